@@ -1,0 +1,101 @@
+"""The lab's command line."""
+
+import argparse
+import asyncio
+import json
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from . import supervisor
+from .binaries import DEFAULT_VERSION
+from .errors import LabError
+from .metrics_server import MODES
+from .plan import LAYOUTS
+
+
+def _election(text: str) -> tuple[int, int, int]:
+    lease, deadline, retry = map(int, text.split(","))
+    return lease, deadline, retry
+
+
+def _add_up(up: argparse.ArgumentParser) -> None:
+    up.add_argument("--version", help=f"the Kubernetes version (default: what is installed, else {DEFAULT_VERSION})")
+    up.add_argument("--bin", default=os.environ.get("LEASELINE_LAB_BIN"), help="a folder with the programs")
+    up.add_argument("--minutes", type=float, default=60, help="end by itself after this long (default: 60)")
+    up.add_argument("--until-eof", action="store_true", help="also end when standard input closes")
+    up.add_argument("--nodes", type=int, default=20, help="worker nodes, of 1,000 pods each (default: 20)")
+    up.add_argument("--schedulers", type=int, default=3, choices=range(1, 6))
+    up.add_argument("--scheduler-port", type=int, default=10259)
+    up.add_argument("--scheduler-qps", type=int, default=50, help="binds a second at most (default: 50)")
+    up.add_argument("--election", type=_election, default=(15, 10, 2), metavar="LEASE,DEADLINE,RETRY",
+                    help="election timings in seconds (default: 15,10,2)")
+    up.add_argument("--no-election", action="store_true", help="no Lease, as on minikube; use with --schedulers 1")
+    up.add_argument("--cold-standbys", action="store_true", help="set delayCacheUntilActive")
+    up.add_argument("--layout", choices=LAYOUTS, default="kubeadm", help="how the schedulers show in the API")
+    up.add_argument("--no-metrics-server", action="store_true")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="lab", description="A real Kubernetes control plane on loopback.")
+    default_folder = os.environ.get("LEASELINE_LAB") or f"{tempfile.gettempdir()}/leaseline-lab-{os.getuid()}"
+    parser.add_argument("--dir", type=lambda text: Path(text).absolute(), default=default_folder,
+                        help="the lab's folder (default: %(default)s)")
+    add = parser.add_subparsers(dest="command", required=True, metavar="COMMAND").add_parser
+
+    _add_up(add("up", help="start the lab, print the path of its kubeconfig, and run until interrupted"))
+    add("down", help="end the lab")
+    add("status", help="addresses, process ids and the leader, as JSON")
+    add("witness", help="every record of the scheduler's Lease and the time of every bind, as JSON")
+    add("kubectl", help="run the lab's kubectl").add_argument("arguments", nargs=argparse.REMAINDER)
+
+    nodes = add("nodes", help="create worker nodes")
+    nodes.add_argument("count", type=int)
+    nodes.add_argument("--os", choices=("linux", "windows"), default="linux")
+    state = add("node-state", help="set nodes' Ready condition")
+    state.add_argument("state", choices=("ready", "not-ready"))
+    state.add_argument("names", nargs="+")
+
+    pods = add("pods", help="create pods, and return when the last is created")
+    pods.add_argument("count", type=int)
+    pods.add_argument("--rate", type=float, default=0, help="pods a second (default: as fast as possible)")
+    pods.add_argument("--unfit", action="store_true", help="ask for more CPU than any node has")
+    pods.add_argument("--gated", action="store_true", help="give them a scheduling gate")
+    pods.add_argument("--scheduler-name", default="default-scheduler")
+    add("wait-bound", help="wait until this many pods have been bound in all").add_argument("count", type=int)
+
+    for name, effect in {"kill": "send SIGKILL to", "term": "send SIGTERM to", "stop": "send SIGSTOP to",
+                         "cont": "send SIGCONT to", "restart": "start anew"}.items():
+        add(name, help=f"{effect} a process, and print its name").add_argument(
+            "process", help="leader, cp-1, cp-2, cp-3, api-server, controller-manager or etcd")
+    add("wait-leader", help="wait until a running scheduler holds the Lease").add_argument("--other-than")
+
+    metrics = add("metrics-server", help="make metrics-server work, fail with 503, list nothing, or misreport nodes")
+    metrics.add_argument("mode", choices=MODES)
+    metrics.add_argument("nodes", nargs="*", help="for omit and zero-cpu")
+    return parser
+
+
+def main() -> int:
+    options = _parser().parse_args()
+    try:
+        if options.command == "up":
+            asyncio.run(supervisor.up(options))
+        elif options.command == "kubectl":
+            status = supervisor.send(argparse.Namespace(dir=options.dir, command="status"))
+            kubectl = json.loads(status)["kubectl"]
+            os.execv(kubectl, [kubectl, f"--kubeconfig={options.dir}/kubeconfig", f"--cache-dir={options.dir}/cache",
+                               *options.arguments])
+        else:
+            print(supervisor.send(options))
+    except LabError as error:
+        print(f"lab: {error}", file=sys.stderr)
+        return error.status
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,83 @@
+"""Finds or installs etcd and the Kubernetes programs."""
+
+import fcntl
+import os
+import re
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from .errors import Unavailable
+
+PROGRAMS = ("etcd", "kube-apiserver", "kube-controller-manager", "kube-scheduler", "kubectl")
+DEFAULT_VERSION = "1.34.3"
+
+
+@dataclass(frozen=True)
+class Binaries:
+    paths: dict[str, str]
+    version: str
+
+    @property
+    def minor(self) -> int:
+        return int(self.version.split(".")[1])
+
+    def is_version(self, wanted: str) -> bool:
+        return f"{self.version}.".startswith(f"{wanted}.")
+
+
+def _look_in(search_path: str) -> Binaries | None:
+    paths = {name: path for name in PROGRAMS if (path := shutil.which(name, path=search_path))}
+    if len(paths) < len(PROGRAMS):
+        return None
+    banner = subprocess.run([paths["kube-apiserver"], "--version"], capture_output=True, text=True).stdout
+    found = re.search(r"v(\d+\.\d+\.\d+)", banner)
+    return Binaries(paths, found[1]) if found else None
+
+
+def _install(prefix: Path, version: str) -> None:
+    installer = shutil.which("micromamba") or shutil.which("mamba") or shutil.which("conda")
+    if installer is None:
+        raise Unavailable(
+            f"Kubernetes {version} is not installed. Put {', '.join(PROGRAMS)} on PATH or in a folder named by "
+            "--bin or LEASELINE_LAB_BIN, or install micromamba, mamba or conda and the lab will fetch them."
+        )
+    print(f"lab: installing Kubernetes {version} into {prefix}", file=sys.stderr)
+    shutil.rmtree(prefix, ignore_errors=True)
+    packages = [f"kubernetes-server={version}", f"kubernetes-client={version}", "etcd"]
+    command = [installer, "create", "-y", "-q", "-p", str(prefix), "--override-channels", "-c", "conda-forge"]
+    result = subprocess.run(command + packages, capture_output=True, text=True)
+    if result.returncode != 0:
+        raise Unavailable(f"{installer} could not install Kubernetes {version}:\n{result.stderr.strip()[-800:]}")
+
+
+def locate(version: str | None, folder: str | None) -> Binaries:
+    """Looks in the folder, then on PATH, then in the lab's own cache, which it fills if it must."""
+    system_path = os.environ.get("PATH", "")
+    if folder:
+        found = _look_in(os.pathsep.join([folder, system_path]))
+        if found is None:
+            raise Unavailable(f"{folder} and PATH do not hold all of {', '.join(PROGRAMS)}.")
+        if version is None or found.is_version(version):
+            return found
+    found = _look_in(system_path)
+    if found and (version is None or found.is_version(version)):
+        return found
+
+    version = version or DEFAULT_VERSION
+    if f"{DEFAULT_VERSION}.".startswith(f"{version}."):
+        version = DEFAULT_VERSION
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "leaseline" / "lab"
+    cache.mkdir(parents=True, exist_ok=True)
+    with open(cache / "lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        prefix = cache / version
+        found = _look_in(str(prefix / "bin"))
+        if found is None:
+            _install(prefix, version)
+            found = _look_in(str(prefix / "bin"))
+    if found is None:
+        raise Unavailable(f"The packages in {prefix} do not hold all of {', '.join(PROGRAMS)}.")
+    return found

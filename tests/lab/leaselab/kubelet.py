@@ -1,0 +1,57 @@
+"""Stands in for a kubelet's port-forward, speaking `v4.channel.k8s.io` as a container runtime does."""
+
+import asyncio
+import contextlib
+import os
+
+from aiohttp import WSMsgType, web
+
+_DATA, _ERROR = b"\x00", b"\x01"
+
+
+def application(pod_address: str) -> web.Application:
+    """Forwards every pod's ports to `pod_address`, which plays the node's loopback."""
+
+    async def port_forward(request: web.Request) -> web.WebSocketResponse:
+        port = int(request.query["port"])
+        socket = web.WebSocketResponse(protocols=["v4.channel.k8s.io"], compress=False)
+        await socket.prepare(request)
+        # A client may leave at any moment.
+        with contextlib.suppress(ConnectionError):
+            for channel in (_DATA, _ERROR):
+                await socket.send_bytes(channel + port.to_bytes(2, "little"))
+            try:
+                reader, writer = await asyncio.open_connection(pod_address, port)
+            except OSError as error:
+                reason = os.strerror(error.errno or 0).lower()
+                message = (f"error forwarding port {port} to pod {request.match_info['pod']}: "
+                           f"dial tcp4 127.0.0.1:{port}: connect: {reason}")
+                await socket.send_bytes(_ERROR + message.encode())
+            else:
+                await _relay(socket, reader, writer)
+            await socket.close()
+        return socket
+
+    app = web.Application()
+    app.router.add_get("/portForward/{namespace}/{pod}", port_forward)
+    return app
+
+
+async def _relay(socket: web.WebSocketResponse, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+    async def to_client() -> None:
+        while data := await reader.read(32768):
+            await socket.send_bytes(_DATA + data)
+
+    async def to_pod() -> None:
+        async for message in socket:
+            if message.type == WSMsgType.BINARY and message.data[:1] == _DATA:
+                writer.write(message.data[1:])
+
+    directions = [asyncio.create_task(to_client()), asyncio.create_task(to_pod())]
+    try:
+        await asyncio.wait(directions, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        writer.close()
+        for direction in directions:
+            direction.cancel()
+        await asyncio.gather(*directions, return_exceptions=True)

@@ -1,0 +1,77 @@
+"""The API objects that the lab creates."""
+
+from datetime import datetime, timezone
+
+from .api import Json
+from .plan import KUBELET_PORT, METRICS_SERVER_PORT, Plan
+
+
+def timestamp() -> str:
+    return datetime.now(timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def ready_condition(ready: bool) -> Json:
+    if ready:
+        state = {"status": "True", "reason": "KubeletReady", "message": "kubelet is posting ready status"}
+    else:
+        state = {"status": "Unknown", "reason": "NodeStatusUnknown", "message": "Kubelet stopped posting node status."}
+    return {"type": "Ready", "lastHeartbeatTime": timestamp(), "lastTransitionTime": timestamp(), **state}
+
+
+def worker_node(plan: Plan, name: str, system: str) -> Json:
+    room = {"cpu": "32", "memory": "128Gi", "pods": "1000"}
+    return {
+        "metadata": {"name": name, "labels": {"kubernetes.io/hostname": name, "kubernetes.io/os": system}},
+        "status": {"capacity": room, "allocatable": room, "conditions": [ready_condition(True)],
+                   "nodeInfo": {"operatingSystem": system, "kubeletVersion": f"v{plan.binaries.version}"}},
+    }
+
+
+def control_plane_node(plan: Plan, host: str) -> Json:
+    role = "node-role.kubernetes.io/" + ("control-plane" if plan.binaries.minor >= 20 else "master")
+    room = {"cpu": "2", "memory": "2Gi", "pods": "110"}
+    node = worker_node(plan, host, "linux")
+    node["metadata"]["labels"][role] = ""
+    node["spec"] = {"taints": [{"key": role, "effect": "NoSchedule"}]}
+    node["status"].update(capacity=room, allocatable=room,
+                          addresses=[{"type": "InternalIP", "address": plan.node_address(host)}],
+                          daemonEndpoints={"kubeletEndpoint": {"Port": KUBELET_PORT}})
+    return node
+
+
+def scheduler_pod(plan: Plan, host: str, node_uid: str) -> Json:
+    """A mirror pod, as the kubelet makes one for a static pod."""
+    command = ["kube-scheduler", "--bind-address=127.0.0.1", f"--secure-port={plan.scheduler_port}"]
+    return {
+        "metadata": {
+            "name": f"{plan.layout.pod_prefix}-{host}", "labels": plan.layout.labels,
+            "annotations": {"kubernetes.io/config.mirror": host, "kubernetes.io/config.source": "file"},
+            "ownerReferences": [{"apiVersion": "v1", "kind": "Node", "name": host, "uid": node_uid,
+                                 "controller": True}],
+        },
+        "spec": {"nodeName": host, "hostNetwork": True,
+                 "containers": [{"name": "kube-scheduler", "image": "kube-scheduler", "command": command}]},
+    }
+
+
+def load_pod(name: str, *, fits: bool, gated: bool, scheduler: str) -> Json:
+    resources = {"requests": {"cpu": "1m" if fits else "4000"}}
+    return {
+        "metadata": {"name": name, "labels": {"app": "load"}},
+        "spec": {"schedulerName": scheduler, "containers": [{"name": "pause", "image": "pause", "resources": resources}],
+                 **({"schedulingGates": [{"name": "lab.test/hold"}]} if gated else {})},
+    }
+
+
+def metrics_service(plan: Plan) -> Json:
+    return {"metadata": {"name": "metrics-server"},
+            "spec": {"type": "ExternalName", "externalName": plan.metrics_server_address}}
+
+
+def metrics_api_service() -> Json:
+    return {
+        "metadata": {"name": "v1beta1.metrics.k8s.io"},
+        "spec": {"group": "metrics.k8s.io", "version": "v1beta1", "insecureSkipTLSVerify": True,
+                 "groupPriorityMinimum": 100, "versionPriority": 100,
+                 "service": {"namespace": "kube-system", "name": "metrics-server", "port": METRICS_SERVER_PORT}},
+    }
