@@ -1,0 +1,32 @@
+#include "app/command.h"
+
+#include <cstdio>
+
+namespace leaseline::app {
+
+namespace {
+
+bool print(std::FILE* stream, const QString& text)
+{
+    return std::fputs(text.toUtf8().constData(), stream) >= 0 && std::fflush(stream) == 0;
+}
+
+} // namespace
+
+int printResult(const QString& text)
+{
+    return print(stdout, text) ? Done : fail({"Can't write the result to standard output. Check where it leads."});
+}
+
+void printProgress(const QString& line)
+{
+    print(stderr, line + '\n');
+}
+
+int fail(const Error& error, ExitStatus status)
+{
+    printProgress("leaseline: " + error.message);
+    return status;
+}
+
+} // namespace leaseline::app

@@ -1,0 +1,43 @@
+#include "app/interrupts.h"
+
+#include <QCoreApplication>
+#include <QTimer>
+
+#include <csignal>
+
+namespace leaseline::app {
+
+namespace {
+
+volatile std::sig_atomic_t interrupted = 0; // NOLINT(*-non-const-global-variables): all that a handler may touch
+
+void noteInterrupt(int number)
+{
+    interrupted = 1;
+    std::signal(number, SIG_DFL);
+}
+
+} // namespace
+
+void quitOnInterrupt()
+{
+    std::signal(SIGINT, noteInterrupt);
+    std::signal(SIGTERM, noteInterrupt);
+#ifdef Q_OS_UNIX
+    // Under nohup it stays ignored.
+    if (std::signal(SIGHUP, noteInterrupt) == SIG_IGN)
+        std::signal(SIGHUP, SIG_IGN);
+    // A closed pipe or a limit on file size must come as a failed write, and not end the run.
+    std::signal(SIGPIPE, SIG_IGN);
+    std::signal(SIGXFSZ, SIG_IGN);
+#endif
+    // Looking at a flag works on every platform, which a wake-up through a pipe does not.
+    auto* poll = new QTimer(QCoreApplication::instance());
+    QObject::connect(poll, &QTimer::timeout, [] {
+        if (interrupted != 0)
+            QCoreApplication::exit();
+    });
+    poll->start(std::chrono::milliseconds(200));
+}
+
+} // namespace leaseline::app

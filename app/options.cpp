@@ -1,0 +1,127 @@
+#include "app/options.h"
+
+#include "model/analysis/wording.h"
+#include "model/base/text.h"
+
+#include <QRegularExpression>
+
+namespace leaseline::app {
+
+namespace {
+
+Result<collect::SchedulerUrl> schedulerUrlFrom(const QString& text)
+{
+    static const QRegularExpression form("^(?:([^=/:]+)=)?(https?://.*)$");
+    const auto parts = form.match(text);
+    QUrl url(parts.captured(2), QUrl::StrictMode);
+    if (!url.isValid() || url.host().isEmpty())
+        return Error{"--scheduler-url must be [HOST=]URL, such as cp-1=https://10.0.0.1:10259."};
+    if (!url.userInfo().isEmpty())
+        return Error{"--scheduler-url takes no name or password. Credentials come from the kubeconfig."};
+    if (url.path().isEmpty() || url.path() == "/")
+        url.setPath("/metrics");
+    return collect::SchedulerUrl{plainLine(parts.captured(1)), url};
+}
+
+Result<Instant> timeFrom(const QCommandLineParser& arguments, const QString& option, const analysis::Timeline& timeline,
+                         Instant otherwise)
+{
+    if (!arguments.isSet(option))
+        return otherwise;
+    const auto text = arguments.value(option);
+    if (const auto wall = parseRfc3339(text))
+        return timeline.clock.find(*wall);
+    if (const auto offset = parseDuration(text == "0" ? "0s" : text))
+        return Instant(*offset);
+    return Error{QString("--%1 must be a time such as %2, or an offset from the start such as 90s.")
+                     .arg(option, formatRfc3339(timeline.clock.at(Instant())))};
+}
+
+} // namespace
+
+QList<QCommandLineOption> connectionOptions()
+{
+    return {
+        {"kubeconfig", "The kubeconfig. Default: KUBECONFIG, else ~/.kube/config.", "FILE"},
+        {"context", "The kubeconfig's context. Default: its current one.", "NAME"},
+        {"interval", "How often to scrape the leader and probe the API server. Default: 1s.", "TIME", "1s"},
+        {"usage-interval", "How often to ask metrics-server. Default: 15s.", "TIME", "15s"},
+        {"lease", "Also follow this Lease. May be repeated.", "NAMESPACE/NAME"},
+        {"scheduler-url", "Scrape this address, and look for no other route. May be repeated.", "[HOST=]URL"},
+        {"insecure-scheduler-tls", "Send credentials to a --scheduler-url whose certificate does not verify."},
+        {"trust-scheduler-pods", "Send a token also to a scheduler pod that is no mirror pod on a control-plane node."},
+        {"no-pod-watch", "Do not watch pods. Backlog and throughput then come from the leader's metrics."},
+        {"pod-selector", "Watch only the pods with these labels.", "LABELS"},
+    };
+}
+
+Result<Duration> durationFrom(const QCommandLineParser& arguments, const QString& option, Duration most)
+{
+    const auto duration = parseDuration(arguments.value(option));
+    if (!duration || *duration < 100ms || *duration > most)
+        return Error{QString("--%1 must be a time with a unit, such as 2s or 10m, from 100 ms to %2.")
+                         .arg(option, formatDuration(most))};
+    return *duration;
+}
+
+Result<collect::Settings> settingsFrom(const QCommandLineParser& arguments)
+{
+    const auto interval = durationFrom(arguments, "interval", 1h);
+    if (!interval)
+        return interval.error();
+    const auto usageInterval = durationFrom(arguments, "usage-interval", 1h);
+    if (!usageInterval)
+        return usageInterval.error();
+    collect::Settings settings{.interval = *interval,
+                               .usageInterval = *usageInterval,
+                               .leases = arguments.values("lease"),
+                               .insecureSchedulerTls = arguments.isSet("insecure-scheduler-tls"),
+                               .trustSchedulerPods = arguments.isSet("trust-scheduler-pods"),
+                               .podWatch = !arguments.isSet("no-pod-watch"),
+                               .podSelector = arguments.value("pod-selector")};
+
+    static const QRegularExpression leaseName("^[a-z0-9][a-z0-9-]*/[a-z0-9][a-z0-9.-]*$");
+    if (!std::ranges::all_of(settings.leases, [](const QString& name) { return leaseName.match(name).hasMatch(); }))
+        return Error{"--lease must be NAMESPACE/NAME, such as ingress/ingress-leader."};
+    if (!settings.podWatch && !settings.podSelector.isEmpty())
+        return Error{"--pod-selector has no use beside --no-pod-watch. Keep one of the two."};
+    for (const auto& text : arguments.values("scheduler-url")) {
+        const auto url = schedulerUrlFrom(text);
+        if (!url)
+            return url.error();
+        if (std::ranges::find(settings.schedulerUrls, url->url, &collect::SchedulerUrl::url)
+            != settings.schedulerUrls.end())
+            return Error{"A --scheduler-url is given twice, so its attempts would count twice. Keep one."};
+        settings.schedulerUrls.push_back(*url);
+    }
+    return settings;
+}
+
+Result<kube::ClusterAccess> accessFrom(const QCommandLineParser& arguments)
+{
+    const auto config = kube::Kubeconfig::load(arguments.value("kubeconfig"));
+    return config ? config->access(arguments.value("context")) : config.error();
+}
+
+QList<QCommandLineOption> rangeOptions()
+{
+    return {{"from", "Where the range starts: an RFC 3339 time, or an offset from the start such as 90s.", "TIME"},
+            {"to", "Where it ends, in the same forms.", "TIME"}};
+}
+
+Result<Span> rangeFrom(const QCommandLineParser& arguments, const analysis::Timeline& timeline)
+{
+    const auto from = timeFrom(arguments, "from", timeline, Instant());
+    if (!from)
+        return from.error();
+    const auto to = timeFrom(arguments, "to", timeline, timeline.end);
+    if (!to)
+        return to.error();
+    const Span range{std::max(*from, Instant()), std::min(*to, timeline.end)};
+    if (range.from >= range.to)
+        return Error{"--from and --to leave nothing of the recording, which covers "
+                     + analysis::describeRange(timeline, timeline.whole()) + '.'};
+    return range;
+}
+
+} // namespace leaseline::app

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "model/analysis/leaseanalysis.h"
+#include "model/analysis/nodeanalysis.h"
+#include "model/analysis/scheduleranalysis.h"
+
+namespace leaseline::analysis {
+
+/// Folds observations into a timeline. It does no I/O and reads no clock, so a live run and its reopened
+/// recording give the same result.
+class Analyzer {
+public:
+    Analyzer() = default;
+    ~Analyzer() = default;
+    Q_DISABLE_COPY_MOVE(Analyzer)
+
+    void add(const Observation& observation);
+    const Timeline& timeline() const { return m_timeline; }
+
+private:
+    void addStandstill(Span span);
+    void addFailure(const SourceFailed& failure, Instant time);
+
+    Timeline m_timeline;
+    LeaseAnalysis m_leases{m_timeline};
+    SchedulerAnalysis m_schedulers{m_timeline};
+    NodeAnalysis m_nodes{m_timeline};
+    Instant m_awakeSince;
+};
+
+} // namespace leaseline::analysis

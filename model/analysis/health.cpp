@@ -1,0 +1,66 @@
+#include "model/analysis/health.h"
+
+namespace leaseline::analysis {
+
+namespace {
+
+/// A first answer that comes in the time that any answer may take leaves no hole at the start of the run.
+constexpr Instant firstAnswerDue{5s};
+
+} // namespace
+
+void Health::succeeded(Instant time)
+{
+    if (isGood())
+        return;
+    const bool isFirst = m_good.empty() && m_gaps.empty();
+    close(isFirst && time <= firstAnswerDue ? Instant() : time);
+    m_good.push_back({m_since});
+}
+
+void Health::failed(const SourceFailed& failure)
+{
+    m_lastFailure = failure;
+    Gap gap{failure.target, failure.cause, failure.detail, failure.nextStep, failure.status, failure.upstream};
+    if (const auto* open = openGap(); open != nullptr && open->cause == gap.cause && open->target == gap.target) {
+        // An attempt that was under way when the API server went down can't tell that this was the reason.
+        if (++m_failuresInGap == 2 && gap.upstream && !open->upstream) {
+            gap.span = open->span;
+            m_gaps.back() = gap;
+        }
+        return;
+    }
+    close(failure.since);
+    gap.span.from = m_since;
+    m_gaps.push_back(gap);
+    m_failuresInGap = 1;
+}
+
+void Health::close(Instant time)
+{
+    m_since = std::max(m_since, time);
+    if (isGood())
+        m_good.back().to = m_since;
+    if (openGap() == nullptr)
+        return;
+    m_gaps.back().span.to = m_since;
+    if (m_gaps.back().span.length() == 0s)
+        m_gaps.pop_back();
+}
+
+const Gap* Health::gapAt(Instant time) const
+{
+    const auto gap = std::ranges::upper_bound(m_gaps, time, {}, [](const Gap& each) { return each.span.to; });
+    return gap != m_gaps.end() && gap->span.from <= time ? &*gap : nullptr;
+}
+
+Duration Health::covered(Span range) const
+{
+    Duration total = 0s;
+    for (auto span = std::ranges::lower_bound(m_good, range.from, {}, &Span::to);
+         span != m_good.end() && span->from < range.to; ++span)
+        total += span->overlap(range);
+    return total;
+}
+
+} // namespace leaseline::analysis

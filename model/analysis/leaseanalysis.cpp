@@ -1,0 +1,152 @@
+#include "model/analysis/leaseanalysis.h"
+
+namespace leaseline::analysis {
+
+namespace {
+
+using State = LeaseTrack::State;
+using Kind = LeadershipChange::Kind;
+
+constexpr Duration clockTolerance = 1s;
+/// After a break, a watch needs a moment to replay what it missed.
+constexpr Duration catchUp = 1500ms;
+
+void endTerm(LeaseTrack& track, Instant time)
+{
+    if (track.terms.empty() || !track.terms.back().span.isOpen())
+        return;
+    auto& span = track.terms.back().span;
+    span.to = std::max(span.from, time);
+}
+
+void beginLeaderless(LeaseTrack& track, Instant time)
+{
+    endTerm(track, time);
+    if (track.leaderless.empty() || !track.leaderless.back().isOpen())
+        track.leaderless.push_back({track.terms.empty() ? time : std::max(time, track.terms.back().span.to)});
+}
+
+void endLeaderless(LeaseTrack& track, Instant time)
+{
+    if (!track.leaderless.empty() && track.leaderless.back().isOpen())
+        track.leaderless.back().to = time;
+}
+
+} // namespace
+
+void LeaseAnalysis::add(const LeasesSeen& seen, Instant time)
+{
+    for (const auto& record : seen.leases) {
+        if (!record.isIdentity)
+            update(record, seen, time);
+    }
+    for (auto& [name, track] : m_timeline.leases) {
+        const bool unlisted = seen.complete && track.watch == seen.watch
+                              && std::ranges::find(seen.leases, name, &LeaseRecord::name) == seen.leases.end();
+        if (unlisted || seen.removed.contains(name))
+            remove(track, time);
+    }
+    if (!seen.replayed)
+        judgeExpiry(seen.watch, time);
+}
+
+void LeaseAnalysis::judgeExpiry(const QString& watch, Instant time)
+{
+    const auto& health = m_timeline.healthOf({Source::Leases, watch});
+    if (!health.isGood() || time < health.good().back().from + catchUp)
+        return;
+    for (auto& [name, track] : m_timeline.leases) {
+        if (track.watch == watch && track.isHeld() && time - track.lastRenewal > track.duration) {
+            track.state = State::Expired;
+            beginLeaderless(track, track.lastRenewal);
+        }
+    }
+}
+
+void LeaseAnalysis::update(const LeaseRecord& record, const LeasesSeen& seen, Instant time)
+{
+    auto& track = m_timeline.leases.try_emplace(record.name, LeaseTrack{record.name, seen.watch}).first->second;
+    auto& memory = m_memories[record.name];
+    if (record == memory.record && track.state != State::Deleted)
+        return;
+    const Sighting now{record.renewTime, time, !seen.complete && !seen.replayed};
+
+    if (record.holder.isEmpty()) {
+        if (!memory.release)
+            memory.release = now;
+        // After a list it is unknown whether the holder renewed again before it let go.
+        if (seen.complete)
+            memory.renewal.written.reset();
+        track.state = State::Released;
+        beginLeaderless(track, time);
+        memory.record = record;
+        return;
+    }
+
+    // The same identity with more transitions has lost the Lease and won it back.
+    const bool cameBack =
+        memory.release || (memory.record.transitions && record.transitions > memory.record.transitions);
+    const bool isFirst = track.holder.isEmpty();
+    if (!isFirst && (record.holder != track.holder || cameBack))
+        addChange(track, memory, record, now, seen.complete);
+    if (track.terms.empty() || !track.terms.back().span.isOpen()) {
+        endLeaderless(track, time);
+        track.terms.push_back({hostOfHolder(record.holder), {time}});
+    }
+
+    track.holder = record.holder;
+    track.lastRenewal = time;
+    if (record.durationSeconds > 0)
+        track.duration =
+            std::chrono::seconds(std::min<qint64>(*record.durationSeconds, std::numeric_limits<int>::max()));
+    const bool looksFresh = record.renewTime && m_timeline.clock.at(time) - *record.renewTime < track.duration;
+    track.state = isFirst && !now.live && !looksFresh ? State::Unconfirmed : State::Held;
+    memory = {record, now};
+}
+
+void LeaseAnalysis::addChange(LeaseTrack& track, const Memory& memory, const LeaseRecord& record, const Sighting& now,
+                              bool listed)
+{
+    LeadershipChange change{.lease = track.name,
+                            .at = now.seen,
+                            .kind = !now.live        ? Kind::Unobserved
+                                    : memory.release ? Kind::Released
+                                                     : Kind::Expired,
+                            .from = hostOfHolder(track.holder),
+                            .to = hostOfHolder(record.holder)};
+    const auto acquired = record.acquireTime ? record.acquireTime : record.renewTime;
+    const auto since = [&](const Sighting& start) -> std::optional<Duration> {
+        const Duration ours = now.seen - start.seen;
+        const auto theirs = acquired && start.written ? std::optional(*acquired - *start.written) : std::nullopt;
+        // What we saw late bounds the truth from one side only.
+        const bool tooShort = now.live && theirs < ours - clockTolerance;
+        const bool tooLong = start.live && theirs > ours + clockTolerance;
+        if (theirs > 0s && !tooShort && !tooLong)
+            return theirs;
+        if (!now.live || (!start.live && !theirs))
+            return std::nullopt;
+        change.byOurClock = change.byOurClock || theirs.has_value();
+        return std::max<Duration>(ours, 1ms);
+    };
+    // A list hides every write between our last sight and now. A replay hides none.
+    if (!listed) {
+        change.leaderless = since(memory.release.value_or(memory.renewal));
+        change.sinceLastRenewal = since(memory.renewal);
+    }
+
+    if (change.kind == Kind::Expired)
+        beginLeaderless(track, now.seen - change.leaderless.value_or(now.seen - memory.renewal.seen));
+    endTerm(track, now.seen);
+    m_timeline.changes.push_back(change);
+}
+
+void LeaseAnalysis::remove(LeaseTrack& track, Instant time)
+{
+    track.state = State::Deleted;
+    endTerm(track, time);
+    endLeaderless(track, time);
+    // A Lease that is created anew counts its transitions from zero.
+    m_memories[track.name].record.transitions.reset();
+}
+
+} // namespace leaseline::analysis

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "model/analysis/timeline.h"
+
+namespace leaseline::analysis {
+
+/// Counts nodes, and relates their usage to what they can give.
+class NodeAnalysis {
+public:
+    explicit NodeAnalysis(Timeline& timeline)
+        : m_timeline(timeline)
+    {
+    }
+
+    void add(const NodesSeen& seen, Instant time);
+    void add(const UsageSampled& sample, Instant time);
+    /// A working watch says that the counts still hold.
+    void tick(Instant time);
+
+private:
+    void forget(const QString& name);
+
+    Timeline& m_timeline;
+    int m_ready = 0;
+};
+
+} // namespace leaseline::analysis

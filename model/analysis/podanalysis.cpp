@@ -1,0 +1,66 @@
+#include "model/analysis/podanalysis.h"
+
+namespace leaseline::analysis {
+
+namespace {
+
+void chartWaits(Timeline& timeline, const PodInterval& interval, bool anyWaiting)
+{
+    auto& waits = timeline.families[Metric::PodWait];
+    for (const auto& [name, share] : quantiles) {
+        if (const auto seconds = interval.counts.waits.quantile(share))
+            waits.series[name].add(interval.span.to, *seconds);
+    }
+    if (!interval.counts.waits.buckets.empty())
+        return;
+    waits.interrupt();
+    waits.addLull(interval.span, interval.binds() > 0 ? QStringLiteral("wait began unseen")
+                                 : anyWaiting         ? QStringLiteral("no binds")
+                                                      : QStringLiteral("idle"));
+}
+
+} // namespace
+
+void addPods(Timeline& timeline, const PodsCounted& counted, Instant time)
+{
+    const auto& health = timeline.healthOf(Source::Pods);
+    PodInterval interval{.span = {counted.from, time}, .counts = counted};
+    qint64 created = 0;
+    qint64 replayed = 0;
+    for (const auto& scheduler : counted.schedulers) {
+        created += scheduler.created;
+        replayed += scheduler.replayedBinds + scheduler.replayedCreated;
+    }
+    const bool watched = health.isGood() && interval.span.length() - health.covered(interval.span) < 100ms;
+    interval.timed = watched && replayed == 0;
+
+    const auto backlog = interval.backlog();
+    if (watched)
+        timeline.families[Metric::Backlog].series[QStringLiteral("pending")].add(time, backlog.total());
+    auto& throughput = timeline.families[Metric::Throughput];
+    // The first interval and the last are too short to give a rate.
+    const bool isWhole = interval.span.length() >= std::min<Duration>(timeline.run.interval, 1s) / 2;
+    if (!interval.timed) {
+        throughput.interrupt();
+        if (watched)
+            throughput.addLull(interval.span, QStringLiteral("catching up"));
+    } else if (isWhole) {
+        const double seconds = toSeconds(interval.span.length());
+        throughput.series[QStringLiteral("bound")].add(time, double(interval.binds()) / seconds);
+        throughput.series[QStringLiteral("created")].add(time, double(created) / seconds);
+    }
+    if (watched && (isWhole || !counted.waits.buckets.empty()))
+        chartWaits(timeline, interval, backlog.waiting > 0);
+    timeline.pods.push_back(std::move(interval));
+}
+
+void withdrawPods(Timeline& timeline, Instant since)
+{
+    for (auto interval = timeline.pods.rbegin(); interval != timeline.pods.rend() && interval->span.to > since;
+         ++interval)
+        interval->timed = false;
+    for (const auto metric : {Metric::Backlog, Metric::Throughput, Metric::PodWait})
+        timeline.families[metric].cutAfter(since);
+}
+
+} // namespace leaseline::analysis

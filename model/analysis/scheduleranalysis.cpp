@@ -1,0 +1,191 @@
+#include "model/analysis/scheduleranalysis.h"
+
+namespace leaseline::analysis {
+
+namespace {
+
+/// A scheduler sets its leader gauge a moment after it has written the Lease.
+constexpr Duration takeoverTime = 1s;
+
+} // namespace
+
+void SchedulerAnalysis::add(const SchedulersFound& found, Instant time)
+{
+    for (auto& [target, health] : m_timeline.health) {
+        if (target.source == Source::Scheduler
+            && std::ranges::find(found.routes, target.name, &SchedulerRoute::name) == found.routes.end())
+            health.close(time);
+    }
+    m_timeline.routes = found.routes;
+    chooseLeader(time);
+    if (m_timeline.leaderRoute.isEmpty())
+        explainMissingLeader(time);
+}
+
+void SchedulerAnalysis::add(const SchedulerScraped& scraped, Instant time)
+{
+    auto& replica = m_replicas[scraped.name];
+    if (!replica.index || replica.index->layout() != scraped.scrape.layout)
+        replica.index.emplace(scraped.scrape.layout);
+    const auto& index = *replica.index;
+    const auto& values = scraped.scrape.values;
+    const bool claims = index.claimsToLead(values);
+    if (claims && !replica.claimsToLead)
+        replica.claimedAt = time;
+    if (claims && (!replica.claimsToLead || replica.claimedUnder.isEmpty()))
+        replica.claimedUnder = m_holder;
+    replica.claimsToLead = claims;
+    chooseLeader(time);
+
+    // The leader's host may answer with a standby: a restarted one, while the dead process still holds the Lease.
+    const bool atLeader = scraped.name == m_timeline.leaderRoute;
+    const bool leads = atLeader && index.leaderStatus(values) != false;
+    if (leads)
+        m_timeline.leaderHealth.succeeded(time);
+    else if (m_timeline.leaderRoute.isEmpty() || (atLeader && scraped.started > m_leaderSince + takeoverTime))
+        explainMissingLeader(scraped.started);
+
+    ScrapeInterval interval{.span = {time, time}};
+    if (const auto increase = replica.processes.add(scraped, index, time)) {
+        interval.attempts = index.attemptLatency(increase->values);
+        interval.span.from = leads ? std::max(increase->since, m_termBegan) : increase->since;
+        const auto covered = m_timeline.healthOf({Source::Scheduler, scraped.name}).covered(interval.span);
+        interval.timed = interval.span.length() - covered < m_timeline.run.interval / 2;
+    }
+    if (leads)
+        chartQueues(interval, index.pending(values));
+    if (interval.timed)
+        chart(interval, leads);
+    if (leads || !interval.attempts.isEmpty())
+        m_timeline.scrapes.push_back(std::move(interval));
+}
+
+void SchedulerAnalysis::add(const SourceFailed& failure, Instant time)
+{
+    chooseLeader(time);
+    if (failure.target.name == m_timeline.leaderRoute || failure.target == Target::anyScheduler())
+        leaderFailed(failure);
+    else if (m_timeline.leaderRoute.isEmpty())
+        explainMissingLeader(failure.since);
+}
+
+void SchedulerAnalysis::chooseLeader(Instant time)
+{
+    const auto* lease = m_timeline.schedulerLease();
+    const auto holder = lease != nullptr ? lease->holder : QString();
+    const bool newHolder = std::exchange(m_holder, holder) != holder;
+    const auto leader = findLeader();
+    const bool newRoute = std::exchange(m_timeline.leaderRoute, leader) != leader;
+    if (!newHolder && !newRoute)
+        return;
+    m_leaderSince = time;
+    interruptLines();
+    const auto change =
+        std::ranges::find(m_timeline.changes.rbegin(), m_timeline.changes.rend(), time, &LeadershipChange::at);
+    if (newHolder && change != m_timeline.changes.rend() && change->kind != LeadershipChange::Kind::Unobserved)
+        m_termBegan = time;
+}
+
+QString SchedulerAnalysis::findLeader() const
+{
+    const auto& routes = m_timeline.routes;
+    const auto& leases = m_timeline.healthOf(Source::Leases);
+    const auto* byLease = m_holder.isEmpty() ? nullptr : routeToHost(routes, hostOfHolder(m_holder));
+    if (byLease != nullptr && leases.isGood())
+        return byLease->name;
+
+    // The Lease is out of sight, or names no host that we know. Then the newest claim counts, unless it was made
+    // under an earlier holder by a process that has since gone quiet.
+    const SchedulerRoute* claimant = nullptr;
+    Instant claimedAt = Instant::min();
+    for (const auto& route : routes) {
+        const auto found = m_replicas.find(route.name);
+        if (found == m_replicas.end() || !found->second.claimsToLead || found->second.claimedAt < claimedAt)
+            continue;
+        if (found->second.claimedUnder == m_holder || m_timeline.healthOf({Source::Scheduler, route.name}).isGood()) {
+            claimant = &route;
+            claimedAt = found->second.claimedAt;
+        }
+    }
+    if (claimant != nullptr)
+        return claimant->name;
+    if (byLease != nullptr)
+        return byLease->name;
+    return m_holder.isEmpty() && routes.size() == 1 ? routes.front().name : QString();
+}
+
+void SchedulerAnalysis::explainMissingLeader(Instant since)
+{
+    const auto& routes = m_timeline.routes;
+    const SourceFailed* failure = nullptr;
+    for (const auto& route : routes) {
+        const auto& health = m_timeline.healthOf({Source::Scheduler, route.name});
+        if (health.openGap() == nullptr && !health.isGood())
+            return;
+        if (health.openGap() != nullptr && health.lastFailure() && failure == nullptr)
+            failure = &*health.lastFailure();
+    }
+    // A replica that does not answer may be the leader, unless we know where that is.
+    if (failure != nullptr && m_timeline.leaderRoute.isEmpty()) {
+        auto adopted = *failure;
+        adopted.since = since;
+        leaderFailed(adopted);
+    } else if (!routes.empty()) {
+        const auto host = hostOfHolder(m_holder);
+        leaderFailed({host.isEmpty() ? Target::anyScheduler() : Target{Source::Scheduler, host}, GapCause::Standby,
+                      "every scheduler that answers is a standby",
+                      "If this lasts, give a route to each replica with --scheduler-url HOST=URL.", since});
+    }
+}
+
+void SchedulerAnalysis::leaderFailed(SourceFailed failure)
+{
+    // An attempt that began under the last leader takes none of that leader's time away.
+    if (!m_timeline.leaderHealth.good().empty())
+        failure.since = std::max(failure.since, m_leaderSince);
+    m_timeline.leaderHealth.failed(failure);
+    interruptLines();
+}
+
+void SchedulerAnalysis::chart(const ScrapeInterval& interval, bool leads)
+{
+    auto& latency = m_timeline.families[Metric::AttemptLatency];
+    for (const auto& [name, share] : quantiles) {
+        if (const auto quantile = interval.attempts.quantile(share))
+            latency.series[name].add(interval.span.to, quantile->value, quantile->aboveTopBucket);
+    }
+    // A scrape made out of turn covers too little time to call it idle, or to give a rate.
+    if (!leads || interval.span.length() < m_timeline.run.interval / 2)
+        return;
+    if (interval.attempts.isEmpty()) {
+        latency.interrupt();
+        latency.addLull(interval.span, QStringLiteral("idle"));
+    }
+    m_timeline.families[Metric::LeaderThroughput].series[QStringLiteral("bound")].add(
+        interval.span.to, interval.attempts.count() / toSeconds(interval.span.length()));
+}
+
+void SchedulerAnalysis::chartQueues(ScrapeInterval& interval, const std::vector<std::pair<QString, double>>& queues)
+{
+    auto& family = m_timeline.families[Metric::Queue];
+    for (auto& [name, series] : family.series) {
+        if (std::ranges::find(queues, name, &std::pair<QString, double>::first) == queues.end())
+            series.interrupt();
+    }
+    for (const auto& [name, pods] : queues) {
+        family.series[name].add(interval.span.to, pods);
+        interval.pending = interval.pending.value_or(0) + pods;
+        if (name == u"active" || name == u"backoff")
+            interval.waiting += pods;
+    }
+    if (queues.empty())
+        family.addLull(interval.span, QStringLiteral("the leader reports no queues"));
+}
+
+void SchedulerAnalysis::interruptLines()
+{
+    for (const auto metric : {Metric::AttemptLatency, Metric::Queue, Metric::LeaderThroughput})
+        m_timeline.families[metric].interrupt();
+}
+
+} // namespace leaseline::analysis

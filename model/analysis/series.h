@@ -1,0 +1,39 @@
+#pragma once
+
+#include "model/base/times.h"
+
+#include <span>
+#include <vector>
+
+namespace leaseline::analysis {
+
+struct Point {
+    Instant time;
+    float value = 0;
+    /// No line joins it to the point before.
+    bool startsRun = false;
+    /// The true value is more than `value`.
+    bool aboveTopBucket = false;
+};
+
+/// Values over time, in unbroken runs. Where there is no data there is no point.
+class Series {
+public:
+    void add(Instant time, double value, bool aboveTopBucket = false);
+    /// The next point starts a new run.
+    void interrupt() { m_interrupted = true; }
+    /// Withdraws points that turned out to rest on nothing, and interrupts.
+    void cutAfter(Instant time);
+
+    const std::vector<Point>& points() const { return m_points; }
+    /// The points in the range, and one beyond each end so that a line reaches the edge.
+    std::span<const Point> around(Span range) const;
+    /// The value that held at that time: none in a break.
+    std::optional<double> valueAt(Instant time) const;
+
+private:
+    std::vector<Point> m_points;
+    bool m_interrupted = true;
+};
+
+} // namespace leaseline::analysis

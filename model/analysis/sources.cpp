@@ -1,0 +1,122 @@
+#include "model/analysis/sources.h"
+
+#include "model/analysis/wording.h"
+#include "model/base/text.h"
+
+namespace leaseline::analysis {
+
+namespace {
+
+using State = SourceStatus::State;
+
+QString nameOf(SchedulerRoute::Kind kind)
+{
+    switch (kind) {
+    case SchedulerRoute::Kind::PortForward: return "port-forward";
+    case SchedulerRoute::Kind::Url: return "url";
+    case SchedulerRoute::Kind::ApiServer: return "api-server";
+    case SchedulerRoute::Kind::Eks: break;
+    }
+    return "eks";
+}
+
+SourceStatus statusOf(const Timeline& timeline, const Target& target, const QString& route, const QString& address,
+                      const QString& whenOk)
+{
+    const auto& health = timeline.healthOf(target);
+    const auto& failure = health.lastFailure();
+    SourceStatus status{target, route, address, State::Waiting, "waiting", "no answer yet"};
+    if (health.isGood()) {
+        status.state = State::Ok;
+        status.stateName = "ok";
+        status.detail = whenOk;
+        if (failure)
+            status.lastError = timeOfDay(timeline, failure->since) + ": " + failure->detail;
+    } else if (health.openGap() != nullptr && failure) {
+        status.state = failure->cause == GapCause::NotExposed ? State::Absent : State::Failing;
+        status.stateName = nameOf(failure->cause);
+        status.detail = failure->detail;
+        status.nextStep = failure->nextStep;
+    }
+    return status;
+}
+
+void addLeases(std::vector<SourceStatus>& sources, const Timeline& timeline)
+{
+    QStringList watches{"kube-system"};
+    for (const auto& [target, health] : timeline.health) {
+        if (target.source == Source::Leases && !watches.contains(target.name))
+            watches << target.name;
+    }
+    for (const auto& watch : std::as_const(watches)) {
+        QStringList found;
+        for (const auto& [name, lease] : timeline.leases) {
+            if (lease.watch == watch && lease.state != LeaseTrack::State::Deleted)
+                found << shortLeaseName(name) + (lease.isHeld() ? " on " + hostOfHolder(lease.holder) : " unheld");
+        }
+        sources.push_back(statusOf(timeline, {Source::Leases, watch}, "watch", "leases in " + watch.section('/', 0, 0),
+                                   found.isEmpty() ? "no election Lease" : listSome(found, 4)));
+    }
+}
+
+void addSchedulers(std::vector<SourceStatus>& sources, const Timeline& timeline)
+{
+    if (timeline.routes.empty())
+        sources.push_back(statusOf(timeline, Target::anyScheduler(), "none", {}, {}));
+    const auto* gap = timeline.leaderHealth.openGap();
+    const bool onlyStandbys = gap != nullptr && gap->cause == GapCause::Standby;
+    for (const auto& route : timeline.routes)
+        sources.push_back(statusOf(timeline, {Source::Scheduler, route.name}, nameOf(route.kind), route.address,
+                                   route.name == timeline.leaderRoute && !onlyStandbys ? "leader" : "standby"));
+    if (onlyStandbys)
+        sources.push_back(
+            {Target::anyScheduler(), "none", {}, State::Failing, nameOf(gap->cause), gap->detail, gap->nextStep});
+}
+
+} // namespace
+
+std::vector<SourceStatus> sourcesOf(const Timeline& timeline)
+{
+    const auto latest = [&](Metric metric, const QString& name) {
+        return timeline.series(metric, name).valueAt(timeline.end).value_or(0);
+    };
+    std::vector<SourceStatus> sources{
+        statusOf(timeline, Target::only(Source::ApiServer), "get", timeline.run.server + "/readyz",
+                 (timeline.version + " ready in " + formatSeconds(latest(Metric::ApiLatency, "readyz"))).trimmed())};
+    addLeases(sources, timeline);
+    addSchedulers(sources, timeline);
+    if (timeline.run.podWatch)
+        sources.push_back(statusOf(timeline, Target::only(Source::Pods), "watch", "pods without a node",
+                                   counted(qint64(latest(Metric::Backlog, "pending")), "pod") + " pending"));
+    else
+        sources.push_back(
+            {Target::only(Source::Pods), "none", {}, State::Absent, "off", "turned off with --no-pod-watch"});
+    sources.push_back(statusOf(timeline, Target::only(Source::Nodes), "watch", "nodes",
+                               formatNumber(latest(Metric::Nodes, "ready")) + " of "
+                                   + formatNumber(latest(Metric::Nodes, "total")) + " ready"));
+    sources.push_back(
+        statusOf(timeline, Target::only(Source::MetricsServer), "get", "nodes.metrics.k8s.io",
+                 "usage of " + counted(timeline.usage.empty() ? 0 : timeline.usage.back().reporting, "node")));
+    return sources;
+}
+
+std::optional<SourceStatus> whyUnusable(const Timeline& timeline)
+{
+    const auto sources = sourcesOf(timeline);
+    const auto& api = sources.front();
+    const auto viaApi = [](const SourceStatus& source) {
+        return source.target.source != Source::ApiServer && source.route != u"url";
+    };
+    if (std::ranges::any_of(sources, [&](const auto& source) {
+            return viaApi(source)
+                   && (source.state == State::Ok || (source.state == State::Waiting && api.state != State::Failing));
+        }))
+        return std::nullopt;
+    if (api.state == State::Failing)
+        return api;
+    // Anyone may ask whether it is ready. With every other request refused, that is of no use.
+    const auto failing = std::ranges::find(sources, State::Failing, &SourceStatus::state);
+    return failing == sources.end() ? std::nullopt : std::optional(*failing);
+}
+
+} // namespace leaseline::analysis

@@ -1,0 +1,71 @@
+#include "model/analysis/summary.h"
+
+namespace leaseline::analysis {
+
+namespace {
+
+void addPodWatch(Summary& summary, const Timeline& timeline)
+{
+    const auto intervals = endingIn(timeline.pods, summary.range);
+    summary.fromPodWatch = !intervals.empty();
+    for (const auto& interval : intervals) {
+        summary.podsBound = summary.podsBound.value_or(0) + double(interval.binds());
+        summary.pendingPeak = std::max<double>(summary.pendingPeak.value_or(0), interval.counts.peak);
+        summary.podWait += interval.counts.waits;
+    }
+    summary.pendingLast = timeline.series(Metric::Backlog, "pending").valueAt(summary.range.to);
+    summary.throughput = throughputOf(timeline.pods, summary.range);
+}
+
+void addScrapes(Summary& summary, const Timeline& timeline)
+{
+    std::optional<double> peak;
+    std::optional<double> last;
+    bool anyDifference = false;
+    for (const auto& interval : endingIn(timeline.scrapes, summary.range)) {
+        summary.attemptLatency += interval.attempts;
+        anyDifference = anyDifference || interval.span.length() > 0s;
+        peak = std::max(peak, interval.pending);
+        if (interval.pending)
+            last = interval.pending;
+    }
+    const Span lastMoment{summary.range.to - 1ms, summary.range.to};
+    if (!summary.pendingLast && timeline.leaderHealth.covered(lastMoment) > 0s)
+        summary.pendingLast = last;
+    if (summary.fromPodWatch)
+        return;
+    if (anyDifference)
+        summary.podsBound = summary.attemptLatency.count();
+    summary.pendingPeak = peak;
+    summary.throughput = throughputOf(timeline.scrapes, summary.range);
+}
+
+void addNodes(Summary& summary, const Timeline& timeline)
+{
+    const auto end = summary.range.to;
+    summary.nodesTotal = timeline.series(Metric::Nodes, "total").valueAt(end);
+    summary.nodesReady = timeline.series(Metric::Nodes, "ready").valueAt(end);
+    const auto next = std::ranges::upper_bound(timeline.usage, end, {}, &UsageRecord::time);
+    if (next != timeline.usage.begin() && timeline.healthOf(Source::MetricsServer).gapAt(end) == nullptr
+        && timeline.healthOf(Source::Recorder).gapAt(end) == nullptr)
+        summary.nodesWithoutUsage = (next - 1)->missing;
+}
+
+} // namespace
+
+Summary summarize(const Timeline& timeline, Span range)
+{
+    Summary summary{.range = range, .gaps = timeline.gapsIn(range)};
+    std::ranges::copy_if(timeline.changes, std::back_inserter(summary.changes),
+                         [&](const LeadershipChange& change) { return range.contains(change.at); });
+    addPodWatch(summary, timeline);
+    addScrapes(summary, timeline);
+    addNodes(summary, timeline);
+    for (const auto source : clusterSources) {
+        const auto covered = timeline.healthOf(source).covered(range);
+        summary.coverage[source] = covered > 0s ? toSeconds(covered) / toSeconds(range.length()) : 0;
+    }
+    return summary;
+}
+
+} // namespace leaseline::analysis

@@ -1,0 +1,113 @@
+#include "model/analysis/summaryjson.h"
+
+#include <QJsonArray>
+
+#include <cmath>
+
+namespace leaseline::analysis {
+
+namespace {
+
+QJsonValue number(std::optional<double> value, double perUnit = 1e9)
+{
+    return value ? QJsonValue(std::round(*value * perUnit) / perUnit) : QJsonValue();
+}
+
+QJsonValue seconds(std::optional<Duration> duration)
+{
+    return duration ? number(std::max(toSeconds(*duration), 0.001), 1e3) : QJsonValue();
+}
+
+QJsonValue moment(const Timeline& timeline, Instant time)
+{
+    return time == stillOpen ? QJsonValue() : formatRfc3339(timeline.clock.at(time));
+}
+
+QJsonValue latencyOf(const metrics::Histogram& histogram)
+{
+    if (histogram.isEmpty())
+        return {};
+    QJsonObject json{{"count", histogram.count()}};
+    QJsonArray aboveTop;
+    for (const auto& [name, share] : quantiles) {
+        const auto quantile = histogram.quantile(share).value_or(metrics::Quantile());
+        json[name] = number(quantile.value);
+        if (quantile.aboveTopBucket)
+            aboveTop.append(name);
+    }
+    json["aboveTopBucket"] = aboveTop;
+    return json;
+}
+
+QJsonValue waitsOf(const WaitHistogram& waits)
+{
+    if (waits.buckets.empty())
+        return {};
+    QJsonObject json{{"count", waits.count()}, {"max", toSeconds(waits.longest)}};
+    for (const auto& [name, share] : quantiles)
+        json[name] = number(waits.quantile(share), 1e6);
+    return json;
+}
+
+QJsonObject schedulingOf(const Summary& summary)
+{
+    QJsonValue throughput;
+    if (const auto& rates = summary.throughput)
+        throughput = QJsonObject{{"p50", number(rates->p50, 100)},
+                                 {"p90", number(rates->p90, 100)},
+                                 {"p99", number(rates->p99, 100)},
+                                 {"max", number(rates->max, 100)}};
+    return {{"podsBound", number(summary.podsBound, 1)},           {"pendingPeak", number(summary.pendingPeak, 1)},
+            {"pendingLast", number(summary.pendingLast, 1)},       {"throughput", throughput},
+            {"attemptLatency", latencyOf(summary.attemptLatency)}, {"podWait", waitsOf(summary.podWait)}};
+}
+
+} // namespace
+
+QJsonObject toJson(const Summary& summary, const Timeline& timeline)
+{
+    QJsonArray changes;
+    for (const auto& change : summary.changes)
+        changes.append(QJsonObject{{"lease", change.lease},
+                                   {"at", moment(timeline, change.at)},
+                                   {"kind", nameOf(change.kind)},
+                                   {"from", change.from},
+                                   {"to", change.to},
+                                   {"leaderlessSeconds", seconds(change.leaderless)},
+                                   {"sinceLastRenewalSeconds", seconds(change.sinceLastRenewal)},
+                                   {"byOurClock", change.byOurClock}});
+    QJsonArray gaps;
+    for (const auto& gap : summary.gaps)
+        gaps.append(QJsonObject{{"source", nameOf(gap.target.source)},
+                                {"target", gap.target.name},
+                                {"cause", nameOf(gap.cause)},
+                                {"detail", gap.detail},
+                                {"nextStep", gap.nextStep.isEmpty() ? QJsonValue() : gap.nextStep},
+                                {"from", moment(timeline, gap.span.from)},
+                                {"to", moment(timeline, gap.span.to)}});
+    QJsonObject coverage;
+    // Rounded down, so that 1 means that nothing is missing.
+    for (const auto& [source, share] : summary.coverage)
+        coverage[nameOf(source)] = std::floor(share * 1e4) / 1e4;
+
+    const auto& without = summary.nodesWithoutUsage;
+    return {
+        {"schemaVersion", 1},
+        {"cluster", QJsonObject{{"context", timeline.run.context},
+                                {"server", timeline.run.server},
+                                {"version", timeline.version.isEmpty() ? QJsonValue() : timeline.version}}},
+        {"range",
+         QJsonObject{{"from", moment(timeline, summary.range.from)}, {"to", moment(timeline, summary.range.to)}}},
+        {"leadershipChanges", changes},
+        {"gaps", gaps},
+        {"scheduling", schedulingOf(summary)},
+        {"coverage", coverage},
+        {"nodes", QJsonObject{{"total", number(summary.nodesTotal, 1)},
+                              {"ready", number(summary.nodesReady, 1)},
+                              {"withoutUsage", without ? QJsonArray::fromStringList(*without) : QJsonValue()}}},
+        // No command adds marks, so every recording has none.
+        {"marks", QJsonArray()},
+    };
+}
+
+} // namespace leaseline::analysis

@@ -1,0 +1,114 @@
+#include "model/analysis/timeline.h"
+
+namespace leaseline::analysis {
+
+namespace {
+
+template <typename Map>
+const typename Map::mapped_type& findOrEmpty(const Map& map, const typename Map::key_type& key)
+{
+    static const typename Map::mapped_type empty;
+    const auto found = map.find(key);
+    return found == map.end() ? empty : found->second;
+}
+
+} // namespace
+
+QString nameOf(LeadershipChange::Kind kind)
+{
+    using Kind = LeadershipChange::Kind;
+    return kind == Kind::Released ? "released" : kind == Kind::Expired ? "expired" : "unobserved";
+}
+
+void Family::interrupt()
+{
+    for (auto& [name, each] : series)
+        each.interrupt();
+}
+
+void Family::cutAfter(Instant time)
+{
+    for (auto& [name, each] : series)
+        each.cutAfter(time);
+    while (!lulls.empty() && lulls.back().span.from >= time)
+        lulls.pop_back();
+    if (!lulls.empty())
+        lulls.back().span.to = std::min(lulls.back().span.to, time);
+}
+
+void Family::addLull(Span span, const QString& reason)
+{
+    if (!lulls.empty() && lulls.back().span.to >= span.from && lulls.back().reason == reason)
+        lulls.back().span.to = span.to;
+    else
+        lulls.push_back({span, reason});
+}
+
+Backlog PodInterval::backlog() const
+{
+    Backlog sum;
+    for (const auto& scheduler : counts.schedulers)
+        sum += scheduler.backlog;
+    return sum;
+}
+
+qint64 PodInterval::binds() const
+{
+    qint64 sum = 0;
+    for (const auto& scheduler : counts.schedulers) {
+        sum += scheduler.replayedBinds;
+        for (const auto& burst : scheduler.binds)
+            sum += burst.count;
+    }
+    return sum;
+}
+
+const Family& Timeline::family(Metric metric) const
+{
+    return findOrEmpty(families, metric);
+}
+
+const Series& Timeline::series(Metric metric, const QString& name) const
+{
+    return findOrEmpty(family(metric).series, name);
+}
+
+const Health& Timeline::healthOf(const Target& target) const
+{
+    return findOrEmpty(health, target);
+}
+
+const Health& Timeline::healthOf(Source source) const
+{
+    if (source == Source::Scheduler)
+        return leaderHealth;
+    if (source != Source::Leases)
+        return healthOf(Target::only(source));
+    const auto* lease = schedulerLease();
+    return healthOf({source, lease != nullptr ? lease->watch : "kube-system"});
+}
+
+const LeaseTrack* Timeline::schedulerLease() const
+{
+    // Should a cluster have both, the later name is OpenShift's, and the other is a leftover.
+    for (auto lease = leases.rbegin(); lease != leases.rend(); ++lease) {
+        if (isSchedulerLease(lease->first))
+            return &lease->second;
+    }
+    return nullptr;
+}
+
+std::vector<Gap> Timeline::gapsIn(Span range) const
+{
+    std::vector<Gap> gaps;
+    const auto inRange = [&](const Gap& gap) { return gap.span.touches(range); };
+    for (const auto& [target, each] : health)
+        std::ranges::copy_if(each.gaps(), std::back_inserter(gaps), inRange);
+    // The leader's other gaps are those of a replica, and are already there.
+    std::ranges::copy_if(leaderHealth.gaps(), std::back_inserter(gaps),
+                         [&](const Gap& gap) { return gap.cause == GapCause::Standby && inRange(gap); });
+    std::ranges::stable_sort(gaps, {}, [](const Gap& gap) { return gap.span.from; });
+    return gaps;
+}
+
+} // namespace leaseline::analysis

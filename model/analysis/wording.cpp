@@ -1,0 +1,131 @@
+#include "model/analysis/wording.h"
+
+#include "model/base/text.h"
+
+namespace leaseline::analysis {
+
+namespace {
+
+QString capitalised(QString text)
+{
+    return text.isEmpty() ? text : text.replace(0, 1, text.at(0).toUpper());
+}
+
+/// Whether the gap's scheduler held the Lease and renewed it well into the gap.
+bool leaderWasAlive(const Gap& gap, const Timeline& timeline)
+{
+    const auto* lease = timeline.schedulerLease();
+    if (gap.target.source != Source::Scheduler || lease == nullptr || gap.upstream)
+        return false;
+    const Instant proof = gap.span.from + 1s;
+    const auto term = std::ranges::upper_bound(lease->terms, proof, {}, [](const Term& each) { return each.span.to; });
+    if (term == lease->terms.end() || term->span.from > proof || term->span.to < std::min(gap.span.to, timeline.end))
+        return false;
+    const auto* route = routeToHost(timeline.routes, term->host);
+    return route != nullptr && route->name == gap.target.name && lease->lastRenewal > proof
+           && timeline.healthOf(Source::Leases).gapAt(proof) == nullptr;
+}
+
+} // namespace
+
+QString shortLeaseName(const QString& lease)
+{
+    if (isSchedulerLease(lease))
+        return "scheduler";
+    if (lease == u"kube-system/kube-controller-manager")
+        return "controller-manager";
+    return lease.startsWith(u"kube-system/") ? lease.section('/', 1) : lease;
+}
+
+QString titleOf(const Target& target)
+{
+    switch (target.source) {
+    case Source::Scheduler: return target == Target::anyScheduler() ? "Scheduler metrics" : target.name;
+    case Source::Leases: return target.name == u"kube-system" ? "Lease watch" : "Lease " + target.name;
+    case Source::Pods: return "Pod watch";
+    case Source::Nodes: return "Node watch";
+    case Source::MetricsServer: return "metrics-server";
+    case Source::ApiServer: return "API server";
+    case Source::Recorder: break;
+    }
+    return "Leaseline";
+}
+
+QString labelOf(const Gap& gap)
+{
+    switch (gap.cause) {
+    case GapCause::HttpError: return gap.status > 0 ? QString("HTTP %1").arg(gap.status) : "HTTP error";
+    case GapCause::Empty: return "empty scrape";
+    case GapCause::Standby: return "only standbys";
+    case GapCause::NotExposed: return "not exposed";
+    case GapCause::NotRecording: return "not recording";
+    default: return nameOf(gap.cause);
+    }
+}
+
+QString headlineOf(const Gap& gap, const Timeline& timeline)
+{
+    const auto who = titleOf(gap.target);
+    const auto length = " for " + formatDuration(std::min(gap.span.to, timeline.end) - gap.span.from)
+                        + (gap.span.isOpen() && !timeline.ended ? " so far" : "");
+    if (gap.upstream && gap.target.source == Source::Scheduler && gap.cause != GapCause::Denied)
+        return "No way to " + (gap.target == Target::anyScheduler() ? "the schedulers" : who) + length;
+    switch (gap.cause) {
+    case GapCause::Unreachable: return who + " unreachable" + length;
+    case GapCause::Timeout: return who + " timed out" + length;
+    case GapCause::Denied: return who + " denied" + length;
+    case GapCause::HttpError: return who + " unavailable" + length;
+    case GapCause::Empty: return "Empty scrape from " + who + length;
+    case GapCause::Malformed: return "Bad answer from " + who + length;
+    case GapCause::Standby: return "Only standbys answered" + length;
+    case GapCause::NotExposed: return who + " not exposed";
+    case GapCause::NotRecording: break;
+    }
+    return "Not recording" + length;
+}
+
+QString explanationOf(const Gap& gap, const Timeline& timeline)
+{
+    const bool outOfReach = gap.cause == GapCause::Unreachable || gap.cause == GapCause::Timeout;
+    return outOfReach && leaderWasAlive(gap, timeline) ? "Leader alive, metrics unreachable: " + gap.detail
+                                                       : gap.detail;
+}
+
+QString headlineOf(const LeadershipChange& change)
+{
+    const auto name = shortLeaseName(change.lease);
+    return QString("%1: %2 → %3").arg(name.contains('/') ? name : capitalised(name), change.from, change.to);
+}
+
+QString explanationOf(const LeadershipChange& change)
+{
+    using Kind = LeadershipChange::Kind;
+    QStringList parts{change.kind == Kind::Unobserved ? "while our watch was down" : "lease " + nameOf(change.kind)};
+    if (change.leaderless)
+        parts << formatDuration(*change.leaderless) + " without a leader";
+    if (change.kind == Kind::Released && change.sinceLastRenewal)
+        parts << formatDuration(*change.sinceLastRenewal) + " since the last renewal";
+    if (change.byOurClock)
+        parts << "by our clock, as the Lease's times disagree";
+    return parts.join(" · ");
+}
+
+QString formatQuantile(const metrics::Quantile& quantile)
+{
+    return (quantile.aboveTopBucket ? "more than " : "") + formatSeconds(quantile.value);
+}
+
+QString timeOfDay(const Timeline& timeline, Instant time)
+{
+    return formatRfc3339(timeline.clock.at(time)).mid(11, 8);
+}
+
+QString describeRange(const Timeline& timeline, Span range)
+{
+    const auto dayOf = [&](Instant time) { return formatRfc3339(timeline.clock.at(time)).left(10) + ' '; };
+    return dayOf(range.from) + timeOfDay(timeline, range.from) + " to "
+           + (dayOf(range.to) == dayOf(range.from) ? QString() : dayOf(range.to)) + timeOfDay(timeline, range.to)
+           + " UTC (" + formatDuration(range.length()) + ')';
+}
+
+} // namespace leaseline::analysis

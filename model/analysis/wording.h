@@ -1,0 +1,35 @@
+#pragma once
+
+#include "model/analysis/timeline.h"
+
+/// The words for a timeline's parts, shared by the window, pictures and the terminal.
+namespace leaseline::analysis {
+
+/// `scheduler`, `controller-manager`, `cluster-autoscaler`; the namespace only where it is not kube-system.
+QString shortLeaseName(const QString& lease);
+
+/// `cp-1`, `Pod watch`, `API server`.
+QString titleOf(const Target& target);
+
+/// A word or two for a hatched stretch: `unreachable`, `503`, `empty scrape`.
+QString labelOf(const Gap& gap);
+
+/// `cp-1 unreachable for 20 s`. An open gap runs to the timeline's end.
+QString headlineOf(const Gap& gap, const Timeline& timeline);
+/// The gap's detail, and whether the leader was alive behind it.
+QString explanationOf(const Gap& gap, const Timeline& timeline);
+
+/// `Scheduler: cp-1 → cp-3`.
+QString headlineOf(const LeadershipChange& change);
+/// `lease expired · 17.3 s without a leader`.
+QString explanationOf(const LeadershipChange& change);
+
+/// `14 ms`, `more than 20 ms`.
+QString formatQuantile(const metrics::Quantile& quantile);
+
+/// `14:04:01`, in UTC.
+QString timeOfDay(const Timeline& timeline, Instant time);
+/// `2030-01-01 14:02:00 to 14:07:00 UTC (5 min)`.
+QString describeRange(const Timeline& timeline, Span range);
+
+} // namespace leaseline::analysis

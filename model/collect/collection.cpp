@@ -1,0 +1,115 @@
+#include "model/collect/collection.h"
+
+#include "model/base/text.h"
+#include "model/collect/apiprobe.h"
+#include "model/collect/leasecollector.h"
+#include "model/collect/podcollector.h"
+#include "model/collect/schedulercollector.h"
+#include "model/collect/usagecollector.h"
+
+namespace leaseline::collect {
+
+struct Collection::Collectors {
+    explicit Collectors(Collection& run)
+        : credentials(run.m_access, run.m_clock)
+        , context{run.m_settings, run.m_clock, credentials, [&run](Fact fact) { run.observe(std::move(fact)); }}
+    {
+        nodes.start();
+        if (context.settings.podWatch)
+            pods.emplace(context).start();
+    }
+
+    kube::Credentials credentials;
+    Context context;
+    ApiProbe probe{context};
+    LeaseCollector leases{context};
+    NodeCollector nodes{context};
+    UsageCollector usage{context, nodes};
+    SchedulerCollector schedulers{context, nodes};
+    std::optional<PodCollector> pods;
+};
+
+Collection::Collection(kube::ClusterAccess access, Settings settings, RunClock::Source clock)
+    : m_access(std::move(access))
+    , m_settings(std::move(settings))
+    , m_clock(std::move(clock))
+{
+}
+
+Collection::~Collection() = default;
+
+void Collection::start()
+{
+    observe(RunStarted{plainLine(m_access.context), m_access.api.base.toString(), m_settings.interval,
+                       m_settings.usageInterval, m_settings.podWatch, m_settings.podSelector, LEASELINE_VERSION});
+    m_unanswered = {Target::anyScheduler(), Target::only(Source::ApiServer), Target::only(Source::Nodes),
+                    Target::only(Source::MetricsServer)};
+    if (m_settings.podWatch)
+        m_unanswered.push_back(Target::only(Source::Pods));
+    m_collectors = std::make_unique<Collectors>(*this);
+    std::ranges::copy(m_collectors->leases.targets(), std::back_inserter(m_unanswered));
+    connect(&m_clock, &RunClock::ticked, this, [this] { observe(Tick{}); });
+}
+
+void Collection::stop()
+{
+    if (!m_collectors)
+        return;
+    if (m_collectors->pods)
+        m_collectors->pods->flush();
+    m_collectors.reset();
+    m_clock.disconnect(this);
+    observe(RunEnded{});
+}
+
+void Collection::trustSchedulerPods()
+{
+    if (m_collectors)
+        m_collectors->schedulers.trustPods();
+}
+
+void Collection::observe(Fact fact)
+{
+    const Observation observation{++m_sequence, m_clock.now(), m_clock.wall(), std::move(fact)};
+    emit observed(observation);
+    noteFirstAnswers(observation.fact);
+    if (m_collectors)
+        passOn(observation.fact);
+}
+
+/// The little that one collector needs to know of another.
+void Collection::passOn(const Fact& fact)
+{
+    if (const auto* seen = std::get_if<LeasesSeen>(&fact)) {
+        for (const auto& lease : seen->leases) {
+            if (isSchedulerLease(lease.name))
+                m_collectors->schedulers.leaseSeen(lease.holder);
+        }
+    }
+    if (targetOf(fact) == Target::only(Source::Nodes)) {
+        const auto* seen = std::get_if<NodesSeen>(&fact);
+        const bool first = !std::exchange(m_nodesAnswered, true);
+        if (first || (seen != nullptr && seen->complete))
+            m_collectors->usage.poll();
+        if (first || seen != nullptr)
+            m_collectors->schedulers.nodesChanged();
+    }
+}
+
+void Collection::noteFirstAnswers(const Fact& fact)
+{
+    // While the user signs in, requests time out without having been sent.
+    if (m_unanswered.empty() || (m_collectors && m_collectors->credentials.isSigningIn()))
+        return;
+    if (const auto* found = std::get_if<SchedulersFound>(&fact)) {
+        std::erase_if(m_unanswered, [](const Target& target) { return target.source == Source::Scheduler; });
+        for (const auto& route : found->routes)
+            m_unanswered.push_back({Source::Scheduler, route.name});
+    } else if (const auto target = targetOf(fact)) {
+        std::erase(m_unanswered, *target);
+    }
+    if (m_unanswered.empty())
+        emit ready();
+}
+
+} // namespace leaseline::collect

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "model/collect/settings.h"
+#include "model/kube/credentials.h"
+#include "model/observation/observation.h"
+
+namespace leaseline::collect {
+
+/// What all collectors of a run share.
+struct Context {
+    Settings settings;
+    RunClock& clock;
+    kube::Credentials& credentials;
+    /// Stamps a fact and passes it on.
+    std::function<void(Fact)> observe;
+
+    void fail(const Target& target, const kube::Failure& failure, Instant since) const;
+};
+
+} // namespace leaseline::collect

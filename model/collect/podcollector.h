@@ -1,0 +1,30 @@
+#pragma once
+
+#include "model/collect/podledger.h"
+#include "model/collect/watchcollector.h"
+
+namespace leaseline::collect {
+
+/// Watches the pods that have no node: the second witness, which needs no scheduler to answer.
+class PodCollector final : public WatchCollector {
+public:
+    explicit PodCollector(const Context& context);
+
+    /// Reports the interval so far, so that nothing is lost when the run ends.
+    void flush();
+
+private:
+    void listBegan() override { m_listed.clear(); }
+    void listed(const kube::Json& object) override;
+    void listEnded() override;
+    void changed(Change change, const kube::Json& object, bool replayed) override;
+    void alive() override;
+    void failed(const kube::Failure& failure, Instant since) override;
+
+    std::vector<PodSighting> m_listed;
+    PodLedger m_ledger;
+    /// Runs while the watch works.
+    QTimer m_intervals;
+};
+
+} // namespace leaseline::collect

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "model/base/times.h"
+
+#include <QStringList>
+#include <QUrl>
+
+#include <vector>
+
+namespace leaseline::collect {
+
+struct SchedulerUrl {
+    /// The scheduler's host as its Lease names it, if the user said.
+    QString host;
+    QUrl url;
+};
+
+/// What to collect, and how often.
+struct Settings {
+    Duration interval = 1s;
+    Duration usageInterval = 15s;
+    /// More Leases to follow, as `namespace/name`.
+    QStringList leases;
+    /// When given, these take the place of the routes that Leaseline would find.
+    std::vector<SchedulerUrl> schedulerUrls;
+    bool insecureSchedulerTls = false;
+    bool trustSchedulerPods = false;
+    bool podWatch = true;
+    QString podSelector;
+
+    Duration answerTime() const { return std::max<Duration>(interval, 5s); }
+};
+
+} // namespace leaseline::collect

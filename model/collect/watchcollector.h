@@ -1,0 +1,33 @@
+#pragma once
+
+#include "model/collect/context.h"
+#include "model/kube/listwatch.h"
+
+namespace leaseline::collect {
+
+/// A collector of one watched collection, whose health is that of one target.
+class WatchCollector : public kube::WatchListener {
+public:
+    void start() { m_watch.start(); }
+
+protected:
+    WatchCollector(const Context& context, Target target, kube::WatchSpec spec)
+        : m_context(context)
+        , m_target(std::move(target))
+        , m_watch(context.credentials, std::move(spec), *this)
+    {
+    }
+
+    void alive() override { m_context.observe(SourceAlive{m_target}); }
+    void failed(const kube::Failure& failure, Instant since) override { m_context.fail(m_target, failure, since); }
+
+    const Context& context() const { return m_context; }
+    const Target& target() const { return m_target; }
+
+private:
+    const Context& m_context;
+    Target m_target;
+    kube::ListWatch m_watch;
+};
+
+} // namespace leaseline::collect

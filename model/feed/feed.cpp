@@ -1,0 +1,49 @@
+#include "model/feed/feed.h"
+
+namespace leaseline::feed {
+
+void Feed::add(std::span<const Observation> observations)
+{
+    for (const auto& observation : observations)
+        m_analyzer->add(observation);
+    emit changed();
+}
+
+void Feed::adopt(std::shared_ptr<analysis::Analyzer> analyzer)
+{
+    m_analyzer = std::move(analyzer);
+    emit changed();
+}
+
+void Feed::setProblem(const QString& problem)
+{
+    if (std::exchange(m_problem, problem) != problem)
+        emit changed();
+}
+
+Worker::Worker(const QString& name)
+    : m_context(new QObject)
+{
+    m_thread.setObjectName(name);
+    m_context->moveToThread(&m_thread);
+    QObject::connect(&m_thread, &QThread::finished, m_context, &QObject::deleteLater);
+    m_thread.start();
+}
+
+Worker::~Worker()
+{
+    post([this] { m_thread.quit(); });
+    m_thread.wait();
+}
+
+void Worker::post(std::function<void()> work)
+{
+    QMetaObject::invokeMethod(m_context, std::move(work), Qt::QueuedConnection);
+}
+
+void Worker::runAndWait(std::function<void()> work)
+{
+    QMetaObject::invokeMethod(m_context, std::move(work), Qt::BlockingQueuedConnection);
+}
+
+} // namespace leaseline::feed

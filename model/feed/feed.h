@@ -1,0 +1,63 @@
+#pragma once
+
+#include "model/analysis/analyzer.h"
+
+#include <QObject>
+#include <QThread>
+
+namespace leaseline::feed {
+
+/// One run's timeline as it grows, for the thread that made the feed. Reading, collecting and writing happen on
+/// other threads, and whatever they still send once the feed is gone is dropped.
+class Feed : public QObject {
+    Q_OBJECT
+
+public:
+    const analysis::Timeline& timeline() const { return m_analyzer->timeline(); }
+    /// The recording's file. Empty if there is none.
+    const QString& path() const { return m_path; }
+    /// What is wrong with the file, if anything.
+    const QString& problem() const { return m_problem; }
+    /// Whether more is coming.
+    virtual bool isLive() const = 0;
+
+signals:
+    void changed();
+
+protected:
+    explicit Feed(QString path)
+        : m_path(std::move(path))
+    {
+    }
+
+    void add(std::span<const Observation> observations);
+    void adopt(std::shared_ptr<analysis::Analyzer> analyzer);
+    void setProblem(const QString& problem);
+
+private:
+    QString m_path;
+    QString m_problem;
+    std::shared_ptr<analysis::Analyzer> m_analyzer = std::make_shared<analysis::Analyzer>();
+};
+
+/// A thread with an event loop, which runs what is posted to it in order.
+class Worker {
+public:
+    explicit Worker(const QString& name);
+    /// Waits for what has been posted.
+    ~Worker();
+    Q_DISABLE_COPY_MOVE(Worker)
+
+    void post(std::function<void()> work);
+    /// Not from the worker's own thread.
+    void runAndWait(std::function<void()> work);
+
+    /// Lives on the thread, and its children end there.
+    QObject* context() const { return m_context; }
+
+private:
+    QThread m_thread;
+    QObject* m_context;
+};
+
+} // namespace leaseline::feed

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "model/collect/collection.h"
+#include "model/feed/feed.h"
+#include "model/recording/writer.h"
+
+namespace leaseline::feed {
+
+/// Collects from a cluster and records it.
+class LiveFeed : public Feed {
+    Q_OBJECT
+
+public:
+    /// With an empty path nothing is recorded. If the file can't be created, `problem` says so at once, and the
+    /// feed works all the same.
+    explicit LiveFeed(const QString& path);
+    ~LiveFeed() override;
+
+    void start(const kube::ClusterAccess& access, const collect::Settings& settings,
+               const RunClock::Source& clock = RunClock::system());
+    /// Ends the run and completes the file. The timeline and `problem` are final when it returns.
+    void stop();
+    void trustSchedulerPods();
+
+    bool isLive() const override { return m_running; }
+
+signals:
+    /// Each source has had its first answer or failure.
+    void ready();
+
+private:
+    void flush();
+
+    bool m_running = false;
+    /// Each is touched only on its worker's thread.
+    std::unique_ptr<recording::Writer> m_writer;
+    std::unique_ptr<collect::Collection> m_collection;
+    /// Writing has its own thread, so that a slow disk can't delay the times at which events are seen.
+    Worker m_writing{"recording"};
+    Worker m_collecting{"collecting"};
+};
+
+} // namespace leaseline::feed

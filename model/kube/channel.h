@@ -1,0 +1,73 @@
+#pragma once
+
+#include "model/kube/credentials.h"
+#include "model/kube/exchange.h"
+
+class QNetworkAccessManager;
+
+namespace leaseline::kube {
+
+struct Request {
+    /// An encoded path with its query.
+    QString target;
+    /// For the whole answer, credentials included, unless the caller extends it.
+    Duration timeLimit = limits::answerTime;
+    QByteArray accept = "application/json";
+};
+
+struct Response {
+    QByteArray body;
+    /// The server's own clock.
+    std::optional<WallTime> date;
+};
+
+/// One connection to an endpoint, carrying one GET at a time. Each source has its own, so requests never pile up
+/// on a struggling server and a watch never starves a probe. This is the only code that sends a request.
+class Channel : public QObject {
+public:
+    using Fetched = std::function<void(const Result<Response, Failure>&)>;
+
+    /// To the API server.
+    explicit Channel(Credentials& credentials);
+    Channel(Credentials& credentials, Endpoint endpoint);
+    ~Channel() override;
+
+    /// Each of these replaces a request in flight, whose caller hears nothing more. They always answer later.
+    void stream(const Request& request, Receiver receiver);
+    void fetch(const Request& request, Fetched fetched);
+
+    /// Gives the request in flight this long from now.
+    void extendDeadline(Duration timeLimit);
+    /// Ends the request in flight as if it had failed so.
+    void fail(const Failure& failure);
+    /// Drops the request in flight and the connection.
+    void reset();
+
+private:
+    void begin(const Request& request, Receiver receiver, qsizetype gzipLimit);
+    void authenticate();
+    void send(const Identity& identity);
+    void exchangeFinished(std::optional<Failure> failure, const Identity& identity);
+    void finish(const std::optional<Failure>& failure);
+    void deadlinePassed();
+    void dropExchange();
+    void dropConnection();
+
+    Credentials& m_credentials;
+    Endpoint m_endpoint;
+    QNetworkAccessManager* m_manager = nullptr;
+    QList<QSslCertificate> m_managerChain;
+
+    Request m_request;
+    Receiver m_receiver;
+    qsizetype m_gzipLimit = 0;
+    bool m_retried = false;
+    /// Exists while a request waits for credentials.
+    QPointer<QObject> m_asker;
+    Exchange* m_exchange = nullptr;
+    QTimer m_deadline;
+    Duration m_timeLimit = 0s;
+    Instant m_armedAt;
+};
+
+} // namespace leaseline::kube

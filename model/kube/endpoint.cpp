@@ -1,0 +1,71 @@
+#include "model/kube/endpoint.h"
+
+#include "model/base/text.h"
+
+#include <QSslConfiguration>
+
+namespace leaseline::kube {
+
+QNetworkRequest Endpoint::request(const QString& target, const Identity& identity) const
+{
+    const QUrl url = target.isEmpty() ? base : base.toString(QUrl::StripTrailingSlash | QUrl::FullyEncoded) + target;
+    QNetworkRequest request(url);
+    request.setAttribute(QNetworkRequest::RedirectPolicyAttribute, QNetworkRequest::ManualRedirectPolicy);
+    request.setAttribute(QNetworkRequest::CookieSaveControlAttribute, QNetworkRequest::Manual);
+    // With HTTP/1.1 a request has its connection to itself, so giving up on it also drops a dead socket.
+    request.setAttribute(QNetworkRequest::Http2AllowedAttribute, false);
+    request.setRawHeader("User-Agent", "leaseline/" LEASELINE_VERSION);
+    for (const auto& [name, value] : headers)
+        request.setRawHeader(name, value);
+    if (!usesTls())
+        return request;
+
+    auto tls = QSslConfiguration::defaultConfiguration();
+    tls.setProtocol(QSsl::TlsV1_2OrLater);
+    tls.setPeerVerifyMode(verify ? QSslSocket::VerifyPeer : QSslSocket::VerifyNone);
+    if (!authorities.isEmpty())
+        tls.setCaCertificates(authorities);
+    if (disclosure != Disclosure::Nothing && !identity.chain.isEmpty()) {
+        tls.setLocalCertificateChain(identity.chain);
+        tls.setPrivateKey(identity.key);
+    }
+    if (disclosure == Disclosure::Everything && !identity.authorization.isEmpty())
+        request.setRawHeader("Authorization", identity.authorization);
+    request.setSslConfiguration(tls);
+    request.setPeerVerifyName(serverName);
+    return request;
+}
+
+bool Endpoint::tolerates(const QList<QSslError>& errors, const QSslCertificate& peer) const
+{
+    return !authorities.isEmpty() && std::ranges::all_of(errors, [&](const QSslError& error) {
+        switch (error.error()) {
+        // OpenSSL reports this one only for a chain that did reach the CA list, at a certificate that is no root.
+        case QSslError::UnableToGetIssuerCertificate: return true;
+        case QSslError::UnableToGetLocalIssuerCertificate:
+        case QSslError::UnableToVerifyFirstCertificate:
+        case QSslError::SelfSignedCertificateInChain: return authorities.contains(peer);
+        default: return false;
+        }
+    });
+}
+
+Failure Endpoint::untrusted(const QList<QSslError>& errors) const
+{
+    const auto first = errors.value(0);
+    const QString detail = "TLS failed: " + plainLine(first.errorString()).toLower();
+    const QString nextStep = first.error() == QSslError::HostNameMismatch
+                                 ? QString("The certificate is not for %1. Check server and tls-server-name in the "
+                                           "kubeconfig.")
+                                       .arg(serverName.isEmpty() ? base.host() : serverName)
+                                 : "Check certificate-authority in the kubeconfig, and this computer's date.";
+    return {.detail = detail, .nextStep = nextStep, .untrusted = true};
+}
+
+QByteArray Endpoint::redact(QByteArray text, const Identity& identity)
+{
+    const auto secret = identity.authorization.mid(identity.authorization.indexOf(' ') + 1);
+    return secret.isEmpty() ? text : text.replace(secret, "[redacted]");
+}
+
+} // namespace leaseline::kube

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "model/kube/failure.h"
+#include "model/kube/identity.h"
+
+#include <QNetworkProxy>
+#include <QNetworkRequest>
+#include <QSslError>
+
+namespace leaseline::kube {
+
+/// Which of the user's credentials a peer may see. Plain HTTP gets none, whatever this says.
+enum class Disclosure { Nothing, Certificate, Everything };
+
+/// A server and the way to it. Requests, watches and tunnels all take their TLS, proxy and headers from here.
+struct Endpoint {
+    /// A path here goes before the path of every request.
+    QUrl base;
+    QNetworkProxy proxy{QNetworkProxy::NoProxy};
+    /// When empty, the system's roots.
+    QList<QSslCertificate> authorities;
+    bool verify = true;
+    QString serverName;
+    Disclosure disclosure = Disclosure::Nothing;
+    /// A 401 from the API server means that the credentials are stale. From anything else it does not.
+    bool isApiServer = false;
+    bool compress = true;
+    QList<std::pair<QByteArray, QByteArray>> headers;
+
+    bool usesTls() const { return base.scheme() == "https"; }
+    bool takesCredentials() const { return usesTls() && disclosure != Disclosure::Nothing; }
+
+    /// `target` is an encoded path with its query, or empty for the base itself.
+    QNetworkRequest request(const QString& target, const Identity& identity) const;
+
+    /// Whether kubectl would go on despite these errors: it trusts any certificate in the CA list, not only a root.
+    bool tolerates(const QList<QSslError>& errors, const QSslCertificate& peer) const;
+
+    Failure untrusted(const QList<QSslError>& errors) const;
+
+    /// Takes the identity's secrets out of text from a peer, which may have echoed them.
+    static QByteArray redact(QByteArray text, const Identity& identity);
+};
+
+} // namespace leaseline::kube

@@ -1,0 +1,73 @@
+#include "model/kube/json.h"
+
+#include "model/base/text.h"
+#include "model/kube/limits.h"
+
+namespace leaseline::kube {
+
+Json Json::operator[](std::string_view key) const
+{
+    simdjson::dom::element child;
+    return m_element && (*m_element)[key].get(child) == simdjson::SUCCESS ? Json(child) : Json();
+}
+
+std::vector<Json> Json::items() const
+{
+    std::vector<Json> items;
+    if (simdjson::dom::array array; m_element && m_element->get(array) == simdjson::SUCCESS) {
+        for (const auto item : array)
+            items.emplace_back(item);
+    }
+    return items;
+}
+
+std::string_view Json::view() const
+{
+    std::string_view text;
+    return m_element && m_element->get(text) == simdjson::SUCCESS ? text : std::string_view();
+}
+
+QString Json::text() const
+{
+    return plainLine(QString::fromUtf8(view().data(), qsizetype(view().size())));
+}
+
+std::optional<qint64> Json::integer() const
+{
+    int64_t number = 0;
+    return m_element && m_element->get(number) == simdjson::SUCCESS ? std::optional<qint64>(number) : std::nullopt;
+}
+
+bool Json::isTrue() const
+{
+    bool value = false;
+    return m_element && m_element->get(value) == simdjson::SUCCESS && value;
+}
+
+Json Json::ofType(std::string_view type) const
+{
+    for (const auto& item : items()) {
+        if (item["type"].view() == type)
+            return item;
+    }
+    return {};
+}
+
+JsonParser::JsonParser()
+{
+    if (m_parser.allocate(4096, limits::nesting) != simdjson::SUCCESS)
+        throw std::bad_alloc();
+}
+
+Result<Json> JsonParser::parse(QByteArrayView text)
+{
+    simdjson::dom::element root;
+    const auto error = m_parser.parse(text.data(), size_t(text.size())).get(root);
+    if (error == simdjson::DEPTH_ERROR)
+        return Error{QString("the JSON nests deeper than the limit of %1 levels").arg(limits::nesting)};
+    if (error != simdjson::SUCCESS || !root.is_object())
+        return Error{"the answer is not a JSON object"};
+    return Json(root);
+}
+
+} // namespace leaseline::kube

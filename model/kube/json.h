@@ -1,0 +1,51 @@
+#pragma once
+
+#include "model/base/result.h"
+
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include <simdjson.h>
+
+namespace leaseline::kube {
+
+/// A view into a parsed document, valid until its parser's next use. What is absent or of another type is empty.
+class Json {
+public:
+    Json() = default;
+    explicit Json(simdjson::dom::element element)
+        : m_element(element)
+    {
+    }
+
+    bool exists() const { return m_element && !m_element->is_null(); }
+    bool isObject() const { return m_element && m_element->is_object(); }
+    Json operator[](std::string_view key) const;
+    std::vector<Json> items() const;
+
+    std::string_view view() const;
+    /// As one safe line: all text from the cluster comes through here.
+    QString text() const;
+    std::optional<qint64> integer() const;
+    bool isTrue() const;
+
+    /// The item of this list whose `type` is as given, as conditions and addresses have one.
+    Json ofType(std::string_view type) const;
+
+private:
+    std::optional<simdjson::dom::element> m_element;
+};
+
+class JsonParser {
+public:
+    JsonParser();
+    /// The text must hold one object.
+    Result<Json> parse(QByteArrayView text);
+
+private:
+    simdjson::dom::parser m_parser;
+};
+
+} // namespace leaseline::kube

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "model/base/times.h"
+
+/// Bounds on foreign input, each well above real use. docs/connecting.md lists them.
+namespace leaseline::kube::limits {
+
+inline constexpr qsizetype mebibyte = qsizetype(1024) * 1024;
+
+inline constexpr qsizetype kubeconfigBytes = 8 * mebibyte;
+/// After YAML aliases are expanded.
+inline constexpr qsizetype kubeconfigValues = 200'000;
+inline constexpr qsizetype credentialBytes = 4 * mebibyte;
+inline constexpr qsizetype bodyBytes = 64 * mebibyte;
+inline constexpr qsizetype gzippedBodyBytes = 16 * mebibyte;
+/// One watch event, or one item of a list. etcd refuses objects over 1.5 MiB.
+inline constexpr qsizetype objectBytes = 8 * mebibyte;
+inline constexpr int nesting = 100;
+
+inline constexpr Duration answerTime = 5s;
+/// Long enough for a sign-in through a browser.
+inline constexpr Duration execPluginTime = 2min;
+
+} // namespace leaseline::kube::limits

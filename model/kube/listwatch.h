@@ -1,0 +1,92 @@
+#pragma once
+
+#include "model/kube/channel.h"
+#include "model/kube/listreader.h"
+
+namespace leaseline::kube {
+
+struct WatchSpec {
+    QString path;
+    QString labelSelector;
+    QString fieldSelector;
+    /// List from the API server's cache, which spares etcd. The list may be a moment old; the watch catches up.
+    bool fromCache = false;
+    /// The server is asked to end each watch after this long. That end proves a quiet watch alive, which nothing
+    /// else can, and the bookmark before it keeps our version fresh.
+    std::chrono::seconds heartbeat = 30s;
+    /// The next step after a 403.
+    QString rights;
+};
+
+class WatchListener {
+public:
+    enum class Change { Updated, Deleted };
+
+    WatchListener() = default;
+    virtual ~WatchListener() = default;
+    Q_DISABLE_COPY_MOVE(WatchListener)
+
+    /// The items that follow, up to `listEnded`, are all there is. A list that fails begins again.
+    virtual void listBegan() = 0;
+    virtual void listed(const Json& object) = 0;
+    virtual void listEnded() = 0;
+    /// A `replayed` event happened at some unknown time during a break.
+    virtual void changed(Change change, const Json& object, bool replayed) = 0;
+    /// The watch works again, or has just proved that it still does.
+    virtual void alive() = 0;
+    /// We have seen nothing since `since`.
+    virtual void failed(const Failure& failure, Instant since) = 0;
+};
+
+/// Lists a collection, then follows it for ever, through dropped watches, expired versions and outages.
+class ListWatch : public QObject {
+public:
+    /// A shorter break in a watch is no break.
+    static constexpr Duration longestPause = 1s;
+    /// After a longer one, events count as replayed for this long.
+    static constexpr Duration catchUpTime = 1s;
+
+    ListWatch(Credentials& credentials, WatchSpec spec, WatchListener& listener);
+
+    void start();
+
+private:
+    void attempt();
+    void listPage(const QByteArray& continueToken);
+    void pageEnded(const Result<ListReader::Page, Failure>& page);
+    void watch();
+    void watchOpened();
+    std::optional<Failure> watchData(QByteArrayView bytes);
+    void handleEvent(const Json& event);
+    void watchEnded(const std::optional<Failure>& failure);
+    void report(Failure failure, Instant since);
+    void retryLater(const Failure& failure, Instant since);
+    void wake();
+    QString target(const QString& query) const;
+
+    WatchSpec m_spec;
+    WatchListener& m_listener;
+    RunClock& m_clock;
+    Channel m_channel;
+    QTimer m_retry;
+    Backoff m_backoff{500ms, 8s};
+    JsonParser m_parser;
+    LineSplitter m_lines;
+
+    QString m_version;
+    bool m_mustList = true;
+    bool m_skipCache = false;
+    Duration m_listPatience = limits::answerTime;
+    /// The listener has been told of a failure, or Leaseline has slept, and nothing has worked since.
+    bool m_broken = false;
+    Instant m_attemptStarted;
+    Instant m_lastSignOfLife;
+    Instant m_catchUpUntil;
+    /// When the stream in flight began to answer.
+    std::optional<Instant> m_openedAt;
+    bool m_streamHadEvents = false;
+    std::optional<Failure> m_errorEvent;
+    bool m_resumedInVain = false;
+};
+
+} // namespace leaseline::kube

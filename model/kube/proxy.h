@@ -1,0 +1,19 @@
+#pragma once
+
+#include "model/base/result.h"
+
+#include <QNetworkProxy>
+#include <QProcessEnvironment>
+#include <QUrl>
+
+namespace leaseline::kube {
+
+/// An error never quotes the URL, which may hold a password.
+Result<QNetworkProxy> proxyFromUrl(const QString& text);
+
+/// Follows HTTPS_PROXY, HTTP_PROXY and NO_PROXY by kubectl's rules: loopback is never proxied.
+Result<QNetworkProxy> proxyFromEnvironment(const QUrl& server, const QProcessEnvironment& environment);
+
+bool isLoopback(const QUrl& url);
+
+} // namespace leaseline::kube

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+namespace leaseline::kube {
+
+/// A resource quantity such as `250m`, `1.5Gi` or `64e6`, in cores or bytes.
+std::optional<double> parseQuantity(std::string_view text);
+
+} // namespace leaseline::kube

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "model/base/result.h"
+
+#include <functional>
+#include <optional>
+
+namespace leaseline::kube {
+
+/// Takes one whole JSON text. An error stops the splitter.
+using PieceHandler = std::function<std::optional<Error>(QByteArrayView)>;
+
+/// Cuts a watch stream into its events, one a line, in bounded memory.
+class LineSplitter {
+public:
+    std::optional<Error> feed(QByteArrayView bytes, const PieceHandler& handler);
+
+private:
+    QByteArray m_partial;
+};
+
+/// Hands out the `items` of a list as their bytes arrive, so that a large list is never held whole.
+class ListSplitter {
+public:
+    std::optional<Error> feed(QByteArrayView bytes, const PieceHandler& handler);
+
+    /// The list without its items.
+    const QByteArray& envelope() const { return m_envelope; }
+
+private:
+    bool atItemsKey() const;
+
+    QByteArray m_envelope;
+    QByteArray m_item;
+    int m_depth = 0;
+    bool m_inString = false;
+    bool m_escaped = false;
+    bool m_inItems = false;
+};
+
+} // namespace leaseline::kube

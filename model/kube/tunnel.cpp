@@ -1,0 +1,172 @@
+#include "model/kube/tunnel.h"
+
+#include "model/base/text.h"
+
+#include <QRegularExpression>
+#include <QSslSocket>
+#include <QWebSocketHandshakeOptions>
+
+namespace leaseline::kube {
+
+namespace {
+
+constexpr char dataChannel = 0;
+constexpr char errorChannel = 1;
+
+/// A runtime wraps the dial error in several layers that name sandboxes and namespaces.
+Failure portFailure(const QString& text, quint16 port)
+{
+    const bool refused = text.contains("connection refused", Qt::CaseInsensitive);
+    return {.detail = refused ? QString("connection refused on port %1").arg(port) : plainLine(text),
+            .nextStep = "If the scheduler is running, check its --bind-address and --secure-port: a port-forward "
+                        "reaches only loopback."};
+}
+
+} // namespace
+
+Tunnel::Tunnel(Credentials& credentials, PodPort destination, QObject* parent)
+    : QObject(parent)
+    , m_credentials(credentials)
+    , m_destination(std::move(destination))
+{
+}
+
+Tunnel::~Tunnel()
+{
+    if (m_socket) {
+        m_socket->disconnect(this);
+        m_socket->abort();
+    }
+}
+
+void Tunnel::open()
+{
+    if (!m_credentials.api().takesCredentials()) {
+        connectAs({});
+        return;
+    }
+    m_credentials.get(this, [this](const Result<Identity, Failure>& identity) {
+        identity ? connectAs(*identity) : close(identity.error());
+    });
+}
+
+void Tunnel::send(const QByteArray& bytes)
+{
+    if (isOpen() && !m_closed)
+        m_socket->sendBinaryMessage(dataChannel + bytes);
+}
+
+void Tunnel::connectAs(const Identity& identity)
+{
+    const auto& api = m_credentials.api();
+    auto request =
+        api.request(QString("/api/v1/namespaces/%1/pods/%2/portforward?ports=%3")
+                        .arg(m_destination.podNamespace, m_destination.pod, QString::number(m_destination.port)),
+                    identity);
+    auto url = request.url();
+    url.setScheme(api.usesTls() ? "wss" : "ws");
+    request.setUrl(url);
+
+    m_identity = identity;
+    m_socket = std::make_unique<QWebSocket>();
+    auto* socket = m_socket.get();
+    socket->setProxy(api.proxy);
+    socket->setSslConfiguration(request.sslConfiguration());
+    socket->setMaxAllowedIncomingMessageSize(limits::objectBytes);
+    socket->setMaxAllowedIncomingFrameSize(limits::objectBytes);
+    connect(socket, &QWebSocket::binaryMessageReceived, this, &Tunnel::readMessage);
+    // Queued, so that the error's text is set and the messages before it have been read.
+    connect(
+        socket, &QWebSocket::stateChanged, this,
+        [this, socket](QAbstractSocket::SocketState state) {
+            if (state == QAbstractSocket::UnconnectedState && socket == m_socket.get())
+                socketFailed();
+        },
+        Qt::QueuedConnection);
+    connect(socket, &QWebSocket::sslErrors, this, [this, socket](const QList<QSslError>& errors) {
+        const auto* tls = socket->findChild<QSslSocket*>();
+        if (tls != nullptr && m_credentials.api().tolerates(errors, tls->peerCertificate()))
+            socket->ignoreSslErrors();
+        else
+            m_tlsErrors = errors;
+    });
+
+    QWebSocketHandshakeOptions options;
+    options.setSubprotocols({"v4.channel.k8s.io"});
+    socket->open(request, options);
+    // QWebSocket ignores the request's name. Its socket exists now, and has not yet begun the handshake.
+    if (auto* tls = socket->findChild<QSslSocket*>(); tls != nullptr && !api.serverName.isEmpty())
+        tls->setPeerVerifyName(api.serverName);
+}
+
+void Tunnel::readMessage(const QByteArray& message)
+{
+    if (message.size() < 2 || m_closed)
+        return;
+    // Each of the two channels opens with the port's number.
+    if (m_portMessagesLeft > 0) {
+        if (--m_portMessagesLeft == 0)
+            emit opened();
+    } else if (message[0] == dataChannel) {
+        m_carriedData = true;
+        emit received(message.sliced(1));
+    } else if (message[0] == errorChannel) {
+        close(portFailure(QString::fromUtf8(Endpoint::redact(message.sliced(1), m_identity)), m_destination.port));
+    }
+}
+
+void Tunnel::socketFailed()
+{
+    if (isOpen()) {
+        close({.detail = "tunnel closed"});
+        return;
+    }
+    // Qt gives the status of a refused upgrade only in the error's text.
+    static const QRegularExpression refused(R"(status code: (\d{3}))");
+    const auto text = m_socket->errorString();
+    const int status = text.contains("WWW-Authenticate") ? 401 : refused.match(text).captured(1).toInt();
+    if (status == 401 && !std::exchange(m_retried, true) && m_credentials.rejected(m_identity)) {
+        m_socket.release()->deleteLater();
+        open();
+        return;
+    }
+    if (status != 0) {
+        close(refusal(status));
+        return;
+    }
+    auto failure = m_tlsErrors.isEmpty()
+                       ? Failure{.detail = plainLine(text).toLower(), .nextStep = "See the API server's own state."}
+                       : m_credentials.api().untrusted(m_tlsErrors);
+    failure.detail.prepend("no tunnel, because the API server can't be reached: ");
+    failure.upstream = true;
+    close(failure);
+}
+
+Failure Tunnel::refusal(int status) const
+{
+    auto failure = failureFromStatus(status, "from the API server, for the port-forward");
+    failure.upstream = true;
+    if (status == 401) {
+        failure.nextStep = m_credentials.rejectionAdvice();
+    } else if (status == 403) {
+        failure.nextStep = grantAdvice("get and create", "pods/portforward", m_destination.podNamespace)
+                           + " Behind kubectl proxy, see its --reject-paths.";
+    } else if (status == 405) {
+        failure.nextStep = "The kubelet has its debugging handlers off. Use --scheduler-url.";
+    } else if (status == 500 || status == 502 || status == 503) {
+        failure.fault = Fault::Unreachable;
+        failure.nextStep = "Check that the node is up, and that the API server reaches its kubelet.";
+    } else if (status == 429) {
+        // The header is out of reach here, and this is the longest that an API server asks for when it drains.
+        failure.retryAfter = 5s;
+    }
+    return failure;
+}
+
+void Tunnel::close(const Failure& reason)
+{
+    if (!std::exchange(m_closed, true))
+        emit closed(reason);
+}
+
+} // namespace leaseline::kube

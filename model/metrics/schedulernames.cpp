@@ -1,0 +1,50 @@
+#include "model/metrics/schedulernames.h"
+
+#include <algorithm>
+
+namespace leaseline::metrics::names {
+
+namespace {
+
+constexpr auto recordedFamilies = std::to_array<std::string_view>({
+    attemptLatency[0],
+    attemptLatency[1],
+    pendingPods,
+    attempts,
+    leaderStatus,
+    startTime,
+    cpuSeconds,
+    "process_resident_memory_bytes",
+    "kubernetes_build_info",
+    "scheduler_pod_scheduling_sli_duration_seconds",
+    "scheduler_pod_scheduling_duration_seconds",
+    "scheduler_scheduling_algorithm_duration_seconds",
+    "scheduler_scheduling_algorithm_preemption_evaluation_seconds",
+    "scheduler_framework_extension_point_duration_seconds",
+    "scheduler_preemption_attempts_total",
+    "scheduler_total_preemption_attempts",
+    "scheduler_unschedulable_pods",
+    "scheduler_cache_size",
+    "scheduler_scheduler_cache_size",
+});
+
+} // namespace
+
+bool isRecorded(std::string_view series)
+{
+    for (const std::string_view suffix : {"_bucket", "_sum", "_count"}) {
+        if (series.ends_with(suffix)) {
+            series.remove_suffix(suffix.size());
+            break;
+        }
+    }
+    return std::ranges::find(recordedFamilies, series) != recordedFamilies.end();
+}
+
+bool isCounter(std::string_view series)
+{
+    return series.ends_with("_total") || series.ends_with("_bucket") || series.ends_with("_count")
+           || series == "scheduler_total_preemption_attempts";
+}
+
+} // namespace leaseline::metrics::names

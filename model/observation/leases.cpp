@@ -1,0 +1,20 @@
+#include "model/observation/leases.h"
+
+#include <QUuid>
+
+namespace leaseline {
+
+QString hostOfHolder(const QString& holder)
+{
+    constexpr qsizetype uuidLength = 36;
+    const auto split = holder.lastIndexOf('_');
+    const auto tail = QStringView(holder).mid(split + 1);
+    return split > 0 && tail.size() == uuidLength && !QUuid::fromString(tail).isNull() ? holder.left(split) : holder;
+}
+
+bool isSchedulerLease(const QString& name)
+{
+    return name == u"kube-system/kube-scheduler" || name == u"openshift-kube-scheduler/kube-scheduler";
+}
+
+} // namespace leaseline

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "model/observation/leases.h"
+#include "model/observation/nodes.h"
+#include "model/observation/pods.h"
+#include "model/observation/schedulers.h"
+#include "model/observation/source.h"
+
+#include <variant>
+
+namespace leaseline {
+
+/// Always the first observation.
+struct RunStarted {
+    QString context;
+    QString server;
+    Duration interval = 1s;
+    Duration usageInterval = 15s;
+    bool podWatch = true;
+    QString podSelector;
+    QString leaselineVersion;
+};
+
+/// The last observation of a run that ended in good order.
+struct RunEnded {};
+
+/// Leaseline is awake. Without ticks, silence and sleep would look the same.
+struct Tick {};
+
+struct VersionSeen {
+    QString version;
+};
+
+/// `/readyz` said yes.
+struct ApiProbed {
+    Instant started;
+};
+
+/// Recordings store the index of the alternative, so new ones go at the end.
+using Fact = std::variant<Tick, RunStarted, RunEnded, SourceFailed, SourceAlive, VersionSeen, ApiProbed, LeasesSeen,
+                          SchedulersFound, SchedulerScraped, PodsCounted, NodesSeen, UsageSampled>;
+
+/// Whose answer or failure the fact is, if it is one.
+std::optional<Target> targetOf(const Fact& fact);
+
+/// What one source said at one moment, failure included.
+struct Observation {
+    /// Counts from 1.
+    qint64 sequence = 0;
+    Instant time;
+    WallTime wall;
+    Fact fact;
+};
+
+using Observations = std::vector<Observation>;
+
+} // namespace leaseline

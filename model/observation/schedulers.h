@@ -1,0 +1,48 @@
+#pragma once
+
+#include "model/base/times.h"
+#include "model/metrics/scrape.h"
+
+#include <QStringList>
+
+#include <span>
+
+namespace leaseline {
+
+/// A way to one scheduler's metrics.
+struct SchedulerRoute {
+    enum class Kind { PortForward, Url, ApiServer, Eks };
+
+    /// The target's name: the scheduler's host where that is known.
+    QString name;
+    Kind kind = Kind::Url;
+    /// The pod and port, the URL, or the path.
+    QString address;
+    /// Whether `name` is a host. If not, only the metrics can tell whose they are.
+    bool isHost = false;
+    /// Other names that the cluster gives for that host.
+    QStringList aliases;
+    /// A pod that may not see a token: the user has not agreed, and it is no mirror pod on a control-plane node.
+    bool tokenWithheld = false;
+
+    bool operator==(const SchedulerRoute&) const = default;
+};
+
+/// All the routes that exist now.
+struct SchedulersFound {
+    std::vector<SchedulerRoute> routes;
+};
+
+struct SchedulerScraped {
+    QString name;
+    Instant started;
+    /// The reply's Date header: the scheduler's own clock.
+    std::optional<WallTime> date;
+    metrics::Scrape scrape;
+};
+
+/// The route to a Lease holder's host: by its name, then ignoring case, then by an alias, then by a short name
+/// that only one route has. Null if there is none.
+const SchedulerRoute* routeToHost(std::span<const SchedulerRoute> routes, const QString& host);
+
+} // namespace leaseline

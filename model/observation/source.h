@@ -1,0 +1,53 @@
+#pragma once
+
+#include "model/base/times.h"
+
+#include <array>
+
+namespace leaseline {
+
+// Recordings store these two by number, so new values go at the end.
+enum class Source { Scheduler, Leases, Pods, Nodes, MetricsServer, ApiServer, Recorder };
+enum class GapCause { Unreachable, Timeout, Denied, HttpError, Empty, Malformed, Standby, NotExposed, NotRecording };
+
+inline constexpr std::array clusterSources{Source::Scheduler, Source::Leases,        Source::Pods,
+                                           Source::Nodes,     Source::MetricsServer, Source::ApiServer};
+
+/// The names that the JSON output uses.
+QString nameOf(Source source);
+QString nameOf(GapCause cause);
+
+/// One thing that is asked: a scheduler replica, a watch, an API.
+struct Target {
+    Source source = Source::Recorder;
+    QString name;
+
+    /// For a source that has a single target, which bears the source's name.
+    static Target only(Source source) { return {source, nameOf(source)}; }
+    /// Stands for all replicas while none is known.
+    static Target anyScheduler() { return {Source::Scheduler, "kube-scheduler"}; }
+
+    bool operator==(const Target&) const = default;
+    bool operator<(const Target& other) const { return std::tie(source, name) < std::tie(other.source, other.name); }
+};
+
+/// An attempt that gave no data.
+struct SourceFailed {
+    Target target;
+    GapCause cause = GapCause::Unreachable;
+    QString detail;
+    QString nextStep;
+    /// When the attempt began or, for a watch that went silent, its last sign of life.
+    Instant since;
+    /// The HTTP status, or 0.
+    int status = 0;
+    /// The fault lies with the API server or our credentials, and says nothing about the target.
+    bool upstream = false;
+};
+
+/// A watch works, though it may have nothing to tell.
+struct SourceAlive {
+    Target target;
+};
+
+} // namespace leaseline

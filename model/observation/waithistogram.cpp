@@ -1,0 +1,55 @@
+#include "model/observation/waithistogram.h"
+
+#include <cmath>
+#include <numeric>
+
+namespace leaseline {
+
+namespace {
+
+constexpr double growth = 1.02;
+
+void addTo(std::vector<WaitHistogram::Bucket>& buckets, const WaitHistogram::Bucket& more)
+{
+    const auto place = std::ranges::lower_bound(buckets, more.index, {}, &WaitHistogram::Bucket::index);
+    if (place != buckets.end() && place->index == more.index)
+        place->count += more.count;
+    else
+        buckets.insert(place, more);
+}
+
+} // namespace
+
+void WaitHistogram::add(Duration wait)
+{
+    addTo(buckets, {int(std::log(std::max(1.0, double(wait.count()))) / std::log(growth)), 1});
+    longest = std::max(longest, wait);
+}
+
+WaitHistogram& WaitHistogram::operator+=(const WaitHistogram& other)
+{
+    for (const auto& bucket : other.buckets)
+        addTo(buckets, bucket);
+    longest = std::max(longest, other.longest);
+    return *this;
+}
+
+qint64 WaitHistogram::count() const
+{
+    return std::accumulate(buckets.begin(), buckets.end(), qint64(0),
+                           [](qint64 sum, const Bucket& bucket) { return sum + bucket.count; });
+}
+
+std::optional<double> WaitHistogram::quantile(double share) const
+{
+    const double rank = share * double(count()) - 1e-9;
+    double seen = 0;
+    for (const auto& bucket : buckets) {
+        seen += bucket.count;
+        if (seen >= rank)
+            return std::min(std::pow(growth, bucket.index + 0.5) / 1e6, toSeconds(longest));
+    }
+    return std::nullopt;
+}
+
+} // namespace leaseline

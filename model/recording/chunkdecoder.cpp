@@ -1,0 +1,206 @@
+#include "model/base/text.h"
+#include "model/recording/chunk.h"
+#include "model/recording/fields.h"
+
+#include <QCborStreamReader>
+
+namespace leaseline::recording {
+
+namespace {
+
+/// Keeps sums of stored times far from overflow. It is about 9,000 years.
+constexpr qint64 largestTime = qint64(1) << 58;
+
+/// Reads one observation. After the first fault every read does nothing, and `isIntact` says so.
+class Reader {
+public:
+    using Layouts = std::map<QString, std::shared_ptr<const metrics::Layout>>;
+
+    Reader(QCborStreamReader& cbor, ChunkState& state, Layouts& layouts)
+        : m_cbor(cbor)
+        , m_state(state)
+        , m_layouts(layouts)
+    {
+    }
+
+    bool isIntact() const { return m_intact && m_cbor.lastError() == QCborError::NoError; }
+
+    Observation readObservation()
+    {
+        Duration sequenceStep{};
+        Duration timeStep{};
+        Duration offsetStep{};
+        int kind = 0;
+        if (!enter())
+            return {};
+        read(sequenceStep);
+        read(timeStep);
+        read(offsetStep);
+        read(kind);
+        m_state.sequence += sequenceStep.count();
+        m_state.time += timeStep;
+        m_state.wallOffset += offsetStep;
+        require(timeStep >= 0s && m_state.time.time_since_epoch().count() < largestTime
+                && std::abs(m_state.sequence) < largestTime && std::abs(m_state.wallOffset.count()) < largestTime);
+
+        Observation observation{m_state.sequence, m_state.time,
+                                WallTime(m_state.time.time_since_epoch() + m_state.wallOffset)};
+        m_fact = &observation.fact;
+        readFact(size_t(kind), std::make_index_sequence<std::variant_size_v<Fact>>());
+        leave();
+        return observation;
+    }
+
+private:
+    bool require(bool condition) { return m_intact = isIntact() && condition; }
+    bool enter() { return require(m_cbor.isArray()) && m_cbor.enterContainer(); }
+    bool hasNext() { return isIntact() && m_cbor.hasNext(); }
+
+    void leave()
+    {
+        if (require(!hasNext()))
+            m_cbor.leaveContainer();
+    }
+
+    template <size_t... Kinds>
+    void readFact(size_t kind, std::index_sequence<Kinds...> /*kinds*/)
+    {
+        require(((kind == Kinds && (read(m_fact->emplace<Kinds>()), true)) || ...));
+    }
+
+    void read(bool& value)
+    {
+        if (require(m_cbor.isBool())) {
+            value = m_cbor.toBool();
+            m_cbor.next();
+        }
+    }
+
+    void read(qint64& value)
+    {
+        if (require(m_cbor.isInteger())) {
+            value = m_cbor.toInteger();
+            m_cbor.next();
+        }
+    }
+
+    void read(double& value)
+    {
+        if (require(m_cbor.isDouble())) {
+            value = m_cbor.toDouble();
+            m_cbor.next();
+        }
+    }
+
+    qint64 readWithin(qint64 least, qint64 most)
+    {
+        qint64 value = 0;
+        read(value);
+        return require(value >= least && value <= most) ? value : 0;
+    }
+
+    void read(int& value) { value = int(readWithin(0, std::numeric_limits<int>::max() / 4)); }
+    void read(Duration& value) { value = Duration(readWithin(-largestTime, largestTime)); }
+    void read(Instant& value) { value = m_state.time - Duration(readWithin(0, largestTime)); }
+    void read(WallTime& value) { value = WallTime(Duration(readWithin(-largestTime, largestTime))); }
+
+    void read(QString& value)
+    {
+        if (!require(m_cbor.isString() && m_cbor.currentStringChunkSize() < longestText))
+            return;
+        for (auto piece = m_cbor.readString(); piece.status == QCborStreamReader::Ok; piece = m_cbor.readString())
+            value += piece.data;
+        // A recording may come from anyone, and its text reaches terminals.
+        if (std::ranges::any_of(std::as_const(value), [](QChar character) { return !character.isPrint(); }))
+            value = plainLine(value, longestText);
+    }
+
+    void read(QByteArray& value)
+    {
+        if (!require(m_cbor.isByteArray() && m_cbor.currentStringChunkSize() < longestText))
+            return;
+        for (auto piece = m_cbor.readByteArray(); piece.status == QCborStreamReader::Ok; piece = m_cbor.readByteArray())
+            value += piece.data;
+    }
+
+    template <typename Value>
+    void read(std::optional<Value>& value)
+    {
+        if (m_cbor.isNull())
+            m_cbor.next();
+        else
+            read(value.emplace());
+    }
+
+    template <typename Value>
+    void read(Value& value)
+    {
+        if constexpr (std::is_enum_v<Value>) {
+            value = Value(readWithin(0, qint64(lastOf(value))));
+        } else if (enter()) {
+            if constexpr (std::ranges::range<Value>) {
+                while (hasNext())
+                    read(value.emplace_back());
+            } else {
+                std::apply([this](auto&... field) { ((hasNext() ? read(field) : void()), ...); }, fields(value));
+            }
+            leave();
+        }
+    }
+
+    void read(metrics::Scrape& scrape)
+    {
+        if (!enter())
+            return;
+        const auto& target = std::get<SchedulerScraped>(*m_fact).name;
+        auto& last = m_state.scrapes[target];
+        std::optional<metrics::Layout> layout;
+        read(layout);
+        if (layout) {
+            auto& shared = m_layouts[target];
+            if (!shared || *shared != *layout)
+                shared = std::make_shared<metrics::Layout>(std::move(*layout));
+            last = {shared, std::vector<double>(shared->size())};
+        }
+        auto next = last.values.begin();
+        while (hasNext() && require(next != last.values.end())) {
+            if (m_cbor.isDouble()) {
+                read(*next++);
+                continue;
+            }
+            const auto end = next + readWithin(1, last.values.end() - next);
+            const auto increase = double(readWithin(-largestTime, largestTime));
+            if (increase != 0)
+                std::for_each(next, end, [increase](double& value) { value += increase; });
+            next = end;
+        }
+        leave();
+        scrape = last;
+    }
+
+    static constexpr qsizetype longestText = 65536;
+
+    QCborStreamReader& m_cbor;
+    ChunkState& m_state;
+    Layouts& m_layouts;
+    Fact* m_fact = nullptr;
+    bool m_intact = true;
+};
+
+} // namespace
+
+Result<Observations> ChunkDecoder::decode(const QByteArray& bytes)
+{
+    // QCborStreamReader reads one value, so the sequence is wrapped as an array of unknown length.
+    QCborStreamReader cbor('\x9f' + bytes + '\xff');
+    cbor.enterContainer();
+    Reader reader(cbor, m_state, m_layouts);
+    Observations observations;
+    while (reader.isIntact() && cbor.hasNext())
+        observations.push_back(reader.readObservation());
+    if (!reader.isIntact())
+        return Error{"an observation can't be decoded"};
+    return observations;
+}
+
+} // namespace leaseline::recording

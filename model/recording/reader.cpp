@@ -1,0 +1,112 @@
+#include "model/recording/reader.h"
+
+#include <QFile>
+#include <QFileInfo>
+#include <QSqlQuery>
+#include <QtEndian>
+
+namespace leaseline::recording {
+
+namespace {
+
+constexpr qsizetype headerBytes = 100;
+constexpr qsizetype versionOffset = 60;
+constexpr qsizetype applicationOffset = 68;
+constexpr quint32 largestChunk = 256 << 20;
+
+} // namespace
+
+Result<std::unique_ptr<Reader>> Reader::open(const QString& path)
+{
+    QFile file(path);
+    if (QFileInfo(path).isDir())
+        return Error{path + " is a folder. Name a .leaseline file."};
+    if (!file.open(QIODevice::ReadOnly))
+        return Error{QString("Can't open %1: %2. Check the path.").arg(path, file.errorString().toLower())};
+    const auto header = file.read(headerBytes);
+    file.close();
+    const auto number = [&](qsizetype offset) { return qFromBigEndian<quint32>(header.constData() + offset); };
+    if (header.size() < headerBytes || !header.startsWith("SQLite format 3")
+        || number(applicationOffset) != applicationId)
+        return Error{path + " is not a Leaseline recording. Make one with: leaseline record --output FILE"};
+    if (number(versionOffset) > formatVersion)
+        return Error{
+            QString("%1 has format %2, and this Leaseline reads up to format %3. Open it with a newer release.")
+                .arg(path, QString::number(number(versionOffset)), QString::number(formatVersion))};
+
+    // The connection is not read-only, because after a crash SQLite must roll back the half-done write.
+    auto reader = std::make_unique<Reader>(path);
+    for (const char* statement : {"PRAGMA query_only = ON", "PRAGMA trusted_schema = OFF"}) {
+        if (const auto error = reader->m_database.run(statement))
+            return reader->damaged(error->message);
+    }
+    return reader;
+}
+
+Reader::Reader(const QString& path)
+    : m_path(path)
+    , m_database(path)
+{
+}
+
+Result<Observations> Reader::read()
+{
+    if (m_damage)
+        return *m_damage;
+    // Rows are fetched before they are decoded, so that a writer waits as little as it can.
+    std::vector<Row> rows;
+    const auto error = m_database.run("SELECT first, sealed, crc, data, (SELECT max(last) FROM chunks) FROM chunks "
+                                      "WHERE last > ? ORDER BY last LIMIT 8",
+                                      {m_read}, [&](const QSqlQuery& row) {
+                                          rows.push_back({row.value(0).toLongLong(), row.value(1).toBool(),
+                                                          row.value(2).toLongLong(), row.value(3).toByteArray()});
+                                          m_stored = row.value(4).toLongLong();
+                                      });
+    if (error && error->message.contains("locked"))
+        return Error{m_path + " is locked by another program. Close that, and try again."};
+    if (error)
+        m_damage = damaged(error->message);
+
+    Observations fresh;
+    for (const auto& row : rows) {
+        auto observations = decode(row);
+        if (!observations) {
+            m_damage = damaged(observations.error().message);
+            break;
+        }
+        std::ranges::move(*observations, std::back_inserter(fresh));
+    }
+    if (fresh.empty() && m_damage)
+        return *m_damage;
+    return fresh;
+}
+
+Result<Observations> Reader::decode(const Row& row)
+{
+    if (checksumOf(row.data) != row.checksum)
+        return Error{"a checksum does not match"};
+    if (row.sealed && (row.data.size() < 4 || qFromBigEndian<quint32>(row.data.constData()) > largestChunk))
+        return Error{"a chunk has an impossible size"};
+    // A sealed chunk repeats the pieces that were read while it was open.
+    if (std::exchange(m_chunk, row.first) != row.first || row.sealed)
+        m_decoder.beginChunk();
+    auto observations = m_decoder.decode(row.sealed ? qUncompress(row.data) : row.data);
+    if (!observations)
+        return observations;
+    std::erase_if(*observations, [this](const Observation& observation) { return observation.sequence <= m_read; });
+    if (observations->empty())
+        return Error{"a chunk is empty"};
+    for (const auto& observation : *observations) {
+        if (observation.sequence != ++m_read || std::exchange(m_time, observation.time) > observation.time
+            || (m_read == 1) != std::holds_alternative<RunStarted>(observation.fact))
+            return Error{"observations are missing or out of order"};
+    }
+    return observations;
+}
+
+Error Reader::damaged(const QString& how) const
+{
+    return {QString("%1 is damaged: %2. It was left as it is. Use another copy, if there is one.").arg(m_path, how)};
+}
+
+} // namespace leaseline::recording

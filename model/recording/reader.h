@@ -1,0 +1,44 @@
+#pragma once
+
+#include "model/recording/chunk.h"
+#include "model/recording/database.h"
+
+namespace leaseline::recording {
+
+/// Reads a recording from its start, also while it is being written.
+class Reader {
+public:
+    /// A file that is no recording, or one of a newer format, is refused before SQLite touches it.
+    static Result<std::unique_ptr<Reader>> open(const QString& path);
+
+    explicit Reader(const QString& path);
+
+    /// The next few minutes of observations. Empty when there are no more for now.
+    Result<Observations> read();
+
+    /// From 0 to 1.
+    double progress() const { return m_stored > 0 ? double(m_read) / double(m_stored) : 0; }
+
+private:
+    struct Row {
+        qint64 first = 0;
+        bool sealed = false;
+        qint64 checksum = 0;
+        QByteArray data;
+    };
+
+    Result<Observations> decode(const Row& row);
+    Error damaged(const QString& how) const;
+
+    QString m_path;
+    Database m_database;
+    ChunkDecoder m_decoder;
+    qint64 m_chunk = 0;
+    /// Sequence numbers: the last that was handed out, and the last in the file.
+    qint64 m_read = 0;
+    qint64 m_stored = 0;
+    Instant m_time;
+    std::optional<Error> m_damage;
+};
+
+} // namespace leaseline::recording

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <QPainter>
+
+namespace leaseline::ui {
+
+struct TextStyle {
+    QFont font;
+    QColor colour;
+};
+
+double widthOf(const QString& text, const QFont& font);
+
+/// One line of plain text, centred vertically, and elided if the box is too narrow.
+void drawLine(QPainter& painter, const QRectF& box, const QString& text, const TextStyle& style,
+              Qt::Alignment alignment = Qt::AlignLeft, Qt::TextElideMode elide = Qt::ElideRight);
+
+void fillRounded(QPainter& painter, const QRectF& box, const QColor& colour, double radius);
+
+/// Diagonal lines, cut to the box by geometry, so that they stay sharp at any scale.
+void drawHatch(QPainter& painter, const QRectF& box, const QColor& colour);
+
+/// For a tooltip, which would take anything that looks like markup for markup.
+QString plainTooltip(const QString& text);
+
+} // namespace leaseline::ui

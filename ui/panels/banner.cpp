@@ -1,0 +1,49 @@
+#include "ui/panels/banner.h"
+
+#include <QHBoxLayout>
+#include <QLabel>
+#include <QPainter>
+#include <QPushButton>
+
+namespace leaseline::ui {
+
+Banner::Banner(const Theme& theme, const QString& name)
+    : m_theme(theme)
+    , m_text(new QLabel)
+    , m_button(new QPushButton)
+{
+    setAccessibleName(name);
+    m_text->setTextFormat(Qt::PlainText);
+    m_text->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    m_text->setWordWrap(true);
+    m_text->setMinimumWidth(200);
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins(36, 7, 8, 7);
+    row->addWidget(m_text, 1);
+    row->addWidget(m_button);
+    connect(m_button, &QPushButton::clicked, this, &Banner::clicked);
+    hide();
+}
+
+void Banner::setMessage(Level level, const QString& text, const QString& button)
+{
+    if (std::exchange(m_level, level) != level)
+        update();
+    m_text->setText(text);
+    m_button->setText(button);
+    m_button->setVisible(!button.isEmpty());
+    setAccessibleDescription(text);
+    setVisible(!text.isEmpty());
+}
+
+void Banner::paintEvent(QPaintEvent* /*event*/)
+{
+    QPainter painter(this);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(withAlpha(m_theme.colourOf(m_level), 0.5F));
+    painter.setBrush(withAlpha(m_theme.colourOf(m_level), 0.1F));
+    painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6);
+    m_theme.drawLevel(painter, {19, height() / 2.0}, m_level);
+}
+
+} // namespace leaseline::ui

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "ui/theme.h"
+
+#include <QFrame>
+
+class QLabel;
+class QPushButton;
+
+namespace leaseline::ui {
+
+/// A message above the timeline, with at most one button. No modal box interrupts a load test.
+class Banner : public QFrame {
+    Q_OBJECT
+
+public:
+    Banner(const Theme& theme, const QString& name);
+
+    /// Empty text hides it.
+    void setMessage(Level level, const QString& text, const QString& button = {});
+
+signals:
+    void clicked();
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    const Theme& m_theme;
+    Level m_level = Level::Neutral;
+    QLabel* m_text;
+    QPushButton* m_button;
+};
+
+} // namespace leaseline::ui

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "ui/theme.h"
+
+#include <QAbstractListModel>
+#include <QListView>
+
+namespace leaseline::ui {
+
+/// One row of a side panel. All of it is plain text.
+struct Entry {
+    /// Tells the row from the others while its text changes.
+    QString key;
+    /// A narrow column at the left, such as a time. May be empty.
+    QString lead;
+    Level level = Level::Neutral;
+    QString title;
+    QString body;
+    /// Shown only in the tooltip, and when the row is copied.
+    QString more;
+
+    bool operator==(const Entry&) const = default;
+};
+
+class EntryModel : public QAbstractListModel {
+public:
+    using QAbstractListModel::QAbstractListModel;
+
+    /// Changes only the rows that differ, so that the selection and the scroll position stay.
+    void setEntries(std::vector<Entry> entries);
+    const Entry& entry(int row) const { return m_entries.at(size_t(row)); }
+
+    int rowCount(const QModelIndex& parent = {}) const override;
+    QVariant data(const QModelIndex& index, int role) const override;
+
+private:
+    std::vector<Entry> m_entries;
+};
+
+class EntryList : public QListView {
+public:
+    EntryList(const Theme& theme, const QString& name, QString whenEmpty);
+
+    void setEntries(std::vector<Entry> entries) { m_model.setEntries(std::move(entries)); }
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    const Theme& m_theme;
+    QString m_whenEmpty;
+    EntryModel m_model;
+};
+
+} // namespace leaseline::ui

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "model/analysis/timeline.h"
+#include "ui/theme.h"
+
+namespace leaseline::ui {
+
+/// What one status tile says.
+struct Reading {
+    QString title;
+    QString value;
+    QString note;
+    Level level = Level::Neutral;
+
+    bool operator==(const Reading&) const = default;
+};
+
+/// The state at the timeline's end. There are always the same tiles, in the same order.
+std::vector<Reading> readingsOf(const analysis::Timeline& timeline);
+
+} // namespace leaseline::ui

@@ -1,0 +1,132 @@
+#include "ui/session.h"
+
+#include "model/feed/filefeed.h"
+#include "model/feed/livefeed.h"
+
+#include <QDateTime>
+#include <QDir>
+#include <QRegularExpression>
+#include <QStandardPaths>
+
+namespace leaseline::ui {
+
+Session::Session(ConnectRequest request)
+    : m_request(std::move(request))
+{
+    m_retry.setSingleShot(true);
+    m_retry.setInterval(2s);
+    connect(&m_retry, &QTimer::timeout, this, &Session::readKubeconfig);
+}
+
+Session::~Session() = default;
+
+void Session::connectTo(const QString& context)
+{
+    ++m_choice;
+    m_wanted = context.isEmpty() ? m_request.context : context;
+    replace(nullptr);
+    readKubeconfig();
+}
+
+void Session::open(const QString& path)
+{
+    ++m_choice;
+    m_wanted.reset();
+    replace(std::make_unique<feed::FileFeed>(path));
+    // The picker still offers the clusters.
+    if (m_contexts.isEmpty())
+        readKubeconfig();
+}
+
+void Session::trustSchedulerPods()
+{
+    if (auto* live = qobject_cast<feed::LiveFeed*>(m_feed.get()))
+        live->trustSchedulerPods();
+}
+
+bool Session::isRecording() const
+{
+    return qobject_cast<feed::LiveFeed*>(m_feed.get()) != nullptr;
+}
+
+std::optional<double> Session::progress() const
+{
+    const auto* file = qobject_cast<feed::FileFeed*>(m_feed.get());
+    return file != nullptr ? file->progress() : std::nullopt;
+}
+
+QString Session::recordingsFolder()
+{
+    return QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/leaseline/recordings";
+}
+
+void Session::readKubeconfig()
+{
+    m_retry.stop();
+    m_worker.post([this, path = m_request.kubeconfig, context = m_wanted, choice = m_choice] {
+        const auto config = kube::Kubeconfig::load(path);
+        const auto access = !config ? config.error() : context ? config->access(*context) : Error();
+        QMetaObject::invokeMethod(
+            this,
+            [=, this] {
+                if (choice == m_choice)
+                    kubeconfigRead(config, access);
+            },
+            Qt::QueuedConnection);
+    });
+}
+
+void Session::kubeconfigRead(const Result<kube::Kubeconfig>& config, const Result<kube::ClusterAccess>& access)
+{
+    if (config)
+        m_contexts = config->contexts();
+    if (!m_wanted || !access) {
+        if (m_wanted) {
+            m_problem = access.error().message;
+            m_retry.start();
+        }
+        emit changed();
+        return;
+    }
+
+    // Addresses and trust that were given for one cluster must never meet another's credentials or data.
+    if (m_request.context.isEmpty())
+        m_request.context = config->currentContext().isEmpty() ? access->context : config->currentContext();
+    auto settings = m_request.settings;
+    if (access->context != m_request.context) {
+        settings.schedulerUrls.clear();
+        settings.insecureSchedulerTls = settings.trustSchedulerPods = false;
+    }
+    auto path = std::exchange(m_request.output, {});
+    if (path.isEmpty()) {
+        QDir().mkpath(recordingsFolder());
+        path = freshPath(recordingsFolder(), access->context, "leaseline");
+    }
+    auto live = std::make_unique<feed::LiveFeed>(path);
+    live->start(*access, settings);
+    m_wanted.reset();
+    replace(std::move(live));
+}
+
+void Session::replace(std::unique_ptr<feed::Feed> feed)
+{
+    // The old feed lives until the views have let go of its timeline.
+    const auto old = std::exchange(m_feed, std::move(feed));
+    m_problem.clear();
+    if (m_feed)
+        connect(m_feed.get(), &feed::Feed::changed, this, &Session::changed);
+    emit replaced();
+}
+
+QString freshPath(const QString& folder, const QString& context, const QString& extension)
+{
+    static const QRegularExpression unsafe("[^A-Za-z0-9_-]+");
+    const QString stem = QDir(folder).filePath(QString(context).replace(unsafe, "_").right(60)
+                                               + QDateTime::currentDateTimeUtc().toString("-yyyyMMdd-HHmmss"));
+    QString path = stem + '.' + extension;
+    for (int number = 2; QFileInfo::exists(path); ++number)
+        path = stem + QString("-%1.").arg(number) + extension;
+    return path;
+}
+
+} // namespace leaseline::ui

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "model/collect/settings.h"
+#include "model/feed/feed.h"
+#include "model/kube/kubeconfig.h"
+
+#include <QTimer>
+
+namespace leaseline::ui {
+
+struct ConnectRequest {
+    QString kubeconfig;
+    QString context;
+    collect::Settings settings;
+    /// The first recording's file. Any other goes into the user's data folder.
+    QString output;
+};
+
+/// What the window shows: one cluster, live, or one recording. Choosing another drops the feed whole, so two
+/// clusters can't mix.
+class Session : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Session(ConnectRequest request);
+    ~Session() override;
+
+    /// Starts a new recording; an empty name means the requested context. While the kubeconfig can't be used, it
+    /// is read again every few seconds.
+    void connectTo(const QString& context = {});
+    void open(const QString& path);
+    void trustSchedulerPods();
+
+    /// Null until there is something to connect to.
+    const feed::Feed* feed() const { return m_feed.get(); }
+    bool isRecording() const;
+    /// While a file is being opened, from 0 to 1.
+    std::optional<double> progress() const;
+    /// Why there is no feed.
+    const QString& problem() const { return m_problem; }
+    const QStringList& contexts() const { return m_contexts; }
+    const QString& kubeconfig() const { return m_request.kubeconfig; }
+
+    static QString recordingsFolder();
+
+signals:
+    /// The feed, and with it the timeline, has been replaced or dropped.
+    void replaced();
+    void changed();
+
+private:
+    void readKubeconfig();
+    void kubeconfigRead(const Result<kube::Kubeconfig>& config, const Result<kube::ClusterAccess>& access);
+    void replace(std::unique_ptr<feed::Feed> feed);
+
+    ConnectRequest m_request;
+    /// The context that is wanted, while there is no feed for it yet.
+    std::optional<QString> m_wanted;
+    /// Counts the user's choices, so that the answer to an earlier one is dropped.
+    int m_choice = 0;
+    std::unique_ptr<feed::Feed> m_feed;
+    QString m_problem;
+    QStringList m_contexts;
+    QTimer m_retry;
+    feed::Worker m_worker{"kubeconfig"};
+};
+
+/// A path in the folder that no file has, made of the context's name and the time.
+QString freshPath(const QString& folder, const QString& context, const QString& extension);
+
+} // namespace leaseline::ui

@@ -1,0 +1,160 @@
+#include "ui/theme.h"
+
+#include <QApplication>
+#include <QFontDatabase>
+#include <QPainter>
+#include <QPalette>
+
+namespace leaseline::ui {
+
+namespace {
+
+const char* const styleSheet = R"(
+QMenuBar, QToolBar { background: @surface; border: none; }
+QMenuBar::item { padding: 5px 10px; background: transparent; }
+QMenuBar::item:selected { background: @selection; }
+QToolBar { border-bottom: 1px solid @border; padding: 2px 10px 6px 10px; spacing: 5px; }
+QToolBar::separator { background: transparent; width: 8px; }
+QToolButton, QPushButton, QComboBox {
+    background: @surface; border: 1px solid @border; border-radius: 5px; padding: 5px 10px; color: @text; }
+QToolButton:hover, QPushButton:hover, QComboBox:hover { border-color: @muted; }
+QToolButton:focus, QPushButton:focus, QComboBox:focus { border-color: @blue; }
+QToolButton:checked { background: @selection; color: @blue; border-color: @selection; }
+QToolButton:disabled { color: @hatch; }
+QToolButton::menu-indicator { image: none; width: 0; }
+QFrame#card, QTabWidget#card { background: @surface; border: 1px solid @border; border-radius: 6px; }
+QTabWidget::pane { border: none; border-top: 1px solid @border; }
+QTabWidget::tab-bar { left: 8px; }
+QTabBar::tab { background: transparent; color: @muted; padding: 9px 2px 7px 2px; margin: 0 9px;
+    border-bottom: 2px solid transparent; }
+QTabBar::tab:selected { color: @blue; border-bottom-color: @blue; }
+QListView { background: @surface; border: none; outline: none; }
+QSplitter::handle { background: transparent; }
+QStatusBar, QStatusBar QLabel { color: @muted; }
+QStatusBar::item { border: none; }
+QScrollBar:vertical { background: transparent; width: 10px; margin: 2px; }
+QScrollBar::handle:vertical { background: @hatch; border-radius: 3px; min-height: 24px; }
+QScrollBar::add-line, QScrollBar::sub-line { height: 0; }
+QScrollBar::add-page, QScrollBar::sub-page { background: none; }
+)";
+
+} // namespace
+
+const Theme& Theme::light()
+{
+    static const Theme theme{.window = 0xf4f5f8,
+                             .surface = 0xffffff,
+                             .border = 0xdadee6,
+                             .grid = 0xeceef3,
+                             .text = 0x1b2333,
+                             .muted = 0x636d82,
+                             .hatch = 0xb4bbc9,
+                             .selection = 0xe2eefb,
+                             .sky = 0x56b4e9,
+                             .blue = 0x0072b2,
+                             .green = 0x009669,
+                             .amber = 0xe69f00,
+                             .purple = 0x8a5fbf,
+                             .red = 0xc8401e,
+                             .onColour = 0xffffff};
+    return theme;
+}
+
+const Theme& Theme::dark()
+{
+    static const Theme theme{.window = 0x12151c,
+                             .surface = 0x1a1f29,
+                             .border = 0x323a4a,
+                             .grid = 0x272e3b,
+                             .text = 0xe7eaf0,
+                             .muted = 0x9aa4b8,
+                             .hatch = 0x566078,
+                             .selection = 0x213650,
+                             .sky = 0x9fd8f7,
+                             .blue = 0x3f9fdf,
+                             .green = 0x2fbf92,
+                             .amber = 0xf0b232,
+                             .purple = 0xb08fe0,
+                             .red = 0xf0714f,
+                             .onColour = 0x10141b};
+    return theme;
+}
+
+QColor Theme::colourOf(Ink ink) const
+{
+    return std::array{sky, blue, text, muted, green, amber, purple}.at(size_t(ink));
+}
+
+QColor Theme::colourOf(Level level) const
+{
+    return std::array{muted, green, amber, red}.at(size_t(level));
+}
+
+QColor Theme::hostColour(qsizetype index) const
+{
+    const std::array colours{blue, green, purple, amber.darker(125), muted, sky.darker(125)};
+    return colours.at(size_t(index) % colours.size());
+}
+
+void Theme::drawLevel(QPainter& painter, QPointF centre, Level level) const
+{
+    painter.save();
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.translate(centre);
+    const bool isOutline = level == Level::Good || level == Level::Neutral;
+    painter.setPen(isOutline ? QPen(colourOf(level), 1.7, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin) : Qt::NoPen);
+    painter.setBrush(isOutline ? QBrush() : colourOf(level));
+    switch (level) {
+    case Level::Neutral: painter.drawEllipse(QPointF(), 3.5, 3.5); break;
+    case Level::Good: painter.drawPolyline(QPolygonF({{-4, 0.5}, {-1.2, 3.2}, {4, -3}})); break;
+    case Level::Warning: painter.drawPolygon(QPolygonF({{0, -5}, {5.5, 4.5}, {-5.5, 4.5}})); break;
+    case Level::Bad: painter.drawPolygon(QPolygonF({{0, -5.5}, {5.5, 0}, {0, 5.5}, {-5.5, 0}})); break;
+    }
+    painter.restore();
+}
+
+void Theme::apply() const
+{
+    QApplication::setStyle("Fusion");
+    QApplication::setFont(uiFont(13));
+    QPalette palette(text, surface, surface, border, border, text, text, surface, window);
+    palette.setColor(QPalette::Highlight, selection);
+    palette.setColor(QPalette::HighlightedText, text);
+    palette.setColor(QPalette::PlaceholderText, muted);
+    for (const auto role : {QPalette::Text, QPalette::WindowText, QPalette::ButtonText})
+        palette.setColor(QPalette::Disabled, role, hatch);
+    QApplication::setPalette(palette);
+
+    QString sheet = styleSheet;
+    for (const auto& [name, colour] : {std::pair("@surface", surface),
+                                       {"@border", border},
+                                       {"@text", text},
+                                       {"@muted", muted},
+                                       {"@hatch", hatch},
+                                       {"@selection", selection},
+                                       {"@blue", blue}})
+        sheet.replace(name, colour.name());
+    qApp->setStyleSheet(sheet);
+}
+
+QFont uiFont(int pixels, QFont::Weight weight)
+{
+    static const QString family = QFontDatabase::families().contains("Inter")
+                                      ? "Inter"
+                                      : QFontDatabase::systemFont(QFontDatabase::GeneralFont).family();
+    QFont font(family);
+    font.setStyleHint(QFont::SansSerif, QFont::NoSubpixelAntialias);
+    font.setPixelSize(pixels);
+    font.setWeight(weight);
+    // Unhinted text has the same width at every scale, so what fits on screen fits in a picture.
+    font.setHintingPreference(QFont::PreferVerticalHinting);
+    return font;
+}
+
+QColor withAlpha(QColor colour, float alpha)
+{
+    colour.setAlphaF(alpha);
+    return colour;
+}
+
+} // namespace leaseline::ui

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <QColor>
+#include <QFont>
+
+#include <array>
+
+class QPainter;
+
+namespace leaseline::ui {
+
+/// How well something is doing. Each level has a shape as well as a colour.
+enum class Level { Neutral, Good, Warning, Bad };
+
+/// Colours that series ask for by name. They stay apart for readers with any common kind of colour blindness.
+enum class Ink { Sky, Blue, Text, Muted, Green, Amber, Purple };
+
+struct Theme {
+    QColor window;
+    QColor surface;
+    QColor border;
+    QColor grid;
+    QColor text;
+    QColor muted;
+    QColor hatch;
+    QColor selection;
+    QColor sky;
+    QColor blue;
+    QColor green;
+    QColor amber;
+    QColor purple;
+    QColor red;
+    /// For text on a band or a flag.
+    QColor onColour;
+
+    static const Theme& light();
+    static const Theme& dark();
+
+    QColor colourOf(Ink ink) const;
+    QColor colourOf(Level level) const;
+    QColor hostColour(qsizetype index) const;
+
+    /// A tick, a triangle, a diamond or a ring, about 10 pixels wide.
+    void drawLevel(QPainter& painter, QPointF centre, Level level) const;
+
+    /// Styles all widgets.
+    void apply() const;
+};
+
+/// Sized in pixels, so that a picture looks the same on every device.
+QFont uiFont(int pixels, QFont::Weight weight = QFont::Normal);
+
+QColor withAlpha(QColor colour, float alpha);
+
+} // namespace leaseline::ui

@@ -1,0 +1,100 @@
+#include "ui/timeline/axes.h"
+
+#include "model/base/text.h"
+
+#include <array>
+#include <cmath>
+
+namespace leaseline::ui {
+
+namespace {
+
+constexpr double tickSpacing = 92;
+
+Duration roundStep(Duration least)
+{
+    static constexpr std::array<Duration, 20> steps{100ms, 200ms, 500ms, 1s,    2s,    5s, 10s, 15s, 30s, 1min,
+                                                    2min,  5min,  10min, 15min, 30min, 1h, 2h,  3h,  6h,  12h};
+    const auto* step = std::ranges::lower_bound(steps, least);
+    return step != steps.end() ? *step : Duration(std::chrono::ceil<std::chrono::days>(least));
+}
+
+QString labelOf(double value, Unit unit)
+{
+    if (unit == Unit::Share)
+        return formatNumber(100 * value) + '%';
+    return unit == Unit::Seconds ? formatSeconds(value) : formatNumber(value);
+}
+
+} // namespace
+
+double TimeAxis::x(Instant time) const
+{
+    return left + (right - left) * toSeconds(time - range.from) / toSeconds(std::max<Duration>(range.length(), 1us));
+}
+
+std::vector<TimeAxis::Tick> TimeAxis::ticks(const analysis::WallClock& clock) const
+{
+    const auto step =
+        roundStep(fromSeconds(toSeconds(range.length()) * tickSpacing / std::max(right - left, tickSpacing)));
+    std::vector<Tick> ticks;
+    for (Instant from = range.from;;) {
+        const auto past = clock.at(from).time_since_epoch() % step;
+        const Instant time = past <= 0s ? from - past : from + step - past;
+        if (time > range.to)
+            return ticks;
+        // After a step of the clock this moment is no longer round, and the search goes on from it.
+        if (const auto wall = clock.at(time); wall.time_since_epoch() % step == 0s) {
+            const auto text = formatRfc3339(wall);
+            const bool isMidnight = wall.time_since_epoch() % 24h == 0s && step >= 1min;
+            ticks.push_back({time, isMidnight ? text.left(10) : text.mid(11, step < 1s ? 10 : step < 1min ? 8 : 5)});
+            from = time + step - 1us;
+        } else {
+            from = time;
+        }
+    }
+}
+
+ValueAxis ValueAxis::linear(double highest, Unit unit, int intervals)
+{
+    highest = std::max(highest, unit == Unit::Count ? 1 : unit == Unit::Share ? 0.1 : 0.001);
+    const double least = std::max(highest / intervals, unit == Unit::Count ? 1.0 : 0.0);
+    const double magnitude = std::pow(10, std::floor(std::log10(least)));
+    double step = 0;
+    for (const double factor : {10.0, 8.0, 6.0, 5.0, 4.0, 3.0, 2.5, 2.0, 1.5, 1.0}) {
+        const double candidate = factor * magnitude;
+        if (candidate >= least * (1 - 1e-9) && (unit != Unit::Count || candidate == std::round(candidate)))
+            step = candidate;
+    }
+    ValueAxis axis;
+    const int count = int(std::ceil(highest / step - 1e-9));
+    axis.m_top = count * step;
+    for (int index = 0; index <= count; ++index)
+        axis.m_ticks.push_back({index * step, labelOf(index * step, unit)});
+    return axis;
+}
+
+ValueAxis ValueAxis::logarithmic(double lowest, double highest, int intervals)
+{
+    // Below a tenth of a millisecond nothing here is measured; it is only interpolated.
+    int bottom = int(std::floor(std::log10(std::max(lowest, 1e-4)) + 1e-6));
+    int top = std::max(bottom + 1, int(std::ceil(std::log10(std::max(highest, 1e-4)) - 1e-6)));
+    const int stride = (top - bottom + intervals - 1) / intervals;
+    ValueAxis axis;
+    axis.m_logarithmic = true;
+    axis.m_bottom = bottom;
+    axis.m_top = top;
+    for (int power = top - (top - bottom) / stride * stride; power <= top; power += stride) {
+        const double value = std::pow(10, power);
+        axis.m_ticks.push_back({value, power >= 0 ? formatNumber(value) + " s" : formatSeconds(value)});
+    }
+    return axis;
+}
+
+double ValueAxis::share(double value) const
+{
+    const double position = m_logarithmic ? std::log10(std::max(value, 1e-12)) : value;
+    return std::clamp((position - m_bottom) / (m_top - m_bottom), 0.0, 1.0);
+}
+
+} // namespace leaseline::ui

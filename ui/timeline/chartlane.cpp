@@ -1,0 +1,180 @@
+#include "ui/timeline/chartlane.h"
+
+#include "model/base/text.h"
+#include "ui/timeline/decimate.h"
+#include "ui/timeline/gapmarks.h"
+
+#include <cmath>
+#include <ranges>
+
+namespace leaseline::ui {
+
+namespace {
+
+constexpr double bottomPadding = 9;
+constexpr double tickLabelSpacing = 20;
+
+struct Line {
+    QString legend;
+    QColor colour;
+    bool filled = false;
+    std::vector<Run> runs;
+};
+
+std::vector<Line> linesOf(const Canvas& canvas, const ChartContent& content)
+{
+    std::vector<Line> lines;
+    for (const auto& spec : content.lines) {
+        auto runs = decimate(canvas.timeline.series(spec.metric, spec.name), canvas.axis);
+        const auto range = canvas.axis.range;
+        std::erase_if(runs, [&](const Run& run) { return !range.touches({run.front().time, run.back().time}); });
+        lines.push_back({spec.legend.isEmpty() ? spec.name : spec.legend,
+                         spec.ink ? canvas.theme.colourOf(*spec.ink) : canvas.hostColour(spec.name), spec.filled,
+                         std::move(runs)});
+    }
+    return lines;
+}
+
+/// None without data: an empty lane shows no scale, and so no zero.
+std::optional<ValueAxis> axisFor(const std::vector<Line>& lines, Unit unit, double height)
+{
+    double lowest = std::numeric_limits<double>::infinity();
+    double highest = -lowest;
+    for (const auto& line : lines) {
+        for (const auto& point : line.runs | std::views::join) {
+            lowest = std::min<double>(lowest, point.value);
+            highest = std::max<double>(highest, point.value);
+        }
+    }
+    if (highest < lowest)
+        return std::nullopt;
+    const int intervals = std::clamp(int(height / tickLabelSpacing), 1, unit == Unit::Seconds ? 6 : 4);
+    return unit == Unit::Seconds ? ValueAxis::logarithmic(lowest, highest, intervals)
+                                 : ValueAxis::linear(highest, unit, intervals);
+}
+
+void drawGrid(const Canvas& canvas, const QRectF& plot, const std::optional<ValueAxis>& axis)
+{
+    const auto rule = [&](const QRectF& line) { canvas.painter.fillRect(line, canvas.theme.grid); };
+    for (const auto& tick : canvas.ticks)
+        rule({std::round(canvas.axis.x(tick.time)), plot.top(), 1, plot.height()});
+    rule({plot.left(), plot.top(), plot.width(), 1});
+    rule({plot.left(), plot.bottom(), plot.width(), 1});
+    if (!axis)
+        return;
+    for (const auto& tick : axis->ticks()) {
+        const double y = std::round(plot.bottom() - axis->share(tick.value) * plot.height());
+        rule({plot.left(), y, plot.width(), 1});
+        canvas.drawRowLabel(y, tick.label, 11);
+    }
+}
+
+void drawUpArrow(QPainter& painter, QPointF at, const QColor& colour)
+{
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(colour);
+    painter.drawPolygon(QPolygonF({{0, -6}, {3.5, 0}, {-3.5, 0}}).translated(at));
+}
+
+void drawLegend(const Canvas& canvas, double top, double leftLimit, const std::vector<Line>& lines)
+{
+    const auto font = uiFont(12);
+    std::vector<std::pair<QString, QColor>> entries;
+    std::optional<double> topBucket;
+    for (const auto& line : lines) {
+        entries.emplace_back(line.legend, line.colour);
+        for (const auto& point : line.runs | std::views::join)
+            topBucket = point.aboveTopBucket ? std::optional<double>(point.value) : topBucket;
+    }
+    if (topBucket)
+        entries.emplace_back("more than " + formatSeconds(*topBucket), QColor());
+
+    // Long host names give way evenly.
+    constexpr double swatch = 18;
+    constexpr double spacing = 14;
+    const double room = canvas.axis.right - leftLimit - spacing;
+    double needed = 0;
+    for (const auto& entry : entries)
+        needed += swatch + widthOf(entry.first, font) + spacing;
+    const double widest = needed <= room ? room : room / double(entries.size()) - swatch - spacing;
+
+    double right = canvas.axis.right;
+    const double middle = top + (Canvas::titleHeight - 4) / 2;
+    for (const auto& [text, colour] : entries | std::views::reverse) {
+        const double width = std::min(widthOf(text, font), std::max(widest, 24.0));
+        if (right - width - swatch < leftLimit)
+            break;
+        drawLine(canvas.painter, {right - width, middle - 8, width, 16}, text, {font, canvas.theme.muted},
+                 Qt::AlignLeft, Qt::ElideMiddle);
+        right -= width + swatch;
+        if (colour.isValid())
+            fillRounded(canvas.painter, {right, middle - 1.5, 13, 3}, colour, 1.5);
+        else
+            drawUpArrow(canvas.painter, {right + 8, middle + 3}, canvas.theme.text);
+        right -= spacing;
+    }
+}
+
+/// Gives the lines to draw, and itself draws what is no line: a lone point, and the mark of a value above the top
+/// bucket.
+std::vector<SeriesPlot::Stroke> placeLines(const Canvas& canvas, const QRectF& plot, const ValueAxis& axis,
+                                           const std::vector<Line>& lines)
+{
+    std::vector<SeriesPlot::Stroke> strokes;
+    for (const auto& line : lines) {
+        double lastArrow = 0;
+        for (const auto& run : line.runs) {
+            QPolygonF points;
+            for (const auto& point : run) {
+                const QPointF at(canvas.axis.x(point.time), plot.bottom() - axis.share(point.value) * plot.height());
+                points << at;
+                if (point.aboveTopBucket && canvas.axis.range.contains(point.time) && at.x() > lastArrow + 8) {
+                    drawUpArrow(canvas.painter, at, line.colour);
+                    lastArrow = at.x();
+                }
+            }
+            if (points.size() > 1)
+                strokes.push_back({points, line.colour, line.filled});
+            else
+                fillRounded(canvas.painter, QRectF(-1.6, -1.6, 3.2, 3.2).translated(points.first()), line.colour, 1.6);
+        }
+    }
+    return strokes;
+}
+
+} // namespace
+
+double ChartLane::leastHeight(const analysis::Timeline& /*timeline*/) const
+{
+    return Canvas::titleHeight + bottomPadding + 14 + 10 * m_spec.stretch;
+}
+
+void ChartLane::paint(const Canvas& canvas, double top, double height)
+{
+    const auto& timeline = canvas.timeline;
+    const auto content = m_spec.content(timeline);
+    const QRectF plot(QPointF(canvas.axis.left, top + Canvas::titleHeight + 2),
+                      QPointF(canvas.axis.right, top + height - bottomPadding));
+    const auto lines = linesOf(canvas, content);
+    const auto axis = axisFor(lines, m_spec.unit, plot.height());
+    drawLegend(canvas, top, canvas.drawTitle(top, content.title), lines);
+    drawGrid(canvas, plot, axis);
+
+    GapMarks marks(canvas, plot);
+    if (!content.excuse.isEmpty()) {
+        marks.addLulls({{timeline.whole(), content.excuse}});
+        marks.drawLabels();
+        return;
+    }
+    marks.addGaps(timeline.healthOf(Source::Recorder));
+    for (const auto source : content.sources)
+        marks.addGaps(timeline.healthOf(source), content.sources.size() == 1 ? ""
+                                                 : source == Source::Pods    ? "pod watch "
+                                                                             : "scheduler ");
+    marks.addLulls(timeline.family(content.metric).lulls);
+    if (axis)
+        m_plot.paint(canvas.painter, plot, placeLines(canvas, plot, *axis, lines));
+    marks.drawLabels();
+}
+
+} // namespace leaseline::ui

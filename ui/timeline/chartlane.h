@@ -1,0 +1,54 @@
+#pragma once
+
+#include "ui/timeline/canvas.h"
+#include "ui/timeline/seriesplot.h"
+
+#include <functional>
+
+namespace leaseline::ui {
+
+struct LineSpec {
+    analysis::Metric metric = {};
+    QString name;
+    QString legend;
+    /// Without one, the line is a host's and has its colour.
+    std::optional<Ink> ink;
+    bool filled = false;
+};
+
+/// What a lane shows of one timeline.
+struct ChartContent {
+    QString title;
+    /// The family whose lulls are labelled.
+    analysis::Metric metric = {};
+    std::vector<LineSpec> lines;
+    /// Whose gaps leave these lines without data.
+    std::vector<Source> sources;
+    /// Takes the plot's place when the lane can have no data at all.
+    QString excuse;
+};
+
+struct ChartSpec {
+    Unit unit = Unit::Count;
+    double stretch = 1;
+    std::function<ChartContent(const analysis::Timeline&)> content;
+};
+
+/// A lane of lines over a value axis, which is logarithmic for seconds.
+class ChartLane final : public Lane {
+public:
+    explicit ChartLane(ChartSpec spec)
+        : m_spec(std::move(spec))
+    {
+    }
+
+    double leastHeight(const analysis::Timeline& timeline) const override;
+    double stretch() const override { return m_spec.stretch; }
+    void paint(const Canvas& canvas, double top, double height) override;
+
+private:
+    ChartSpec m_spec;
+    SeriesPlot m_plot;
+};
+
+} // namespace leaseline::ui

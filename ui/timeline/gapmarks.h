@@ -1,0 +1,35 @@
+#pragma once
+
+#include "ui/timeline/canvas.h"
+
+namespace leaseline::ui {
+
+/// Hatches a plot's gaps, and labels them and its lulls without one label covering another.
+class GapMarks {
+public:
+    GapMarks(const Canvas& canvas, const QRectF& plot)
+        : m_canvas(canvas)
+        , m_plot(plot)
+    {
+    }
+
+    /// Draws at once, so call it before the lines. `prefix` says whose gaps they are, in a lane with two sources.
+    void addGaps(const analysis::Health& health, const QString& prefix = {});
+    void addLulls(const std::vector<analysis::Lull>& lulls);
+
+    /// Draws the labels, so call it after the lines.
+    void drawLabels();
+
+private:
+    struct Label {
+        QRectF over;
+        QString text;
+        bool isGap = false;
+    };
+
+    const Canvas& m_canvas;
+    QRectF m_plot;
+    std::vector<Label> m_labels;
+};
+
+} // namespace leaseline::ui

@@ -1,0 +1,110 @@
+#include "ui/timeline/lanes.h"
+
+#include "ui/timeline/chartlane.h"
+#include "ui/timeline/leadershiplane.h"
+#include "ui/timeline/scrapelane.h"
+
+#include <ranges>
+
+namespace leaseline::ui {
+
+namespace {
+
+using analysis::Metric;
+using analysis::Timeline;
+
+std::vector<LineSpec> quantileLines(Metric metric)
+{
+    return {{metric, "p50", {}, Ink::Sky}, {metric, "p90", {}, Ink::Blue}, {metric, "p99", {}, Ink::Text}};
+}
+
+ChartContent attemptLatency(const Timeline& /*timeline*/)
+{
+    return {"Scheduling attempt latency",
+            Metric::AttemptLatency,
+            quantileLines(Metric::AttemptLatency),
+            {Source::Scheduler}};
+}
+
+ChartContent podWait(const Timeline& timeline)
+{
+    return {"Pod wait, until bound",
+            Metric::PodWait,
+            quantileLines(Metric::PodWait),
+            {Source::Pods},
+            timeline.run.podWatch ? "" : "the pod watch is off"};
+}
+
+ChartContent pendingPods(const Timeline& timeline)
+{
+    ChartContent content{"Pending pods", Metric::Queue, {}, {Source::Scheduler}};
+    auto queues = timeline.family(Metric::Queue).series | std::views::keys;
+    QStringList others(queues.begin(), queues.end());
+    for (const auto& [queue, ink] : {std::pair("active", Ink::Blue),
+                                     {"backoff", Ink::Sky},
+                                     {"unschedulable", Ink::Amber},
+                                     {"gated", Ink::Purple}}) {
+        if (others.removeOne(queue))
+            content.lines.push_back({Metric::Queue, queue, {}, ink, ink == Ink::Blue});
+    }
+    for (const auto& queue : std::as_const(others))
+        content.lines.push_back({Metric::Queue, queue, {}, Ink::Muted});
+    if (timeline.run.podWatch) {
+        content.lines.push_back({Metric::Backlog, "pending", "seen by API server", Ink::Text});
+        content.sources.push_back(Source::Pods);
+    }
+    return content;
+}
+
+ChartContent throughput(const Timeline& timeline)
+{
+    if (timeline.pods.empty() && (!timeline.run.podWatch || !timeline.scrapes.empty()))
+        return {"Throughput, pods/s, by the leader's metrics",
+                Metric::LeaderThroughput,
+                {{Metric::LeaderThroughput, "bound", {}, Ink::Green}},
+                {Source::Scheduler}};
+    return {"Throughput, pods/s",
+            Metric::Throughput,
+            {{Metric::Throughput, "created", {}, Ink::Muted}, {Metric::Throughput, "bound", {}, Ink::Green}},
+            {Source::Pods}};
+}
+
+ChartContent nodes(const Timeline& /*timeline*/)
+{
+    return {"Nodes",
+            Metric::Nodes,
+            {{Metric::Nodes, "total", {}, Ink::Muted}, {Metric::Nodes, "ready", {}, Ink::Green}},
+            {Source::Nodes}};
+}
+
+auto usage(const char* title, Metric metric)
+{
+    return [=](const Timeline& timeline) {
+        ChartContent content{title, metric, {}, {Source::MetricsServer}};
+        for (const auto& [node, series] : timeline.family(metric).series)
+            content.lines.push_back({metric, node});
+        return content;
+    };
+}
+
+} // namespace
+
+std::vector<std::unique_ptr<Lane>> createLanes()
+{
+    std::vector<std::unique_ptr<Lane>> lanes;
+    lanes.push_back(std::make_unique<LeadershipLane>());
+    for (auto& spec : std::to_array<ChartSpec>({
+             {Unit::Seconds, 3, attemptLatency},
+             {Unit::Seconds, 2.4, podWait},
+             {Unit::Count, 3, pendingPods},
+             {Unit::Count, 2, throughput},
+             {Unit::Count, 0.6, nodes},
+             {Unit::Share, 1, usage("Control-plane CPU", Metric::NodeCpu)},
+             {Unit::Share, 1, usage("Control-plane memory", Metric::NodeMemory)},
+         }))
+        lanes.push_back(std::make_unique<ChartLane>(std::move(spec)));
+    lanes.push_back(std::make_unique<ScrapeLane>());
+    return lanes;
+}
+
+} // namespace leaseline::ui
