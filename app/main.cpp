@@ -55,6 +55,13 @@ bool hasDisplay()
 #endif
 }
 
+/// Outside a desktop session Qt complains of a variable that Leaseline has no use for.
+void printQtMessage(QtMsgType /*type*/, const QMessageLogContext& /*context*/, const QString& message)
+{
+    if (!message.startsWith("QStandardPaths: XDG_RUNTIME_DIR not set"))
+        printProgress(message);
+}
+
 int run(QStringList arguments, char* program)
 {
     const QList<Command> commands{windowCommand(), checkCommand(), recordCommand(), summaryCommand(), exportCommand()};
@@ -78,6 +85,7 @@ int run(QStringList arguments, char* program)
         return fail(
             {"The window needs a display, and there is none. Without one, use: leaseline record --output FILE"});
 
+    qInstallMessageHandler(printQtMessage);
     // Qt sees none of our arguments, so it can't take one of them for its own.
     int count = 1;
     std::array<char*, 2> values{program, nullptr};

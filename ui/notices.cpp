@@ -60,7 +60,9 @@ QString statusOf(const Session& session)
         return {};
     const auto& timeline = feed->timeline();
     const QFileInfo file(feed->path());
-    const auto name = QDir::toNativeSeparators(file.absoluteFilePath());
+    const QString home = QDir::homePath() + '/';
+    const auto name =
+        QDir::toNativeSeparators(feed->path().startsWith(home) ? "~/" + feed->path().mid(home.size()) : feed->path());
     QStringList parts;
     if (!session.isRecording())
         parts << (feed->isLive() ? "Following " : "") + name << formatBytes(double(file.size()))

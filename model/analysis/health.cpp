@@ -48,10 +48,10 @@ void Health::close(Instant time)
         m_gaps.pop_back();
 }
 
-const Gap* Health::gapAt(Instant time) const
+bool Health::wasGoodAt(Instant time) const
 {
-    const auto gap = std::ranges::upper_bound(m_gaps, time, {}, [](const Gap& each) { return each.span.to; });
-    return gap != m_gaps.end() && gap->span.from <= time ? &*gap : nullptr;
+    const auto span = std::ranges::upper_bound(m_good, time, {}, &Span::to);
+    return span != m_good.end() && span->from <= time;
 }
 
 Duration Health::covered(Span range) const

@@ -30,7 +30,8 @@ public:
 
     bool isGood() const { return !m_good.empty() && m_good.back().isOpen(); }
     const Gap* openGap() const { return !m_gaps.empty() && m_gaps.back().span.isOpen() ? &m_gaps.back() : nullptr; }
-    const Gap* gapAt(Instant time) const;
+
+    bool wasGoodAt(Instant time) const;
     /// The newest failure, whose detail may differ from that of its gap.
     const std::optional<SourceFailed>& lastFailure() const { return m_lastFailure; }
 

@@ -29,8 +29,8 @@ void addScrapes(Summary& summary, const Timeline& timeline)
         if (interval.pending)
             last = interval.pending;
     }
-    const Span lastMoment{summary.range.to - 1ms, summary.range.to};
-    if (!summary.pendingLast && timeline.leaderHealth.covered(lastMoment) > 0s)
+
+    if (!summary.pendingLast && timeline.leaderHealth.wasGoodAt(summary.range.to))
         summary.pendingLast = last;
     if (summary.fromPodWatch)
         return;
@@ -46,8 +46,7 @@ void addNodes(Summary& summary, const Timeline& timeline)
     summary.nodesTotal = timeline.series(Metric::Nodes, "total").valueAt(end);
     summary.nodesReady = timeline.series(Metric::Nodes, "ready").valueAt(end);
     const auto next = std::ranges::upper_bound(timeline.usage, end, {}, &UsageRecord::time);
-    if (next != timeline.usage.begin() && timeline.healthOf(Source::MetricsServer).gapAt(end) == nullptr
-        && timeline.healthOf(Source::Recorder).gapAt(end) == nullptr)
+    if (next != timeline.usage.begin() && timeline.healthOf(Source::MetricsServer).wasGoodAt(end))
         summary.nodesWithoutUsage = (next - 1)->missing;
 }
 

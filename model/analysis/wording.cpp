@@ -23,7 +23,7 @@ bool leaderWasAlive(const Gap& gap, const Timeline& timeline)
         return false;
     const auto* route = routeToHost(timeline.routes, term->host);
     return route != nullptr && route->name == gap.target.name && lease->lastRenewal > proof
-           && timeline.healthOf(Source::Leases).gapAt(proof) == nullptr;
+           && timeline.healthOf(Source::Leases).wasGoodAt(proof);
 }
 
 } // namespace

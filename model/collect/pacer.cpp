@@ -6,7 +6,7 @@ namespace {
 
 /// The end of a gap is known no better than this many periods.
 constexpr int slowestRetry = 5;
-constexpr Duration slowestRetryOfSlowSources = 30s;
+constexpr Duration slowestRetryOfSlowSources = 10s;
 
 } // namespace
 

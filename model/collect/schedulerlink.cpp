@@ -26,8 +26,8 @@ Fetched explainingRefusals(const Fetched& fetched, const QString& withheld)
         if (!withheld.isEmpty() && (failure.status == 401 || failure.detail.contains("system:anonymous")))
             failure.nextStep = withheld;
         else if (failure.detail.contains("system:anonymous"))
-            failure.nextStep = "The scheduler saw no credentials that it knows. A proxy or gateway does not pass "
-                               "them on: connect with a kubeconfig for the API server itself.";
+            failure.nextStep = "The scheduler got no credentials: a proxy does not pass its own on. Give the context a "
+                               "user with a certificate or a token, which goes straight to the scheduler.";
         else if (failure.status == 401)
             failure.nextStep = "The scheduler does not accept these credentials. Those of a gateway such as Rancher "
                                "or Teleport work only at the gateway.";
@@ -71,9 +71,6 @@ public:
         const auto& api = context.credentials.api();
         if (url.scheme() != "https")
             m_withheld = "Plain HTTP gets no credentials. Use an https:// URL.";
-        else if (!api.takesCredentials())
-            m_withheld =
-                "A kubeconfig for a plain HTTP server gives no credentials. Use one for the API server itself.";
         else if (context.settings.insecureSchedulerTls || !api.authorities.isEmpty())
             m_authenticated.emplace(context.credentials,
                                     endpoint(url, !context.settings.insecureSchedulerTls, Disclosure::Everything));

@@ -116,6 +116,24 @@ std::optional<Error> addImpersonation(Endpoint& api, const ConfigEntry& user)
     return problem;
 }
 
+/// Also checks that the credentials in the file can be read.
+std::optional<Error> addPlugin(ClusterAccess& access, const ConfigEntry& cluster,
+                               const QProcessEnvironment& environment)
+{
+    const auto identity = readIdentity(access.user);
+    if (!identity)
+        return identity.error();
+    if (!access.user.fields.value("exec").isObject())
+        return std::nullopt;
+    const auto plugin = ExecPlugin::describe(access.user, cluster, environment);
+    if (!plugin)
+        return plugin.error();
+    // As in kubectl, credentials in the file take the plugin's place.
+    if (identity->isEmpty())
+        access.exec = *plugin;
+    return std::nullopt;
+}
+
 } // namespace
 
 Result<Kubeconfig> Kubeconfig::load(const QString& explicitPath, const QProcessEnvironment& environment)
@@ -185,19 +203,11 @@ Result<ClusterAccess> Kubeconfig::access(const QString& context) const
         return *problem;
     if (const auto problem = addImpersonation(access.api, access.user))
         return *problem;
-    if (!access.api.usesTls())
-        return access;
-
-    const auto identity = readIdentity(access.user);
-    if (!identity)
-        return identity.error();
-    if (access.user.fields.value("exec").isObject()) {
-        const auto plugin = ExecPlugin::describe(access.user, *cluster, m_environment);
-        if (!plugin)
-            return plugin.error();
-        // As in kubectl, credentials in the file take the plugin's place.
-        if (identity->isEmpty())
-            access.exec = *plugin;
+    if (const auto problem = addPlugin(access, *cluster, m_environment)) {
+        if (access.api.usesTls())
+            return *problem;
+        // kubectl never reads the user of a plain HTTP server. We would use it only inside a tunnel.
+        access.user = {};
     }
     return access;
 }

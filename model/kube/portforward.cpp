@@ -1,6 +1,7 @@
 #include "model/kube/portforward.h"
 
 #include "model/base/text.h"
+#include "model/kube/proxy.h"
 
 #include <QTcpSocket>
 #include <QUuid>
@@ -29,13 +30,16 @@ Endpoint PortForward::relayEndpoint(Disclosure disclosure)
 {
     m_relay.setProxy(QNetworkProxy::NoProxy);
     m_relay.listen(QHostAddress::LocalHost);
+    // Over plain HTTP, only a server on this machine, such as kubectl proxy, can vouch for a pod.
+    if (const auto& api = m_credentials.api(); !api.usesTls() && !isLoopback(api.base))
+        disclosure = std::min(disclosure, Disclosure::Certificate);
     // A scheduler makes a new self-signed certificate at each start, so there is nothing to verify. Trust rests
     // on the API server, which chose the pod.
     return {.base = QUrl("https://" + m_secretHost),
             .proxy = {QNetworkProxy::HttpProxy, "127.0.0.1", m_relay.serverPort()},
             .verify = false,
             .serverName = "localhost",
-            .disclosure = m_credentials.api().takesCredentials() ? disclosure : Disclosure::Nothing,
+            .disclosure = disclosure,
             .headers = {{"Host", "localhost"}}};
 }
 

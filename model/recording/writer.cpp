@@ -25,6 +25,8 @@ Result<std::unique_ptr<Writer>> Writer::create(const QString& path)
     auto writer = std::make_unique<Writer>(path);
     auto& database = writer->m_database;
     // The default rollback journal keeps the recording in one file at all times, which a write-ahead log would not.
+    // The pieces that a chunk replaces would otherwise stay in the file as free pages.
+    database.run("PRAGMA auto_vacuum = FULL");
     const auto error = database.transact([&]() -> std::optional<Error> {
         for (const QString& statement :
              {QString("PRAGMA application_id = %1").arg(applicationId),

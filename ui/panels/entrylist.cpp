@@ -2,6 +2,7 @@
 
 #include "ui/drawing.h"
 
+#include <QRegularExpression>
 #include <QStyledItemDelegate>
 #include <QTextLayout>
 
@@ -56,7 +57,10 @@ private:
         double y = box.top() + padding;
         for (const auto& [text, style] : {std::pair(entry.title, TextStyle{uiFont(13, QFont::DemiBold), m_theme.text}),
                                           std::pair(entry.body, TextStyle{uiFont(12), m_theme.muted})}) {
-            QTextLayout layout(QString(text).replace('\n', QChar::LineSeparator), style.font);
+            // A number stays on one line with its unit.
+            static const QRegularExpression unit(R"((\d) (ms|s|min|h)\b)");
+            QTextLayout layout(QString(text).replace('\n', QChar::LineSeparator).replace(unit, "\\1\u00a0\\2"),
+                               style.font);
             layout.setTextOption(wrapped);
             layout.beginLayout();
             for (auto line = layout.createLine(); line.isValid(); line = layout.createLine()) {

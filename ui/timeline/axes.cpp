@@ -74,19 +74,21 @@ ValueAxis ValueAxis::linear(double highest, Unit unit, int intervals)
     return axis;
 }
 
-ValueAxis ValueAxis::logarithmic(double lowest, double highest, int intervals)
+ValueAxis ValueAxis::logarithmic(double lowest, double highest, double intervals)
 {
     // Below a tenth of a millisecond nothing here is measured; it is only interpolated.
-    int bottom = int(std::floor(std::log10(std::max(lowest, 1e-4)) + 1e-6));
-    int top = std::max(bottom + 1, int(std::ceil(std::log10(std::max(highest, 1e-4)) - 1e-6)));
-    const int stride = (top - bottom + intervals - 1) / intervals;
+    const int bottom = int(std::floor(std::log10(std::max(lowest, 1e-4)) + 1e-6));
     ValueAxis axis;
     axis.m_logarithmic = true;
     axis.m_bottom = bottom;
-    axis.m_top = top;
-    for (int power = top - (top - bottom) / stride * stride; power <= top; power += stride) {
+    axis.m_top = std::max(bottom + 1.0, std::log10(std::max(highest, 1e-4)) + 0.1);
+    const int stride = int(std::ceil((axis.m_top - bottom) / intervals));
+    for (int power = bottom; power <= axis.m_top; ++power) {
         const double value = std::pow(10, power);
-        axis.m_ticks.push_back({value, power >= 0 ? formatNumber(value) + " s" : formatSeconds(value)});
+        const auto label = power >= 0 ? formatNumber(value) + " s" : formatSeconds(value);
+        const bool isLabelled =
+            (power - bottom) % stride == 0 || (stride > axis.m_top - bottom && power + 1 > axis.m_top);
+        axis.m_ticks.push_back({value, isLabelled ? label : QString()});
     }
     return axis;
 }

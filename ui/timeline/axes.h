@@ -34,8 +34,8 @@ public:
 
     /// From zero. `intervals` is the most that the lane has room to label.
     static ValueAxis linear(double highest, Unit unit, int intervals);
-    /// Whole powers of ten, in seconds.
-    static ValueAxis logarithmic(double lowest, double highest, int intervals);
+    /// In seconds, with a tick at each power of ten and a label where there is room.
+    static ValueAxis logarithmic(double lowest, double highest, double intervals);
 
     /// 0 at the bottom and 1 at the top. A value below a logarithmic axis sits at its bottom.
     double share(double value) const;

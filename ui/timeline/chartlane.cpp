@@ -12,7 +12,6 @@ namespace leaseline::ui {
 namespace {
 
 constexpr double bottomPadding = 9;
-constexpr double tickLabelSpacing = 20;
 
 struct Line {
     QString legend;
@@ -48,9 +47,9 @@ std::optional<ValueAxis> axisFor(const std::vector<Line>& lines, Unit unit, doub
     }
     if (highest < lowest)
         return std::nullopt;
-    const int intervals = std::clamp(int(height / tickLabelSpacing), 1, unit == Unit::Seconds ? 6 : 4);
-    return unit == Unit::Seconds ? ValueAxis::logarithmic(lowest, highest, intervals)
-                                 : ValueAxis::linear(highest, unit, intervals);
+
+    return unit == Unit::Seconds ? ValueAxis::logarithmic(lowest, highest, std::max(1.0, height / 12))
+                                 : ValueAxis::linear(highest, unit, std::clamp(int(height / 20), 1, 4));
 }
 
 void drawGrid(const Canvas& canvas, const QRectF& plot, const std::optional<ValueAxis>& axis)
@@ -104,6 +103,8 @@ void drawLegend(const Canvas& canvas, double top, double leftLimit, const std::v
         const double width = std::min(widthOf(text, font), std::max(widest, 24.0));
         if (right - width - swatch < leftLimit)
             break;
+        // The line of a change of leader passes behind the entry.
+        canvas.painter.fillRect(QRectF(right - width - swatch, middle - 8, width + swatch, 16), canvas.theme.surface);
         drawLine(canvas.painter, {right - width, middle - 8, width, 16}, text, {font, canvas.theme.muted},
                  Qt::AlignLeft, Qt::ElideMiddle);
         right -= width + swatch;
@@ -127,6 +128,9 @@ std::vector<SeriesPlot::Stroke> placeLines(const Canvas& canvas, const QRectF& p
             QPolygonF points;
             for (const auto& point : run) {
                 const QPointF at(canvas.axis.x(point.time), plot.bottom() - axis.share(point.value) * plot.height());
+                // Qt Charts draws each segment apart, and the overlaps would show as dots on a level line.
+                if (points.size() > 1 && points.last().y() == at.y() && points[points.size() - 2].y() == at.y())
+                    points.removeLast();
                 points << at;
                 if (point.aboveTopBucket && canvas.axis.range.contains(point.time) && at.x() > lastArrow + 8) {
                     drawUpArrow(canvas.painter, at, line.colour);
@@ -172,8 +176,12 @@ void ChartLane::paint(const Canvas& canvas, double top, double height)
                                                  : source == Source::Pods    ? "pod watch "
                                                                              : "scheduler ");
     marks.addLulls(timeline.family(content.metric).lulls);
-    if (axis)
-        m_plot.paint(canvas.painter, plot, placeLines(canvas, plot, *axis, lines));
+    if (axis) {
+        const auto strokes = placeLines(canvas, plot, *axis, lines);
+        m_plot.paint(canvas.painter, plot, strokes);
+        for (const auto& stroke : strokes)
+            marks.keepClearOf(stroke.points);
+    }
     marks.drawLabels();
 }
 

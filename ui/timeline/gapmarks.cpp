@@ -52,28 +52,63 @@ void GapMarks::drawLabels()
     std::vector<QRectF> taken;
     for (const auto& label : m_labels) {
         const double width = std::min(widthOf(label.text, font) + (label.isGap ? 12 : 2), m_plot.width());
-        // A gap's label may be wider than the gap. A lull's may not, since no hatching shows where that ends.
-        if (!label.isGap && width > label.over.width())
+        const auto box = place(label, width, taken);
+        if (!box)
             continue;
-        QRectF box(std::clamp(label.over.center().x() - width / 2, m_plot.left(),
-                              std::max(m_plot.left(), m_plot.right() - width)),
-                   label.isGap && m_plot.height() > 2 * labelHeight ? m_plot.top() + 3
-                                                                    : m_plot.center().y() - labelHeight / 2,
-                   width, labelHeight);
-        const auto isFree = [&] {
-            return std::ranges::none_of(
-                taken, [&](const QRectF& other) { return other.adjusted(-3, 0, 3, 0).intersects(box); });
-        };
-        if (!isFree())
-            box.translate(0, labelHeight + 2);
-        if (!isFree() || box.bottom() > m_plot.bottom() + 1)
-            continue;
-        taken.push_back(box);
+        taken.push_back(*box);
         painter.setPen(label.isGap ? QPen(theme.border) : Qt::NoPen);
         painter.setBrush(label.isGap ? theme.surface : Qt::transparent);
-        painter.drawRoundedRect(box, 3, 3);
-        drawLine(painter, box, label.text, {font, label.isGap ? theme.text : theme.muted}, Qt::AlignHCenter);
+        painter.drawRoundedRect(*box, 3, 3);
+        drawLine(painter, *box, label.text, {font, label.isGap ? theme.text : theme.muted}, Qt::AlignHCenter);
     }
+}
+
+std::optional<QRectF> GapMarks::place(const Label& label, double width, const std::vector<QRectF>& taken) const
+{
+    // A gap's label may be wider than the gap. A lull's may not, since no hatching shows where that ends.
+    if (!label.isGap && width > label.over.width())
+        return std::nullopt;
+    const double middle = m_plot.center().y() - labelHeight / 2;
+    const double top = std::min(m_plot.top() + 3, middle);
+    const double bottom = std::max(m_plot.bottom() - labelHeight - 4, middle);
+    // Every place touches the gap: over its middle, or reaching out to its left or its right.
+    const double overlap = std::min(label.over.width() / 3, width / 2);
+    const double centred = label.over.center().x() - width / 2;
+    const auto lefts = label.isGap
+                           ? std::vector{centred, label.over.left() + overlap - width, label.over.right() - overlap}
+                           : std::vector{centred};
+
+    std::optional<QRectF> fallback;
+    for (const double left : lefts) {
+        for (const double y : {label.isGap ? top : middle, top, bottom}) {
+            const QRectF box(std::max(m_plot.left(), std::min(left, m_plot.right() - width)), y, width, labelHeight);
+            if (std::ranges::any_of(taken,
+                                    [&](const QRectF& other) { return other.adjusted(-3, 0, 3, 0).intersects(box); }))
+                continue;
+            if (!coversLine(box))
+                return box;
+            fallback = fallback.value_or(box);
+        }
+    }
+    return fallback;
+}
+
+bool GapMarks::coversLine(const QRectF& box) const
+{
+    for (const auto& line : m_lines) {
+        const auto first = std::ranges::lower_bound(line, box.left(), {}, &QPointF::x);
+        for (auto to = std::max(first, line.begin() + 1); to < line.end() && (to - 1)->x() <= box.right(); ++to) {
+            // The part of the segment that lies between the box's sides.
+            const QLineF segment(*(to - 1), *to);
+            const auto heightAt = [&](double x) {
+                return segment.pointAt(std::clamp((x - segment.x1()) / std::max(segment.dx(), 1e-6), 0.0, 1.0)).y();
+            };
+            const auto [high, low] = std::minmax({heightAt(box.left()), heightAt(box.right())});
+            if (high <= box.bottom() && low >= box.top())
+                return true;
+        }
+    }
+    return false;
 }
 
 } // namespace leaseline::ui

@@ -17,6 +17,9 @@ public:
     void addGaps(const analysis::Health& health, const QString& prefix = {});
     void addLulls(const std::vector<analysis::Lull>& lulls);
 
+    /// A label covers no line if it has another place.
+    void keepClearOf(const QPolygonF& line) { m_lines.push_back(line); }
+
     /// Draws the labels, so call it after the lines.
     void drawLabels();
 
@@ -27,9 +30,13 @@ private:
         bool isGap = false;
     };
 
+    std::optional<QRectF> place(const Label& label, double width, const std::vector<QRectF>& taken) const;
+    bool coversLine(const QRectF& box) const;
+
     const Canvas& m_canvas;
     QRectF m_plot;
     std::vector<Label> m_labels;
+    std::vector<QPolygonF> m_lines;
 };
 
 } // namespace leaseline::ui

@@ -12,12 +12,16 @@ from .process import Process
 
 def write_credentials(plan: Plan, authority: Authority) -> None:
     """`kubeconfig` has an administrator's certificate, `kubeconfig-token` an administrator's token, and
-    `kubeconfig-guest` the token of the user `guest`, who has no rights until a test grants some."""
+    `kubeconfig-guest` the token of the user `guest`, who is in the group leaseline-viewers and has no rights
+    until a test grants some."""
     authority.issue("server", "/CN=kube-apiserver", f"IP:{plan.api_address},DNS:kubernetes.lab.test")
     authority.issue("admin", "/O=system:masters/CN=admin")
     tokens = {"admin": secrets.token_hex(16), "guest": secrets.token_hex(16)}
+    # The same user by a token in the form of an OIDC id-token, {}.{"exp":99999999999}.SECRET, which kubectl will send.
+    id_token = f"e30.eyJleHAiOjk5OTk5OTk5OTk5fQ.{tokens['admin']}"
     (plan.folder / "tokens.csv").write_text(
-        f"{tokens['admin']},token-admin,1,system:masters\n{tokens['guest']},guest,2\n")
+        f"{tokens['admin']},token-admin,1,system:masters\n{id_token},token-admin,1,system:masters\n"
+        f"{tokens['guest']},guest,2,leaseline-viewers\n")
 
     def inline(name: str) -> str:
         return base64.b64encode((plan.folder / name).read_bytes()).decode()

@@ -1,0 +1,172 @@
+#include "tests/support/fakecluster.h"
+#include "tests/support/program.h"
+#include "tests/support/story.h"
+#include "tests/support/suite.h"
+
+#include <QImage>
+
+#include <csignal>
+#include <sys/resource.h>
+
+using namespace leaseline;
+using namespace leaseline::test;
+
+/// The real program: its exit statuses, its streams and its files.
+class CommandsTest : public QObject {
+    Q_OBJECT
+
+    QTemporaryDir m_folder;
+    QString m_recording = m_folder.filePath("story.leaseline");
+    FakeCluster m_cluster;
+    QString m_kubeconfig;
+
+    QStringList record(const QString& name) const
+    {
+        return {"record", "--kubeconfig", m_kubeconfig, "--output", m_folder.filePath(name)};
+    }
+    WallTime endOf(const QString& name) const
+    {
+        return parseRfc3339(summaryOf(m_folder.filePath(name)).value("range")["to"].toString()).value_or(WallTime());
+    }
+
+private slots:
+    void initTestCase()
+    {
+        Story story;
+        tellFailover(story);
+        story.writeTo(m_recording);
+        m_cluster.lead("cp-1");
+        m_kubeconfig = writeFile(m_folder.filePath("kubeconfig"), m_cluster.kubeconfig());
+    }
+
+    void answers_data()
+    {
+        QTest::addColumn<int>("status");
+        QTest::addColumn<QString>("text");
+        const auto row = [](const char* arguments, int status, const char* text) {
+            QTest::newRow(arguments) << status << text;
+        };
+        row("--version", 0, "leaseline " LEASELINE_VERSION "\n");
+        row("--help", 0, "leaseline summary FILE");
+        row("export --help", 0, "--scale NUMBER");
+        row("summary FILE", 0, "lease expired · 17 s without a leader");
+        row("summary FILE --from 1m --to 2030-01-01T11:01:30+01:00", 0, "10:01:00 to 10:01:30 UTC");
+        row("--no-such-flag", 2, "no-such-flag");
+        row("sumary FILE", 2, "neither a command nor a file");
+        row("summary", 2, "needs a recording");
+        row("summary FILE FILE", 2, "one argument too many");
+        row("summary FILE --from yesterday", 2, "--from must be a time such as 2030-01-01T10:00:00.000Z");
+        row("summary FILE --from 1h", 2, "leave nothing of the recording");
+        row("summary DIR/gone.leaseline", 1, "no such file");
+        row("summary DIR/kubeconfig", 1, "not a Leaseline recording");
+        row("record", 2, "needs --output");
+        row("record --output DIR/new --duration 10", 2, "--duration must be a time with a unit");
+        row("record --output DIR/new --interval 0s", 2, "--interval");
+        row("record --output DIR/new --lease mine", 2, "NAMESPACE/NAME");
+        row("record --output DIR/new --scheduler-url cp-1", 2, "[HOST=]URL");
+        row("record --output DIR/new", 1, "No kubeconfig at");
+        row("record --output DIR/new --kubeconfig DIR/kubeconfig --context other", 1,
+            "Choose one with --context: fake");
+        row("record --output FILE --kubeconfig DIR/kubeconfig", 1, "never overwrites");
+        row("record --output DIR/gone/new --kubeconfig DIR/kubeconfig", 1, "Can't create");
+        row("check --kubeconfig DIR/kubeconfig", 0, "not-exposed");
+        row("export FILE", 2, "needs --output");
+        row("export FILE --output DIR/new.png --size big", 2, "WIDTHxHEIGHT");
+        row("export FILE --output DIR/new.png --scale nan", 2, "--scale");
+        row("export FILE --output DIR/new.png --theme blue", 2, "light or dark");
+        row("export FILE --output DIR/gone/new.png", 1, "Can't write");
+        row("FILE", 1, "needs a display");
+    }
+
+    void answers()
+    {
+        QFETCH(int, status);
+        QFETCH(QString, text);
+        const auto before = readFile(m_recording);
+        Leaseline program(QString(QTest::currentDataTag())
+                              .split(' ')
+                              .replaceInStrings("FILE", m_recording)
+                              .replaceInStrings("DIR", m_folder.path()));
+        QCOMPARE(program.wait(), status);
+        VERIFY_CONTAINS(status == 0 ? program.output() : program.errors(), text);
+        QCOMPARE(status == 0 ? program.errors() : program.output(), "");
+        QCOMPARE(readFile(m_recording), before);
+        QCOMPARE(QDir(m_folder.path()).entryList({"new*"}), QStringList());
+    }
+
+    void exportsAtAnySizeAndScale()
+    {
+        const auto path = m_folder.filePath("picture.png");
+        QCOMPARE(
+            Leaseline({"export", m_recording, "--output", path, "--size", "800x500", "--scale", "2", "--theme", "dark"})
+                .wait(),
+            0);
+        QCOMPARE(QImage(path).size(), QSize(1600, 1000));
+        QVERIFY(QImage(path).pixelColor(1, 1).lightness() < 60);
+    }
+
+    void checkFailsWhenTheApiServerIsDown()
+    {
+        const auto kubeconfig = writeFile(m_folder.filePath("closed"), FakeCluster().kubeconfig());
+        Leaseline check({"check", "--json", "--kubeconfig", kubeconfig});
+        const auto api = matching(check.json().value("sources"), {{"source", "api-server"}}).value(0);
+        QCOMPARE(check.wait(), 1);
+        QCOMPARE(api.keys(), (QStringList{"address", "detail", "ok", "route", "source", "state", "target"}));
+        QCOMPARE(api["ok"], false);
+        VERIFY_CONTAINS(api["detail"].toString(), "connection refused");
+    }
+
+    void recordEndsByItself()
+    {
+        Leaseline recorder(record("timed") + QStringList{"--duration", "1s"});
+        QCOMPARE(recorder.wait(), 0);
+        QVERIFY(recorder.errors().contains(QRegularExpression("^Recording", QRegularExpression::MultilineOption)));
+        QCOMPARE(summaryOf(m_folder.filePath("timed")).value("cluster")["context"], "fake");
+    }
+
+    void afterAKillAllButTheLastTwoSecondsOpen()
+    {
+        Leaseline recorder(record("killed"));
+        QVERIFY(recorder.waitForError("Recording"));
+        QTest::qWait(3700);
+        const auto killed = std::chrono::system_clock::now();
+        recorder.signal(SIGKILL);
+        QCOMPARE(recorder.wait(), -1);
+        QVERIFY(endOf("killed") >= killed - 2s);
+    }
+
+    void aFullDiskIsToldAndLosesNothingOnceThereIsRoom_data()
+    {
+        QTest::addColumn<bool>("roomAgain");
+        QTest::newRow("freed") << true;
+        QTest::newRow("stays full") << false;
+    }
+
+    void aFullDiskIsToldAndLosesNothingOnceThereIsRoom()
+    {
+        QFETCH(bool, roomAgain);
+        const QString name = QTest::currentDataTag();
+        Leaseline recorder(record(name) + QStringList{"--interval", "100ms", "--usage-interval", "100ms"});
+        QVERIFY(recorder.waitForError("Recording"));
+        QVERIFY(eventually([&] { return endOf(name) > WallTime(); }));
+        // A limit on the file's size makes writes fail as a full disk does, and needs no root.
+        rlimit limit{roomAgain ? rlim_t(QFileInfo(m_folder.filePath(name)).size()) : 1024, RLIM_INFINITY};
+        QCOMPARE(prlimit(pid_t(recorder.pid()), RLIMIT_FSIZE, &limit, nullptr), 0);
+        QVERIFY(recorder.waitForError("Can't write"));
+        m_cluster.lead(roomAgain ? "cp-2" : "cp-3");
+        QVERIFY(recorder.waitForError(roomAgain ? "→ cp-2" : "→ cp-3"));
+        if (roomAgain) {
+            limit.rlim_cur = RLIM_INFINITY;
+            QCOMPARE(prlimit(pid_t(recorder.pid()), RLIMIT_FSIZE, &limit, nullptr), 0);
+            QVERIFY(recorder.waitForError("nothing was lost"));
+        }
+        recorder.signal(SIGINT);
+        QCOMPARE(recorder.wait(), roomAgain ? 0 : 1);
+        const auto summary = summaryOf(m_folder.filePath(name));
+        QCOMPARE(summary["coverage"]["leases"], 1);
+        QCOMPARE(matching(summary["leadershipChanges"]).size(), roomAgain ? 1 : 0);
+    }
+};
+
+LEASELINE_SUITE(CommandsTest)
+#include "tst_commands.moc"

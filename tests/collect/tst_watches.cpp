@@ -1,0 +1,196 @@
+#include "tests/support/fakecluster.h"
+#include "tests/support/program.h"
+#include "tests/support/suite.h"
+
+using namespace leaseline;
+using namespace leaseline::test;
+
+/// Faults of the API server and of the workstation that the lab can't be made to have.
+class WatchesTest : public QObject {
+    Q_OBJECT
+
+    std::unique_ptr<FakeCluster> m_cluster;
+
+    static bool hasBound(const Run& run, int count)
+    {
+        return eventually([&] { return run.summary().value("scheduling")["podsBound"] == count; });
+    }
+
+    void bind(const QString& name)
+    {
+        m_cluster->pods.put(fakePod(name));
+        m_cluster->pods.remove(name);
+    }
+
+private slots:
+    void init()
+    {
+        m_cluster = std::make_unique<FakeCluster>();
+        m_cluster->lead("cp-1", 3);
+    }
+
+    void listsInPagesAndOnlyReads()
+    {
+        m_cluster->nodes.pageSize = 2;
+        for (int number = 2; number <= 7; ++number)
+            m_cluster->nodes.put(fakeNode(QString("w-%1").arg(number)));
+        const Run run(m_cluster->access());
+        QCOMPARE(run.timeline().nodes.size(), 7);
+        QCOMPARE(m_cluster->nodes.lists, 1);
+        QCOMPARE(m_cluster->calls("/api/v1/pods").first().query.queryItemValue("resourceVersion"), "0");
+        for (const auto& call : m_cluster->calls())
+            QVERIFY(call.head.startsWith("GET "));
+    }
+
+    void aDroppedWatchResumesWithNoLossAndNoGap()
+    {
+        const Run run(m_cluster->access());
+        for (int round = 0; round < 10; ++round) {
+            QVERIFY(eventually([&] { return m_cluster->calls("/api/v1/pods").size() == round + 2; }));
+            bind(QString("before-%1").arg(round));
+            m_cluster->pods.dropWatches();
+            bind(QString("between-%1").arg(round));
+        }
+        QVERIFY(hasBound(run, 20));
+        QCOMPARE(run.summary().value("scheduling")["podWait"]["count"], 20);
+        QCOMPARE(run.gaps(Source::Pods), QStringList());
+        QCOMPARE(m_cluster->pods.lists, 1);
+    }
+
+    void aSilentWatchIsOurGapAndNoDeadLeader()
+    {
+        const Run run(m_cluster->access());
+        QVERIFY(eventually([&] { return m_cluster->calls(FakeCluster::leasesPath).size() == 2; }));
+        m_cluster->leases.silenceWatches();
+        QVERIFY(eventually([&] { return run.gaps(Source::Leases) == QStringList("leases kube-system timeout"); }));
+        QVERIFY(run.firstGap(Source::Leases).span.length() > 5s);
+        const auto recovered = run.timeline().end;
+        QVERIFY(eventually([&] { return run.timeline().end > recovered + 2s; }));
+        QVERIFY(run.timeline().schedulerLease()->leaderless.empty());
+        QVERIFY(run.timeline().changes.empty());
+        QCOMPARE(m_cluster->leases.lists, 1);
+    }
+
+    void a410InsideAWatchLeadsToANewList()
+    {
+        m_cluster->nodes.put(fakeNode("w-2"));
+        const Run run(m_cluster->access());
+        QVERIFY(eventually([&] {
+            return m_cluster->calls("/api/v1/nodes").size() == 2
+                   && m_cluster->calls(FakeCluster::leasesPath).size() == 2;
+        }));
+        m_cluster->nodes.dropWatches();
+        m_cluster->leases.dropWatches();
+        m_cluster->nodes.remove("w-2");
+        m_cluster->lead("cp-2");
+        m_cluster->nodes.compact();
+        m_cluster->leases.compact();
+        QVERIFY(eventually([&] { return run.timeline().nodes.size() == 1 && !run.timeline().changes.empty(); }));
+        QCOMPARE(matching(run.summary()["leadershipChanges"]).size(), 1);
+        QCOMPARE(run.summary().value("leadershipChanges")[0]["kind"], "unobserved");
+        QCOMPARE(run.gaps(Source::Nodes), QStringList("nodes nodes http-error"));
+        VERIFY_CONTAINS(run.firstGap(Source::Nodes).detail, "410");
+    }
+
+    void anEventPastTheLimitIsRefusedAndGotPast()
+    {
+        const Run run(m_cluster->access());
+        QVERIFY(eventually([&] { return m_cluster->calls("/api/v1/nodes").size() == 2; }));
+        m_cluster->nodes.sendRaw(QByteArray(kube::limits::objectBytes + 1, ' '));
+        QVERIFY(eventually([&] { return run.gaps(Source::Nodes) == QStringList("nodes nodes malformed"); }));
+        VERIFY_CONTAINS(run.firstGap(Source::Nodes).detail, "limit of 8 MiB");
+    }
+
+    void retryAfterIsObeyed()
+    {
+        const Run run(m_cluster->access());
+        m_cluster->intercept = [](const Call& call) { call.answer(429, "Too many requests", "Retry-After: 2\r\n"); };
+        const auto before = m_cluster->calls().size();
+        m_cluster->pods.dropWatches();
+        QVERIFY(eventually([&] { return !run.isGood(Source::ApiServer) && !run.isGood(Source::Pods); }));
+        m_cluster->intercept = nullptr;
+        bind("meanwhile");
+        QVERIFY(hasBound(run, 1));
+        QVERIFY(eventually([&] { return run.isGood(Source::ApiServer); }));
+        for (const char* path : {"/readyz", "/api/v1/pods"}) {
+            auto calls = m_cluster->calls().mid(before);
+            calls.removeIf([&](const Call& call) { return call.path != path; });
+            QVERIFY2(calls.at(1).time - calls.at(0).time >= 2000, path);
+        }
+        QCOMPARE(run.gaps(Source::Pods), QStringList("pods pods http-error"));
+        QCOMPARE(run.firstGap(Source::ApiServer).detail, "429 Too many requests");
+        QVERIFY(run.summary().value("scheduling")["podWait"].isNull());
+    }
+
+    void aHungServerGetsOneRequestAtATime()
+    {
+        const Run run(m_cluster->access());
+        QList<Call> held;
+        m_cluster->on("/readyz", [&](const Call& call) { held << call; });
+        QVERIFY(eventually([&] { return !run.isGood(Source::ApiServer); }));
+        QCOMPARE(held.size(), 1);
+        m_cluster->on("/readyz", 200, "ok");
+        QVERIFY(eventually([&] { return run.isGood(Source::ApiServer) && !held.first().isOpen(); }));
+        QCOMPARE(run.gaps(Source::ApiServer), QStringList("api-server api-server timeout"));
+    }
+
+    void failingRequestsBackOff()
+    {
+        m_cluster->on("/api/v1/nodes", 500, "broken");
+        const Run run(m_cluster->access());
+        QVERIFY(eventually([&] { return m_cluster->calls("/api/v1/nodes").size() == 4; }));
+        const auto calls = m_cluster->calls("/api/v1/nodes");
+        QVERIFY(calls[3].time - calls[2].time >= 1400);
+        QCOMPARE(run.gaps(Source::Nodes), QStringList("nodes nodes http-error open"));
+    }
+
+    void aWatchThatEndsAtOnceDoesNotSpin()
+    {
+        const Run run(m_cluster->access());
+        m_cluster->on("/api/v1/nodes", 200, {});
+        m_cluster->nodes.dropWatches();
+        QVERIFY(eventually([&] { return !run.isGood(Source::Nodes); }));
+        QVERIFY(m_cluster->calls("/api/v1/nodes").size() < 8);
+    }
+
+    void aSuspendIsOurOwnGap()
+    {
+        std::atomic<Duration> slept{0s};
+        const Run run(m_cluster->access(), Run::quick(),
+                      {[&] { return RunClock::system().steady() + slept.load(); },
+                       [&] { return RunClock::system().wall() + slept.load(); }});
+        QVERIFY(eventually([&] { return m_cluster->calls("/api/v1/pods").size() == 2; }));
+        for (auto* resource : {&m_cluster->pods, &m_cluster->leases})
+            resource->silenceWatches();
+        bind("while-asleep");
+        slept = 1h;
+        QVERIFY(hasBound(run, 1));
+        QVERIFY(eventually([&] { return run.timeline().end > Instant(1h + 4s); }));
+        QCOMPARE(run.gaps().filter(QRegularExpression("^(?!scheduler)")),
+                 QStringList("recorder recorder not-recording"));
+        for (const auto source :
+             {Source::Pods, Source::Leases, Source::Nodes, Source::ApiServer, Source::MetricsServer})
+            QVERIFY2(run.isGood(source), qPrintable(nameOf(source)));
+        QCOMPARE(run.gaps(Source::Scheduler).last(), "scheduler kube-scheduler not-exposed open");
+        QVERIFY(run.timeline().schedulerLease()->leaderless.empty());
+        QVERIFY(run.summary().value("scheduling")["podWait"].isNull());
+    }
+
+    void aStepOfTheClockIsNothing()
+    {
+        std::atomic<Duration> step{0s};
+        const Run run(m_cluster->access(), Run::quick(),
+                      {RunClock::system().steady, [&] { return RunClock::system().wall() + step.load(); }});
+        for (const auto jump : {2h, -2h}) {
+            step = jump;
+            const auto before = run.timeline().end;
+            QVERIFY(eventually([&] { return run.timeline().end > before + 1s; }));
+        }
+        QCOMPARE(run.gaps(), QStringList("scheduler kube-scheduler not-exposed open"));
+        QVERIFY(run.timeline().schedulerLease()->leaderless.empty());
+        QVERIFY(run.timeline().clock.at(run.timeline().end) < run.timeline().clock.at(Instant()) - 1h);
+    }
+};
+
+LEASELINE_SUITE(WatchesTest)
+#include "tst_watches.moc"

@@ -1,0 +1,149 @@
+#include "model/base/times.h"
+#include "tests/support/lab.h"
+
+#include <QImage>
+
+#include <csignal>
+
+using namespace leaseline;
+using namespace leaseline::test;
+
+namespace {
+
+constexpr int rate = 30;
+constexpr int pods = 1950;
+
+WallTime timeOf(const QJsonValue& text)
+{
+    return parseRfc3339(text.toString()).value();
+}
+
+/// For each new holder, by the Lease's own records: the time since the release, or else the last renewal.
+QList<double> leaderlessTimes(const QJsonValue& records)
+{
+    QList<double> times;
+    QJsonObject last;
+    for (const auto& record : matching(records)) {
+        const auto holder = record["holderIdentity"].toString();
+        if (!last.isEmpty() && !holder.isEmpty() && holder != last["holderIdentity"].toString())
+            times << toSeconds(timeOf(record["acquireTime"]) - timeOf(last["renewTime"]));
+        last = record;
+    }
+    return times;
+}
+
+} // namespace
+
+/// Leaseline's main job, once, on real Kubernetes 1.34 with its default election timings: a load of 30 pods a
+/// second, a leader that is killed, and the next one terminated.
+class FailoverTest : public QObject {
+    Q_OBJECT
+
+    // With this allowance the new leader binds its backlog in one burst.
+    Lab m_lab{{"--scheduler-qps", "500"}};
+    QString m_recording = m_lab.scratch("run.leaseline");
+    QStringList m_leaders{"cp-1"};
+    QJsonObject m_summary;
+    QJsonObject m_witness;
+
+private slots:
+    void initTestCase()
+    {
+        REQUIRE_LAB(m_lab);
+        Leaseline recorder(
+            {"record", "--kubeconfig", m_lab.kubeconfig(), "--output", m_recording, "--usage-interval", "1s"});
+        QVERIFY2(recorder.waitForError("Recording"), qPrintable(recorder.errors()));
+        const auto load = m_lab.start({"pods", QString::number(pods), "--rate", QString::number(rate)});
+        m_lab.run({"pods", "7", "--unfit"});
+        m_lab.run({"metrics-server", "fail"});
+        QVERIFY(recorder.waitForError("metrics-server: http-error"));
+        m_lab.run({"metrics-server", "omit", "w-3"});
+
+        m_lab.run({"wait-bound", "240"});
+        QCOMPARE(m_lab.run({"kill", "leader"}), m_leaders.last());
+        m_leaders << m_lab.run({"wait-leader", "--other-than", m_leaders.last()});
+        m_lab.run({"wait-bound", "1350"});
+        QCOMPARE(m_lab.run({"term", "leader"}), m_leaders.last());
+        m_leaders << m_lab.run({"wait-leader", "--other-than", m_leaders.last()});
+        QCOMPARE(load->wait(), 0);
+        m_lab.run({"wait-bound", QString::number(pods)});
+
+        // The file can be read while it is written. The run goes on until it holds a scrape after the last bind.
+        const auto done = std::chrono::system_clock::now();
+        QVERIFY(eventually([&] { return timeOf(summaryOf(m_recording).value("range")["to"]) > done + 2s; }));
+        recorder.signal(SIGINT);
+        QCOMPARE(recorder.wait(), 0);
+        m_summary = summaryOf(m_recording);
+        m_witness = m_lab.json({"witness"});
+        qInfo("%s", qPrintable(toText(m_summary)));
+    }
+
+    void hasExactlyTheTwoChangesWithTheLeasesOwnTimes()
+    {
+        const auto changes = matching(m_summary["leadershipChanges"]);
+        const auto expected = leaderlessTimes(m_witness["leases"]);
+        QCOMPARE(changes.size(), 2);
+        QCOMPARE(expected.size(), 2);
+        for (const int index : {0, 1}) {
+            QCOMPARE(changes[index]["kind"], index == 0 ? "expired" : "released");
+            QCOMPARE(changes[index]["from"], m_leaders[index]);
+            QCOMPARE(changes[index]["to"], m_leaders[index + 1]);
+            VERIFY_NEAR(changes[index]["leaderlessSeconds"].toDouble(), expected[index], 0.1);
+        }
+    }
+
+    void countsEveryBindThoughTheApiServerDropsTheWatch()
+    {
+        const QRegularExpression drops("apiserver_terminated_watchers_total\\{.*resource=\"pods\"\\} (\\d+)");
+        QVERIFY2(drops.match(m_lab.run({"kubectl", "get", "--raw", "/metrics"})).captured(1).toInt() > 0,
+                 "The burst made the API server drop no pod watch");
+        QCOMPARE(m_witness["bound"].toArray().size(), pods);
+        QCOMPARE(m_summary.value("scheduling")["podsBound"], pods);
+        QCOMPARE(m_summary.value("coverage")["pods"], 1);
+    }
+
+    void doesNotAddTheStandbysPendingPods() { QCOMPARE(m_summary.value("scheduling")["pendingLast"], 7); }
+
+    void missesAtMostOneIntervalsAttemptsForEachDeath()
+    {
+        const int count = m_summary.value("scheduling")["attemptLatency"]["count"].toInt();
+        // The pod that is under way when an interval begins makes it one more.
+        QVERIFY2(count <= pods && count >= pods - 2 * (rate + 1), qPrintable(QString::number(count)));
+    }
+
+    void theWaitsShowTheStall()
+    {
+        const double leaderless = m_summary.value("leadershipChanges")[0]["leaderlessSeconds"].toDouble();
+        const auto scheduling = m_summary.value("scheduling");
+        VERIFY_NEAR(scheduling["podWait"]["max"].toDouble(), leaderless, 4);
+        VERIFY_NEAR(scheduling["pendingPeak"].toDouble(), rate * leaderless, 4 * rate);
+        VERIFY_NEAR(scheduling["throughput"]["p50"].toDouble(), rate, 1);
+    }
+
+    void eachDeadSchedulerAndTheOutageHasItsGap()
+    {
+        for (const auto& dead : m_leaders.first(2)) {
+            const auto gaps =
+                matching(m_summary["gaps"], {{"source", "scheduler"}, {"target", dead}, {"to", QJsonValue()}});
+            QCOMPARE(gaps.size(), 1);
+            QCOMPARE(gaps[0]["cause"], "unreachable");
+            VERIFY_CONTAINS(gaps[0]["detail"].toString(), "connection refused");
+        }
+        const auto outage = matching(m_summary["gaps"], {{"source", "metrics-server"}, {"cause", "http-error"}});
+        QVERIFY(!outage.isEmpty() && outage.last()["to"].isString());
+        QCOMPARE(matching(m_summary["gaps"], {{"target", m_leaders.last()}}).size(), 0);
+        for (const char* source : {"leases", "nodes", "api-server"})
+            QCOMPARE(m_summary.value("coverage")[source], 1);
+    }
+
+    void knowsTheNodes() { QCOMPARE(toText(m_summary["nodes"]), R"({"ready":23,"total":23,"withoutUsage":["w-3"]})"); }
+
+    void exportsAPictureWithoutADisplay()
+    {
+        QCOMPARE(Leaseline({"export", m_recording, "--output", m_lab.scratch("run.png")}).wait(), 0);
+        QCOMPARE(QImage(m_lab.scratch("run.png")).size(), QSize(1600, 1000));
+    }
+};
+
+LEASELINE_SUITE(FailoverTest)
+#include "tst_failover.moc"

@@ -1,0 +1,142 @@
+#include "model/analysis/wording.h"
+#include "tests/support/fakecluster.h"
+#include "tests/support/lab.h"
+#include "tests/support/relay.h"
+
+#include <csignal>
+
+using namespace leaseline;
+using namespace leaseline::test;
+
+/// The real API server dies, hangs or goes out of reach, and Leaseline is stopped. The Lease is long, so the
+/// leader lives through it all, and nothing may say otherwise.
+class OutagesTest : public QObject {
+    Q_OBJECT
+
+    Lab m_lab{{"--election", "120,110,1", "--schedulers", "2"}};
+
+    kube::ClusterAccess access() const { return *kube::Kubeconfig::load(m_lab.kubeconfig())->access(); }
+
+    static bool allAre(const Run& run, bool good, std::initializer_list<Source> sources)
+    {
+        return eventually(
+            [&] { return std::ranges::all_of(sources, [&](Source source) { return run.isGood(source) == good; }); },
+            60);
+    }
+
+    void verifyRecovery(const Run& run, int boundBefore = 0) const
+    {
+        QVERIFY2(allAre(run, true,
+                        {Source::ApiServer, Source::Scheduler, Source::Leases, Source::Pods, Source::Nodes,
+                         Source::MetricsServer}),
+                 qPrintable(run.gaps().join(", ")));
+        m_lab.run({"pods", "10", "--rate", "10"});
+        QVERIFY2(eventually(
+                     [&] {
+                         const auto figures = run.summary().value("scheduling");
+                         return figures["podsBound"] == boundBefore + 10
+                                && figures["attemptLatency"]["count"] == boundBefore + 10;
+                     },
+                     60),
+                 qPrintable(toText(run.summary())));
+        QCOMPARE(matching(run.summary()["leadershipChanges"], {{"lease", "kube-system/kube-scheduler"}}).size(), 0);
+        QVERIFY(run.timeline().schedulerLease()->leaderless.empty());
+        const auto gap = run.timeline().leaderHealth.gaps().at(0);
+        VERIFY_CONTAINS(gap.detail, "API server");
+        VERIFY_CONTAINS(analysis::headlineOf(gap, run.timeline()), "No way to cp-1");
+    }
+
+    static bool leaderGapBlamesTheApiServer(const Run& run)
+    {
+        return eventually([&] {
+            return run.timeline().leaderHealth.openGap() != nullptr && run.timeline().leaderHealth.openGap()->upstream;
+        });
+    }
+
+private slots:
+    void initTestCase() { REQUIRE_LAB(m_lab); }
+
+    void theNetworkGoesSilentWhileTheClusterWorksOn()
+    {
+        auto viaRelay = access();
+        Relay relay(Relay::Kind::Plain, viaRelay.api.base);
+        viaRelay.api.base = QString("https://127.0.0.1:%1").arg(relay.port());
+        viaRelay.api.serverName = "kubernetes.lab.test";
+        const Run run(viaRelay);
+        QTest::qWait(1000);
+        relay.goSilent();
+        m_lab.run({"pods", "100", "--rate", "30"});
+        QVERIFY(allAre(run, false, {Source::ApiServer, Source::Scheduler, Source::Leases, Source::Pods}));
+        QVERIFY(leaderGapBlamesTheApiServer(run));
+        relay.restore();
+        verifyRecovery(run, 100);
+        QCOMPARE(run.gaps(Source::Pods), QStringList("pods pods timeout"));
+        for (const auto metric : {analysis::Metric::Throughput, analysis::Metric::LeaderThroughput}) {
+            for (const auto& point : run.timeline().series(metric, "bound").points())
+                QVERIFY2(point.value < 60, "The missed binds were drawn as a spike");
+        }
+    }
+
+    void leaselineIsStoppedAndGoesOn()
+    {
+        const auto path = m_lab.scratch("stopped.leaseline");
+        Leaseline recorder({"record", "--kubeconfig", m_lab.kubeconfig(), "--output", path});
+        QVERIFY(recorder.waitForError("Recording"));
+        recorder.signal(SIGSTOP);
+        m_lab.run({"pods", "140", "--rate", "20"});
+        recorder.signal(SIGCONT);
+        QVERIFY(eventually([&] {
+            const auto figures = summaryOf(path).value("scheduling");
+            return figures["podsBound"] == 140 && figures["attemptLatency"]["count"] == 140;
+        }));
+        recorder.signal(SIGTERM);
+        QCOMPARE(recorder.wait(), 0);
+        const auto summary = summaryOf(path);
+        QCOMPARE(matching(summary["gaps"]).size(), 1);
+        QCOMPARE(summary["gaps"][0]["cause"], "not-recording");
+        QCOMPARE(matching(summary["leadershipChanges"]).size(), 0);
+        QVERIFY(summary["scheduling"]["podWait"]["count"].toInt() <= 1);
+    }
+
+    void theApiServerHangs()
+    {
+        const Run run(access());
+        m_lab.run({"stop", "api-server"});
+        QVERIFY(allAre(run, false, {Source::ApiServer, Source::Scheduler, Source::Leases}));
+        QVERIFY(leaderGapBlamesTheApiServer(run));
+        m_lab.run({"cont", "api-server"});
+        verifyRecovery(run);
+        QCOMPARE(run.firstGap(Source::ApiServer).cause, GapCause::Timeout);
+    }
+
+    void theApiServerIsKilledAndComesBack()
+    {
+        const Run run(access());
+        m_lab.run({"kill", "api-server"});
+        QVERIFY(
+            allAre(run, false, {Source::ApiServer, Source::Scheduler, Source::Leases, Source::Pods, Source::Nodes}));
+        QVERIFY(leaderGapBlamesTheApiServer(run));
+        m_lab.run({"restart", "api-server"});
+        verifyRecovery(run);
+        for (const auto source : {Source::ApiServer, Source::Leases, Source::Pods})
+            QCOMPARE(run.firstGap(source).cause, GapCause::Unreachable);
+    }
+
+    void aHungSchedulerTimesOutAndARestartedOneCountsFromZero()
+    {
+        const Run run(access());
+        m_lab.run({"stop", "cp-1"});
+        QVERIFY(allAre(run, false, {Source::Scheduler}));
+        QCOMPARE(run.gaps(Source::Scheduler), QStringList("scheduler cp-1 timeout open"));
+        QVERIFY(!run.firstGap(Source::Scheduler).upstream);
+        m_lab.run({"kill", "cp-2"});
+        m_lab.run({"cont", "cp-1"});
+        m_lab.run({"term", "cp-1"});
+        m_lab.run({"pods", "25"});
+        m_lab.run({"restart", "cp-2"});
+        QVERIFY(eventually([&] { return run.summary().value("scheduling")["attemptLatency"]["count"] == 25; }));
+    }
+};
+
+LEASELINE_SUITE(OutagesTest)
+#include "tst_outages.moc"

@@ -1,0 +1,16 @@
+option(LEASELINE_FUZZ "Link the fuzz targets with libFuzzer" OFF)
+
+# Without libFuzzer they are still compiled and linted, so they can't rot.
+add_custom_target(leaseline_fuzzers)
+file(GLOB targets CONFIGURE_DEPENDS *.cpp)
+if(NOT LEASELINE_FUZZ)
+    add_library(leaseline_fuzz_sources OBJECT ${targets})
+    target_link_libraries(leaseline_fuzz_sources PRIVATE leaseline_model)
+    return()
+endif()
+foreach(source IN LISTS targets)
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(fuzz_${name} ${source})
+    target_link_libraries(fuzz_${name} PRIVATE leaseline_model -fsanitize=fuzzer)
+    add_dependencies(leaseline_fuzzers fuzz_${name})
+endforeach()

@@ -1,0 +1,26 @@
+// A chunk of a recording, through the analysis to the summary.
+
+#include "model/analysis/analyzer.h"
+#include "model/analysis/events.h"
+#include "model/analysis/sources.h"
+#include "model/analysis/summaryjson.h"
+#include "model/analysis/summarytext.h"
+#include "model/recording/chunk.h"
+
+extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size)
+{
+    using namespace leaseline;
+    const auto observations = recording::ChunkDecoder().decode({data, qsizetype(size)});
+    if (!observations)
+        return 0;
+    analysis::Analyzer analyzer;
+    for (const auto& observation : *observations)
+        analyzer.add(observation);
+    const auto& timeline = analyzer.timeline();
+    const auto summary = analysis::summarize(timeline, timeline.whole());
+    toJson(summary, timeline);
+    toText(summary, timeline);
+    eventsIn(timeline, timeline.whole());
+    sourcesOf(timeline);
+    return 0;
+}

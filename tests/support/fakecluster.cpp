@@ -1,0 +1,206 @@
+#include "tests/support/fakecluster.h"
+
+#include "model/analysis/summaryjson.h"
+#include "tests/support/suite.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QTemporaryDir>
+
+namespace leaseline::test {
+
+namespace {
+
+QByteArray compactJson(const QJsonObject& object)
+{
+    return QJsonDocument(object).toJson(QJsonDocument::Compact);
+}
+
+} // namespace
+
+FakeResource::FakeResource(FakeServer& server, const QString& path)
+{
+    server.on(path, [this](const Call& call) { call.isWatch() ? watch(call) : list(call); });
+}
+
+void FakeResource::put(QJsonObject object)
+{
+    const auto name = object.value("metadata")["name"].toString();
+    const QString type = m_objects.contains(name) ? "MODIFIED" : "ADDED";
+    m_objects[name] = object;
+    record(type, std::move(object));
+}
+
+void FakeResource::remove(const QString& name)
+{
+    record("DELETED", m_objects.take(name));
+}
+
+void FakeResource::dropWatches()
+{
+    for (const auto& call : std::exchange(m_watches, {}))
+        call.stream({});
+}
+
+void FakeResource::sendRaw(const QByteArray& bytes) const
+{
+    for (const auto& call : m_watches)
+        call.stream(bytes);
+}
+
+void FakeResource::record(const QString& type, QJsonObject object)
+{
+    auto metadata = object["metadata"].toObject();
+    metadata["resourceVersion"] = QString::number(m_history.size() + 2);
+    object["metadata"] = metadata;
+    m_history << compactJson({{"type", type}, {"object", object}}) + '\n';
+    sendRaw(m_history.last());
+}
+
+void FakeResource::list(const Call& call)
+{
+    const auto first = call.query.queryItemValue("continue").toLongLong();
+    lists += first == 0 ? 1 : 0;
+    QJsonArray items;
+    for (const auto& object : m_objects.values().mid(first, pageSize))
+        items << object;
+    const QJsonObject metadata{
+        {"resourceVersion", QString::number(m_history.size() + 1)},
+        {"continue", first + pageSize < m_objects.size() ? QString::number(first + pageSize) : ""}};
+    call.answer(200, compactJson({{"kind", "List"}, {"metadata", metadata}, {"items", items}}));
+}
+
+void FakeResource::watch(const Call& call)
+{
+    const auto version = call.query.queryItemValue("resourceVersion").toLongLong();
+    call.beginStream();
+    if (version < m_oldest) {
+        call.stream(R"({"type":"ERROR","object":{"kind":"Status","code":410,"message":"too old resource version"}})"
+                    "\n");
+        call.stream({});
+        return;
+    }
+    for (const auto& event : m_history.mid(version - 1))
+        call.stream(event);
+    m_watches << call;
+    QTimer::singleShot(1000 * call.query.queryItemValue("timeoutSeconds").toInt(), this, [this, call] {
+        if (m_watches.removeIf([&](const Call& open) { return open.time == call.time && open.socket == call.socket; })
+            > 0)
+            call.stream({});
+    });
+}
+
+FakeCluster::FakeCluster()
+{
+    on("/version", 200, R"({"gitVersion":"v1.34.3"})");
+    on("/readyz", 200, "ok");
+    on("/metrics", 200, "apiserver_request_total 1\n");
+    on(usagePath, 200, R"({"items":[{"metadata":{"name":"w-1"},"usage":{"cpu":"250m","memory":"1Gi"}}]})");
+    nodes.put(fakeNode("w-1"));
+}
+
+void FakeCluster::lead(const QString& host, int leaseSeconds)
+{
+    const auto now = [] { return QDateTime::currentDateTimeUtc().toString(Qt::ISODateWithMs); };
+    const auto renew = [=, this, acquired = now()] {
+        leases.put({{"metadata", QJsonObject{{"name", "kube-scheduler"}, {"namespace", "kube-system"}}},
+                    {"spec", QJsonObject{{"holderIdentity", host + "_5f0c1d2e-0000-4000-8000-000000000001"},
+                                         {"leaseDurationSeconds", leaseSeconds},
+                                         {"acquireTime", acquired},
+                                         {"renewTime", now()}}}});
+    };
+    m_renewals.disconnect();
+    connect(&m_renewals, &QTimer::timeout, renew);
+    m_renewals.start(300);
+    renew();
+}
+
+QByteArray FakeCluster::kubeconfig(const QByteArray& user, const QByteArray& cluster) const
+{
+    return "current-context: fake\ncontexts: [{name: fake, context: {cluster: c, user: u}}]\n"
+           "clusters: [{name: c, cluster: {server: '"
+           + url().toUtf8() + "', " + cluster + "}}]\nusers: [{name: u, user: {" + user + "}}]\n";
+}
+
+kube::ClusterAccess FakeCluster::access(const QByteArray& user, const QByteArray& cluster) const
+{
+    const QTemporaryDir folder;
+    const auto config = kube::Kubeconfig::load(writeFile(folder.filePath("config"), kubeconfig(user, cluster)));
+    const auto access = config ? config->access() : config.error();
+    if (!access)
+        qFatal("%s", qPrintable(access.error().message));
+    return *access;
+}
+
+QJsonObject fakeNode(const QString& name, const QString& cpu)
+{
+    const QJsonArray conditions{QJsonObject{{"type", "Ready"}, {"status", "True"}}};
+    QJsonObject labels;
+    if (name.startsWith("cp-"))
+        labels["node-role.kubernetes.io/control-plane"] = "";
+    return {{"metadata", QJsonObject{{"name", name}, {"labels", labels}}},
+            {"status",
+             QJsonObject{{"conditions", conditions}, {"allocatable", QJsonObject{{"cpu", cpu}, {"memory", "4Gi"}}}}}};
+}
+
+QJsonObject fakePod(const QString& name)
+{
+    return {{"metadata", QJsonObject{{"name", name}, {"uid", name}}}};
+}
+
+QByteArray fakeScrape(int attempts, bool leads)
+{
+    return QString("process_start_time_seconds 1000\nleader_election_master_status{name=\"kube-scheduler\"} %2\n"
+                   "scheduler_pending_pods{queue=\"active\"} 3\n"
+                   "scheduler_scheduling_attempt_duration_seconds_bucket{result=\"scheduled\",le=\"0.01\"} %1\n"
+                   "scheduler_scheduling_attempt_duration_seconds_bucket{result=\"scheduled\",le=\"+Inf\"} %1\n")
+        .arg(attempts)
+        .arg(leads ? 1 : 0)
+        .toUtf8();
+}
+
+Run::Run(const kube::ClusterAccess& access, const collect::Settings& settings, const RunClock::Source& clock)
+    : LiveFeed({})
+{
+    bool isReady = false;
+    const auto waiting = connect(this, &LiveFeed::ready, [&] { isReady = true; });
+    start(access, settings, clock);
+    if (!eventually([&] { return isReady; }))
+        QTest::qFail("Not every source answered or failed", __FILE__, __LINE__);
+    disconnect(waiting);
+}
+
+collect::Settings Run::quick(const QString& schedulerUrl)
+{
+    collect::Settings settings{.interval = 200ms, .usageInterval = 200ms};
+    if (!schedulerUrl.isEmpty())
+        settings.schedulerUrls.push_back({"cp-1", QUrl(schedulerUrl + "/metrics")});
+    return settings;
+}
+
+QStringList Run::gaps(std::optional<Source> source) const
+{
+    QStringList lines;
+    for (const auto& gap : timeline().gapsIn(timeline().whole())) {
+        if (gap.target.source == source.value_or(gap.target.source))
+            lines << QStringList{nameOf(gap.target.source), gap.target.name, nameOf(gap.cause)}.join(' ')
+                         + (gap.span.isOpen() ? " open" : "");
+    }
+    return lines;
+}
+
+analysis::Gap Run::firstGap(Source source) const
+{
+    for (const auto& gap : timeline().gapsIn(timeline().whole())) {
+        if (gap.target.source == source)
+            return gap;
+    }
+    return {};
+}
+
+QJsonObject Run::summary() const
+{
+    return analysis::toJson(analysis::summarize(timeline(), timeline().whole()), timeline());
+}
+
+} // namespace leaseline::test

@@ -1,0 +1,85 @@
+#pragma once
+
+#include "model/feed/livefeed.h"
+#include "tests/support/fakeserver.h"
+
+#include <QJsonObject>
+
+namespace leaseline::test {
+
+/// A collection that can be listed and watched, with a history to resume from.
+class FakeResource : public QObject {
+public:
+    FakeResource(FakeServer& server, const QString& path);
+
+    void put(QJsonObject object);
+    void remove(const QString& name);
+
+    /// Ends the open watches cleanly, as the API server does in a burst.
+    void dropWatches();
+    /// The open watches stay open and say nothing more. New ones work.
+    void silenceWatches() { m_watches.clear(); }
+    /// No watch can resume from before now.
+    void compact() { m_oldest = std::ssize(m_history) + 1; }
+    void sendRaw(const QByteArray& bytes) const;
+
+    qsizetype pageSize = 500;
+    int lists = 0;
+
+private:
+    void list(const Call& call);
+    void watch(const Call& call);
+    void record(const QString& type, QJsonObject object);
+
+    QMap<QString, QJsonObject> m_objects;
+    /// Event number n has version n + 2.
+    QList<QByteArray> m_history;
+    qsizetype m_oldest = 0;
+    QList<Call> m_watches;
+};
+
+/// An API server that is healthy and has no scheduler pods, until a test changes that.
+class FakeCluster : public FakeServer {
+public:
+    static constexpr const char* leasesPath = "/apis/coordination.k8s.io/v1/namespaces/kube-system/leases";
+    static constexpr const char* usagePath = "/apis/metrics.k8s.io/v1beta1/nodes";
+
+    FakeCluster();
+
+    FakeResource leases{*this, leasesPath};
+    FakeResource nodes{*this, "/api/v1/nodes"};
+    FakeResource pods{*this, "/api/v1/pods"};
+    FakeResource systemPods{*this, "/api/v1/namespaces/kube-system/pods"};
+
+    /// The host takes the scheduler's Lease, and renews it several times a second.
+    void lead(const QString& host, int leaseSeconds = 15);
+
+    /// `user` and `cluster` are the insides of YAML flow mappings.
+    QByteArray kubeconfig(const QByteArray& user = {}, const QByteArray& cluster = {}) const;
+    kube::ClusterAccess access(const QByteArray& user = {}, const QByteArray& cluster = {}) const;
+
+private:
+    QTimer m_renewals;
+};
+
+QJsonObject fakeNode(const QString& name, const QString& cpu = "2");
+QJsonObject fakePod(const QString& name);
+QByteArray fakeScrape(int attempts, bool leads = true);
+
+/// A live run in this process, without a file.
+class Run : public feed::LiveFeed {
+public:
+    /// Returns once each source has answered or failed. The intervals are short unless the settings say otherwise.
+    explicit Run(const kube::ClusterAccess& access, const collect::Settings& settings = quick({}),
+                 const RunClock::Source& clock = RunClock::system());
+
+    static collect::Settings quick(const QString& schedulerUrl = {});
+
+    /// `scheduler cp-1 unreachable`, with ` open` if it is.
+    QStringList gaps(std::optional<Source> source = {}) const;
+    analysis::Gap firstGap(Source source) const;
+    bool isGood(Source source) const { return timeline().healthOf(source).isGood(); }
+    QJsonObject summary() const;
+};
+
+} // namespace leaseline::test

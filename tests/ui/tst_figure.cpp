@@ -1,0 +1,218 @@
+#include "tests/support/story.h"
+#include "tests/support/suite.h"
+#include "ui/export/picture.h"
+#include "ui/panels/readings.h"
+#include "ui/timeline/decimate.h"
+#include "ui/timeline/figure.h"
+
+#include <QPaintEngine>
+#include <QRandomGenerator>
+
+using namespace leaseline;
+using namespace leaseline::test;
+using namespace leaseline::ui;
+
+namespace {
+
+/// A page that keeps the texts and the lines that are drawn on it.
+class Page : public QPaintDevice, private QPaintEngine {
+public:
+    struct Text {
+        QString text;
+        QRectF box;
+    };
+
+    Page(const analysis::Timeline& timeline, QSize size)
+        : QPaintEngine(AllFeatures)
+        , m_image(size, QImage::Format_Mono)
+    {
+        QPainter painter(this);
+        Figure().paint(painter, QRect({}, size).adjusted(0, 0, -8, 0), timeline, timeline.whole(), Theme::light());
+    }
+
+    QList<Text> texts;
+    /// In the colour of the p99 lines.
+    QList<QLineF> lines;
+
+    QList<QRectF> boxesOf(const QString& wanted) const
+    {
+        QList<QRectF> boxes;
+        for (const auto& [text, box] : texts) {
+            if (text == wanted)
+                boxes << box;
+        }
+        return boxes;
+    }
+
+private:
+    QPaintEngine* paintEngine() const override { return const_cast<Page*>(this); }
+    int metric(PaintDeviceMetric which) const override
+    {
+        return which == PdmWidth    ? m_image.width()
+               : which == PdmHeight ? m_image.height()
+               : which >= PdmDpiX && which <= PdmPhysicalDpiY
+                   ? m_image.logicalDpiX()
+                   : QPaintDevice::metric(PdmDevicePixelRatio)
+                         * (which == PdmDevicePixelRatioScaled ? int(devicePixelRatioFScale()) : 1);
+    }
+    bool begin(QPaintDevice* /*device*/) override { return true; }
+    bool end() override { return true; }
+    Type type() const override { return User; }
+    void updateState(const QPaintEngineState& /*state*/) override {}
+    void drawPixmap(const QRectF& /*box*/, const QPixmap& /*pixmap*/, const QRectF& /*source*/) override {}
+    void drawPath(const QPainterPath& /*path*/) override {}
+    using QPaintEngine::drawPolygon;
+    void drawPolygon(const QPointF* points, int count, PolygonDrawMode mode) override
+    {
+        if (mode == PolylineMode && count == 2 && painter()->pen().color() == Theme::light().text)
+            lines << painter()->combinedTransform().map(QLineF(points[0], points[1]));
+    }
+    void drawTextItem(const QPointF& origin, const QTextItem& item) override
+    {
+        const QRectF ink = QFontMetricsF(item.font()).tightBoundingRect(item.text()).translated(origin);
+        texts << Text{item.text(), painter()->combinedTransform().mapRect(ink)};
+    }
+
+    QImage m_image;
+};
+
+QString describe(const Reading& reading)
+{
+    return reading.value + " | " + reading.note;
+}
+
+} // namespace
+
+class FigureTest : public QObject {
+    Q_OBJECT
+
+    Story m_story;
+
+private slots:
+    void initTestCase() { tellFailover(m_story); }
+
+    void showsTheFailoverAndEachGapsCause()
+    {
+        const Page page(m_story.timeline(), {1200, 900});
+        for (const char* text :
+             {"no leader", "unreachable", "scheduler unreachable", "no binds", "HTTP error", "seen by API server"})
+            QVERIFY2(!page.boxesOf(text).isEmpty(), text);
+        QStringList all;
+        for (const auto& each : page.texts)
+            all << each.text;
+        VERIFY_CONTAINS(all.join(""), "1 · cp-1 → cp-2 · 17 s");
+    }
+
+    void noLineCrossesAGapButTheSecondWitness()
+    {
+        const Page page(m_story.timeline(), {1200, 900});
+        const double inGap = page.boxesOf("no leader").at(0).center().x();
+        const double pendingLane = page.boxesOf("Pending pods").at(0).top();
+        const auto crossing = [&](double x, bool above) {
+            return std::ranges::count_if(page.lines, [&](const QLineF& line) {
+                return line.x1() <= x && x < line.x2() && (line.y1() < pendingLane) == above;
+            });
+        };
+        QCOMPARE(crossing(inGap - 200, true), 2);
+        QCOMPARE(crossing(inGap, true), 0);
+        QCOMPARE(crossing(inGap, false), 1);
+    }
+
+    void noTextOverlapsOrLeavesThePage_data()
+    {
+        QTest::addColumn<QSize>("size");
+        QTest::newRow("narrow") << QSize(560, 760);
+        QTest::newRow("wide") << QSize(1560, 860);
+    }
+
+    void noTextOverlapsOrLeavesThePage()
+    {
+        QFETCH(QSize, size);
+        Story crowded;
+        const QStringList hosts{"ip-192-0-2-101.eu-central-1.compute.internal",
+                                "ip-192-0-2-102.eu-central-1.compute.internal"};
+        crowded.listLease(crowded.leaseOf(hosts[0])).routes(hosts);
+        QRandomGenerator random(1);
+        for (int change = 1; change <= 50; ++change) {
+            const Scheduler leader{.host = hosts[(change - 1) % 2], .leads = true, .attempts = {change, 0, change}};
+            crowded.at(crowded.now() + 1)
+                .scrape(leader)
+                .at(crowded.now() + 1)
+                .fail({Source::Scheduler, leader.host}, GapCause(change % 6));
+            crowded.at(crowded.now() + 1 + random.bounded(12)).lease(hosts[change % 2]);
+        }
+        for (const auto* story : {&m_story, &crowded}) {
+            const auto texts = Page(story->timeline(), size).texts;
+            for (auto one = texts.begin(); one != texts.end(); ++one) {
+                QVERIFY2(QRectF({-1, -1}, size).contains(one->box) || one->box.isEmpty(), qPrintable(one->text));
+                for (auto other = one + 1; other != texts.end(); ++other)
+                    QVERIFY2(!one->box.adjusted(1, 0, -1, 0).intersects(other->box),
+                             qPrintable(one->text + " meets " + other->text));
+            }
+        }
+    }
+
+    void aOneSecondSpikeSurvivesEightHours()
+    {
+        analysis::Series series;
+        for (int second = 0; second < 28800; ++second) {
+            if (second < 9000 || second >= 9100)
+                series.add(Instant(second * 1s), second == 12345 ? 900 : second % 7);
+            else
+                series.interrupt();
+        }
+        const auto runs = decimate(series, {{Instant(), Instant(8h)}, 0, 1000});
+        QCOMPARE(runs.size(), 2);
+        QVERIFY(runs[0].size() + runs[1].size() < 2100);
+        QCOMPARE(std::ranges::max(runs[1], {}, &analysis::Point::value).time, Instant(12345s));
+    }
+
+    void ticksFallOnRoundTimesAlsoAfterAStepOfTheClock()
+    {
+        analysis::WallClock clock;
+        clock.add(Instant(), Story::wall(7));
+        clock.add(Instant(70s), Story::wall(3600 + 11));
+        QStringList labels;
+        for (const auto& tick : TimeAxis{{Instant(), Instant(120s)}, 0, 400}.ticks(clock))
+            labels << tick.label;
+        QCOMPARE(labels, (QStringList{"10:00:30", "10:01:00", "11:00:30", "11:01:00"}));
+    }
+
+    void countsGetWholeRoundTicks()
+    {
+        const auto axis = ValueAxis::linear(527, Unit::Count, 3);
+        QCOMPARE(axis.ticks().size(), 4);
+        QCOMPARE(axis.ticks().back().label, "600");
+        QCOMPARE(ValueAxis::linear(0, Unit::Count, 4).ticks().back().label, "1");
+        QCOMPARE(ValueAxis::linear(1.5, Unit::Share, 1).ticks().back().label, "150%");
+    }
+
+    void tilesSayWhatIsKnownAndNeverAFalseZero()
+    {
+        analysis::Analyzer analyzer;
+        std::map<int, std::vector<Reading>> readings;
+        for (const auto& observation : m_story.observations()) {
+            analyzer.add(observation);
+            readings[int(toSeconds(observation.time.time_since_epoch()))] = readingsOf(analyzer.timeline());
+        }
+        QCOMPARE(describe(readings[20][0]), "cp-1 | renewed 0.0 s ago · 2 standbys");
+        QCOMPARE(describe(readings[20][2]), "7 | all unschedulable");
+        QCOMPARE(describe(readings[20][3]), "30 pods/s | 600 bound so far");
+        QCOMPARE(describe(readings[20][6]), "no data | HTTP error for 5 s");
+        QCOMPARE(describe(readings[56][0]), "no leader | for 16 s");
+        QCOMPARE(describe(readings[56][1]), "no data | unreachable for 15 s");
+        for (const auto& reading : readingsOf({}))
+            QCOMPARE(describe(reading), "– | no answer yet");
+    }
+
+    void aFailedSaveHarmsNoFile()
+    {
+        const QTemporaryDir folder;
+        const auto path = writeFile(folder.filePath("a.png"), "mine");
+        QVERIFY(savePicture({}, path));
+        QCOMPARE(readFile(path), "mine");
+    }
+};
+
+LEASELINE_SUITE(FigureTest)
+#include "tst_figure.moc"

@@ -1,0 +1,210 @@
+#include "model/feed/filefeed.h"
+#include "tests/support/fakecluster.h"
+#include "tests/support/story.h"
+#include "tests/support/suite.h"
+#include "ui/mainwindow.h"
+#include "ui/panels/entrylist.h"
+
+#include <QAbstractItemModelTester>
+#include <QApplication>
+#include <QClipboard>
+#include <QMenu>
+#include <QRandomGenerator>
+#include <QToolButton>
+
+using namespace leaseline;
+using namespace leaseline::test;
+using namespace leaseline::ui;
+
+namespace {
+
+struct Window {
+    explicit Window(ConnectRequest request = {})
+        : session(std::move(request))
+    {
+        window.show();
+    }
+
+    template <typename Widget = QWidget>
+    Widget* find(const QString& name) const
+    {
+        const auto widgets = window.findChildren<Widget*>();
+        return *std::ranges::find(widgets, name, &QWidget::accessibleName);
+    }
+
+    /// Waits until the widget shows this text, as a screen reader would hear it.
+    bool says(const QString& name, const QString& text) const
+    {
+        return eventually(
+            [&] { return find(name)->isVisible() && find(name)->accessibleDescription().contains(text); });
+    }
+
+    void click(const QString& text) const
+    {
+        const auto buttons = window.findChildren<QToolButton*>();
+        QTest::mouseClick(*std::ranges::find(buttons, text, &QToolButton::text), Qt::LeftButton);
+    }
+
+    QString rows(const QString& list, Qt::ItemDataRole role = Qt::DisplayRole) const
+    {
+        const auto* model = find<QListView>(list)->model();
+        QStringList texts;
+        for (int row = 0; row < model->rowCount(); ++row)
+            texts << model->index(row, 0).data(role).toString();
+        return texts.join('\n');
+    }
+
+    Session session;
+    MainWindow window{session, Theme::light()};
+};
+
+} // namespace
+
+class WindowTest : public QObject {
+    Q_OBJECT
+
+    QTemporaryDir m_folder;
+    QString m_recording = m_folder.filePath("story.leaseline");
+
+private slots:
+    void initTestCase()
+    {
+        Theme::light().apply();
+        Story story;
+        tellFailover(story);
+        story.writeTo(m_recording);
+    }
+
+    void opensARecordingAndNamesItsEvents()
+    {
+        Window shown;
+        shown.session.open(m_recording);
+        QVERIFY(shown.says("Scheduler leader", "cp-2"));
+        VERIFY_CONTAINS(shown.rows("Events"), "10:00:57 Scheduler: cp-1 → cp-2\nlease expired · 17 s without a leader\n"
+                                              "10:00:41 cp-1 unreachable for 79 s\nthe detail");
+        VERIFY_CONTAINS(
+            shown.rows("Sources"),
+            "cp-1 · unreachable\nthe detail\nRoute: port-forward kube-system/cp-1:10259\nNext: The next step.");
+        VERIFY_CONTAINS(shown.rows("Sources"), "Last error at 10:00:29: the detail");
+    }
+
+    void oneClickSavesOrCopiesThePicture()
+    {
+        Window shown;
+        shown.session.open(m_recording);
+        QVERIFY(shown.says("Scheduler leader", "cp-2"));
+        shown.click("Save picture");
+        QVERIFY(shown.says("Result", "Saved "));
+        const QImage saved(shown.find("Result")->accessibleDescription().section(' ', 1));
+        QCOMPARE(saved.size(), QSize(3200, 2000));
+        shown.click("Copy picture");
+        QCOMPARE(QApplication::clipboard()->image(), saved);
+        shown.click("1 min");
+        shown.click("Copy picture");
+        QVERIFY(QApplication::clipboard()->image() != saved);
+    }
+
+    void explainsAFileThatIsNoRecording()
+    {
+        Window shown;
+        shown.session.open(writeFile(m_folder.filePath("other"), "text"));
+        QVERIFY(shown.says("Timeline", "is not a Leaseline recording"));
+    }
+
+    void keepsTryingWithoutAKubeconfigOrACluster()
+    {
+        FakeCluster cluster;
+        cluster.lead("cp-1");
+        const auto kubeconfig = cluster.kubeconfig();
+        const auto port = cluster.serverPort();
+        cluster.close();
+        Window shown;
+        shown.session.connectTo();
+        QVERIFY(shown.says("Timeline", "No kubeconfig at"));
+        writeFile(QDir::home().filePath(".kube/config"), kubeconfig);
+        QVERIFY(shown.says("Cluster notice", "connection refused"));
+        QVERIFY(cluster.listen(QHostAddress::LocalHost, port));
+        QVERIFY(shown.says("Scheduler leader", "cp-1"));
+        QVERIFY(shown.find("Cluster notice")->isHidden());
+        cluster.lead("cp-2");
+        QVERIFY(shown.says("Scheduler leader", "cp-2"));
+        QVERIFY(shown.session.feed()->path().startsWith(QDir::homePath() + "/.local/share/leaseline/recordings/fake-"));
+        QFile::remove(QDir::home().filePath(".kube/config"));
+    }
+
+    void showsLiveDataWhenItCannotRecord()
+    {
+        FakeCluster cluster;
+        cluster.lead("cp-1");
+        Window shown({.kubeconfig = writeFile(m_folder.filePath("one"), cluster.kubeconfig()),
+                      .output = m_folder.filePath("gone/a")});
+        shown.session.connectTo();
+        QVERIFY(shown.says("Recording notice", "Can't create"));
+        QVERIFY(shown.says("Scheduler leader", "cp-1"));
+    }
+
+    void switchingContextStartsANewRecordingAndMixesNothing()
+    {
+        FakeCluster first;
+        FakeCluster second;
+        FakeServer scheduler;
+        first.lead("first-1");
+        second.lead("second-1");
+        const auto text =
+            QString(
+                "current-context: a\ncontexts: [{name: a, context: {cluster: a}}, {name: b, context: {cluster: b}}]\n"
+                "clusters: [{name: a, cluster: {server: '%1'}}, {name: b, cluster: {server: '%2'}}]\n")
+                .arg(first.url(), second.url());
+        Window shown({writeFile(m_folder.filePath("two"), text.toUtf8()),
+                      {},
+                      Run::quick(scheduler.url()),
+                      m_folder.filePath("a.leaseline")});
+        shown.session.connectTo();
+        QVERIFY(shown.says("Scheduler leader", "first-1"));
+
+        auto* menu = shown.find<QToolButton>("Context")->menu();
+        menu->popup({});
+        QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(menu->actions().at(1)).center());
+        QVERIFY(shown.says("Scheduler leader", "second-1"));
+        const auto& timeline = shown.session.feed()->timeline();
+        QVERIFY(timeline.changes.empty());
+        QVERIFY(timeline.routes.empty());
+        QVERIFY(shown.session.feed()->path() != m_folder.filePath("a.leaseline"));
+        const auto earlier = feed::loadRecording(m_folder.filePath("a.leaseline"));
+        VERIFY_OK(earlier);
+        QVERIFY((*earlier)->timeline().ended);
+        QCOMPARE((*earlier)->timeline().schedulerLease()->terms.size(), 1);
+    }
+
+    void textFromTheClusterStaysText()
+    {
+        Story story;
+        story.listLease(story.leaseOf("a")).at(1).lease("<img src=x>").at(2).writeTo(m_folder.filePath("markup"));
+        Window shown;
+        shown.session.open(m_folder.filePath("markup"));
+        QVERIFY(shown.says("Scheduler leader", "<img src=x>"));
+        VERIFY_CONTAINS(shown.find("Scheduler leader")->toolTip(), "&lt;img src=x&gt;");
+        VERIFY_CONTAINS(shown.rows("Events", Qt::ToolTipRole), "&lt;img src=x&gt;");
+    }
+
+    void theListModelFollowsAnyChange()
+    {
+        EntryModel model;
+        const QAbstractItemModelTester tester(&model);
+        QRandomGenerator random(1);
+        for (int round = 0; round < 200; ++round) {
+            std::vector<Entry> entries;
+            for (const char* key : {"a", "b", "c", "d", "e"}) {
+                if (random.bounded(3) > 0)
+                    entries.push_back({.key = key, .title = QString::number(random.bounded(2))});
+            }
+            model.setEntries(entries);
+            QCOMPARE(model.rowCount(), std::ssize(entries));
+            for (int row = 0; row < model.rowCount(); ++row)
+                QVERIFY(model.entry(row) == entries[size_t(row)]);
+        }
+    }
+};
+
+LEASELINE_SUITE(WindowTest)
+#include "tst_window.moc"
