@@ -29,15 +29,22 @@ def fingerprint(entry: dict[str, str], settings: bytes) -> str:
     return digest.hexdigest()
 
 
-def check(entry: dict[str, str], build: Path, settings: bytes) -> bool:
-    stamp = PASSED / fingerprint(entry, settings)
-    if stamp.exists():
-        return True
-    result = subprocess.run(["clang-tidy", "--quiet", "-p", str(build), entry["file"]], capture_output=True, text=True)
+def tidy(files: list[str], build: Path) -> subprocess.CompletedProcess[str]:
+    others = [f"--extra-arg=--include={file}" for file in files[1:]]
+    return subprocess.run(["clang-tidy", "--quiet", "-p", str(build), *others, files[0]], capture_output=True, text=True)
+
+
+def check(stamps: dict[str, Path], build: Path) -> bool:
+    """Nearly all the time goes into Qt's headers, so the files of a folder are checked as one."""
+    result = tidy(list(stamps), build)
+    if "clang-diagnostic-error" in result.stdout and len(stamps) > 1:
+        print(f"Slower, because these can't be compiled as one: {' '.join(Path(file).name for file in stamps)}")
+        return all([check({file: stamp}, build) for file, stamp in stamps.items()])
     if result.returncode != 0:
         print(result.stdout or result.stderr, flush=True)
         return False
-    stamp.touch()
+    for stamp in stamps.values():
+        stamp.touch()
     return True
 
 
@@ -48,10 +55,16 @@ def main() -> int:
     version = subprocess.run(["clang-tidy", "--version"], check=True, capture_output=True).stdout.split(b"Host CPU")[0]
     settings = version + b"".join(path.read_bytes() for path in (ROOT / ".clang-tidy", ROOT / "tests/.clang-tidy"))
     PASSED.mkdir(parents=True, exist_ok=True)
+    folders: dict[Path, dict[str, Path]] = {}
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        failed = list(pool.map(lambda entry: check(entry, build, settings), entries)).count(False)
-    print(f"clang-tidy: {len(entries)} files, {failed} with findings")
-    return 1 if failed or not entries else 0
+        for entry, digest in zip(entries, pool.map(lambda entry: fingerprint(entry, settings), entries)):
+            file = Path(entry["file"])
+            if not (PASSED / digest).exists():
+                # Each fuzz target defines the same function.
+                folders.setdefault(file if file.parent.name == "fuzz" else file.parent, {})[str(file)] = PASSED / digest
+        results = list(pool.map(lambda stamps: check(stamps, build), folders.values()))
+    print(f"clang-tidy: {sum(map(len, folders.values()))} of {len(entries)} files were new or changed")
+    return 0 if entries and all(results) else 1
 
 
 if __name__ == "__main__":

@@ -54,7 +54,7 @@ QString toJson(const std::vector<SourceStatus>& sources, bool usable)
         QJsonDocument(QJsonObject{{"schemaVersion", 1}, {"ok", usable}, {"sources", list}}).toJson());
 }
 
-int run(const QCommandLineParser& arguments)
+int runCheck(const QCommandLineParser& arguments)
 {
     const auto settings = settingsFrom(arguments);
     if (!settings)
@@ -93,7 +93,7 @@ Command checkCommand()
             .synopsis = "[CONNECTION] [--json]",
             .description = "Say what can be reached, by which route, and what is missing.",
             .options = QList<QCommandLineOption>{{"json", "Print JSON, for scripts."}} + connectionOptions(),
-            .run = run};
+            .run = runCheck};
 }
 
 } // namespace leaseline::app

@@ -26,7 +26,7 @@ Result<ui::PictureOptions> pictureOptionsFrom(const QCommandLineParser& argument
     return options;
 }
 
-int run(const QCommandLineParser& arguments)
+int runExport(const QCommandLineParser& arguments)
 {
     const auto input = arguments.positionalArguments().first();
     const auto output = arguments.value("output");
@@ -72,7 +72,7 @@ Command exportCommand()
                 + rangeOptions(),
             .leastArguments = 1,
             .mostArguments = 1,
-            .run = run};
+            .run = runExport};
 }
 
 } // namespace leaseline::app

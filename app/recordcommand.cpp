@@ -51,7 +51,7 @@ private:
     QString m_problem;
 };
 
-int run(const QCommandLineParser& arguments)
+int runRecord(const QCommandLineParser& arguments)
 {
     const auto path = arguments.value("output");
     if (path.isEmpty())
@@ -109,7 +109,7 @@ Command recordCommand()
                 QList<QCommandLineOption>{{"output", "The recording to create. It is never overwritten.", "FILE"},
                                           {"duration", "Stop after this long.", "TIME"}}
                 + connectionOptions(),
-            .run = run};
+            .run = runRecord};
 }
 
 } // namespace leaseline::app

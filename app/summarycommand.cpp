@@ -9,7 +9,7 @@ namespace leaseline::app {
 
 namespace {
 
-int run(const QCommandLineParser& arguments)
+int runSummary(const QCommandLineParser& arguments)
 {
     const auto recording = feed::loadRecording(arguments.positionalArguments().first());
     if (!recording)
@@ -33,7 +33,7 @@ Command summaryCommand()
             .options = QList<QCommandLineOption>{{"json", "Print JSON, for scripts."}} + rangeOptions(),
             .leastArguments = 1,
             .mostArguments = 1,
-            .run = run};
+            .run = runSummary};
 }
 
 } // namespace leaseline::app

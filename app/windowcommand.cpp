@@ -9,7 +9,7 @@ namespace leaseline::app {
 
 namespace {
 
-int run(const QCommandLineParser& arguments)
+int runWindow(const QCommandLineParser& arguments)
 {
     const auto settings = settingsFrom(arguments);
     if (!settings)
@@ -42,7 +42,7 @@ Command windowCommand()
             .options = QList<QCommandLineOption>{{"output", "Where to record. Default: your data folder.", "FILE"}}
                        + connectionOptions(),
             .mostArguments = 1,
-            .run = run};
+            .run = runWindow};
 }
 
 } // namespace leaseline::app

@@ -4,7 +4,6 @@ namespace leaseline::analysis {
 
 namespace {
 
-using State = LeaseTrack::State;
 using Kind = LeadershipChange::Kind;
 
 constexpr Duration clockTolerance = 1s;
@@ -57,7 +56,7 @@ void LeaseAnalysis::judgeExpiry(const QString& watch, Instant time)
         return;
     for (auto& [name, track] : m_timeline.leases) {
         if (track.watch == watch && track.isHeld() && time - track.lastRenewal > track.duration) {
-            track.state = State::Expired;
+            track.state = LeaseTrack::State::Expired;
             beginLeaderless(track, track.lastRenewal);
         }
     }
@@ -67,7 +66,7 @@ void LeaseAnalysis::update(const LeaseRecord& record, const LeasesSeen& seen, In
 {
     auto& track = m_timeline.leases.try_emplace(record.name, LeaseTrack{record.name, seen.watch}).first->second;
     auto& memory = m_memories[record.name];
-    if (record == memory.record && track.state != State::Deleted)
+    if (record == memory.record && track.state != LeaseTrack::State::Deleted)
         return;
     const Sighting now{record.renewTime, time, !seen.complete && !seen.replayed};
 
@@ -77,7 +76,7 @@ void LeaseAnalysis::update(const LeaseRecord& record, const LeasesSeen& seen, In
         // After a list it is unknown whether the holder renewed again before it let go.
         if (seen.complete)
             memory.renewal.written.reset();
-        track.state = State::Released;
+        track.state = LeaseTrack::State::Released;
         beginLeaderless(track, time);
         memory.record = record;
         return;
@@ -100,7 +99,7 @@ void LeaseAnalysis::update(const LeaseRecord& record, const LeasesSeen& seen, In
         track.duration =
             std::chrono::seconds(std::min<qint64>(*record.durationSeconds, std::numeric_limits<int>::max()));
     const bool looksFresh = record.renewTime && m_timeline.clock.at(time) - *record.renewTime < track.duration;
-    track.state = isFirst && !now.live && !looksFresh ? State::Unconfirmed : State::Held;
+    track.state = isFirst && !now.live && !looksFresh ? LeaseTrack::State::Unconfirmed : LeaseTrack::State::Held;
     memory = {record, now};
 }
 
@@ -142,7 +141,7 @@ void LeaseAnalysis::addChange(LeaseTrack& track, const Memory& memory, const Lea
 
 void LeaseAnalysis::remove(LeaseTrack& track, Instant time)
 {
-    track.state = State::Deleted;
+    track.state = LeaseTrack::State::Deleted;
     endTerm(track, time);
     endLeaderless(track, time);
     // A Lease that is created anew counts its transitions from zero.

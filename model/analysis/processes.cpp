@@ -39,7 +39,8 @@ std::optional<Processes::Increase> Processes::add(const SchedulerScraped& scrape
     const auto age = ageOf(scraped, now.startTime);
 
     // A process with this very start time is the likeliest, even if another was seen since.
-    std::ranges::stable_partition(m_processes, [&](const Process& known) { return known.startTime == now.startTime; });
+    std::stable_partition(m_processes.begin(), m_processes.end(),
+                          [&](const Process& known) { return known.startTime == now.startTime; });
     std::optional<Increase> increase;
     for (auto known = m_processes.begin(); known != m_processes.end(); ++known) {
         auto values = isSame(*known, now, age) ? increaseOver(*known, scrape, index) : std::nullopt;

@@ -77,7 +77,7 @@ void SchedulerCollector::podsChanged()
     for (const auto& [name, pod] : m_pods->pods())
         pods.push_back(pod);
     // A look-alike must not take a real scheduler's name or place.
-    std::ranges::stable_partition(pods, &SchedulerPod::isMirror);
+    std::ranges::stable_sort(pods, std::greater(), &SchedulerPod::isMirror);
     pods.resize(std::min(pods.size(), schedulersLimit));
 
     std::vector<SchedulerAddress> addresses;

@@ -41,6 +41,8 @@ Failure failureFromStatus(int status, const QByteArray& body)
     failure.detail = plainLine(message.startsWith(number) ? message : number + ' ' + message);
     if (status == 401)
         failure.nextStep = "The credentials were not accepted. Sign in again, and check that kubectl works.";
+    if (status == 400 && message.contains("HTTP request to an HTTPS server"))
+        failure.nextStep = "Start the address with https://.";
     if (status == 429)
         failure.nextStep = "The server is shedding load. Leaseline waits as long as it asks.";
     return failure;

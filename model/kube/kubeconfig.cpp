@@ -12,20 +12,20 @@ namespace leaseline::kube {
 
 namespace {
 
-Result<QUrl> serverUrl(const ConfigEntry& cluster, bool hasTlsSettings)
+Result<QUrl> serverUrl(const ConfigEntry& cluster)
 {
-    auto text = cluster.text("server");
+    const auto text = cluster.text("server");
     if (text.isEmpty())
         return cluster.error("server", "is missing. Give the API server's URL.");
-    if (!text.contains("://"))
-        text.prepend(hasTlsSettings ? "https://" : "http://");
-    const QUrl url(text, QUrl::StrictMode);
+    // kubectl takes HOST:PORT for plain HTTP, whatever else the entry says.
+    const QUrl url(text.contains("://") ? text : "http://" + text, QUrl::StrictMode);
     if (!url.isValid() || url.host().isEmpty() || (url.scheme() != "https" && url.scheme() != "http"))
-        return cluster.error("server", "must be an https:// or http:// URL, or HOST:PORT.");
-    return url.adjusted(QUrl::RemoveUserInfo | QUrl::RemoveQuery | QUrl::RemoveFragment | QUrl::StripTrailingSlash);
+        return cluster.error("server", "must be an https:// or http:// URL.");
+    return url.adjusted(QUrl::RemoveUserInfo | QUrl::RemoveQuery | QUrl::RemoveFragment
+                        | (url.path().count('/') == url.path().size() ? QUrl::RemovePath : QUrl::StripTrailingSlash));
 }
 
-Result<Endpoint> endpointOf(const ConfigEntry& cluster, const ConfigEntry& user, const QProcessEnvironment& environment)
+Result<Endpoint> endpointOf(const ConfigEntry& cluster, const QProcessEnvironment& environment)
 {
     Endpoint api{.verify = !cluster.fields["insecure-skip-tls-verify"].toBool(),
                  .serverName = cluster.text("tls-server-name"),
@@ -35,8 +35,7 @@ Result<Endpoint> endpointOf(const ConfigEntry& cluster, const ConfigEntry& user,
     const auto authority = readMaterial(cluster, "certificate-authority");
     if (!authority)
         return authority.error();
-    const bool hasCertificate = !(user.text("client-certificate") + user.text("client-certificate-data")).isEmpty();
-    const auto url = serverUrl(cluster, !authority->field.isEmpty() || hasCertificate || !api.verify);
+    const auto url = serverUrl(cluster);
     if (!url)
         return url.error();
     api.base = *url;
@@ -195,7 +194,7 @@ Result<ClusterAccess> Kubeconfig::access(const QString& context) const
                          .serverAsWritten = cluster->text("server"),
                          .userName = entry->text("user"),
                          .user = m_config.users.value(entry->text("user"))};
-    const auto api = endpointOf(*cluster, access.user, m_environment);
+    const auto api = endpointOf(*cluster, m_environment);
     if (!api)
         return api.error();
     access.api = *api;

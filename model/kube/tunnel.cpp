@@ -76,13 +76,16 @@ void Tunnel::connectAs(const Identity& identity)
     socket->setMaxAllowedIncomingFrameSize(limits::objectBytes);
     connect(socket, &QWebSocket::binaryMessageReceived, this, &Tunnel::readMessage);
     // Queued, so that the error's text is set and the messages before it have been read.
-    connect(
-        socket, &QWebSocket::stateChanged, this,
-        [this, socket](QAbstractSocket::SocketState state) {
-            if (state == QAbstractSocket::UnconnectedState && socket == m_socket.get())
-                socketFailed();
-        },
-        Qt::QueuedConnection);
+    const auto failed = [this, socket] {
+        if (socket == m_socket.get())
+            socketFailed();
+    };
+    connect(socket, &QWebSocket::disconnected, this, failed, Qt::QueuedConnection);
+#if QT_VERSION >= QT_VERSION_CHECK(6, 5, 0)
+    connect(socket, &QWebSocket::errorOccurred, this, failed, Qt::QueuedConnection);
+#else
+    connect(socket, qOverload<QAbstractSocket::SocketError>(&QWebSocket::error), this, failed, Qt::QueuedConnection);
+#endif
     connect(socket, &QWebSocket::sslErrors, this, [this, socket](const QList<QSslError>& errors) {
         const auto* tls = socket->findChild<QSslSocket*>();
         if (tls != nullptr && m_credentials.api().tolerates(errors, tls->peerCertificate()))

@@ -12,11 +12,11 @@ namespace {
 constexpr qint64 largestTime = qint64(1) << 58;
 
 /// Reads one observation. After the first fault every read does nothing, and `isIntact` says so.
-class Reader {
+class FieldReader {
 public:
     using Layouts = std::map<QString, std::shared_ptr<const metrics::Layout>>;
 
-    Reader(QCborStreamReader& cbor, ChunkState& state, Layouts& layouts)
+    FieldReader(QCborStreamReader& cbor, ChunkState& state, Layouts& layouts)
         : m_cbor(cbor)
         , m_state(state)
         , m_layouts(layouts)
@@ -194,7 +194,7 @@ Result<Observations> ChunkDecoder::decode(const QByteArray& bytes)
     // QCborStreamReader reads one value, so the sequence is wrapped as an array of unknown length.
     QCborStreamReader cbor('\x9f' + bytes + '\xff');
     cbor.enterContainer();
-    Reader reader(cbor, m_state, m_layouts);
+    FieldReader reader(cbor, m_state, m_layouts);
     Observations observations;
     while (reader.isIntact() && cbor.hasNext())
         observations.push_back(reader.readObservation());

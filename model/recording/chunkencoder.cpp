@@ -15,9 +15,9 @@ bool isWhole(double value)
     return std::abs(value) < 0x1p50 && value == std::trunc(value) && !(value == 0 && std::signbit(value));
 }
 
-class Writer {
+class FieldWriter {
 public:
-    Writer(QByteArray& bytes, const Observation& observation, metrics::Scrape* lastScrape)
+    FieldWriter(QByteArray& bytes, const Observation& observation, metrics::Scrape* lastScrape)
         : m_cbor(&bytes)
         , m_observation(observation)
         , m_lastScrape(lastScrape)
@@ -110,7 +110,7 @@ QByteArray ChunkEncoder::encode(const Observation& observation)
     const auto* scraped = std::get_if<SchedulerScraped>(&observation.fact);
     const auto wallOffset = observation.wall.time_since_epoch() - observation.time.time_since_epoch();
     QByteArray bytes;
-    Writer writer(bytes, observation, scraped != nullptr ? &m_state.scrapes[scraped->name] : nullptr);
+    FieldWriter writer(bytes, observation, scraped != nullptr ? &m_state.scrapes[scraped->name] : nullptr);
     std::visit(
         [&](const auto& fact) {
             writer.writeArray(observation.sequence - m_state.sequence, observation.time - m_state.time,

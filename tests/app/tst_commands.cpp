@@ -148,7 +148,7 @@ private slots:
         const QString name = QTest::currentDataTag();
         Leaseline recorder(record(name) + QStringList{"--interval", "100ms", "--usage-interval", "100ms"});
         QVERIFY(recorder.waitForError("Recording"));
-        QVERIFY(eventually([&] { return endOf(name) > WallTime(); }));
+        QVERIFY(eventually([&] { return summaryOf(m_folder.filePath(name)).value("coverage")["leases"] == 1; }));
         // A limit on the file's size makes writes fail as a full disk does, and needs no root.
         rlimit limit{roomAgain ? rlim_t(QFileInfo(m_folder.filePath(name)).size()) : 1024, RLIM_INFINITY};
         QCOMPARE(prlimit(pid_t(recorder.pid()), RLIMIT_FSIZE, &limit, nullptr), 0);

@@ -151,7 +151,7 @@ private slots:
             config(m_certificate, "certificate-authority: " + file("bundle", content("ec.crt") + content("ca.txt"))));
         row("the server's own certificate as the CA", config(m_certificate, "certificate-authority: server.crt"));
         row("no verification", config(m_certificate, "insecure-skip-tls-verify: yes"));
-        row("no scheme", config(m_certificate, "server: '" + m_server.mid(8) + "'"));
+
         row("a trailing slash, no compression",
             config(m_certificate, "disable-compression: true, server: '" + m_server + "/'"));
 
@@ -211,6 +211,7 @@ private slots:
         row("line 11", config(token).replace("  cluster: {", "\tcluster: {"));
         row("TLS failed", config(token, "certificate-authority: middle.crt"));
         row("The certificate is not for other.lab.test", config(token, "tls-server-name: other.lab.test"));
+        row("Start the address with https://", config(token, "server: '" + m_server.mid(8) + "'"));
         row("401", config("token: wrong"));
         row("system:anonymous", config(token).replace("user: u", "user: ''"));
         row("the proxy wants other credentials",

@@ -7,8 +7,6 @@
 #include <QTabWidget>
 #include <QVBoxLayout>
 
-#include <ranges>
-
 namespace leaseline::ui {
 
 namespace {
@@ -18,8 +16,9 @@ using namespace analysis;
 std::vector<Entry> eventEntries(const Timeline& timeline)
 {
     std::vector<Entry> entries;
-    const auto events = eventsIn(timeline, timeline.whole());
-    for (const auto& event : events | std::views::reverse) {
+    auto events = eventsIn(timeline, timeline.whole());
+    std::ranges::reverse(events);
+    for (const auto& event : events) {
         const auto level = event.kind == Event::Kind::Leadership ? Level::Bad
                            : event.kind == Event::Kind::Gap      ? Level::Warning
                                                                  : Level::Neutral;

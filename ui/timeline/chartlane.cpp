@@ -5,7 +5,6 @@
 #include "ui/timeline/gapmarks.h"
 
 #include <cmath>
-#include <ranges>
 
 namespace leaseline::ui {
 
@@ -17,7 +16,21 @@ struct Line {
     QString legend;
     QColor colour;
     bool filled = false;
-    std::vector<Run> runs;
+    std::vector<PointRun> runs;
+    /// Of the points in the runs.
+    double lowest = std::numeric_limits<double>::infinity();
+    double highest = -lowest;
+    std::optional<double> topBucket;
+
+    void measure(const PointRun& run)
+    {
+        for (const auto& point : run) {
+            lowest = std::min<double>(lowest, point.value);
+            highest = std::max<double>(highest, point.value);
+            if (point.aboveTopBucket)
+                topBucket = point.value;
+        }
+    }
 };
 
 std::vector<Line> linesOf(const Canvas& canvas, const ChartContent& content)
@@ -26,10 +39,12 @@ std::vector<Line> linesOf(const Canvas& canvas, const ChartContent& content)
     for (const auto& spec : content.lines) {
         auto runs = decimate(canvas.timeline.series(spec.metric, spec.name), canvas.axis);
         const auto range = canvas.axis.range;
-        std::erase_if(runs, [&](const Run& run) { return !range.touches({run.front().time, run.back().time}); });
+        std::erase_if(runs, [&](const PointRun& run) { return !range.touches({run.front().time, run.back().time}); });
         lines.push_back({spec.legend.isEmpty() ? spec.name : spec.legend,
                          spec.ink ? canvas.theme.colourOf(*spec.ink) : canvas.hostColour(spec.name), spec.filled,
                          std::move(runs)});
+        for (const auto& run : lines.back().runs)
+            lines.back().measure(run);
     }
     return lines;
 }
@@ -40,10 +55,8 @@ std::optional<ValueAxis> axisFor(const std::vector<Line>& lines, Unit unit, doub
     double lowest = std::numeric_limits<double>::infinity();
     double highest = -lowest;
     for (const auto& line : lines) {
-        for (const auto& point : line.runs | std::views::join) {
-            lowest = std::min<double>(lowest, point.value);
-            highest = std::max<double>(highest, point.value);
-        }
+        lowest = std::min(lowest, line.lowest);
+        highest = std::max(highest, line.highest);
     }
     if (highest < lowest)
         return std::nullopt;
@@ -82,8 +95,7 @@ void drawLegend(const Canvas& canvas, double top, double leftLimit, const std::v
     std::optional<double> topBucket;
     for (const auto& line : lines) {
         entries.emplace_back(line.legend, line.colour);
-        for (const auto& point : line.runs | std::views::join)
-            topBucket = point.aboveTopBucket ? std::optional<double>(point.value) : topBucket;
+        topBucket = std::max(topBucket, line.topBucket);
     }
     if (topBucket)
         entries.emplace_back("more than " + formatSeconds(*topBucket), QColor());
@@ -99,7 +111,8 @@ void drawLegend(const Canvas& canvas, double top, double leftLimit, const std::v
 
     double right = canvas.axis.right;
     const double middle = top + (Canvas::titleHeight - 4) / 2;
-    for (const auto& [text, colour] : entries | std::views::reverse) {
+    std::ranges::reverse(entries);
+    for (const auto& [text, colour] : entries) {
         const double width = std::min(widthOf(text, font), std::max(widest, 24.0));
         if (right - width - swatch < leftLimit)
             break;

@@ -6,7 +6,7 @@ namespace leaseline::ui {
 
 using analysis::Point;
 
-std::vector<Run> decimate(const analysis::Series& series, const TimeAxis& axis)
+std::vector<PointRun> decimate(const analysis::Series& series, const TimeAxis& axis)
 {
     const auto points = series.around(axis.range);
     const Duration column =
@@ -15,7 +15,7 @@ std::vector<Run> decimate(const analysis::Series& series, const TimeAxis& axis)
         return points[index].startsRun && points[index].time - points[index - 1].time >= column;
     };
 
-    std::vector<Run> runs;
+    std::vector<PointRun> runs;
     for (size_t first = 0; first < points.size();) {
         if (first == 0 || breaksBefore(first))
             runs.emplace_back();

@@ -4,8 +4,6 @@
 #include "ui/timeline/leadershiplane.h"
 #include "ui/timeline/scrapelane.h"
 
-#include <ranges>
-
 namespace leaseline::ui {
 
 namespace {
@@ -38,8 +36,9 @@ ChartContent podWait(const Timeline& timeline)
 ChartContent pendingPods(const Timeline& timeline)
 {
     ChartContent content{"Pending pods", Metric::Queue, {}, {Source::Scheduler}};
-    auto queues = timeline.family(Metric::Queue).series | std::views::keys;
-    QStringList others(queues.begin(), queues.end());
+    QStringList others;
+    for (const auto& [queue, series] : timeline.family(Metric::Queue).series)
+        others << queue;
     for (const auto& [queue, ink] : {std::pair("active", Ink::Blue),
                                      {"backoff", Ink::Sky},
                                      {"unschedulable", Ink::Amber},

@@ -2,13 +2,11 @@
 
 #include "model/analysis/wording.h"
 
-#include <ranges>
-
 namespace leaseline::ui {
 
 namespace {
 
-constexpr double rowHeight = 13;
+constexpr double stripPitch = 13;
 constexpr double stripHeight = 10;
 
 void drawStrip(const Canvas& canvas, const analysis::Health& health, double top)
@@ -34,27 +32,31 @@ void drawStrip(const Canvas& canvas, const analysis::Health& health, double top)
     }
 }
 
-auto targetsOf(const analysis::Timeline& timeline)
+std::vector<Target> targetsOf(const analysis::Timeline& timeline)
 {
-    return timeline.health
-           | std::views::filter([](const auto& entry) { return entry.first.source != Source::Recorder; });
+    std::vector<Target> targets;
+    for (const auto& [target, health] : timeline.health) {
+        if (target.source != Source::Recorder)
+            targets.push_back(target);
+    }
+    return targets;
 }
 
 } // namespace
 
 double ScrapeLane::leastHeight(const analysis::Timeline& timeline) const
 {
-    return Canvas::titleHeight - 2 + rowHeight * double(std::ranges::distance(targetsOf(timeline)));
+    return Canvas::titleHeight - 2 + stripPitch * double(targetsOf(timeline).size());
 }
 
 void ScrapeLane::paint(const Canvas& canvas, double top, double /*height*/)
 {
     canvas.drawTitle(top, "Scrapes");
     top += Canvas::titleHeight - 2;
-    for (const auto& [target, health] : targetsOf(canvas.timeline)) {
+    for (const auto& target : targetsOf(canvas.timeline)) {
         canvas.drawRowLabel(top + stripHeight / 2, analysis::titleOf(target), 11);
-        drawStrip(canvas, health, top);
-        top += rowHeight;
+        drawStrip(canvas, canvas.timeline.healthOf(target), top);
+        top += stripPitch;
     }
 }
 
