@@ -30,7 +30,8 @@ def fingerprint(entry: dict[str, str], settings: bytes) -> str:
 
 
 def tidy(files: list[str], build: Path) -> subprocess.CompletedProcess[str]:
-    others = [f"--extra-arg=--include={file}" for file in files[1:]]
+    # Warnings are the build's business.
+    others = ["--extra-arg=-w", *(f"--extra-arg=--include={file}" for file in files[1:])]
     return subprocess.run(["clang-tidy", "--quiet", "-p", str(build), *others, files[0]], capture_output=True, text=True)
 
 

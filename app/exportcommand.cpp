@@ -1,6 +1,7 @@
 #include "app/options.h"
 #include "model/feed/filefeed.h"
 #include "ui/export/picture.h"
+#include "ui/timeline/lanes.h"
 
 #include <QFileInfo>
 #include <QRegularExpression>
@@ -16,7 +17,13 @@ Result<ui::PictureOptions> pictureOptionsFrom(const QCommandLineParser& argument
     static const QRegularExpression form(R"(^(\d{1,5})x(\d{1,5})$)");
     const auto size = form.match(arguments.value("size"));
     const ui::PictureOptions options{{size.captured(1).toInt(), size.captured(2).toInt()},
-                                     arguments.value("scale").toDouble()};
+                                     arguments.value("scale").toDouble(),
+                                     arguments.values("lane")};
+    QStringList ids;
+    for (const auto& lane : ui::optionalLanes())
+        ids << lane.id;
+    if (!std::ranges::all_of(options.optionalLanes, [&](const QString& id) { return ids.contains(id); }))
+        return Error{"--lane must be one of " + ids.join(", ") + '.'};
     if (options.size.width() < 320 || options.size.height() < 200)
         return Error{"--size must be WIDTHxHEIGHT, such as 1600x1000, and at least 320x200."};
     if (!(options.scale >= 0.25 && options.scale <= 8))
@@ -61,14 +68,16 @@ int runExport(const QCommandLineParser& arguments)
 Command exportCommand()
 {
     return {.name = "export",
-            .synopsis = "FILE [RANGE] --output X.png [--size 1600x1000] [--scale 2] [--theme light|dark]",
+            .synopsis = "FILE [RANGE] --output X.png [--size 1600x1000] [--scale 2] [--theme light|dark] [--lane NAME]",
             .description = "Draw a recording's timeline as a picture.",
             .needs = Command::Needs::Painting,
             .options =
-                QList<QCommandLineOption>{{"output", "The picture to write.", "FILE"},
-                                          {"size", "The layout's size. Default: 1600x1000.", "WxH", "1600x1000"},
-                                          {"scale", "Pixels for each unit of the size. Default: 1.", "NUMBER", "1"},
-                                          {"theme", "light or dark. Default: light.", "NAME", "light"}}
+                QList<QCommandLineOption>{
+                    {"output", "The picture to write.", "FILE"},
+                    {"size", "The layout's size. Default: 1600x1000.", "WxH", "1600x1000"},
+                    {"scale", "Pixels for each unit of the size. Default: 1.", "NUMBER", "1"},
+                    {"theme", "light or dark. Default: light.", "NAME", "light"},
+                    {"lane", "Also draw this optional lane, such as attempts. May be repeated.", "NAME"}}
                 + rangeOptions(),
             .leastArguments = 1,
             .mostArguments = 1,

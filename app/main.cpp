@@ -27,7 +27,7 @@ QString helpFor(const Command& command, const QList<Command>& all)
         text += QString("  --" + option.names().last() + ' ' + option.valueName()).leftJustified(31)
                 + option.description() + '\n';
     if (command.name.isEmpty())
-        text += "\nCONNECTION is any option from --kubeconfig to --pod-selector. RANGE is --from and --to.\n"
+        text += "\nCONNECTION is any option from --kubeconfig to --api-metrics. RANGE is --from and --to.\n"
                 "Each command has its own --help. Exit status: 0 done, 1 failed, 2 wrong usage.\n";
     return text;
 }

@@ -52,6 +52,7 @@ QList<QCommandLineOption> connectionOptions()
         {"trust-scheduler-pods", "Send a token also to a scheduler pod that is no mirror pod on a control-plane node."},
         {"no-pod-watch", "Do not watch pods. Backlog and throughput then come from the leader's metrics."},
         {"pod-selector", "Watch only the pods with these labels.", "LABELS"},
+        {"api-metrics", "Also scrape the API server's own metrics, which are large, every 30 s."},
     };
 }
 
@@ -78,7 +79,8 @@ Result<collect::Settings> settingsFrom(const QCommandLineParser& arguments)
                                .insecureSchedulerTls = arguments.isSet("insecure-scheduler-tls"),
                                .trustSchedulerPods = arguments.isSet("trust-scheduler-pods"),
                                .podWatch = !arguments.isSet("no-pod-watch"),
-                               .podSelector = arguments.value("pod-selector")};
+                               .podSelector = arguments.value("pod-selector"),
+                               .apiMetrics = arguments.isSet("api-metrics")};
 
     static const QRegularExpression leaseName("^[a-z0-9][a-z0-9-]*/[a-z0-9][a-z0-9.-]*$");
     if (!std::ranges::all_of(settings.leases, [](const QString& name) { return leaseName.match(name).hasMatch(); }))

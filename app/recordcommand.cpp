@@ -11,7 +11,7 @@ namespace leaseline::app {
 
 namespace {
 
-/// Tells the terminal of each change of leader, each gap as it opens, and trouble with the file.
+/// Tells the terminal of each change of leader, each gap and finding as it opens, and trouble with the file.
 class Commentary {
 public:
     explicit Commentary(const feed::Feed& feed)
@@ -34,6 +34,10 @@ public:
                     QString("%1: %2: %3. %4").arg(titleOf(target), nameOf(gap.cause), gap.detail, gap.nextStep));
             }
         }
+        for (; m_findings < timeline.findings.size(); ++m_findings) {
+            const auto& finding = timeline.findings[m_findings];
+            say(finding.span.from, finding.id + ": " + finding.message);
+        }
         if (std::exchange(m_problem, m_feed.problem()) != m_feed.problem())
             say(timeline.end,
                 m_problem.isEmpty() ? "The file is being written again, and nothing was lost." : m_problem);
@@ -47,6 +51,7 @@ private:
 
     const feed::Feed& m_feed;
     size_t m_changes = 0;
+    size_t m_findings = 0;
     std::map<Target, size_t> m_gaps;
     QString m_problem;
 };

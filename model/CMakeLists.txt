@@ -1,6 +1,6 @@
 # No Qt Gui, Widgets or Charts here: the model can't draw, or open a dialog.
 add_library(leaseline_model STATIC)
-leaseline_sources(leaseline_model base kube metrics observation collect recording analysis feed)
+leaseline_sources(leaseline_model base kube metrics observation collect recording analysis analysis/findings feed)
 
 if(NOT TARGET yaml-cpp::yaml-cpp)
     add_library(yaml-cpp::yaml-cpp ALIAS yaml-cpp)
@@ -10,4 +10,4 @@ target_link_libraries(leaseline_model
     PRIVATE yaml-cpp::yaml-cpp ZLIB::ZLIB)
 target_precompile_headers(leaseline_model PRIVATE
     <QObject> <QDateTime> <QHash> <QJsonObject> <QNetworkReply> <QRegularExpression> <QTimer> <QUrl>
-    <algorithm> <chrono> <map> <ranges> <variant> <simdjson.h>)
+    <algorithm> <chrono> <map> <ranges> <variant>)

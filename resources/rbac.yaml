@@ -11,7 +11,14 @@ rules:
   - apiGroups: [metrics.k8s.io]
     resources: [nodes]
     verbs: [list]
-  # The scheduler asks the API server whether we may read its /metrics.
+  - apiGroups: [autoscaling]
+    resources: [horizontalpodautoscalers]
+    verbs: [list, watch]
+  - apiGroups: [apiregistration.k8s.io]
+    resources: [apiservices]
+    resourceNames: [v1beta1.metrics.k8s.io, v1.metrics.k8s.io]
+    verbs: [get]
+  # The scheduler asks the API server whether we may read its /metrics. This also opens the API server's own.
   - nonResourceURLs: [/metrics]
     verbs: [get]
   # Only EKS has this API.

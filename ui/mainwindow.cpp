@@ -6,6 +6,7 @@
 #include "ui/panels/banner.h"
 #include "ui/panels/sidepanel.h"
 #include "ui/panels/tilerow.h"
+#include "ui/timeline/lanes.h"
 #include "ui/timeline/timelineview.h"
 
 #include <QActionGroup>
@@ -51,6 +52,7 @@ MainWindow::MainWindow(Session& session, const Theme& theme)
     , m_liveBadge(new QLabel)
     , m_contextButton(new QToolButton)
     , m_ranges(new QActionGroup(this))
+    , m_laneActions(new QActionGroup(this))
     , m_pictureActions(new QActionGroup(this))
 {
     createBody();
@@ -66,6 +68,7 @@ MainWindow::MainWindow(Session& session, const Theme& theme)
             m_repaint.start();
     });
     connect(&session, &Session::replaced, this, &MainWindow::sessionReplaced);
+    connect(m_view, &TimelineView::cursorMoved, m_side, [this] { m_side->showMoment(m_view->cursorTime()); });
     connect(m_clusterBanner, &Banner::clicked, &session, &Session::trustSchedulerPods);
 
     m_announcement.setSingleShot(true);
@@ -134,6 +137,9 @@ void MainWindow::createMenus()
         m_ranges->addAction(action);
     }
 
+    view->addSeparator();
+    createLanesMenu(*view->addMenu("More &lanes"));
+
     m_contextMenu = menuBar()->addMenu("&Cluster");
     connect(m_contextMenu, &QMenu::aboutToShow, this, &MainWindow::fillContextMenu);
     fillContextMenu();
@@ -142,6 +148,30 @@ void MainWindow::createMenus()
         announce(Level::Neutral, "Leaseline " LEASELINE_VERSION ", a flight recorder for a Kubernetes control plane. "
                                  "Free software under the GNU GPL, version 3.");
     });
+}
+
+void MainWindow::createLanesMenu(QMenu& menu)
+{
+    m_laneActions->setExclusive(false);
+    for (const auto& lane : optionalLanes()) {
+        auto* action = m_laneActions->addAction(lane.title);
+        action->setCheckable(true);
+        action->setData(lane.id);
+        if (lane.needsApiMetrics)
+            connect(action, &QAction::triggered, &m_session, &Session::collectApiMetrics);
+    }
+    menu.addActions(m_laneActions->actions());
+    connect(m_laneActions, &QActionGroup::triggered, this, &MainWindow::chooseLanes);
+}
+
+void MainWindow::chooseLanes()
+{
+    m_optionalLanes.clear();
+    for (const auto* action : m_laneActions->actions()) {
+        if (action->isChecked())
+            m_optionalLanes << action->data().toString();
+    }
+    m_view->setOptionalLanes(m_optionalLanes);
 }
 
 void MainWindow::createToolBar()
@@ -160,6 +190,13 @@ void MainWindow::createToolBar()
     m_liveBadge->setFont(uiFont(13, QFont::DemiBold));
     bar->addWidget(m_liveBadge);
     bar->addActions(m_ranges->actions());
+    bar->addSeparator();
+    auto* lanes = new QToolButton;
+    lanes->setText("More lanes  ▾");
+    lanes->setPopupMode(QToolButton::InstantPopup);
+    lanes->setMenu(new QMenu(lanes));
+    lanes->menu()->addActions(m_laneActions->actions());
+    bar->addWidget(lanes);
     auto* spacer = new QWidget;
     spacer->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     bar->addWidget(spacer);
@@ -184,6 +221,9 @@ void MainWindow::fillContextMenu()
 
 void MainWindow::sessionReplaced()
 {
+    // Nothing may go on looking at the old timeline, or at a place in it.
+    m_view->showMessage({}, {});
+    m_side->forget();
     const auto presets = m_ranges->actions();
     (m_session.isRecording() ? presets[livePreset] : presets.last())->setChecked(true);
     refresh();
@@ -201,6 +241,7 @@ void MainWindow::refresh()
         m_view->showTimeline(timeline, shownRange());
     m_tiles->showTimeline(timeline);
     m_side->showTimeline(timeline);
+    m_side->showMoment(m_view->cursorTime());
     m_pictureActions->setEnabled(!placeholder);
     m_ranges->setEnabled(!placeholder);
 
@@ -256,7 +297,9 @@ QImage MainWindow::picture() const
     auto range = shownRange();
     const auto& timeline = m_session.feed()->timeline();
     range.to = std::min(range.to, timeline.end);
-    return renderPicture(timeline, range, m_theme, {.scale = 2});
+    return renderPicture(
+        timeline, range, m_theme,
+        {.size = {1600, 1000 + 100 * int(m_optionalLanes.size())}, .scale = 2, .optionalLanes = m_optionalLanes});
 }
 
 QString MainWindow::suggestedPicturePath() const

@@ -29,6 +29,9 @@ private:
     void createToolBar();
     void fillContextMenu();
 
+    void createLanesMenu(QMenu& menu);
+    void chooseLanes();
+
     void sessionReplaced();
     void refresh();
     Span shownRange() const;
@@ -58,6 +61,8 @@ private:
     QToolButton* m_contextButton;
     QMenu* m_contextMenu = nullptr;
     QActionGroup* m_ranges;
+    QActionGroup* m_laneActions;
+    QStringList m_optionalLanes;
     QActionGroup* m_pictureActions;
     QAction* m_save = nullptr;
     QAction* m_copy = nullptr;

@@ -41,7 +41,14 @@ void Session::open(const QString& path)
 void Session::trustSchedulerPods()
 {
     if (auto* live = qobject_cast<feed::LiveFeed*>(m_feed.get()))
-        live->trustSchedulerPods();
+        live->tell(&collect::Collection::trustSchedulerPods);
+}
+
+void Session::collectApiMetrics()
+{
+    m_request.settings.apiMetrics = true;
+    if (auto* live = qobject_cast<feed::LiveFeed*>(m_feed.get()))
+        live->tell(&collect::Collection::collectApiMetrics);
 }
 
 bool Session::isRecording() const

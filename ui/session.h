@@ -30,6 +30,7 @@ public:
     void connectTo(const QString& context = {});
     void open(const QString& path);
     void trustSchedulerPods();
+    void collectApiMetrics();
 
     /// Null until there is something to connect to.
     const feed::Feed* feed() const { return m_feed.get(); }

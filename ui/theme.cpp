@@ -28,13 +28,19 @@ QTabWidget::tab-bar { left: 8px; }
 QTabBar::tab { background: transparent; color: @muted; padding: 9px 2px 7px 2px; margin: 0 9px;
     border-bottom: 2px solid transparent; }
 QTabBar::tab:selected { color: @blue; border-bottom-color: @blue; }
-QListView { background: @surface; border: none; outline: none; }
+QListView, QTableView { background: @surface; border: none; outline: none; }
+QHeaderView::section { background: @surface; color: @muted; border: none; border-bottom: 1px solid @border;
+    padding: 4px 14px 4px 4px; }
+QLineEdit { background: @surface; border: 1px solid @border; border-radius: 5px; padding: 4px 6px; }
+QLineEdit:focus { border-color: @blue; }
 QSplitter::handle { background: transparent; }
 QStatusBar, QStatusBar QLabel { color: @muted; }
 QStatusBar::item { border: none; }
 QScrollBar:vertical { background: transparent; width: 10px; margin: 2px; }
-QScrollBar::handle:vertical { background: @hatch; border-radius: 3px; min-height: 24px; }
-QScrollBar::add-line, QScrollBar::sub-line { height: 0; }
+QScrollBar:horizontal { background: transparent; height: 10px; margin: 2px; }
+QScrollBar::handle { background: @hatch; border-radius: 3px; }
+QScrollBar::handle:vertical { min-height: 24px; }
+QScrollBar::add-line, QScrollBar::sub-line { height: 0; width: 0; }
 QScrollBar::add-page, QScrollBar::sub-page { background: none; }
 )";
 

@@ -22,8 +22,14 @@ void Analyzer::add(const Observation& observation)
 
     std::visit(Overloaded{
                    [&](const RunStarted& run) { m_timeline.run = run; },
-                   [&](const RunEnded&) { m_timeline.ended = true; },
-                   [&](const Tick&) { m_nodes.tick(time); },
+                   [&](const RunEnded&) {
+                       m_timeline.ended = true;
+                       m_findings.look();
+                   },
+                   [&](const Tick&) {
+                       m_nodes.tick(time);
+                       m_findings.look();
+                   },
                    [&](const VersionSeen& seen) { m_timeline.version = seen.version; },
                    [&](const SourceFailed& failure) { addFailure(failure, time); },
                    [&](const SourceAlive& alive) {
@@ -44,6 +50,8 @@ void Analyzer::add(const Observation& observation)
                    [&](const PodsCounted& counted) { addPods(m_timeline, counted, time); },
                    [&](const NodesSeen& seen) { m_nodes.add(seen, time); },
                    [&](const UsageSampled& sample) { m_nodes.add(sample, time); },
+                   [&](const ApiScraped& scraped) { m_api.add(scraped, time); },
+                   [&](const AutoscalersSeen& seen) { addAutoscalers(seen); },
                },
                fact);
 }
@@ -68,6 +76,17 @@ void Analyzer::addStandstill(Span span)
     recorder.close(span.to);
 }
 
+void Analyzer::addAutoscalers(const AutoscalersSeen& seen)
+{
+    auto& inactive = m_timeline.inactiveAutoscalers;
+    if (seen.complete)
+        inactive.clear();
+    for (const auto& name : seen.cleared)
+        inactive.erase(name);
+    for (const auto& autoscaler : seen.inactive)
+        inactive[autoscaler.name] = autoscaler;
+}
+
 void Analyzer::addFailure(const SourceFailed& failure, Instant time)
 {
     m_timeline.health[failure.target].failed(failure);
@@ -79,7 +98,11 @@ void Analyzer::addFailure(const SourceFailed& failure, Instant time)
         m_timeline.families[Metric::NodeCpu].interrupt();
         m_timeline.families[Metric::NodeMemory].interrupt();
         break;
-    case Source::ApiServer: m_timeline.families[Metric::ApiLatency].interrupt(); break;
+    case Source::ApiServer:
+        failure.target == Target::apiMetrics() ? m_api.interrupt()
+                                               : m_timeline.families[Metric::ApiLatency].interrupt();
+        break;
+    case Source::Autoscalers:
     case Source::Leases:
     case Source::Recorder: break;
     }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "model/analysis/apianalysis.h"
+#include "model/analysis/findingtracker.h"
 #include "model/analysis/leaseanalysis.h"
 #include "model/analysis/nodeanalysis.h"
 #include "model/analysis/scheduleranalysis.h"
@@ -19,12 +21,15 @@ public:
 
 private:
     void addStandstill(Span span);
+    void addAutoscalers(const AutoscalersSeen& seen);
     void addFailure(const SourceFailed& failure, Instant time);
 
     Timeline m_timeline;
     LeaseAnalysis m_leases{m_timeline};
     SchedulerAnalysis m_schedulers{m_timeline};
     NodeAnalysis m_nodes{m_timeline};
+    ApiAnalysis m_api{m_timeline};
+    FindingTracker m_findings{m_timeline};
     Instant m_awakeSince;
 };
 

@@ -1,9 +1,43 @@
 #include "model/analysis/events.h"
 
+#include "model/analysis/findingtracker.h"
 #include "model/analysis/wording.h"
 #include "model/base/text.h"
 
 namespace leaseline::analysis {
+
+namespace {
+
+/// Changes the same way that follow each other this closely are one event.
+constexpr Duration together = 10s;
+
+void addReadiness(std::vector<Event>& events, const Timeline& timeline, Span range, bool ready)
+{
+    struct Group {
+        Span span;
+        QStringList nodes;
+        QString reason;
+    };
+    std::vector<Group> groups;
+    for (const auto& change : timeline.readinessChanges) {
+        if (change.ready != ready || !range.contains(change.time))
+            continue;
+        if (groups.empty() || change.time - groups.back().span.to > together)
+            groups.push_back({{change.time}, {}, change.reason});
+        groups.back().span.to = change.time;
+        groups.back().nodes << change.node;
+    }
+    for (auto& [span, nodes, reason] : groups) {
+        nodes.removeDuplicates();
+        const QString who =
+            nodes.size() == 1 ? "Node " + nodes.first() + " is" : counted(nodes.size(), "node") + " are";
+        const QString names = nodes.size() == 1 ? QString() : listSome(nodes) + (reason.isEmpty() ? "" : ": ");
+        events.push_back({ready ? Event::Kind::Notice : Event::Kind::NodeTrouble, span, nodes.first(),
+                          who + (ready ? " ready" : " not ready"), names + reason});
+    }
+}
+
+} // namespace
 
 std::vector<Event> eventsIn(const Timeline& timeline, Span range)
 {
@@ -11,14 +45,22 @@ std::vector<Event> eventsIn(const Timeline& timeline, Span range)
     for (const auto& gap : timeline.gapsIn(range))
         events.push_back({gap.cause == GapCause::NotExposed ? Event::Kind::Notice : Event::Kind::Gap, gap.span,
                           titleOf(gap.target), headlineOf(gap, timeline), explanationOf(gap, timeline), gap.nextStep});
-    for (const auto& change : timeline.changes) {
+    for (size_t index = 0; index < timeline.changes.size(); ++index) {
+        const auto& change = timeline.changes[index];
         if (range.contains(change.at))
             events.push_back({Event::Kind::Leadership,
                               {change.at, change.at},
                               change.lease,
                               headlineOf(change),
-                              explanationOf(change)});
+                              explanationOf(change),
+                              {},
+                              index});
     }
+    for (const auto& finding : findingsIn(timeline, range))
+        events.push_back({Event::Kind::Finding, finding.span, finding.id + finding.target, finding.title,
+                          finding.message, finding.nextStep});
+    addReadiness(events, timeline, range, false);
+    addReadiness(events, timeline, range, true);
     // A stretch that has ended in a change is told by that change.
     for (const auto& [name, lease] : timeline.leases) {
         if (lease.leaderless.empty() || !lease.leaderless.back().isOpen() || lease.leaderless.back().from > range.to)

@@ -10,7 +10,10 @@ struct Event {
         /// A change of leader, or a Lease that nobody holds.
         Leadership,
         Gap,
-        /// Something that is absent by design.
+        Finding,
+        /// Nodes that stopped being ready.
+        NodeTrouble,
+        /// Something that is absent by design, or well again.
         Notice,
     };
 
@@ -21,6 +24,9 @@ struct Event {
     QString headline;
     QString explanation;
     QString nextStep;
+
+    /// For a change of leader, its place among the timeline's changes.
+    std::optional<size_t> change;
 
     bool operator==(const Event&) const = default;
 };

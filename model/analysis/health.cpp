@@ -24,7 +24,9 @@ void Health::failed(const SourceFailed& failure)
     Gap gap{failure.target, failure.cause, failure.detail, failure.nextStep, failure.status, failure.upstream};
     if (const auto* open = openGap(); open != nullptr && open->cause == gap.cause && open->target == gap.target) {
         // An attempt that was under way when the API server went down can't tell that this was the reason.
-        if (++m_failuresInGap == 2 && gap.upstream && !open->upstream) {
+        // And a reason may become known only after the first failure.
+        const bool blamesUpstream = ++m_failuresInGap == 2 && gap.upstream && !open->upstream;
+        if (blamesUpstream || gap.detail.startsWith(open->detail + " · ")) {
             gap.span = open->span;
             m_gaps.back() = gap;
         }

@@ -9,7 +9,7 @@ struct Term {
     Span span;
 };
 
-/// The history of one election Lease.
+/// The history of one Lease.
 struct LeaseTrack {
     enum class State {
         /// Held, says the record, but it is old and we have seen no renewal yet.
@@ -30,9 +30,29 @@ struct LeaseTrack {
     /// The last identity that held it, also after a release.
     QString holder;
     Duration duration = 15s;
-    Instant lastRenewal;
+    /// When we saw each write by a holder.
+    std::vector<Instant> renewals;
+    /// Until when the watch is known to have missed nothing.
+    Instant watchedUntil;
+
+    struct LateRenewal {
+        QString host;
+        Span span;
+        Duration length;
+    };
+    /// The holder's shortest pause between two renewals is its retry period.
+    std::optional<Duration> usualPause;
+    std::optional<LateRenewal> lateRenewal;
+    /// How far the holder's clock was ahead of ours, at its last few renewals.
+    std::vector<Duration> clockOffsets;
 
     bool isHeld() const { return state == State::Held || state == State::Unconfirmed; }
+    Instant lastRenewal() const { return renewals.empty() ? Instant() : renewals.back(); }
+    /// A longer pause means that renewals were missed. With the default timings it is 5 s.
+    Duration longestNormalPause() const
+    {
+        return usualPause ? std::max(duration / 3, std::min(*usualPause * 5 / 2, duration)) : duration * 2 / 3;
+    }
 };
 
 struct LeadershipChange {
@@ -48,6 +68,9 @@ struct LeadershipChange {
     std::optional<Duration> sinceLastRenewal;
     /// The Lease's own times disagreed with what we saw, so the durations are by our clock.
     bool byOurClock = false;
+    /// A release that was no clean handover.
+    bool missedRenewals = false;
+    bool newProcessOnSameHost = false;
 };
 
 QString nameOf(LeadershipChange::Kind kind);

@@ -35,16 +35,15 @@ void endLeaderless(LeaseTrack& track, Instant time)
 
 void LeaseAnalysis::add(const LeasesSeen& seen, Instant time)
 {
-    for (const auto& record : seen.leases) {
-        if (!record.isIdentity)
-            update(record, seen, time);
-    }
-    for (auto& [name, track] : m_timeline.leases) {
-        const bool unlisted = seen.complete && track.watch == seen.watch
-                              && std::ranges::find(seen.leases, name, &LeaseRecord::name) == seen.leases.end();
-        if (unlisted || seen.removed.contains(name))
-            remove(track, time);
-    }
+    for (const auto& record : seen.leases)
+        update(record, seen, time);
+    for (auto* leases : {&m_timeline.leases, &m_timeline.apiServerLeases})
+        for (auto& [name, track] : *leases) {
+            const bool unlisted = seen.complete && track.watch == seen.watch
+                                  && std::ranges::find(seen.leases, name, &LeaseRecord::name) == seen.leases.end();
+            if (unlisted || seen.removed.contains(name))
+                remove(track, time);
+        }
     if (!seen.replayed)
         judgeExpiry(seen.watch, time);
 }
@@ -55,24 +54,30 @@ void LeaseAnalysis::judgeExpiry(const QString& watch, Instant time)
     if (!health.isGood() || time < health.good().back().from + catchUp)
         return;
     for (auto& [name, track] : m_timeline.leases) {
-        if (track.watch == watch && track.isHeld() && time - track.lastRenewal > track.duration) {
+        if (track.watch != watch)
+            continue;
+        track.watchedUntil = time;
+        if (track.isHeld() && time - track.lastRenewal() > track.duration) {
             track.state = LeaseTrack::State::Expired;
-            beginLeaderless(track, track.lastRenewal);
+            beginLeaderless(track, track.lastRenewal());
         }
     }
 }
 
 void LeaseAnalysis::update(const LeaseRecord& record, const LeasesSeen& seen, Instant time)
 {
-    auto& track = m_timeline.leases.try_emplace(record.name, LeaseTrack{record.name, seen.watch}).first->second;
+    auto& leases = record.isIdentity ? m_timeline.apiServerLeases : m_timeline.leases;
+    auto& track = leases.try_emplace(record.name, LeaseTrack{record.name, seen.watch}).first->second;
     auto& memory = m_memories[record.name];
     if (record == memory.record && track.state != LeaseTrack::State::Deleted)
         return;
     const Sighting now{record.renewTime, time, !seen.complete && !seen.replayed};
 
     if (record.holder.isEmpty()) {
-        if (!memory.release)
+        if (!memory.release) {
             memory.release = now;
+            memory.missedRenewals = !seen.complete && notePause(track, memory.renewal, now);
+        }
         // After a list it is unknown whether the holder renewed again before it let go.
         if (seen.complete)
             memory.renewal.written.reset();
@@ -86,21 +91,53 @@ void LeaseAnalysis::update(const LeaseRecord& record, const LeasesSeen& seen, In
     const bool cameBack =
         memory.release || (memory.record.transitions && record.transitions > memory.record.transitions);
     const bool isFirst = track.holder.isEmpty();
-    if (!isFirst && (record.holder != track.holder || cameBack))
-        addChange(track, memory, record, now, seen.complete);
+    if (record.holder != track.holder || cameBack) {
+        if (!isFirst && !record.isIdentity)
+            addChange(track, memory, record, now, seen.complete);
+        endTerm(track, time);
+        track.clockOffsets.clear();
+    } else if (!seen.complete && record.renewTime != memory.record.renewTime) {
+        notePause(track, memory.renewal, now);
+        // The first renewal comes right after the takeover, and is no measure of the period.
+        if (const auto& last = memory.record;
+            last.renewTime && record.renewTime > last.renewTime && last.renewTime != last.acquireTime)
+            track.usualPause = std::min(track.usualPause.value_or(Duration::max()),
+                                        std::max<Duration>(*record.renewTime - *last.renewTime, 1s));
+    }
+    if (now.live && record.renewTime && record.renewTime != memory.record.renewTime) {
+        auto& offsets = track.clockOffsets;
+        offsets.push_back(*record.renewTime - m_timeline.clock.at(time));
+        offsets.erase(offsets.begin(), offsets.end() - std::min<qsizetype>(std::ssize(offsets), 3));
+    }
     if (track.terms.empty() || !track.terms.back().span.isOpen()) {
         endLeaderless(track, time);
         track.terms.push_back({hostOfHolder(record.holder), {time}});
     }
 
     track.holder = record.holder;
-    track.lastRenewal = time;
+    track.renewals.push_back(time);
     if (record.durationSeconds > 0)
         track.duration =
             std::chrono::seconds(std::min<qint64>(*record.durationSeconds, std::numeric_limits<int>::max()));
-    const bool looksFresh = record.renewTime && m_timeline.clock.at(time) - *record.renewTime < track.duration;
+    const bool looksFresh = record.renewTime
+                            && m_timeline.clock.at(time) - *record.renewTime
+                                   < std::min<Duration>(track.duration, record.isIdentity ? 1min : 1h);
     track.state = isFirst && !now.live && !looksFresh ? LeaseTrack::State::Unconfirmed : LeaseTrack::State::Held;
     memory = {record, now};
+}
+
+bool LeaseAnalysis::notePause(LeaseTrack& track, const Sighting& last, const Sighting& now)
+{
+    // A standby judges by when a write arrives, and so do we. After a break only the writer's times are left.
+    const bool byUs = last.live && now.live;
+    const Duration ours = now.seen - last.seen;
+    const auto theirs = last.written && now.written ? std::optional(*now.written - *last.written) : std::nullopt;
+    const Duration length = byUs ? ours : theirs.value_or(0s);
+    if (track.holder.isEmpty() || track.state == LeaseTrack::State::Unconfirmed || length <= track.longestNormalPause())
+        return false;
+    track.lateRenewal = {
+        hostOfHolder(track.holder), {byUs ? last.seen : std::max(Instant(), now.seen - length), now.seen}, length};
+    return true;
 }
 
 void LeaseAnalysis::addChange(LeaseTrack& track, const Memory& memory, const LeaseRecord& record, const Sighting& now,
@@ -112,7 +149,9 @@ void LeaseAnalysis::addChange(LeaseTrack& track, const Memory& memory, const Lea
                                     : memory.release ? Kind::Released
                                                      : Kind::Expired,
                             .from = hostOfHolder(track.holder),
-                            .to = hostOfHolder(record.holder)};
+                            .to = hostOfHolder(record.holder),
+                            .missedRenewals = memory.missedRenewals};
+    change.newProcessOnSameHost = change.from == change.to && track.holder != record.holder;
     const auto acquired = record.acquireTime ? record.acquireTime : record.renewTime;
     const auto since = [&](const Sighting& start) -> std::optional<Duration> {
         const Duration ours = now.seen - start.seen;
@@ -135,7 +174,6 @@ void LeaseAnalysis::addChange(LeaseTrack& track, const Memory& memory, const Lea
 
     if (change.kind == Kind::Expired)
         beginLeaderless(track, now.seen - change.leaderless.value_or(now.seen - memory.renewal.seen));
-    endTerm(track, now.seen);
     m_timeline.changes.push_back(change);
 }
 

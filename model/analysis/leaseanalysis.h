@@ -31,9 +31,12 @@ private:
         LeaseRecord record;
         Sighting renewal;
         std::optional<Sighting> release;
+        bool missedRenewals = false;
     };
 
     void update(const LeaseRecord& record, const LeasesSeen& seen, Instant time);
+    /// Returns whether the pause between two writes was too long.
+    static bool notePause(LeaseTrack& track, const Sighting& last, const Sighting& now);
     void addChange(LeaseTrack& track, const Memory& memory, const LeaseRecord& record, const Sighting& now,
                    bool listed);
     void remove(LeaseTrack& track, Instant time);

@@ -2,28 +2,45 @@
 
 #include "model/base/text.h"
 
+#include <QSet>
+
 namespace leaseline::analysis {
 
 void NodeAnalysis::add(const NodesSeen& seen, Instant time)
 {
+    auto removed = seen.removed;
     if (seen.complete) {
-        m_timeline.nodes.clear();
-        m_ready = 0;
+        QSet<QString> listed;
+        for (const auto& node : seen.nodes)
+            listed << node.name;
+        for (const auto& [name, node] : m_timeline.nodes) {
+            if (!listed.contains(name))
+                removed << name;
+        }
     }
-    for (const auto& name : seen.removed)
-        forget(name);
-    for (const auto& node : seen.nodes) {
-        forget(node.name);
-        m_timeline.nodes[node.name] = node;
-        m_ready += node.ready ? 1 : 0;
-    }
+    // The first list tells how the run began.
+    const Instant from = std::exchange(m_listed, true) ? time : Instant();
+    for (const auto& name : std::as_const(removed))
+        set(name, std::nullopt, from);
+    for (const auto& node : seen.nodes)
+        set(node.name, node, from);
     tick(time);
 }
 
-void NodeAnalysis::forget(const QString& name)
+void NodeAnalysis::set(const QString& name, const std::optional<NodeInfo>& node, Instant time)
 {
-    if (const auto node = m_timeline.nodes.extract(name); node && node.mapped().ready)
-        --m_ready;
+    auto& history = m_timeline.nodeHistory[name];
+    const auto before = history.empty() ? std::nullopt : history.back().info;
+    if (before == node)
+        return;
+    history.push_back({time, node});
+    m_ready += (node && node->ready ? 1 : 0) - (before && before->ready ? 1 : 0);
+    if (before && node && before->ready != node->ready)
+        m_timeline.readinessChanges.push_back({time, name, node->ready, node->reason});
+    if (node)
+        m_timeline.nodes[name] = *node;
+    else
+        m_timeline.nodes.erase(name);
 }
 
 void NodeAnalysis::tick(Instant time)
@@ -43,7 +60,15 @@ void NodeAnalysis::add(const UsageSampled& sample, Instant time)
     // An unchanged list shares its memory with the one before.
     const auto missing =
         !usage.empty() && usage.back().missing == sample.missing ? usage.back().missing : sample.missing;
-    usage.push_back({time, sample.reporting, missing});
+    auto kept = sample.controlPlane;
+    kept.insert(kept.end(), sample.busiest.begin(), sample.busiest.end());
+    // A name that shares its memory with the node's costs nothing.
+    for (auto& node : kept) {
+        if (const auto known = m_timeline.nodes.find(node.name); known != m_timeline.nodes.end())
+            node.name = known->first;
+    }
+    usage.push_back({time, sample.reporting, missing, sample.zeroCpu, std::move(kept),
+                     sample.busiest.empty() ? 0 : sample.busiest.back().cpuCores});
 
     const auto chart = [&](Metric metric, double NodeUsage::*used, std::optional<double> NodeInfo::*allocatable) {
         auto& family = m_timeline.families[metric];

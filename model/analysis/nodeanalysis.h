@@ -18,10 +18,11 @@ public:
     void tick(Instant time);
 
 private:
-    void forget(const QString& name);
+    void set(const QString& name, const std::optional<NodeInfo>& node, Instant time);
 
     Timeline& m_timeline;
     int m_ready = 0;
+    bool m_listed = false;
 };
 
 } // namespace leaseline::analysis

@@ -35,8 +35,13 @@ void addPods(Timeline& timeline, const PodsCounted& counted, Instant time)
     interval.timed = watched && replayed == 0;
 
     const auto backlog = interval.backlog();
-    if (watched)
+    if (watched) {
         timeline.families[Metric::Backlog].series[QStringLiteral("pending")].add(time, backlog.total());
+        auto& classes = timeline.families[Metric::BacklogByClass].series;
+        classes[QStringLiteral("waiting")].add(time, backlog.waiting);
+        classes[QStringLiteral("unschedulable")].add(time, backlog.unschedulable);
+        classes[QStringLiteral("gated")].add(time, backlog.gated);
+    }
     auto& throughput = timeline.families[Metric::Throughput];
     // The first interval and the last are too short to give a rate.
     const bool isWhole = interval.span.length() >= std::min<Duration>(timeline.run.interval, 1s) / 2;
@@ -59,7 +64,7 @@ void withdrawPods(Timeline& timeline, Instant since)
     for (auto interval = timeline.pods.rbegin(); interval != timeline.pods.rend() && interval->span.to > since;
          ++interval)
         interval->timed = false;
-    for (const auto metric : {Metric::Backlog, Metric::Throughput, Metric::PodWait})
+    for (const auto metric : {Metric::Backlog, Metric::BacklogByClass, Metric::Throughput, Metric::PodWait})
         timeline.families[metric].cutAfter(since);
 }
 

@@ -18,12 +18,12 @@ std::map<metrics::SeriesKey, double> byKey(const metrics::Scrape& scrape)
     return values;
 }
 
-std::optional<Duration> ageOf(const SchedulerScraped& scraped, std::optional<double> startTime)
+std::optional<Duration> ageOf(std::optional<WallTime> date, std::optional<double> startTime)
 {
-    if (!scraped.date || !startTime)
+    if (!date || !startTime)
         return std::nullopt;
     // The Date is rounded down, so the middle of its second is the best guess.
-    const double seconds = toSeconds(scraped.date->time_since_epoch()) + 0.5 - *startTime;
+    const double seconds = toSeconds(date->time_since_epoch()) + 0.5 - *startTime;
     if (seconds < -toSeconds(startTolerance) || seconds > 1e10)
         return std::nullopt;
     return fromSeconds(std::max(seconds, 0.0));
@@ -31,33 +31,45 @@ std::optional<Duration> ageOf(const SchedulerScraped& scraped, std::optional<dou
 
 } // namespace
 
-std::optional<Processes::Increase> Processes::add(const SchedulerScraped& scraped, const metrics::SchedulerIndex& index,
-                                                  Instant time)
+Processes::Step Processes::add(const metrics::Scrape& scrape, std::optional<WallTime> date,
+                               const metrics::ProcessIndex& index, Instant time)
 {
-    const auto& scrape = scraped.scrape;
-    Process now{scrape, time, index.startTime(scrape.values), index.cpuSeconds(scrape.values)};
-    const auto age = ageOf(scraped, now.startTime);
+    Process now{scrape, time, index.startTime.sum(scrape.values), index.cpuSeconds.sum(scrape.values)};
+    const auto age = ageOf(date, now.startTime);
+    Step step{.isNew = true, .started = age ? std::optional(time - *age) : std::nullopt};
 
     // A process with this very start time is the likeliest, even if another was seen since.
     std::stable_partition(m_processes.begin(), m_processes.end(),
                           [&](const Process& known) { return known.startTime == now.startTime; });
-    std::optional<Increase> increase;
     for (auto known = m_processes.begin(); known != m_processes.end(); ++known) {
         auto values = isSame(*known, now, age) ? increaseOver(*known, scrape, index) : std::nullopt;
         if (!values)
             continue;
-        increase = {known->seen, std::move(*values)};
+        step.isNew = false;
+        step.increase = {known->seen, std::move(*values)};
         carryOver(*known, now);
         m_processes.erase(known);
         break;
     }
     // The burst after a failover lies in a young process's first scrape.
-    if (!increase && age && time - *age > Instant())
-        increase = {time - *age, scrape.values};
+    if (step.isNew && step.started > Instant())
+        step.increase = {*step.started, scrape.values};
+    if (step.isNew && !m_processes.empty()) {
+        const auto& last = std::ranges::max_element(m_processes, {}, &Process::seen);
+        // With no age to go by, counters that fell are taken for a restart.
+        if (step.started.value_or(time) > last->seen - startTolerance) {
+            step.restartedAfter = last->seen;
+            now.replica = last->replica;
+        } else {
+            now.replica = std::min(std::ranges::max_element(m_processes, {}, &Process::replica)->replica + 1,
+                                   int(processesKept) - 1);
+        }
+    }
+    step.replica = now.replica;
 
     m_processes.insert(m_processes.begin(), std::move(now));
     m_processes.resize(std::min(m_processes.size(), processesKept));
-    return increase;
+    return step;
 }
 
 bool Processes::isSame(const Process& known, const Process& now, std::optional<Duration> age)
@@ -76,7 +88,7 @@ bool Processes::isSame(const Process& known, const Process& now, std::optional<D
 }
 
 std::optional<std::vector<double>> Processes::increaseOver(const Process& process, const metrics::Scrape& scrape,
-                                                           const metrics::SchedulerIndex& index)
+                                                           const metrics::ProcessIndex& index)
 {
     const bool sameLayout = process.last.layout == scrape.layout;
     auto before = sameLayout ? std::map<metrics::SeriesKey, double>() : byKey(process.last);
@@ -84,20 +96,21 @@ std::optional<std::vector<double>> Processes::increaseOver(const Process& proces
         before.insert(process.absent.begin(), process.absent.end());
 
     std::vector<double> increase(scrape.values.size());
-    for (const size_t place : index.counters()) {
+    const auto rose = [&](size_t place) {
         // A series that appears in a known process starts from zero.
-        const double old = sameLayout ? process.last.values[place] : before[(*scrape.layout)[place]];
-        increase[place] = scrape.values[place] - old;
-        if (increase[place] < 0)
-            return std::nullopt;
-    }
-    return increase;
+        increase[place] =
+            scrape.values[place] - (sameLayout ? process.last.values[place] : before[(*scrape.layout)[place]]);
+        return !(increase[place] < 0);
+    };
+    std::ranges::for_each(index.sums, rose);
+    return std::ranges::all_of(index.counters, rose) ? std::optional(increase) : std::nullopt;
 }
 
 void Processes::carryOver(Process& known, Process& now)
 {
     if (known.cpuSeconds && now.cpuSeconds && now.seen > known.seen)
         now.cpuRate = (*now.cpuSeconds - *known.cpuSeconds) / toSeconds(now.seen - known.seen);
+    now.replica = known.replica;
     now.absent = std::move(known.absent);
     if (known.last.layout == now.last.layout)
         return;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/metrics/schedulerindex.h"
-#include "model/observation/schedulers.h"
+#include "model/base/times.h"
+#include "model/metrics/processindex.h"
 
 #include <map>
 
@@ -14,12 +14,25 @@ public:
     struct Increase {
         /// The last scrape of this process, or its start.
         Instant since;
-        /// In the order of the scrape's layout. Only the counters' are meaningful.
+        /// In the order of the scrape's layout. Only those of counters and sums are meaningful.
         std::vector<double> values;
     };
 
-    /// Gives nothing for a scrape that is only a baseline.
-    std::optional<Increase> add(const SchedulerScraped& scraped, const metrics::SchedulerIndex& index, Instant time);
+    struct Step {
+        /// None for a scrape that is only a baseline.
+        std::optional<Increase> increase;
+        /// This process has not answered before.
+        bool isNew = false;
+        std::optional<Instant> started;
+        /// If it started after another process last answered, that time.
+        std::optional<Instant> restartedAfter;
+        /// Numbers the processes that run side by side, from 0. A restart keeps the number.
+        int replica = 0;
+    };
+
+    /// `date` is the reply's Date header.
+    Step add(const metrics::Scrape& scrape, std::optional<WallTime> date, const metrics::ProcessIndex& index,
+             Instant time);
 
 private:
     struct Process {
@@ -29,12 +42,13 @@ private:
         std::optional<double> cpuSeconds;
         /// Cores, between its last two scrapes.
         double cpuRate = 0;
+        int replica = 0;
         /// Series that a later scrape lacked. Should one come back, it goes on from here and not from zero.
         std::map<metrics::SeriesKey, double> absent;
     };
 
     static std::optional<std::vector<double>> increaseOver(const Process& process, const metrics::Scrape& scrape,
-                                                           const metrics::SchedulerIndex& index);
+                                                           const metrics::ProcessIndex& index);
     static bool isSame(const Process& known, const Process& now, std::optional<Duration> age);
     static void carryOver(Process& known, Process& now);
 

@@ -1,5 +1,7 @@
 #include "model/analysis/scheduleranalysis.h"
 
+#include "model/analysis/replicacharts.h"
+
 namespace leaseline::analysis {
 
 namespace {
@@ -13,8 +15,10 @@ void SchedulerAnalysis::add(const SchedulersFound& found, Instant time)
 {
     for (auto& [target, health] : m_timeline.health) {
         if (target.source == Source::Scheduler
-            && std::ranges::find(found.routes, target.name, &SchedulerRoute::name) == found.routes.end())
+            && std::ranges::find(found.routes, target.name, &SchedulerRoute::name) == found.routes.end()) {
             health.close(time);
+            interruptReplica(m_timeline, target.name);
+        }
     }
     m_timeline.routes = found.routes;
     chooseLeader(time);
@@ -25,16 +29,13 @@ void SchedulerAnalysis::add(const SchedulersFound& found, Instant time)
 void SchedulerAnalysis::add(const SchedulerScraped& scraped, Instant time)
 {
     auto& replica = m_replicas[scraped.name];
-    if (!replica.index || replica.index->layout() != scraped.scrape.layout)
+    if (!replica.index || replica.index->layout != scraped.scrape.layout)
         replica.index.emplace(scraped.scrape.layout);
     const auto& index = *replica.index;
     const auto& values = scraped.scrape.values;
-    const bool claims = index.claimsToLead(values);
-    if (claims && !replica.claimsToLead)
-        replica.claimedAt = time;
-    if (claims && (!replica.claimsToLead || replica.claimedUnder.isEmpty()))
-        replica.claimedUnder = m_holder;
-    replica.claimsToLead = claims;
+    const auto step = replica.processes.add(scraped.scrape, scraped.date, index, time);
+    noteState(scraped, replica, step, time);
+    chartReplica(m_timeline, scraped, index, step, time);
     chooseLeader(time);
 
     // The leader's host may answer with a standby: a restarted one, while the dead process still holds the Lease.
@@ -46,22 +47,52 @@ void SchedulerAnalysis::add(const SchedulerScraped& scraped, Instant time)
         explainMissingLeader(scraped.started);
 
     ScrapeInterval interval{.span = {time, time}};
-    if (const auto increase = replica.processes.add(scraped, index, time)) {
-        interval.attempts = index.attemptLatency(increase->values);
+    if (const auto& increase = step.increase) {
+        interval.attempts = index.attemptLatency.merged(increase->values);
         interval.span.from = leads ? std::max(increase->since, m_termBegan) : increase->since;
         const auto covered = m_timeline.healthOf({Source::Scheduler, scraped.name}).covered(interval.span);
         interval.timed = interval.span.length() - covered < m_timeline.run.interval / 2;
     }
     if (leads)
-        chartQueues(interval, index.pending(values));
+        chartQueues(interval, index, values);
     if (interval.timed)
         chart(interval, leads);
+    if (leads && interval.timed && interval.span.length() >= m_timeline.run.interval / 2)
+        chartLeaderRates(m_timeline, index, step.increase->values, interval.span);
     if (leads || !interval.attempts.isEmpty())
         m_timeline.scrapes.push_back(std::move(interval));
 }
 
+void SchedulerAnalysis::noteState(const SchedulerScraped& scraped, Replica& replica, const Processes::Step& step,
+                                  Instant time)
+{
+    const auto& index = *replica.index;
+    const auto& values = scraped.scrape.values;
+    auto& state = m_timeline.replicas[scraped.name];
+    const bool claims = index.claimsToLead(values);
+    if (claims && !state.claimsToLead)
+        state.claimedAt = time;
+    if (claims && (!state.claimsToLead || replica.claimedUnder.isEmpty()))
+        replica.claimedUnder = m_holder;
+    state.claimsToLead = claims;
+    state.leaderStatus = index.leaderStatus(values);
+    state.asked = scraped.started;
+    state.seen = time;
+    state.processStarted = step.started;
+    state.hasScheduled =
+        !index.attemptLatency.merged(values).isEmpty() || index.attempts.sum(values, QStringLiteral("scheduled")) > 0;
+    state.absentMetrics = index.absentCoreMetrics();
+    if (step.restartedAfter)
+        state.restart = {*step.restartedAfter, time};
+    for (const auto& profile : index.profiles) {
+        if (!m_timeline.schedulerNames.contains(profile))
+            m_timeline.schedulerNames << profile;
+    }
+}
+
 void SchedulerAnalysis::add(const SourceFailed& failure, Instant time)
 {
+    interruptReplica(m_timeline, failure.target.name);
     chooseLeader(time);
     if (failure.target.name == m_timeline.leaderRoute || failure.target == Target::anyScheduler())
         leaderFailed(failure);
@@ -99,10 +130,11 @@ QString SchedulerAnalysis::findLeader() const
     const SchedulerRoute* claimant = nullptr;
     Instant claimedAt = Instant::min();
     for (const auto& route : routes) {
-        const auto found = m_replicas.find(route.name);
-        if (found == m_replicas.end() || !found->second.claimsToLead || found->second.claimedAt < claimedAt)
+        const auto found = m_timeline.replicas.find(route.name);
+        if (found == m_timeline.replicas.end() || !found->second.claimsToLead || found->second.claimedAt < claimedAt)
             continue;
-        if (found->second.claimedUnder == m_holder || m_timeline.healthOf({Source::Scheduler, route.name}).isGood()) {
+        if (m_replicas.at(route.name).claimedUnder == m_holder
+            || m_timeline.healthOf({Source::Scheduler, route.name}).isGood()) {
             claimant = &route;
             claimedAt = found->second.claimedAt;
         }
@@ -165,26 +197,24 @@ void SchedulerAnalysis::chart(const ScrapeInterval& interval, bool leads)
         interval.span.to, interval.attempts.count() / toSeconds(interval.span.length()));
 }
 
-void SchedulerAnalysis::chartQueues(ScrapeInterval& interval, const std::vector<std::pair<QString, double>>& queues)
+void SchedulerAnalysis::chartQueues(ScrapeInterval& interval, const metrics::SchedulerIndex& index,
+                                    metrics::Values values)
 {
-    auto& family = m_timeline.families[Metric::Queue];
-    for (auto& [name, series] : family.series) {
-        if (std::ranges::find(queues, name, &std::pair<QString, double>::first) == queues.end())
-            series.interrupt();
-    }
+    const auto queues = index.pending.sums(values);
+    m_timeline.families[Metric::Queue].addAll(interval.span, queues, QStringLiteral("the leader reports no queues"));
+    m_timeline.families[Metric::Unschedulable].addAll(interval.span, index.unschedulable.sums(values),
+                                                      QStringLiteral("none reported"));
     for (const auto& [name, pods] : queues) {
-        family.series[name].add(interval.span.to, pods);
         interval.pending = interval.pending.value_or(0) + pods;
         if (name == u"active" || name == u"backoff")
             interval.waiting += pods;
     }
-    if (queues.empty())
-        family.addLull(interval.span, QStringLiteral("the leader reports no queues"));
 }
 
 void SchedulerAnalysis::interruptLines()
 {
-    for (const auto metric : {Metric::AttemptLatency, Metric::Queue, Metric::LeaderThroughput})
+    for (const auto metric : {Metric::AttemptLatency, Metric::Queue, Metric::LeaderThroughput, Metric::AttemptResults,
+                              Metric::Preemptions, Metric::ExtensionPoints, Metric::Unschedulable})
         m_timeline.families[metric].interrupt();
 }
 

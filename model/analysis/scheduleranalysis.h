@@ -2,6 +2,7 @@
 
 #include "model/analysis/processes.h"
 #include "model/analysis/timeline.h"
+#include "model/metrics/schedulerindex.h"
 
 namespace leaseline::analysis {
 
@@ -23,17 +24,14 @@ private:
     struct Replica {
         Processes processes;
         std::optional<metrics::SchedulerIndex> index;
-        /// As of its last scrape.
-        bool claimsToLead = false;
-        /// Since when it has claimed so.
-        Instant claimedAt;
-        /// The Lease's holder when it last claimed so.
+        /// The Lease's holder when it began to claim the lead.
         QString claimedUnder;
     };
 
     QString findLeader() const;
+    void noteState(const SchedulerScraped& scraped, Replica& replica, const Processes::Step& step, Instant time);
     void chart(const ScrapeInterval& interval, bool leads);
-    void chartQueues(ScrapeInterval& interval, const std::vector<std::pair<QString, double>>& queues);
+    void chartQueues(ScrapeInterval& interval, const metrics::SchedulerIndex& index, metrics::Values values);
     void explainMissingLeader(Instant since);
     void leaderFailed(SourceFailed failure);
     void interruptLines();

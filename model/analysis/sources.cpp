@@ -97,6 +97,11 @@ std::vector<SourceStatus> sourcesOf(const Timeline& timeline)
     sources.push_back(
         statusOf(timeline, Target::only(Source::MetricsServer), "get", "nodes.metrics.k8s.io",
                  "usage of " + counted(timeline.usage.empty() ? 0 : timeline.usage.back().reporting, "node")));
+    sources.push_back(statusOf(timeline, Target::only(Source::Autoscalers), "watch", "horizontalpodautoscalers",
+                               formatNumber(double(timeline.inactiveAutoscalers.size())) + " unable to scale"));
+    if (timeline.health.contains(Target::apiMetrics()))
+        sources.push_back(statusOf(timeline, Target::apiMetrics(), "get", timeline.run.server + "/metrics",
+                                   "from " + apiServersInSight(timeline)));
     return sources;
 }
 

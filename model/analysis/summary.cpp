@@ -1,5 +1,7 @@
 #include "model/analysis/summary.h"
 
+#include "model/analysis/findingtracker.h"
+
 namespace leaseline::analysis {
 
 namespace {
@@ -54,9 +56,11 @@ void addNodes(Summary& summary, const Timeline& timeline)
 
 Summary summarize(const Timeline& timeline, Span range)
 {
-    Summary summary{.range = range, .gaps = timeline.gapsIn(range)};
-    std::ranges::copy_if(timeline.changes, std::back_inserter(summary.changes),
-                         [&](const LeadershipChange& change) { return range.contains(change.at); });
+    Summary summary{.range = range, .findings = findingsIn(timeline, range), .gaps = timeline.gapsIn(range)};
+    for (size_t index = 0; index < timeline.changes.size(); ++index) {
+        if (range.contains(timeline.changes[index].at))
+            summary.failovers.push_back(failoverOf(timeline, index));
+    }
     addPodWatch(summary, timeline);
     addScrapes(summary, timeline);
     addNodes(summary, timeline);

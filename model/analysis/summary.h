@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/analysis/failover.h"
 #include "model/analysis/throughput.h"
 
 namespace leaseline::analysis {
@@ -7,7 +8,8 @@ namespace leaseline::analysis {
 /// The figures of one range. What is unknown is empty, and never zero.
 struct Summary {
     Span range;
-    std::vector<LeadershipChange> changes;
+    std::vector<Failover> failovers;
+    std::vector<Finding> findings;
     std::vector<Gap> gaps;
 
     /// The next four come from the pod watch, else from the leader's metrics.

@@ -15,7 +15,7 @@ QJsonValue number(std::optional<double> value, double perUnit = 1e9)
 
 QJsonValue seconds(std::optional<Duration> duration)
 {
-    return duration ? number(std::max(toSeconds(*duration), 0.001), 1e3) : QJsonValue();
+    return duration ? number(toSeconds(std::chrono::ceil<std::chrono::milliseconds>(*duration)), 1e3) : QJsonValue();
 }
 
 QJsonValue moment(const Timeline& timeline, Instant time)
@@ -49,6 +49,28 @@ QJsonValue waitsOf(const WaitHistogram& waits)
     return json;
 }
 
+QJsonObject changeOf(const Failover& failover, const Timeline& timeline)
+{
+    const auto& change = failover.change;
+    const auto& cold = failover.standbyWasCold;
+    return {{"lease", change.lease},
+            {"at", moment(timeline, change.at)},
+            {"kind", nameOf(change.kind)},
+            {"from", change.from},
+            {"to", change.to},
+            {"leaderlessSeconds", seconds(change.leaderless)},
+            {"sinceLastRenewalSeconds", seconds(change.sinceLastRenewal)},
+            {"byOurClock", change.byOurClock},
+            {"missedRenewals", change.missedRenewals},
+            {"firstBindSeconds", seconds(failover.firstBind)},
+            {"bindStallSeconds", seconds(failover.bindStall)},
+            {"backlogPeak", number(failover.backlogPeak)},
+            {"drainSeconds", seconds(failover.drain)},
+            {"longestWaitSeconds", seconds(failover.longestWait)},
+            {"standby", cold ? *cold ? "cold" : "warm" : QJsonValue()},
+            {"standbyMemoryBytes", number(failover.standbyMemory, 1)}};
+}
+
 QJsonObject schedulingOf(const Summary& summary)
 {
     QJsonValue throughput;
@@ -67,15 +89,17 @@ QJsonObject schedulingOf(const Summary& summary)
 QJsonObject toJson(const Summary& summary, const Timeline& timeline)
 {
     QJsonArray changes;
-    for (const auto& change : summary.changes)
-        changes.append(QJsonObject{{"lease", change.lease},
-                                   {"at", moment(timeline, change.at)},
-                                   {"kind", nameOf(change.kind)},
-                                   {"from", change.from},
-                                   {"to", change.to},
-                                   {"leaderlessSeconds", seconds(change.leaderless)},
-                                   {"sinceLastRenewalSeconds", seconds(change.sinceLastRenewal)},
-                                   {"byOurClock", change.byOurClock}});
+    for (const auto& failover : summary.failovers)
+        changes.append(changeOf(failover, timeline));
+    QJsonArray findings;
+    for (const auto& finding : summary.findings)
+        findings.append(QJsonObject{{"id", finding.id},
+                                    {"target", finding.target},
+                                    {"from", moment(timeline, finding.span.from)},
+                                    {"to", moment(timeline, finding.span.to)},
+                                    {"message", finding.message},
+                                    {"nextStep", finding.nextStep},
+                                    {"subjects", QJsonArray::fromStringList(finding.subjects)}});
     QJsonArray gaps;
     for (const auto& gap : summary.gaps)
         gaps.append(QJsonObject{{"source", nameOf(gap.target.source)},
@@ -100,6 +124,7 @@ QJsonObject toJson(const Summary& summary, const Timeline& timeline)
          QJsonObject{{"from", moment(timeline, summary.range.from)}, {"to", moment(timeline, summary.range.to)}}},
         {"leadershipChanges", changes},
         {"gaps", gaps},
+        {"findings", findings},
         {"scheduling", schedulingOf(summary)},
         {"coverage", coverage},
         {"nodes", QJsonObject{{"total", number(summary.nodesTotal, 1)},

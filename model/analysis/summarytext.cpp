@@ -73,14 +73,28 @@ QString toText(const Summary& summary, const Timeline& timeline)
 {
     QString text = QStringList{timeline.run.context, timeline.version, timeline.run.server}.join(' ').simplified()
                    + '\n' + describeRange(timeline, summary.range) + "\n\nLeadership changes\n";
+    const QString indent(12, ' ');
     const auto entry = [&](Instant time, const QString& headline, const QString& explanation) {
-        text += "  " + timeOfDay(timeline, time) + "  " + headline + "\n            " + explanation + '\n';
+        text += "  " + timeOfDay(timeline, time) + "  " + headline + '\n' + indent + explanation + '\n';
     };
-    for (const auto& change : summary.changes)
-        entry(change.at, headlineOf(change), explanationOf(change));
-    if (summary.changes.empty())
+    for (const auto& failover : summary.failovers) {
+        entry(failover.change.at, headlineOf(failover.change), explanationOf(failover.change));
+        if (!isSchedulerLease(failover.change.lease))
+            continue;
+        text += indent + storyOf(failover) + '\n';
+        for (const auto& [name, value] : figuresOf(failover, timeline))
+            text += indent + "  " + name.leftJustified(27) + value + '\n';
+    }
+    if (summary.failovers.empty())
         text += summary.coverage.at(Source::Leases) >= 1 ? "  none\n"
                                                          : "  none seen, but the Leases were not always in sight\n";
+
+    text += "\nFindings\n";
+    for (const auto& finding : summary.findings)
+        entry(finding.span.from, finding.title + " (" + finding.id + ')',
+              finding.message + '\n' + indent + "Next: " + finding.nextStep);
+    if (summary.findings.empty())
+        text += "  none\n";
 
     text += '\n' + schedulingText(summary) + '\n' + nodesText(summary) + "\nGaps\n";
     for (const auto& gap : summary.gaps)

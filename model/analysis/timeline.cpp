@@ -44,6 +44,18 @@ void Family::addLull(Span span, const QString& reason)
         lulls.push_back({span, reason});
 }
 
+void Family::addAll(Span span, const std::map<QString, double>& values, const QString& whenEmpty)
+{
+    for (auto& [name, each] : series) {
+        if (!values.contains(name))
+            each.interrupt();
+    }
+    for (const auto& [name, value] : values)
+        series[name].add(span.to, value);
+    if (values.empty())
+        addLull(span, whenEmpty);
+}
+
 Backlog PodInterval::backlog() const
 {
     Backlog sum;
@@ -98,12 +110,56 @@ const LeaseTrack* Timeline::schedulerLease() const
     return nullptr;
 }
 
+PodCounts Timeline::ownPods(const PodInterval& interval) const
+{
+    PodCounts own;
+    for (const auto& scheduler : interval.counts.schedulers) {
+        if (!schedulerNames.contains(scheduler.schedulerName))
+            continue;
+        own.backlog += scheduler.backlog;
+        own.waitingPeak += scheduler.waitingPeak;
+        own.binds.insert(own.binds.end(), scheduler.binds.begin(), scheduler.binds.end());
+    }
+    return own;
+}
+
+std::optional<Instant> Timeline::readySince(const QString& node) const
+{
+    std::optional<Instant> since;
+    for (const auto& state : findOrEmpty(nodeHistory, node))
+        since = state.info && state.info->ready ? std::optional(since.value_or(state.from)) : std::nullopt;
+    return since;
+}
+
+bool Timeline::hasReportedSince(const QString& node, Instant since) const
+{
+    // An answer that was asked for before the node was Ready does not miss it either.
+    return std::any_of(
+        std::ranges::upper_bound(usage, since + 1s, {}, &UsageRecord::time), usage.end(),
+        [&](const UsageRecord& each) { return each.missing && !std::ranges::binary_search(*each.missing, node); });
+}
+
+bool Timeline::lacks(const QString& metric) const
+{
+    return std::ranges::find(findings, metric, &Finding::target) != findings.end();
+}
+
+qsizetype Timeline::apiServersAlive() const
+{
+    return std::ranges::count_if(apiServerLeases, [this](const auto& entry) {
+        return entry.second.state == LeaseTrack::State::Held && end - entry.second.lastRenewal() < 1min;
+    });
+}
+
 std::vector<Gap> Timeline::gapsIn(Span range) const
 {
     std::vector<Gap> gaps;
     const auto inRange = [&](const Gap& gap) { return gap.span.touches(range); };
-    for (const auto& [target, each] : health)
-        std::ranges::copy_if(each.gaps(), std::back_inserter(gaps), inRange);
+    for (const auto& [target, each] : health) {
+        // Autoscalers feed one finding and no lane. Their state is among the sources.
+        if (target.source != Source::Autoscalers)
+            std::ranges::copy_if(each.gaps(), std::back_inserter(gaps), inRange);
+    }
     // The leader's other gaps are those of a replica, and are already there.
     std::ranges::copy_if(leaderHealth.gaps(), std::back_inserter(gaps),
                          [&](const Gap& gap) { return gap.cause == GapCause::Standby && inRange(gap); });

@@ -23,6 +23,21 @@ enum class Metric {
     NodeCpu,          ///< control-plane nodes; share of allocatable
     NodeMemory,       ///< control-plane nodes; share of allocatable
     ApiLatency,       ///< readyz; seconds
+    BacklogByClass,   ///< waiting, unschedulable, gated, by the pod watch; pods
+    AttemptResults,   ///< results; attempts a second
+    Preemptions,      ///< one without a name; attempts a second
+    ExtensionPoints,  ///< extension points; mean seconds a call
+    Unschedulable,    ///< plugins; pods
+    ReplicaMemory,    ///< schedulers; resident bytes
+    ReplicaCpu,       ///< schedulers; cores
+    CacheNodes,       ///< schedulers; nodes
+    CachePods,        ///< schedulers; pods
+    // A second API server's names end in " #2".
+    ApiRequests,    ///< requests; a second
+    ApiErrors,      ///< 5xx, 429; a second
+    ApiInFlight,    ///< mutating, readOnly; requests
+    EtcdLatency,    ///< p99; seconds
+    ApiCallLatency, ///< single objects, lists; p99 in seconds
 };
 
 inline constexpr std::array<std::pair<const char*, double>, 3> quantiles{{{"p50", 0.5}, {"p90", 0.9}, {"p99", 0.99}}};
@@ -41,6 +56,8 @@ struct Family {
     void cutAfter(Instant time);
     /// Extends the last lull if this one continues it.
     void addLull(Span span, const QString& reason);
+    /// Adds a point at the span's end for each name, and interrupts the other series. No names make a lull.
+    void addAll(Span span, const std::map<QString, double>& values, const QString& whenEmpty);
 };
 
 /// What one scheduler process did between two of its scrapes.
@@ -67,7 +84,51 @@ struct PodInterval {
 struct UsageRecord {
     Instant time;
     int reporting = 0;
+    /// These two are sorted.
     std::optional<QStringList> missing;
+    QStringList zeroCpu;
+    /// The control plane and the busiest.
+    std::vector<NodeUsage> nodes;
+    /// No other node uses more cores than this.
+    double othersCpuCores = 0;
+};
+
+/// A node from this time on. Without info it is deleted.
+struct NodeState {
+    Instant from;
+    std::optional<NodeInfo> info;
+};
+
+struct ReadinessChange {
+    Instant time;
+    QString node;
+    bool ready = false;
+    QString reason;
+};
+
+/// A scheduler as of its last scrape.
+struct ReplicaState {
+    Instant asked;
+    Instant seen;
+    std::optional<bool> leaderStatus;
+    bool claimsToLead = false;
+    /// Since when it has claimed so.
+    Instant claimedAt;
+    bool hasScheduled = false;
+    QStringList absentMetrics;
+    std::optional<Instant> processStarted;
+    /// From the old process's last answer to the new one's first.
+    std::optional<Span> restart;
+};
+
+struct Finding {
+    QString id;
+    QString target;
+    Span span;
+    QString title;
+    QString message;
+    QString nextStep;
+    QStringList subjects;
 };
 
 /// All that is known of a run. Windows, pictures and summaries read it, and only the Analyzer writes it.
@@ -85,15 +146,27 @@ struct Timeline {
 
     std::map<QString, LeaseTrack> leases;
     std::vector<LeadershipChange> changes;
+    /// Each API server renews one as a sign of life. They last an hour, so they never expire here.
+    std::map<QString, LeaseTrack> apiServerLeases;
 
     std::vector<SchedulerRoute> routes;
     /// The name of the leader's route, if it has one.
     QString leaderRoute;
+    std::map<QString, ReplicaState> replicas;
+    /// Pods that name any other scheduler are not ours to bind.
+    QStringList schedulerNames{"default-scheduler"};
     std::vector<ScrapeInterval> scrapes;
     std::vector<PodInterval> pods;
     std::map<QString, NodeInfo> nodes;
+    std::map<QString, std::vector<NodeState>> nodeHistory;
+    std::vector<ReadinessChange> readinessChanges;
     std::vector<UsageRecord> usage;
+    std::map<QString, InactiveAutoscaler> inactiveAutoscalers;
+    /// How many API servers have answered with their metrics, and the 429s that the last one counted.
+    int apiServersSeen = 0;
+    std::pair<Span, double> apiRejections;
     std::map<Metric, Family> families;
+    std::vector<Finding> findings;
 
     Span whole() const { return {Instant(), end}; }
 
@@ -105,7 +178,16 @@ struct Timeline {
     const Health& healthOf(Source source) const;
 
     const LeaseTrack* schedulerLease() const;
-    /// Every target's gaps that touch the range, oldest first.
+    /// The interval's counts for `schedulerNames`, together.
+    PodCounts ownPods(const PodInterval& interval) const;
+    /// The run's start for a node that was Ready when it was first listed; nothing for one that is not Ready.
+    std::optional<Instant> readySince(const QString& node) const;
+    bool hasReportedSince(const QString& node, Instant since) const;
+    /// Whether a leader has been found not to record this metric.
+    bool lacks(const QString& metric) const;
+    /// Those that have renewed their Lease lately.
+    qsizetype apiServersAlive() const;
+    /// Every charted target's gaps that touch the range, oldest first.
     std::vector<Gap> gapsIn(Span range) const;
 };
 

@@ -22,7 +22,7 @@ bool leaderWasAlive(const Gap& gap, const Timeline& timeline)
     if (term == lease->terms.end() || term->span.from > proof || term->span.to < std::min(gap.span.to, timeline.end))
         return false;
     const auto* route = routeToHost(timeline.routes, term->host);
-    return route != nullptr && route->name == gap.target.name && lease->lastRenewal > proof
+    return route != nullptr && route->name == gap.target.name && lease->lastRenewal() > proof
            && timeline.healthOf(Source::Leases).wasGoodAt(proof);
 }
 
@@ -45,7 +45,8 @@ QString titleOf(const Target& target)
     case Source::Pods: return "Pod watch";
     case Source::Nodes: return "Node watch";
     case Source::MetricsServer: return "metrics-server";
-    case Source::ApiServer: return "API server";
+    case Source::ApiServer: return target == Target::apiMetrics() ? "API metrics" : "API server";
+    case Source::Autoscalers: return "Autoscalers";
     case Source::Recorder: break;
     }
     return "Leaseline";
@@ -100,14 +101,24 @@ QString headlineOf(const LeadershipChange& change)
 QString explanationOf(const LeadershipChange& change)
 {
     using Kind = LeadershipChange::Kind;
-    QStringList parts{change.kind == Kind::Unobserved ? "while our watch was down" : "lease " + nameOf(change.kind)};
+    QStringList parts{change.kind == Kind::Unobserved ? "while our watch was down"
+                      : change.missedRenewals         ? "lease released after missed renewals"
+                                                      : "lease " + nameOf(change.kind)};
     if (change.leaderless)
         parts << formatDuration(*change.leaderless) + " without a leader";
-    if (change.kind == Kind::Released && change.sinceLastRenewal)
+    if (change.missedRenewals && change.sinceLastRenewal)
         parts << formatDuration(*change.sinceLastRenewal) + " since the last renewal";
     if (change.byOurClock)
         parts << "by our clock, as the Lease's times disagree";
     return parts.join(" · ");
+}
+
+QString apiServersInSight(const Timeline& timeline)
+{
+    const auto alive = timeline.apiServersAlive();
+    return alive > timeline.apiServersSeen
+               ? QString::number(timeline.apiServersSeen) + " of " + counted(alive, "API server")
+               : counted(timeline.apiServersSeen, "API server");
 }
 
 QString formatQuantile(const metrics::Quantile& quantile)

@@ -24,6 +24,9 @@ QString headlineOf(const LeadershipChange& change);
 /// `lease expired · 17.3 s without a leader`.
 QString explanationOf(const LeadershipChange& change);
 
+/// `1 of 3 API servers`, or `1 API server` if no other is known.
+QString apiServersInSight(const Timeline& timeline);
+
 /// `14 ms`, `more than 20 ms`.
 QString formatQuantile(const metrics::Quantile& quantile);
 

@@ -49,6 +49,8 @@ QString formatSeconds(double seconds)
     const double size = std::abs(seconds);
     if (size == 0)
         return "0 s";
+    if (size < 0.0000995)
+        return withoutTrailingZeros(seconds * 1e6, 0) + " µs";
     if (size < 0.9995)
         return withoutTrailingZeros(seconds * 1000, size < 0.001 ? 2 : size < 0.01 ? 1 : 0) + " ms";
     if (size < 120)

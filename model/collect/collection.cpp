@@ -1,7 +1,9 @@
 #include "model/collect/collection.h"
 
 #include "model/base/text.h"
+#include "model/collect/apimetricscollector.h"
 #include "model/collect/apiprobe.h"
+#include "model/collect/autoscalercollector.h"
 #include "model/collect/leasecollector.h"
 #include "model/collect/podcollector.h"
 #include "model/collect/schedulercollector.h"
@@ -15,6 +17,9 @@ struct Collection::Collectors {
         , context{run.m_settings, run.m_clock, credentials, [&run](Fact fact) { run.observe(std::move(fact)); }}
     {
         nodes.start();
+        autoscalers.start();
+        if (context.settings.apiMetrics)
+            apiMetrics.emplace(context);
         if (context.settings.podWatch)
             pods.emplace(context).start();
     }
@@ -26,7 +31,9 @@ struct Collection::Collectors {
     NodeCollector nodes{context};
     UsageCollector usage{context, nodes};
     SchedulerCollector schedulers{context, nodes};
+    AutoscalerCollector autoscalers{context};
     std::optional<PodCollector> pods;
+    std::optional<ApiMetricsCollector> apiMetrics;
 };
 
 Collection::Collection(kube::ClusterAccess access, Settings settings, RunClock::Source clock)
@@ -43,7 +50,9 @@ void Collection::start()
     observe(RunStarted{plainLine(m_access.context), m_access.api.base.toString(), m_settings.interval,
                        m_settings.usageInterval, m_settings.podWatch, m_settings.podSelector, LEASELINE_VERSION});
     m_unanswered = {Target::anyScheduler(), Target::only(Source::ApiServer), Target::only(Source::Nodes),
-                    Target::only(Source::MetricsServer)};
+                    Target::only(Source::MetricsServer), Target::only(Source::Autoscalers)};
+    if (m_settings.apiMetrics)
+        m_unanswered.push_back(Target::apiMetrics());
     if (m_settings.podWatch)
         m_unanswered.push_back(Target::only(Source::Pods));
     m_collectors = std::make_unique<Collectors>(*this);
@@ -66,6 +75,12 @@ void Collection::trustSchedulerPods()
 {
     if (m_collectors)
         m_collectors->schedulers.trustPods();
+}
+
+void Collection::collectApiMetrics()
+{
+    if (m_collectors && !m_collectors->apiMetrics)
+        m_collectors->apiMetrics.emplace(m_collectors->context);
 }
 
 void Collection::observe(Fact fact)

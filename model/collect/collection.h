@@ -19,6 +19,8 @@ public:
     /// Observes what is still pending, then the run's end. Nothing follows.
     void stop();
     void trustSchedulerPods();
+    /// From now until the run ends.
+    void collectApiMetrics();
 
 signals:
     void observed(const leaseline::Observation& observation);

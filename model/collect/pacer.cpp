@@ -52,7 +52,10 @@ void Pacer::succeeded()
 void Pacer::failed(Duration retryAfter)
 {
     m_notBefore = m_clock.now() + retryAfter;
-    ended(m_notBefore + m_backoff.next());
+    // The time that a hung target made us wait counts, so that its return is seen soon.
+    const Duration rest = std::min<Duration>(m_period, 1s) / 2;
+    ended(retryAfter > 0s ? m_notBefore + m_backoff.next()
+                          : std::max(m_started + m_backoff.next(), m_notBefore + rest));
 }
 
 void Pacer::begin()

@@ -39,10 +39,10 @@ void SchedulerScraper::answered(const Result<kube::Response, kube::Failure>& res
     }
 
     const QString nextStep = "Check that " + m_address.route.address + " is a kube-scheduler's metrics endpoint.";
-    auto scrape = m_parser.parse({response->body.constData(), size_t(response->body.size())});
-    if (scrape && (!m_index || m_index->layout() != scrape->layout))
+    auto scrape = m_parser.parse(metrics::viewOf(response->body));
+    if (scrape && (!m_index || m_index->layout != scrape->layout))
         m_index.emplace(scrape->layout);
-    if (!scrape || !m_index->hasSchedulerMetrics()) {
+    if (!scrape || !m_index->hasSchedulerMetrics) {
         m_context.observe(SourceFailed{target, scrape ? GapCause::Empty : GapCause::Malformed,
                                        scrape ? "answered 200 with no scheduler metrics" : scrape.error().message,
                                        nextStep, started});

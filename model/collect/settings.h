@@ -27,6 +27,8 @@ struct Settings {
     bool trustSchedulerPods = false;
     bool podWatch = true;
     QString podSelector;
+    bool apiMetrics = false;
+    Duration apiMetricsInterval = 30s;
 
     Duration answerTime() const { return std::max<Duration>(interval, 5s); }
 };

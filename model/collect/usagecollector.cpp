@@ -8,7 +8,7 @@ namespace leaseline::collect {
 
 namespace {
 
-constexpr size_t busiestKept = 5;
+constexpr size_t busiestKept = 100;
 
 } // namespace
 
@@ -79,6 +79,22 @@ void UsageCollector::attempt()
                      {.data = data, .finished = finished});
 }
 
+void UsageCollector::explainOutage(kube::Failure failure)
+{
+    const QString service = m_triesStable ? "v1.metrics.k8s.io" : "v1beta1.metrics.k8s.io";
+    failure.nextStep = "See why with: kubectl describe apiservice " + service;
+    m_channel.fetch(
+        {"/apis/apiregistration.k8s.io/v1/apiservices/" + service}, [this, failure](const auto& response) mutable {
+            kube::JsonParser parser;
+            const auto parsed = parser.parse(response ? response->body : QByteArray());
+            const auto available = parsed ? (*parsed)["status"]["conditions"].ofType("Available") : kube::Json();
+            if (available["status"].view() == "False")
+                failure.detail += " · " + available["reason"].text();
+            m_context.fail(Target::only(Source::MetricsServer), failure, m_pacer.started());
+            m_pacer.failed(failure.retryAfter);
+        });
+}
+
 void UsageCollector::answered(const std::optional<kube::Failure>& failure)
 {
     const auto target = Target::only(Source::MetricsServer);
@@ -96,8 +112,10 @@ void UsageCollector::answered(const std::optional<kube::Failure>& failure)
         auto explained = *failure;
         if (failure->status == 403)
             explained.nextStep = kube::grantAdvice("list", "nodes.metrics.k8s.io");
-        if (failure->status == 503)
-            explained.nextStep = "See why with: kubectl describe apiservice v1beta1.metrics.k8s.io";
+        if (failure->status == 503) {
+            explainOutage(explained);
+            return;
+        }
         m_context.fail(target, explained, started);
     } else if (m_usage.empty()) {
         m_context.observe(SourceFailed{target, GapCause::Empty, "answered 200 with no nodes",

@@ -18,6 +18,8 @@ public:
 
 private:
     void attempt();
+    /// A 503 comes from the aggregator, whose APIService says why.
+    void explainOutage(kube::Failure failure);
     void answered(const std::optional<kube::Failure>& failure);
 
     const Context& m_context;

@@ -64,11 +64,11 @@ void LiveFeed::stop()
     QCoreApplication::sendPostedEvents(this, QEvent::MetaCall);
 }
 
-void LiveFeed::trustSchedulerPods()
+void LiveFeed::tell(void (collect::Collection::*request)())
 {
-    m_collecting.post([this] {
+    m_collecting.post([this, request] {
         if (m_collection)
-            m_collection->trustSchedulerPods();
+            std::invoke(request, *m_collection);
     });
 }
 

@@ -20,7 +20,8 @@ public:
                const RunClock::Source& clock = RunClock::system());
     /// Ends the run and completes the file. The timeline and `problem` are final when it returns.
     void stop();
-    void trustSchedulerPods();
+    /// Such as `&Collection::trustSchedulerPods`.
+    void tell(void (collect::Collection::*request)());
 
     bool isLive() const override { return m_running; }
 

@@ -62,7 +62,8 @@ JsonParser::JsonParser()
 Result<Json> JsonParser::parse(QByteArrayView text)
 {
     simdjson::dom::element root;
-    const auto error = m_parser.parse(text.data(), size_t(text.size())).get(root);
+    // simdjson must not be given a null pointer, which an empty view may have.
+    const auto error = text.isEmpty() ? simdjson::EMPTY : m_parser.parse(text.data(), size_t(text.size())).get(root);
     if (error == simdjson::DEPTH_ERROR)
         return Error{QString("the JSON nests deeper than the limit of %1 levels").arg(limits::nesting)};
     if (error != simdjson::SUCCESS || !root.is_object())

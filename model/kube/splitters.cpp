@@ -38,52 +38,53 @@ bool ListSplitter::atItemsKey() const
 
 std::optional<Error> ListSplitter::feed(QByteArrayView bytes, const PieceHandler& handler)
 {
-    // Bytes from `start` on have not yet been given to the envelope or the item. Those between items go nowhere.
     qsizetype start = 0;
-    const auto flushTo = [&](qsizetype end) -> std::optional<Error> {
-        const auto piece = bytes.sliced(start, end - start);
-        start = end;
-        if (m_inItems && m_depth <= 2)
-            return std::nullopt;
-        return appendBounded(m_inItems ? m_item : m_envelope, piece);
-    };
-
     for (qsizetype index = 0; index < bytes.size(); ++index) {
         const char byte = bytes[index];
-        std::optional<Error> error;
         if (m_inString) {
             m_inString = m_escaped || byte != '"';
             m_escaped = !m_escaped && byte == '\\';
-            continue;
-        }
-        if (byte == '"') {
+        } else if (byte == '"') {
             m_inString = true;
-        } else if (byte == '{' || byte == '[') {
-            if (m_inItems && m_depth == 2) {
-                start = index;
-            } else if (m_depth == 1 && byte == '[') {
-                error = flushTo(index + 1);
-                m_inItems = !error && atItemsKey();
-            }
-            if (++m_depth > limits::nesting)
-                return Error{QString("the JSON nests deeper than the limit of %1 levels").arg(limits::nesting)};
-        } else if (byte == '}' || byte == ']') {
-            if (m_inItems && m_depth == 3) {
-                error = flushTo(index + 1);
-                if (!error)
-                    error = handler(m_item);
-                m_item.resize(0);
-            } else if (m_inItems && m_depth == 2) {
-                start = index;
-                m_inItems = false;
-            }
-            if (--m_depth < 0)
-                return Error{"the answer is not a JSON object"};
+        } else if (byte == '{' || byte == '[' || byte == '}' || byte == ']') {
+            auto error = keep(bytes.sliced(start, index - start));
+            if (!error)
+                error = byte == '{' || byte == '[' ? open(byte) : close(byte, handler);
+            if (error)
+                return error;
+            start = index + 1;
         }
-        if (error)
-            return error;
     }
-    return flushTo(bytes.size());
+    return keep(bytes.sliced(start));
+}
+
+std::optional<Error> ListSplitter::keep(QByteArrayView bytes)
+{
+    // What stands between two items goes nowhere.
+    return m_inItems && m_depth == itemsDepth ? std::nullopt : appendBounded(m_inItems ? m_item : m_envelope, bytes);
+}
+
+std::optional<Error> ListSplitter::open(char bracket)
+{
+    if (++m_depth > limits::nesting)
+        return Error{QString("the JSON nests deeper than the limit of %1 levels").arg(limits::nesting)};
+    auto error = keep({&bracket, 1});
+    if (!error && m_depth == itemsDepth && bracket == '[')
+        m_inItems = atItemsKey();
+    return error;
+}
+
+std::optional<Error> ListSplitter::close(char bracket, const PieceHandler& handler)
+{
+    if (m_depth == 0)
+        return Error{"the answer is not a JSON object"};
+    m_inItems = m_inItems && m_depth > itemsDepth;
+    auto error = keep({&bracket, 1});
+    if (--m_depth == itemsDepth && m_inItems && !error) {
+        error = handler(m_item);
+        m_item.resize(0);
+    }
+    return error;
 }
 
 } // namespace leaseline::kube

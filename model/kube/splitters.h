@@ -28,7 +28,13 @@ public:
     const QByteArray& envelope() const { return m_envelope; }
 
 private:
+    /// Inside the list's object, and inside its array.
+    static constexpr int itemsDepth = 2;
+
     bool atItemsKey() const;
+    std::optional<Error> keep(QByteArrayView bytes);
+    std::optional<Error> open(char bracket);
+    std::optional<Error> close(char bracket, const PieceHandler& handler);
 
     QByteArray m_envelope;
     QByteArray m_item;

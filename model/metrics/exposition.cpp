@@ -7,6 +7,8 @@ namespace leaseline::metrics {
 
 namespace {
 
+constexpr size_t seriesBytesLimit = 4096;
+
 bool isBlank(char byte)
 {
     return byte == ' ' || byte == '\t' || byte == '\r';
@@ -117,10 +119,8 @@ std::optional<Layout> layoutOf(const std::vector<std::string_view>& texts)
 {
     Layout layout;
     std::set<SeriesKey> seen;
-    for (auto text : texts) {
-        SeriesKey key{QByteArrayView(takeName(text)).toByteArray()};
-        takeLabels(text, &key.labels);
-        std::ranges::sort(key.labels, std::less());
+    for (const auto text : texts) {
+        auto key = keyOf(text);
         if (!seen.insert(key).second)
             return std::nullopt;
         layout.push_back(std::move(key));
@@ -143,11 +143,17 @@ std::optional<double> parseNumber(std::string_view text)
     return std::nullopt;
 }
 
-Result<Scrape> ExpositionParser::parse(std::string_view body)
+SeriesKey keyOf(std::string_view series)
 {
-    std::vector<std::string_view> texts;
-    std::vector<double> values;
-    values.reserve(m_seriesTexts.size());
+    SeriesKey key{QByteArrayView(takeName(series)).toByteArray()};
+    takeLabels(series, &key.labels);
+    std::ranges::sort(key.labels, std::less());
+    return key;
+}
+
+std::optional<Error> forEachSample(std::string_view body, const Filter& wanted,
+                                   const std::function<size_t(std::string_view series, double value)>& keep)
+{
     std::string_view lastName;
     bool lastWanted = false;
 
@@ -167,16 +173,29 @@ Result<Scrape> ExpositionParser::parse(std::string_view body)
         if (!sample)
             return Error{QString("line %1 is not a metric").arg(number)};
         if (std::exchange(lastName, sample->name) != sample->name)
-            lastWanted = m_wanted(sample->name);
+            lastWanted = wanted(sample->name);
         if (!lastWanted)
             continue;
-        if (texts.size() == seriesLimit)
-            return Error{"the body has more than the limit of 20,000 wanted series"};
         if (sample->series.size() > seriesBytesLimit)
             return Error{QString("the series in line %1 is longer than the limit of 4 KiB").arg(number)};
-        texts.push_back(sample->series);
-        values.push_back(sample->value);
+        if (keep(sample->series, sample->value) > seriesLimit)
+            return Error{"the body has more than the limit of 20,000 wanted series"};
     }
+    return std::nullopt;
+}
+
+Result<Scrape> ExpositionParser::parse(std::string_view body)
+{
+    std::vector<std::string_view> texts;
+    std::vector<double> values;
+    values.reserve(m_seriesTexts.size());
+    const auto error = forEachSample(body, m_wanted, [&](std::string_view series, double value) {
+        texts.push_back(series);
+        values.push_back(value);
+        return texts.size();
+    });
+    if (error)
+        return *error;
 
     if (!std::ranges::equal(texts, m_seriesTexts)) {
         auto layout = layoutOf(texts);

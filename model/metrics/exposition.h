@@ -13,20 +13,26 @@ namespace leaseline::metrics {
 /// A sample's value or a bucket's bound, `NaN` and `+Inf` included.
 std::optional<double> parseNumber(std::string_view text);
 
-/// Reads the Prometheus text format. Every line is checked, and only the wanted series are kept.
+inline constexpr size_t seriesLimit = 20'000;
+
+using Filter = std::function<bool(std::string_view name)>;
+
+/// Reads the Prometheus text format. Every line is checked, and each wanted sample goes to `keep`, which returns
+/// how many series it now holds. An error gives a line number and never quotes the body.
+std::optional<Error> forEachSample(std::string_view body, const Filter& wanted,
+                                   const std::function<size_t(std::string_view series, double value)>& keep);
+
+/// For a series that `forEachSample` gave.
+SeriesKey keyOf(std::string_view series);
+
+/// Turns one target's bodies into scrapes.
 class ExpositionParser {
 public:
-    static constexpr size_t seriesLimit = 20'000;
-    static constexpr size_t seriesBytesLimit = 4096;
-
-    using Filter = std::function<bool(std::string_view name)>;
-
     explicit ExpositionParser(Filter wanted)
         : m_wanted(std::move(wanted))
     {
     }
 
-    /// An error gives a line number and never quotes the body.
     Result<Scrape> parse(std::string_view body);
 
 private:

@@ -14,18 +14,18 @@ constexpr auto recordedFamilies = std::to_array<std::string_view>({
     leaderStatus,
     startTime,
     cpuSeconds,
-    "process_resident_memory_bytes",
+    residentBytes,
+    preemptions[0],
+    preemptions[1],
+    cacheSize[0],
+    cacheSize[1],
+    extensionPoints,
+    unschedulablePods,
     "kubernetes_build_info",
     "scheduler_pod_scheduling_sli_duration_seconds",
     "scheduler_pod_scheduling_duration_seconds",
     "scheduler_scheduling_algorithm_duration_seconds",
     "scheduler_scheduling_algorithm_preemption_evaluation_seconds",
-    "scheduler_framework_extension_point_duration_seconds",
-    "scheduler_preemption_attempts_total",
-    "scheduler_total_preemption_attempts",
-    "scheduler_unschedulable_pods",
-    "scheduler_cache_size",
-    "scheduler_scheduler_cache_size",
 });
 
 } // namespace
@@ -44,7 +44,7 @@ bool isRecorded(std::string_view series)
 bool isCounter(std::string_view series)
 {
     return series.ends_with("_total") || series.ends_with("_bucket") || series.ends_with("_count")
-           || series == "scheduler_total_preemption_attempts";
+           || series == preemptions[1];
 }
 
 } // namespace leaseline::metrics::names

@@ -13,6 +13,17 @@ inline constexpr std::array<std::string_view, 2> attemptLatency{
 };
 inline constexpr std::string_view pendingPods = "scheduler_pending_pods";
 inline constexpr std::string_view attempts = "scheduler_schedule_attempts_total";
+inline constexpr std::array<std::string_view, 2> preemptions{
+    "scheduler_preemption_attempts_total", // from 1.19
+    "scheduler_total_preemption_attempts",
+};
+inline constexpr std::array<std::string_view, 2> cacheSize{
+    "scheduler_cache_size", // from 1.33
+    "scheduler_scheduler_cache_size",
+};
+inline constexpr std::string_view extensionPoints = "scheduler_framework_extension_point_duration_seconds";
+inline constexpr std::string_view unschedulablePods = "scheduler_unschedulable_pods";
+inline constexpr std::string_view residentBytes = "process_resident_memory_bytes";
 inline constexpr std::string_view leaderStatus = "leader_election_master_status";
 inline constexpr std::string_view startTime = "process_start_time_seconds";
 inline constexpr std::string_view cpuSeconds = "process_cpu_seconds_total";

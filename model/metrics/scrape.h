@@ -3,9 +3,15 @@
 #include <QByteArray>
 
 #include <memory>
+#include <string_view>
 #include <vector>
 
 namespace leaseline::metrics {
+
+inline std::string_view viewOf(const QByteArray& bytes)
+{
+    return {bytes.constData(), size_t(bytes.size())};
+}
 
 struct Label {
     QByteArray name;

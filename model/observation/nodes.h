@@ -43,7 +43,7 @@ struct NodeUsage {
 struct UsageSampled {
     Instant started;
     std::vector<NodeUsage> controlPlane;
-    /// By CPU.
+    /// By CPU, the busiest first. In a small cluster that is all of them.
     std::vector<NodeUsage> busiest;
     int reporting = 0;
     double totalCpuCores = 0;

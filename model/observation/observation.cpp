@@ -20,6 +20,8 @@ std::optional<Target> targetOf(const Fact& fact)
                           [](const PodsCounted&) -> Found { return Target::only(Source::Pods); },
                           [](const NodesSeen&) -> Found { return Target::only(Source::Nodes); },
                           [](const UsageSampled&) -> Found { return Target::only(Source::MetricsServer); },
+                          [](const ApiScraped&) -> Found { return Target::apiMetrics(); },
+                          [](const AutoscalersSeen&) -> Found { return Target::only(Source::Autoscalers); },
                           [](const auto&) -> Found { return std::nullopt; },
                       },
                       fact);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/observation/autoscalers.h"
 #include "model/observation/leases.h"
 #include "model/observation/nodes.h"
 #include "model/observation/pods.h"
@@ -37,8 +38,9 @@ struct ApiProbed {
 };
 
 /// Recordings store the index of the alternative, so new ones go at the end.
-using Fact = std::variant<Tick, RunStarted, RunEnded, SourceFailed, SourceAlive, VersionSeen, ApiProbed, LeasesSeen,
-                          SchedulersFound, SchedulerScraped, PodsCounted, NodesSeen, UsageSampled>;
+using Fact =
+    std::variant<Tick, RunStarted, RunEnded, SourceFailed, SourceAlive, VersionSeen, ApiProbed, LeasesSeen,
+                 SchedulersFound, SchedulerScraped, PodsCounted, NodesSeen, UsageSampled, ApiScraped, AutoscalersSeen>;
 
 /// Whose answer or failure the fact is, if it is one.
 std::optional<Target> targetOf(const Fact& fact);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/base/times.h"
 #include "model/metrics/scrape.h"
+#include "model/observation/source.h"
 
 #include <QStringList>
 
@@ -33,13 +33,17 @@ struct SchedulersFound {
     std::vector<SchedulerRoute> routes;
 };
 
-struct SchedulerScraped {
+template <Source source>
+struct Scraped {
+    /// The target's.
     QString name;
     Instant started;
-    /// The reply's Date header: the scheduler's own clock.
+    /// The reply's Date header: the process's own clock.
     std::optional<WallTime> date;
     metrics::Scrape scrape;
 };
+using SchedulerScraped = Scraped<Source::Scheduler>;
+using ApiScraped = Scraped<Source::ApiServer>;
 
 /// The route to a Lease holder's host: by its name, then ignoring case, then by an alias, then by a short name
 /// that only one route has. Null if there is none.

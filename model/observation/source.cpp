@@ -11,6 +11,7 @@ QString nameOf(Source source)
     case Source::Nodes: return "nodes";
     case Source::MetricsServer: return "metrics-server";
     case Source::ApiServer: return "api-server";
+    case Source::Autoscalers: return "autoscalers";
     case Source::Recorder: break;
     }
     return "recorder";

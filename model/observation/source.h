@@ -7,7 +7,7 @@
 namespace leaseline {
 
 // Recordings store these two by number, so new values go at the end.
-enum class Source { Scheduler, Leases, Pods, Nodes, MetricsServer, ApiServer, Recorder };
+enum class Source { Scheduler, Leases, Pods, Nodes, MetricsServer, ApiServer, Recorder, Autoscalers };
 enum class GapCause { Unreachable, Timeout, Denied, HttpError, Empty, Malformed, Standby, NotExposed, NotRecording };
 
 inline constexpr std::array clusterSources{Source::Scheduler, Source::Leases,        Source::Pods,
@@ -26,6 +26,9 @@ struct Target {
     static Target only(Source source) { return {source, nameOf(source)}; }
     /// Stands for all replicas while none is known.
     static Target anyScheduler() { return {Source::Scheduler, "kube-scheduler"}; }
+
+    /// The API server's own metrics, apart from its readiness.
+    static Target apiMetrics() { return {Source::ApiServer, "metrics"}; }
 
     bool operator==(const Target&) const = default;
     bool operator<(const Target& other) const { return std::tie(source, name) < std::tie(other.source, other.name); }

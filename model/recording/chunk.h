@@ -13,7 +13,7 @@ struct ChunkState {
     Instant time;
     Duration wallOffset = 0s;
     /// The last scrape of each target.
-    std::map<QString, metrics::Scrape> scrapes;
+    std::map<Target, metrics::Scrape> scrapes;
 };
 
 /// Codes observations as a CBOR sequence. docs/recording.md gives the format.
@@ -34,7 +34,7 @@ public:
 private:
     ChunkState m_state;
     /// Lets equal layouts share one pointer across chunks.
-    std::map<QString, std::shared_ptr<const metrics::Layout>> m_layouts;
+    std::map<Target, std::shared_ptr<const metrics::Layout>> m_layouts;
 };
 
 } // namespace leaseline::recording

@@ -14,7 +14,7 @@ constexpr qint64 largestTime = qint64(1) << 58;
 /// Reads one observation. After the first fault every read does nothing, and `isIntact` says so.
 class FieldReader {
 public:
-    using Layouts = std::map<QString, std::shared_ptr<const metrics::Layout>>;
+    using Layouts = std::map<Target, std::shared_ptr<const metrics::Layout>>;
 
     FieldReader(QCborStreamReader& cbor, ChunkState& state, Layouts& layouts)
         : m_cbor(cbor)
@@ -152,7 +152,7 @@ private:
     {
         if (!enter())
             return;
-        const auto& target = std::get<SchedulerScraped>(*m_fact).name;
+        const auto target = targetOf(*m_fact).value_or(Target());
         auto& last = m_state.scrapes[target];
         std::optional<metrics::Layout> layout;
         read(layout);

@@ -17,10 +17,10 @@ bool isWhole(double value)
 
 class FieldWriter {
 public:
-    FieldWriter(QByteArray& bytes, const Observation& observation, metrics::Scrape* lastScrape)
+    FieldWriter(QByteArray& bytes, const Observation& observation, ChunkState& state)
         : m_cbor(&bytes)
         , m_observation(observation)
-        , m_lastScrape(lastScrape)
+        , m_state(state)
     {
     }
 
@@ -60,7 +60,7 @@ private:
                 write(item);
             m_cbor.endArray();
         } else {
-            std::apply([this](const auto&... field) { writeArray(field...); }, fields(value));
+            std::apply([this](const auto&... field) { this->writeArray(field...); }, fields(value));
         }
     }
 
@@ -69,7 +69,7 @@ private:
     void write(const metrics::Scrape& scrape)
     {
         m_cbor.startArray();
-        auto before = std::exchange(*m_lastScrape, scrape);
+        auto before = std::exchange(m_state.scrapes[targetOf(m_observation.fact).value_or(Target())], scrape);
         if (before.layout == scrape.layout || *before.layout == *scrape.layout) {
             m_cbor.appendNull();
         } else {
@@ -100,17 +100,17 @@ private:
 
     QCborStreamWriter m_cbor;
     const Observation& m_observation;
-    metrics::Scrape* m_lastScrape;
+    ChunkState& m_state;
 };
 
 } // namespace
 
 QByteArray ChunkEncoder::encode(const Observation& observation)
 {
-    const auto* scraped = std::get_if<SchedulerScraped>(&observation.fact);
+
     const auto wallOffset = observation.wall.time_since_epoch() - observation.time.time_since_epoch();
     QByteArray bytes;
-    FieldWriter writer(bytes, observation, scraped != nullptr ? &m_state.scrapes[scraped->name] : nullptr);
+    FieldWriter writer(bytes, observation, m_state);
     std::visit(
         [&](const auto& fact) {
             writer.writeArray(observation.sequence - m_state.sequence, observation.time - m_state.time,

@@ -41,6 +41,10 @@ auto fields(Is<SchedulerRoute> auto& v)
 }
 auto fields(Is<SchedulersFound> auto& v) { return std::tie(v.routes); }
 auto fields(Is<SchedulerScraped> auto& v) { return std::tie(v.name, v.started, v.date, v.scrape); }
+auto fields(Is<ApiScraped> auto& v) { return std::tie(v.name, v.started, v.date, v.scrape); }
+
+auto fields(Is<InactiveAutoscaler> auto& v) { return std::tie(v.name, v.reason, v.message); }
+auto fields(Is<AutoscalersSeen> auto& v) { return std::tie(v.complete, v.inactive, v.cleared); }
 
 auto fields(Is<Backlog> auto& v) { return std::tie(v.waiting, v.unschedulable, v.gated); }
 auto fields(Is<BindBurst> auto& v) { return std::tie(v.first, v.last, v.count); }
@@ -65,7 +69,7 @@ auto fields(Is<UsageSampled> auto& v)
                     v.cpuSpread, v.missing, v.zeroCpu);
 }
 
-constexpr Source lastOf(Source /*kind*/) { return Source::Recorder; }
+constexpr Source lastOf(Source /*kind*/) { return Source::Autoscalers; }
 constexpr GapCause lastOf(GapCause /*kind*/) { return GapCause::NotRecording; }
 constexpr SchedulerRoute::Kind lastOf(SchedulerRoute::Kind /*kind*/) { return SchedulerRoute::Kind::Eks; }
 // clang-format on

@@ -16,10 +16,24 @@ private slots:
         Story story;
         tellFailover(story);
         const auto summary = story.summary();
-        QCOMPARE(
-            toText(summary["leadershipChanges"]),
-            R"([{"at":"2030-01-01T10:00:57.000Z","byOurClock":false,"from":"cp-1","kind":"expired","leaderlessSeconds":17,)"
-            R"("lease":"kube-system/kube-scheduler","sinceLastRenewalSeconds":17,"to":"cp-2"}])");
+        QCOMPARE(summary["leadershipChanges"].toArray(),
+                 QJsonArray({QJsonObject{{"lease", "kube-system/kube-scheduler"},
+                                         {"at", "2030-01-01T10:00:57.000Z"},
+                                         {"kind", "expired"},
+                                         {"from", "cp-1"},
+                                         {"to", "cp-2"},
+                                         {"leaderlessSeconds", 17},
+                                         {"sinceLastRenewalSeconds", 17},
+                                         {"byOurClock", false},
+                                         {"missedRenewals", false},
+                                         {"firstBindSeconds", 0},
+                                         {"bindStallSeconds", 17},
+                                         {"backlogPeak", 487},
+                                         {"drainSeconds", 23},
+                                         {"longestWaitSeconds", 0.01},
+                                         {"standby", "warm"},
+                                         {"standbyMemoryBytes", 128 << 20}}}));
+        QCOMPARE(story.findings(), QStringList());
         QCOMPARE(story.gaps(),
                  (QStringList{"metrics-server metrics-server http-error 15-30", "scheduler cp-1 unreachable 41-open"}));
         QCOMPARE(toText(summary["coverage"]),

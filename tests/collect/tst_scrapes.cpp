@@ -167,6 +167,19 @@ private slots:
         QVERIFY(becomes("not-exposed"));
     }
 
+    void anOutageOfMetricsServerGivesItsReasonOnceThatIsKnown()
+    {
+        m_cluster->on(FakeCluster::usagePath, 503, "service unavailable");
+        const Run run(m_cluster->access());
+        m_cluster->on(
+            "/apis/apiregistration.k8s.io/v1/apiservices/v1beta1.metrics.k8s.io", 200,
+            R"({"status":{"conditions":[{"type":"Available","status":"False","reason":"MissingEndpoints"}]}})");
+        QVERIFY(eventually([&] {
+            return run.firstGap(Source::MetricsServer).detail == "503 service unavailable · MissingEndpoints";
+        }));
+        QCOMPARE(run.gaps(Source::MetricsServer).size(), 1);
+    }
+
     void findsThePortThatAPodDeclares_data()
     {
         QTest::addColumn<QString>("container");

@@ -66,6 +66,7 @@ private slots:
         QCOMPARE(changes.size(), 1);
         QCOMPARE(changes[0]["lease"], lease + "/kube-scheduler");
         QCOMPARE(changes[0]["to"], "cp-2");
+        QCOMPARE(toText(run.summary().value("findings")), "[]");
         if (address.isEmpty())
             QCOMPARE(run.gaps().join(", ").count("not-exposed open"), 2);
         QCOMPARE(run.gaps().filter(QRegularExpression("not-exposed|cp-1")), run.gaps());

@@ -11,7 +11,7 @@ using namespace leaseline::test;
 namespace {
 
 constexpr int rate = 30;
-constexpr int pods = 1950;
+constexpr int podCount = 1950;
 
 WallTime timeOf(const QJsonValue& text)
 {
@@ -53,7 +53,7 @@ private slots:
         Leaseline recorder(
             {"record", "--kubeconfig", m_lab.kubeconfig(), "--output", m_recording, "--usage-interval", "1s"});
         QVERIFY2(recorder.waitForError("Recording"), qPrintable(recorder.errors()));
-        const auto load = m_lab.start({"pods", QString::number(pods), "--rate", QString::number(rate)});
+        const auto load = m_lab.start({"pods", QString::number(podCount), "--rate", QString::number(rate)});
         m_lab.run({"pods", "7", "--unfit"});
         m_lab.run({"metrics-server", "fail"});
         QVERIFY(recorder.waitForError("metrics-server: http-error"));
@@ -66,7 +66,7 @@ private slots:
         QCOMPARE(m_lab.run({"term", "leader"}), m_leaders.last());
         m_leaders << m_lab.run({"wait-leader", "--other-than", m_leaders.last()});
         QCOMPARE(load->wait(), 0);
-        m_lab.run({"wait-bound", QString::number(pods)});
+        m_lab.run({"wait-bound", QString::number(podCount)});
 
         // The file can be read while it is written. The run goes on until it holds a scrape after the last bind.
         const auto done = std::chrono::system_clock::now();
@@ -97,8 +97,8 @@ private slots:
         const QRegularExpression drops("apiserver_terminated_watchers_total\\{.*resource=\"pods\"\\} (\\d+)");
         QVERIFY2(drops.match(m_lab.run({"kubectl", "get", "--raw", "/metrics"})).captured(1).toInt() > 0,
                  "The burst made the API server drop no pod watch");
-        QCOMPARE(m_witness["bound"].toArray().size(), pods);
-        QCOMPARE(m_summary.value("scheduling")["podsBound"], pods);
+        QCOMPARE(m_witness["bound"].toArray().size(), podCount);
+        QCOMPARE(m_summary.value("scheduling")["podsBound"], podCount);
         QCOMPARE(m_summary.value("coverage")["pods"], 1);
     }
 
@@ -108,7 +108,7 @@ private slots:
     {
         const int count = m_summary.value("scheduling")["attemptLatency"]["count"].toInt();
         // The pod that is under way when an interval begins makes it one more.
-        QVERIFY2(count <= pods && count >= pods - 2 * (rate + 1), qPrintable(QString::number(count)));
+        QVERIFY2(count <= podCount && count >= podCount - 2 * (rate + 1), qPrintable(QString::number(count)));
     }
 
     void theWaitsShowTheStall()
@@ -118,6 +118,44 @@ private slots:
         VERIFY_NEAR(scheduling["podWait"]["max"].toDouble(), leaderless, 4);
         VERIFY_NEAR(scheduling["pendingPeak"].toDouble(), rate * leaderless, 4 * rate);
         VERIFY_NEAR(scheduling["throughput"]["p50"].toDouble(), rate, 1);
+    }
+
+    void theRecoveryAgreesWithAnIndependentWatch()
+    {
+        const auto created = m_witness["created"].toVariant().value<QList<QVariant>>();
+        const auto bound = m_witness["bound"].toVariant().value<QList<QVariant>>();
+        const auto upTo = [](const QList<QVariant>& times, double time) {
+            return std::ranges::upper_bound(times, time, {}, [](const QVariant& each) { return each.toDouble(); })
+                   - times.begin();
+        };
+        for (const int index : {0, 1}) {
+            const auto change = m_summary.value("leadershipChanges")[index];
+            const auto records = matching(m_witness["leases"]);
+            const double takeover =
+                (*std::ranges::find_if(records,
+                                       [&](const QJsonObject& record) {
+                                           return record["holderIdentity"].toString().startsWith(m_leaders[index + 1]);
+                                       }))["seenAt"]
+                    .toDouble();
+            const double firstBind = bound.at(upTo(bound, takeover - 0.1)).toDouble() - takeover;
+            qint64 peak = 0;
+            for (const auto& time : created.mid(upTo(created, takeover - 1), 5 * rate))
+                peak = std::max<qint64>(peak, upTo(created, time.toDouble()) - upTo(bound, time.toDouble()));
+            qInfo("The witness saw the first bind after %.3f s, and a peak of %lld", firstBind, peak);
+            if (change["leaderlessSeconds"].toDouble() < 0.2)
+                continue; // Hardly a pod had to wait.
+            VERIFY_NEAR(change["firstBindSeconds"].toDouble(-1), std::max(firstBind, 0.0), 0.1);
+            VERIFY_NEAR(change["backlogPeak"].toDouble(), peak, std::max(1.0, 0.02 * double(peak)));
+            VERIFY_NEAR(change["bindStallSeconds"].toDouble(), change["leaderlessSeconds"].toDouble(), 2.5);
+            QVERIFY(change["drainSeconds"].toDouble() >= change["firstBindSeconds"].toDouble());
+            QCOMPARE(change["standby"], "warm");
+        }
+    }
+
+    void findsOnlyTheNodeThatWasLeftOut()
+    {
+        QCOMPARE(matching(m_summary["findings"], {{"id", "node-usage-missing"}}), matching(m_summary["findings"]));
+        QCOMPARE(toText(m_summary.value("findings")[0]["subjects"]), R"(["w-3"])");
     }
 
     void eachDeadSchedulerAndTheOutageHasItsGap()

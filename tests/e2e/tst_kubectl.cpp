@@ -105,7 +105,7 @@ private slots:
         // Between them, two groups and a user have the rights that Leaseline needs. Each alone does not.
         for (const auto& [subject, rule] :
              {std::pair("--group=one", "--verb=list,watch --resource=nodes,nodes.metrics.k8s.io"),
-              {"--group=two", "--verb=list,watch --resource=pods,leases"},
+              {"--group=two", "--verb=list,watch --resource=pods,leases,horizontalpodautoscalers"},
               {"--user=someone", "--verb=get,create --resource=pods/portforward"}}) {
             const auto name = QString(subject).section('=', 1);
             m_lab.run(QString("kubectl create clusterrole %1 %2").arg(name, rule).split(' '));

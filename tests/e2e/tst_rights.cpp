@@ -61,6 +61,7 @@ private slots:
         row("[pods/portforward]", "[none]", "scheduler",
             "Grant get and create on pods/portforward in the namespace kube-system");
         row("[nodes, pods]", "[pods]", "nodes", "Grant list and watch on nodes");
+        row("[horizontalpodautoscalers]", "[none]", "autoscalers", "Grant list and watch on horizontalpodautoscalers");
         row("[/metrics]", "[/none]", "scheduler", "Grant get on the non-resource URL /metrics");
     }
 

@@ -25,7 +25,7 @@ QByteArray buckets(const QByteArray& family, const QByteArray& labels, int quick
 Histogram latencyIn(const QByteArray& body)
 {
     const auto scrape = *ExpositionParser(names::isRecorded).parse(body.toStdString());
-    return SchedulerIndex(scrape.layout).attemptLatency(scrape.values);
+    return SchedulerIndex(scrape.layout).attemptLatency.merged(scrape.values);
 }
 
 } // namespace
@@ -42,8 +42,8 @@ private slots:
         QCOMPARE(std::ssize(scrape->values), body.count('\n') - body.count("\n#") - 1);
         const SchedulerIndex index(scrape->layout);
         QCOMPARE(index.leaderStatus(scrape->values), true);
-        QCOMPARE(index.pending(scrape->values).size(), 4);
-        QCOMPARE(index.attemptLatency(scrape->values).count(), 250);
+        QCOMPARE(index.pending.sums(scrape->values).size(), 4);
+        QCOMPARE(index.attemptLatency.merged(scrape->values).count(), 250);
     }
 
     void readsEveryFormOfALine()
@@ -71,7 +71,7 @@ private slots:
         QTest::newRow("long series") << "a{b=\"" + QByteArray(5000, 'x') + "\"} 1\n"
                                      << "limit of 4 KiB";
         QByteArray many;
-        for (size_t number = 0; number <= ExpositionParser::seriesLimit; ++number)
+        for (size_t number = 0; number <= seriesLimit; ++number)
             many += "a{n=\"" + QByteArray::number(quint64(number)) + "\"} 1\n";
         QTest::newRow("many series") << many << "limit of 20,000";
     }

@@ -19,6 +19,23 @@ QJsonObject summaryOf(const analysis::Timeline& timeline)
     return toJson(analysis::summarize(timeline, timeline.whole()), timeline);
 }
 
+/// A later release may add keys, and must keep every one that there was.
+QString firstDifference(const QJsonValue& actual, const QJsonValue& expected)
+{
+    QStringList differences;
+    if (expected.isObject()) {
+        for (const auto& key : expected.toObject().keys())
+            differences << firstDifference(actual[key], expected[key]);
+    } else if (expected.isArray() && actual.toArray().size() == expected.toArray().size()) {
+        for (qsizetype index = 0; index < expected.toArray().size(); ++index)
+            differences << firstDifference(actual[index], expected[index]);
+    } else if (actual != expected) {
+        differences << toText(actual) + " is not " + toText(expected);
+    }
+    differences.removeAll("");
+    return differences.value(0);
+}
+
 } // namespace
 
 class RecordingTest : public QObject {
@@ -63,8 +80,7 @@ private slots:
         const auto summary = ::summaryOf((*reopened)->timeline());
         const auto expected = QJsonDocument::fromJson(readFile(fixture("format-1.json"))).object();
         QVERIFY(!expected.isEmpty());
-        for (const auto& key : expected.keys())
-            QCOMPARE(toText(summary[key]), toText(expected[key]));
+        QCOMPARE(firstDifference(summary, expected), "");
     }
 
     void anyValueOfAScrapeSurvivesToTheBit()

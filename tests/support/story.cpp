@@ -9,6 +9,16 @@
 
 namespace leaseline::test {
 
+namespace {
+
+QString secondsOf(Span span)
+{
+    return QString::number(toSeconds(span.from.time_since_epoch())) + '-'
+           + (span.isOpen() ? "open" : QString::number(toSeconds(span.to.time_since_epoch())));
+}
+
+} // namespace
+
 Story::Story(bool podWatch)
 {
     add(RunStarted{.context = "story", .server = "https://127.0.0.1:6443", .podWatch = podWatch});
@@ -105,7 +115,14 @@ Story& Story::scrape(const Scheduler& scheduler, const QString& route)
         line(R"(leader_election_master_status{name="kube-scheduler"})", *scheduler.leads ? 1 : 0);
     line(R"(scheduler_pending_pods{queue="active"})", scheduler.active);
     line(R"(scheduler_pending_pods{queue="unschedulable"})", scheduler.unschedulable);
+    line("process_resident_memory_bytes", scheduler.mebibytes * 0x1p20);
+    if (scheduler.cacheNodes) {
+        line(R"(scheduler_cache_size{type="nodes"})", *scheduler.cacheNodes);
+        line(R"(scheduler_cache_size{type="pods"})", scheduler.cachePods);
+    }
     const auto& [quick, slow, slowest] = scheduler.attempts;
+    if (quick + slow + slowest > 0)
+        line(R"(scheduler_schedule_attempts_total{result="scheduled"})", quick + slow + slowest);
     for (const auto& [bound, count] :
          {std::pair("0.01", quick), {"0.02", quick + slow}, {"+Inf", quick + slow + slowest}}) {
         if (quick + slow + slowest > 0)
@@ -118,12 +135,12 @@ Story& Story::scrape(const Scheduler& scheduler, const QString& route)
                                 wall(std::floor(now() + scheduler.clockAhead)), *parsed});
 }
 
-Story& Story::pods(int bound, Backlog backlog, double length)
+Story& Story::pods(int bound, Backlog backlog, double length, double binding)
 {
     PodsCounted counted{instant(now() - length), backlog.total()};
     PodCounts counts{"default-scheduler", backlog, backlog.waiting, bound};
     if (bound > 0)
-        counts.binds.push_back({counted.from, m_time, bound});
+        counts.binds.push_back({instant(now() - binding), m_time, bound});
     for (int pod = 0; pod < bound; ++pod)
         counted.waits.add(5ms + pod * 100us);
     counted.schedulers.push_back(counts);
@@ -137,14 +154,18 @@ QJsonObject Story::summary(std::optional<Span> range) const
 
 QStringList Story::gaps() const
 {
-    const auto seconds = [](Instant time) {
-        return time == stillOpen ? "open" : QString::number(toSeconds(time.time_since_epoch()));
-    };
     QStringList lines;
     for (const auto& gap : timeline().gapsIn(timeline().whole()))
-        lines << QStringList{nameOf(gap.target.source), gap.target.name, nameOf(gap.cause),
-                             seconds(gap.span.from) + '-' + seconds(gap.span.to)}
-                     .join(' ');
+        lines << QStringList{nameOf(gap.target.source), gap.target.name, nameOf(gap.cause), secondsOf(gap.span)}.join(
+            ' ');
+    return lines;
+}
+
+QStringList Story::findings() const
+{
+    QStringList lines;
+    for (const auto& finding : timeline().findings)
+        lines << QStringList{finding.id, finding.target, secondsOf(finding.span)}.join(' ');
     return lines;
 }
 
@@ -160,7 +181,7 @@ void Story::writeTo(const QString& path) const
 void tellFailover(Story& story)
 {
     Scheduler first{"cp-1", -1000, true, {100, 0, 0}};
-    Scheduler second{"cp-2"};
+    Scheduler second{.host = "cp-2", .cacheNodes = 1};
     const Scheduler third{"cp-3"};
     const NodeInfo node{.name = "cp-1", .ready = true, .controlPlane = true, .cpuCores = 2, .memoryBytes = 4e9};
     story.add(VersionSeen{"v1.34.3"}).listLease(story.leaseOf("cp-1")).routes({"cp-1", "cp-2", "cp-3"});
@@ -176,6 +197,7 @@ void tellFailover(Story& story)
             leader.leads = true;
             leader.attempts[time % 7 == 0 ? 1 : 0] += bound;
             leader.active = waiting;
+            leader.cachePods += bound;
             leader.unschedulable = 7;
             story.lease(leader.host).scrape(leader);
         } else {
@@ -183,11 +205,12 @@ void tellFailover(Story& story)
         }
         if (time > 40)
             story.fail({Source::Scheduler, "cp-1"}, GapCause::Unreachable);
+        second.cachePods = std::max(second.cachePods, first.cachePods);
         if (time % 5 == 0 && time < 57)
             story.scrape(second);
         if (time % 5 == 0)
             story.scrape(third);
-        story.pods(bound, {waiting, 7});
+        story.pods(bound, {waiting, 7}, 1, time == 57 ? 0 : 1);
         if (time >= 15 && time < 30)
             story.fail(Target::only(Source::MetricsServer), GapCause::HttpError);
         else

@@ -19,6 +19,9 @@ struct Scheduler {
     std::optional<double> cpuSeconds;
     /// How far its node's clock is ahead of ours.
     double clockAhead = 0;
+    std::optional<int> cacheNodes;
+    int cachePods = 0;
+    double mebibytes = 128;
 };
 
 /// Tells a run to an Analyzer, with the ticks that a real run has. Times are seconds since its start.
@@ -46,8 +49,8 @@ public:
 
     Story& routes(const QStringList& hosts, bool named = true);
     Story& scrape(const Scheduler& scheduler, const QString& route = {});
-    /// One interval of the pod watch that ends now, with binds spread over it.
-    Story& pods(int bound, Backlog backlog = {}, double length = 1);
+    /// One interval of the pod watch that ends now, with binds spread over its last `binding` seconds.
+    Story& pods(int bound, Backlog backlog = {}, double length = 1, double binding = 1);
 
     double now() const { return toSeconds(m_time.time_since_epoch()); }
     static Instant instant(double seconds) { return Instant(fromSeconds(seconds)); }
@@ -59,6 +62,8 @@ public:
     QJsonObject summary(std::optional<Span> range = {}) const;
     /// `scheduler cp-1 unreachable 10-30`, with `open` for a missing end.
     QStringList gaps() const;
+    /// `lease-at-risk kube-system/kube-scheduler 2-9`.
+    QStringList findings() const;
     void writeTo(const QString& path) const;
 
 private:

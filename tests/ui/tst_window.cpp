@@ -4,12 +4,17 @@
 #include "tests/support/suite.h"
 #include "ui/mainwindow.h"
 #include "ui/panels/entrylist.h"
+#include "ui/panels/nodespanel.h"
+#include "ui/timeline/figure.h"
 
 #include <QAbstractItemModelTester>
 #include <QApplication>
 #include <QClipboard>
+#include <QLineEdit>
 #include <QMenu>
 #include <QRandomGenerator>
+#include <QTabBar>
+#include <QTableView>
 #include <QToolButton>
 
 using namespace leaseline;
@@ -86,6 +91,84 @@ private slots:
             shown.rows("Sources"),
             "cp-1 · unreachable\nthe detail\nRoute: port-forward kube-system/cp-1:10259\nNext: The next step.");
         VERIFY_CONTAINS(shown.rows("Sources"), "Last error at 10:00:29: the detail");
+    }
+
+    void showsTheAnatomyOfAFailover()
+    {
+        Window shown;
+        shown.session.open(m_recording);
+        QVERIFY(shown.says(
+            "Failover",
+            "cp-1 stopped renewing; cp-2 took over, warm.\nLast renewal: 10:00:40.0\nWithout a leader: 17 s"));
+        QVERIFY(shown.says("Failover", "Backlog peak: 487 pods\nBacklog drained in: 23 s"));
+    }
+
+    void leasesAndNodesShowTheStateAtTheCursor()
+    {
+        Window shown;
+        shown.session.open(m_recording);
+        QVERIFY(shown.says("Scheduler leader", "cp-2"));
+        auto* tabs = shown.window.findChild<QTabBar*>();
+        auto* view = shown.find<QAbstractScrollArea>("Timeline");
+        const auto clickAt = [&](double seconds) {
+            QTest::keyClick(view, Qt::Key_Escape);
+            const auto axis =
+                Figure::axisIn(QRectF(view->viewport()->rect()).adjusted(12, 0, -16, 0), {Instant(), Instant(120s)});
+            QTest::mouseClick(view->viewport(), Qt::LeftButton, {}, {int(axis.x(Story::instant(seconds))), 100});
+        };
+        QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(1).center());
+        VERIFY_CONTAINS(shown.rows("Leases"),
+                        "Term 2: cp-2, from 10:00:57 for 63 s\nTerm 1: cp-1, from 10:00:00 for 40 s");
+        clickAt(50);
+        VERIFY_CONTAINS(shown.rows("Leases"), "scheduler · no leader");
+        clickAt(20);
+        VERIFY_CONTAINS(shown.rows("Leases"), "scheduler · cp-1");
+
+        QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(2).center());
+        QTest::qWait(0);
+        const auto* table = shown.find<QTableView>("Node table")->model();
+        QCOMPARE(table->index(0, NodesModel::Cpu).data(), "no data");
+        clickAt(100);
+        QCOMPARE(table->index(0, NodesModel::Cpu).data(), "25%");
+    }
+
+    void nodesCanBeSortedAndFiltered()
+    {
+        Story story;
+        NodesSeen nodes{true};
+        for (const char* name : {"w-10", "w-2", "win-1"})
+            nodes.nodes.push_back(
+                {.name = name, .ready = true, .os = name[1] == 'i' ? "windows" : "linux", .cpuCores = 10});
+        story.add(nodes).at(1).add(
+            UsageSampled{.busiest = {{"w-10", 1}, {"w-2", 0.9}}, .reporting = 2, .missing = QStringList("win-1")});
+        NodesPanel panel(Theme::light());
+        panel.showMoment(story.timeline(), story.timeline().end);
+        auto* table = panel.findChild<QTableView*>();
+        const auto names = [&] {
+            QStringList shown;
+            for (int row = 0; row < table->model()->rowCount(); ++row)
+                shown << table->model()->index(row, 0).data().toString();
+            return shown.join(' ');
+        };
+        QCOMPARE(names(), "w-2 w-10 win-1");
+        table->sortByColumn(NodesModel::Cpu, Qt::DescendingOrder);
+        QCOMPARE(names(), "w-10 w-2 win-1");
+        QTest::keyClicks(panel.findChild<QLineEdit*>(), "Windows");
+        QCOMPARE(names(), "win-1");
+    }
+
+    void showingAnApiLaneTurnsItsMetricsOn()
+    {
+        FakeCluster cluster;
+        cluster.on("/metrics", 200, "apiserver_request_total{code=\"200\"} 1\n");
+        Window shown({.kubeconfig = writeFile(m_folder.filePath("lanes"), cluster.kubeconfig())});
+        shown.session.connectTo();
+        QVERIFY(shown.says("API server", "ready"));
+        const auto& timeline = shown.session.feed()->timeline();
+        QVERIFY(!timeline.health.contains(Target::apiMetrics()));
+        const auto actions = shown.window.findChildren<QAction*>();
+        (*std::ranges::find(actions, "etcd latency", &QAction::text))->trigger();
+        QVERIFY(eventually([&] { return timeline.healthOf(Target::apiMetrics()).isGood(); }));
     }
 
     void oneClickSavesOrCopiesThePicture()

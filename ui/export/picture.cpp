@@ -43,6 +43,7 @@ void drawKey(QPainter& painter, const QRectF& box, const Theme& theme)
         painter.fillRect(sample, withAlpha(theme.hatch, 0.1F));
         drawHatch(painter, sample, theme.hatch);
     });
+    entry("finding", [&](const QRectF& sample) { fillRounded(painter, sample, withAlpha(theme.amber, 0.35F), 3); });
     entry("failed scrapes", [&](const QRectF& sample) { painter.fillRect(sample.adjusted(0, 1, 0, -1), theme.red); });
     drawLine(painter, box, "Leaseline", style, Qt::AlignRight);
 }
@@ -57,7 +58,7 @@ QImage renderPicture(const analysis::Timeline& timeline, Span range, const Theme
     image.fill(theme.surface);
 
     // A page too small for all lanes gets the same layout, drawn smaller.
-    Figure figure;
+    Figure figure(options.optionalLanes);
     const double leastHeight = figure.leastHeight(timeline) + headerHeight + keyHeight + 2 * margin;
     const double shrink = std::min({1.0, options.size.height() / leastHeight, options.size.width() / narrowestLayout});
     const auto page = QRectF(QPointF(), QSizeF(options.size) / shrink).adjusted(margin, margin, -margin, -margin / 2);

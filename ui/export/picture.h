@@ -12,6 +12,7 @@ struct PictureOptions {
     /// The layout's size. The image has `scale` times as many pixels each way.
     QSize size{1600, 1000};
     double scale = 1;
+    QStringList optionalLanes;
 };
 
 /// The timeline laid out for a page, with a title and a key, so that it stands alone.

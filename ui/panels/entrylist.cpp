@@ -141,6 +141,12 @@ EntryList::EntryList(const Theme& theme, const QString& name, QString whenEmpty)
     connect(&m_model, &EntryModel::dataChanged, this, [this] { scheduleDelayedItemsLayout(); });
 }
 
+const Entry* EntryList::selectedEntry() const
+{
+    const auto rows = selectedIndexes();
+    return rows.isEmpty() ? nullptr : &m_model.entry(rows.first().row());
+}
+
 void EntryList::paintEvent(QPaintEvent* event)
 {
     QListView::paintEvent(event);

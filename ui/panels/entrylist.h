@@ -18,6 +18,8 @@ struct Entry {
     QString body;
     /// Shown only in the tooltip, and when the row is copied.
     QString more;
+    /// The change of leader that it tells of.
+    std::optional<size_t> change;
 
     bool operator==(const Entry&) const = default;
 };
@@ -42,6 +44,9 @@ public:
     EntryList(const Theme& theme, const QString& name, QString whenEmpty);
 
     void setEntries(std::vector<Entry> entries) { m_model.setEntries(std::move(entries)); }
+
+    /// Null if no row is selected.
+    const Entry* selectedEntry() const;
 
 protected:
     void paintEvent(QPaintEvent* event) override;

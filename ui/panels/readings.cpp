@@ -51,7 +51,7 @@ Reading leader(const Timeline& timeline)
         return {.value = "no leader", .note = "for " + formatDuration(timeline.end - since), .level = Level::Bad};
     }
 
-    const auto age = timeline.end - lease->lastRenewal;
+    const auto age = timeline.end - lease->lastRenewal();
     QString note = QString("renewed %1 s ago").arg(toSeconds(age), 0, 'f', age < 10s ? 1 : 0);
     if (timeline.routes.size() > 1)
         note +=

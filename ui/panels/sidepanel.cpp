@@ -4,6 +4,11 @@
 #include "model/analysis/sources.h"
 #include "model/analysis/wording.h"
 
+#include "ui/panels/failoverpanel.h"
+#include "ui/panels/leaseentries.h"
+#include "ui/panels/nodespanel.h"
+
+#include <QLabel>
 #include <QTabWidget>
 #include <QVBoxLayout>
 
@@ -20,11 +25,13 @@ std::vector<Entry> eventEntries(const Timeline& timeline)
     std::ranges::reverse(events);
     for (const auto& event : events) {
         const auto level = event.kind == Event::Kind::Leadership ? Level::Bad
-                           : event.kind == Event::Kind::Gap      ? Level::Warning
-                                                                 : Level::Neutral;
+                           : event.kind == Event::Kind::Notice   ? Level::Neutral
+                                                                 : Level::Warning;
+        const bool isFinding = event.kind == Event::Kind::Finding;
         entries.push_back({event.subject + QString::number(event.span.from.time_since_epoch().count()),
-                           timeOfDay(timeline, event.span.from), level, event.headline, event.explanation,
-                           event.nextStep});
+                           timeOfDay(timeline, event.span.from), level, event.headline,
+                           event.explanation + (isFinding ? "\nNext: " + event.nextStep : QString()),
+                           isFinding ? QString() : event.nextStep, event.change});
     }
     return entries;
 }
@@ -59,24 +66,85 @@ std::vector<Entry> sourceEntries(const Timeline& timeline)
 
 SidePanel::SidePanel(const Theme& theme, QWidget* parent)
     : QFrame(parent)
-    , m_events(new EntryList(theme, "Events", "Changes of leader and gaps in the data appear here."))
+    , m_tabs(new QTabWidget)
+    , m_events(new EntryList(theme, "Events", "Changes of leader, findings and gaps in the data appear here."))
+    , m_leases(new EntryList(theme, "Leases", "No Lease is known at this time."))
+    , m_nodes(new NodesPanel(theme))
     , m_sources(new EntryList(theme, "Sources", "Each source appears here, with its route and its state."))
+    , m_when(new QLabel)
+    , m_failover(new FailoverPanel(theme))
 {
     setObjectName("card");
-    setMinimumWidth(260);
-    auto* tabs = new QTabWidget;
-    tabs->setAccessibleName("Details");
-    for (auto* list : {m_events, m_sources})
-        tabs->addTab(list, list->accessibleName());
+    m_tabs->setAccessibleName("Details");
+    for (QWidget* page : std::initializer_list<QWidget*>{m_events, m_leases, m_nodes, m_sources})
+        m_tabs->addTab(page, page->accessibleName());
+    m_when->setAccessibleName("Time shown");
+    m_when->setFont(uiFont(12));
+    m_when->setWordWrap(true);
+    m_when->setForegroundRole(QPalette::PlaceholderText);
+    m_when->setContentsMargins(14, 6, 14, 4);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 5);
-    layout->addWidget(tabs);
+    layout->setSpacing(0);
+    layout->addWidget(m_tabs, 1);
+    layout->addWidget(m_when);
+    layout->addWidget(m_failover);
+
+    connect(m_tabs, &QTabWidget::currentChanged, this, [this] {
+        showFailover();
+        showMoment(m_moment);
+    });
+    connect(m_events->selectionModel(), &QItemSelectionModel::selectionChanged, this, &SidePanel::showFailover);
+    forget();
 }
 
 void SidePanel::showTimeline(const Timeline& timeline)
 {
+    m_timeline = &timeline;
     m_events->setEntries(eventEntries(timeline));
     m_sources->setEntries(sourceEntries(timeline));
+    showFailover();
+}
+
+void SidePanel::showMoment(std::optional<Instant> time)
+{
+    m_moment = time;
+    const auto* page = m_tabs->currentWidget();
+    setMinimumWidth(page == m_nodes ? 520 : 290);
+    m_when->setVisible(page == m_leases || page == m_nodes);
+    const auto moment = time.value_or(m_timeline->end);
+    const auto when = timeOfDay(*m_timeline, moment);
+    m_when->setText(time ? "At the cursor, " + when + '.'
+                         : "At " + when + ". Point at the timeline, or click it, to look back.");
+    if (page == m_leases)
+        m_leases->setEntries(leaseEntries(*m_timeline, moment));
+    if (page == m_nodes)
+        m_nodes->showMoment(*m_timeline, moment);
+}
+
+void SidePanel::forget()
+{
+    static const Timeline nothing;
+    m_events->clearSelection();
+    showTimeline(nothing);
+    showMoment({});
+}
+
+void SidePanel::showFailover()
+{
+    // The selected change, else the failover that is under way, else the scheduler's last.
+    const auto& changes = m_timeline->changes;
+    const auto* selected = m_events->selectedEntry();
+    auto failover = selected != nullptr && selected->change && *selected->change < changes.size()
+                        ? failoverOf(*m_timeline, *selected->change)
+                        : openFailover(*m_timeline);
+    for (size_t index = changes.size(); !failover && index > 0; --index) {
+        if (isSchedulerLease(changes[index - 1].lease))
+            failover = failoverOf(*m_timeline, index - 1);
+    }
+    if (failover)
+        m_failover->showFailover(*failover, *m_timeline);
+    m_failover->setVisible(failover && m_tabs->currentWidget() == m_events);
 }
 
 } // namespace leaseline::ui

@@ -33,6 +33,11 @@ double TimeAxis::x(Instant time) const
     return left + (right - left) * toSeconds(time - range.from) / toSeconds(std::max<Duration>(range.length(), 1us));
 }
 
+Instant TimeAxis::timeAt(double x) const
+{
+    return range.from + fromSeconds(toSeconds(range.length()) * (x - left) / (right - left));
+}
+
 std::vector<TimeAxis::Tick> TimeAxis::ticks(const analysis::WallClock& clock) const
 {
     const auto step =
@@ -57,6 +62,15 @@ std::vector<TimeAxis::Tick> TimeAxis::ticks(const analysis::WallClock& clock) co
 
 ValueAxis ValueAxis::linear(double highest, Unit unit, int intervals)
 {
+    if (unit == Unit::Bytes) {
+        // Round in the unit that the labels use.
+        const double size = highest > 0x1p32 ? 0x1p30 : 0x1p20;
+        auto axis = linear(highest / size, Unit::Count, intervals);
+        axis.m_top *= size;
+        for (auto& tick : axis.m_ticks)
+            tick = {tick.value * size, tick.label + (size == 0x1p30 ? " GiB" : " MiB")};
+        return axis;
+    }
     highest = std::max(highest, unit == Unit::Count ? 1 : unit == Unit::Share ? 0.1 : 0.001);
     const double least = std::max(highest / intervals, unit == Unit::Count ? 1.0 : 0.0);
     const double magnitude = std::pow(10, std::floor(std::log10(least)));
@@ -76,12 +90,12 @@ ValueAxis ValueAxis::linear(double highest, Unit unit, int intervals)
 
 ValueAxis ValueAxis::logarithmic(double lowest, double highest, double intervals)
 {
-    // Below a tenth of a millisecond nothing here is measured; it is only interpolated.
-    const int bottom = int(std::floor(std::log10(std::max(lowest, 1e-4)) + 1e-6));
+    constexpr double smallest = 1e-6;
+    const int bottom = int(std::floor(std::log10(std::max(lowest, smallest)) + 1e-6));
     ValueAxis axis;
     axis.m_logarithmic = true;
     axis.m_bottom = bottom;
-    axis.m_top = std::max(bottom + 1.0, std::log10(std::max(highest, 1e-4)) + 0.1);
+    axis.m_top = std::max(bottom + 1.0, std::log10(std::max(highest, smallest)) + 0.1);
     const int stride = int(std::ceil((axis.m_top - bottom) / intervals));
     for (int power = bottom; power <= axis.m_top; ++power) {
         const double value = std::pow(10, power);

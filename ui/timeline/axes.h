@@ -18,11 +18,12 @@ struct TimeAxis {
     };
 
     double x(Instant time) const;
+    Instant timeAt(double x) const;
     /// Round times of day, in UTC.
     std::vector<Tick> ticks(const analysis::WallClock& clock) const;
 };
 
-enum class Unit { Seconds, Count, Share };
+enum class Unit { Seconds, Count, Share, Bytes };
 
 /// Maps values to a share of a lane's height, between round bounds.
 class ValueAxis {

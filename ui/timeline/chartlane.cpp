@@ -16,6 +16,7 @@ struct Line {
     QString legend;
     QColor colour;
     bool filled = false;
+    bool dashed = false;
     std::vector<PointRun> runs;
     /// Of the points in the runs.
     double lowest = std::numeric_limits<double>::infinity();
@@ -42,9 +43,16 @@ std::vector<Line> linesOf(const Canvas& canvas, const ChartContent& content)
         std::erase_if(runs, [&](const PointRun& run) { return !range.touches({run.front().time, run.back().time}); });
         lines.push_back({spec.legend.isEmpty() ? spec.name : spec.legend,
                          spec.ink ? canvas.theme.colourOf(*spec.ink) : canvas.hostColour(spec.name), spec.filled,
-                         std::move(runs)});
+                         spec.dashed, std::move(runs)});
         for (const auto& run : lines.back().runs)
             lines.back().measure(run);
+    }
+    for (const auto& [value, legend, ink] : content.objectives) {
+        const auto range = canvas.axis.range;
+        const PointRun level{{range.from, float(value)}, {range.to, float(value)}};
+
+        lines.push_back({legend, canvas.theme.colourOf(ink), false, true, {level}});
+        lines.back().measure(level);
     }
     return lines;
 }
@@ -91,14 +99,15 @@ void drawUpArrow(QPainter& painter, QPointF at, const QColor& colour)
 void drawLegend(const Canvas& canvas, double top, double leftLimit, const std::vector<Line>& lines)
 {
     const auto font = uiFont(12);
-    std::vector<std::pair<QString, QColor>> entries;
+    std::vector<std::tuple<QString, QColor, bool>> entries;
     std::optional<double> topBucket;
     for (const auto& line : lines) {
-        entries.emplace_back(line.legend, line.colour);
+        if (!line.legend.isEmpty())
+            entries.emplace_back(line.legend, line.colour, line.dashed);
         topBucket = std::max(topBucket, line.topBucket);
     }
     if (topBucket)
-        entries.emplace_back("more than " + formatSeconds(*topBucket), QColor());
+        entries.emplace_back("more than " + formatSeconds(*topBucket), QColor(), false);
 
     // Long host names give way evenly.
     constexpr double swatch = 18;
@@ -106,13 +115,13 @@ void drawLegend(const Canvas& canvas, double top, double leftLimit, const std::v
     const double room = canvas.axis.right - leftLimit - spacing;
     double needed = 0;
     for (const auto& entry : entries)
-        needed += swatch + widthOf(entry.first, font) + spacing;
+        needed += swatch + widthOf(std::get<QString>(entry), font) + spacing;
     const double widest = needed <= room ? room : room / double(entries.size()) - swatch - spacing;
 
     double right = canvas.axis.right;
     const double middle = top + (Canvas::titleHeight - 4) / 2;
     std::ranges::reverse(entries);
-    for (const auto& [text, colour] : entries) {
+    for (const auto& [text, colour, dashed] : entries) {
         const double width = std::min(widthOf(text, font), std::max(widest, 24.0));
         if (right - width - swatch < leftLimit)
             break;
@@ -121,7 +130,10 @@ void drawLegend(const Canvas& canvas, double top, double leftLimit, const std::v
         drawLine(canvas.painter, {right - width, middle - 8, width, 16}, text, {font, canvas.theme.muted},
                  Qt::AlignLeft, Qt::ElideMiddle);
         right -= width + swatch;
-        if (colour.isValid())
+        if (dashed)
+            for (const double offset : {0, 8})
+                fillRounded(canvas.painter, {right + offset, middle - 1.5, 5, 3}, colour, 1.5);
+        else if (colour.isValid())
             fillRounded(canvas.painter, {right, middle - 1.5, 13, 3}, colour, 1.5);
         else
             drawUpArrow(canvas.painter, {right + 8, middle + 3}, canvas.theme.text);
@@ -151,7 +163,7 @@ std::vector<SeriesPlot::Stroke> placeLines(const Canvas& canvas, const QRectF& p
                 }
             }
             if (points.size() > 1)
-                strokes.push_back({points, line.colour, line.filled});
+                strokes.push_back({points, line.colour, line.filled, line.dashed});
             else
                 fillRounded(canvas.painter, QRectF(-1.6, -1.6, 3.2, 3.2).translated(points.first()), line.colour, 1.6);
         }
@@ -172,7 +184,7 @@ void ChartLane::paint(const Canvas& canvas, double top, double height)
     const auto content = m_spec.content(timeline);
     const QRectF plot(QPointF(canvas.axis.left, top + Canvas::titleHeight + 2),
                       QPointF(canvas.axis.right, top + height - bottomPadding));
-    const auto lines = linesOf(canvas, content);
+    const auto lines = content.excuse.isEmpty() ? linesOf(canvas, content) : std::vector<Line>();
     const auto axis = axisFor(lines, m_spec.unit, plot.height());
     drawLegend(canvas, top, canvas.drawTitle(top, content.title), lines);
     drawGrid(canvas, plot, axis);
@@ -184,10 +196,8 @@ void ChartLane::paint(const Canvas& canvas, double top, double height)
         return;
     }
     marks.addGaps(timeline.healthOf(Source::Recorder));
-    for (const auto source : content.sources)
-        marks.addGaps(timeline.healthOf(source), content.sources.size() == 1 ? ""
-                                                 : source == Source::Pods    ? "pod watch "
-                                                                             : "scheduler ");
+    for (const auto& [health, prefix] : content.sources)
+        marks.addGaps(*health, prefix);
     marks.addLulls(timeline.family(content.metric).lulls);
     if (axis) {
         const auto strokes = placeLines(canvas, plot, *axis, lines);

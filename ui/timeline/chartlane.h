@@ -14,6 +14,13 @@ struct LineSpec {
     /// Without one, the line is a host's and has its colour.
     std::optional<Ink> ink;
     bool filled = false;
+    bool dashed = false;
+};
+
+struct GapSource {
+    const analysis::Health* health = nullptr;
+    /// Goes before the cause, in a lane with several sources.
+    QString prefix;
 };
 
 /// What a lane shows of one timeline.
@@ -23,9 +30,11 @@ struct ChartContent {
     analysis::Metric metric = {};
     std::vector<LineSpec> lines;
     /// Whose gaps leave these lines without data.
-    std::vector<Source> sources;
+    std::vector<GapSource> sources;
     /// Takes the plot's place when the lane can have no data at all.
     QString excuse;
+    /// Levels to compare the lines with, each with its legend.
+    std::vector<std::tuple<double, QString, Ink>> objectives;
 };
 
 struct ChartSpec {

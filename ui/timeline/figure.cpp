@@ -25,9 +25,14 @@ void drawTimeLabels(const Canvas& canvas, double top)
 
 } // namespace
 
-Figure::Figure()
-    : m_lanes(createLanes())
+Figure::Figure(const QStringList& optionalLanes)
+    : m_lanes(createLanes(optionalLanes))
 {
+}
+
+TimeAxis Figure::axisIn(const QRectF& box, Span range)
+{
+    return {range, box.left() + labelsWidth, box.right()};
 }
 
 double Figure::leastHeight(const analysis::Timeline& timeline) const
@@ -43,7 +48,7 @@ void Figure::paint(QPainter& painter, const QRectF& box, const analysis::Timelin
 {
     painter.save();
     painter.setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing);
-    const Canvas canvas(painter, theme, timeline, {range, box.left() + labelsWidth, box.right()}, box.left());
+    const Canvas canvas(painter, theme, timeline, axisIn(box, range), box.left());
     const double bottom = box.bottom() - axisHeight;
     drawTimeLabels(canvas, bottom);
 
@@ -59,7 +64,7 @@ void Figure::paint(QPainter& painter, const QRectF& box, const analysis::Timelin
     drawChangeLines(canvas, top + 2, bottom);
     for (const auto& lane : m_lanes) {
         const double height = lane->leastHeight(timeline) + spare * lane->stretch() / stretch;
-        if (top < bottom && top + height > box.top())
+        if (height > 0 && top < bottom && top + height > box.top())
             lane->paint(canvas, std::round(top), std::round(top + height) - std::round(top));
         top += height;
     }

@@ -7,7 +7,10 @@ namespace leaseline::ui {
 /// All lanes over one time axis. The window and every exported picture draw with this.
 class Figure {
 public:
-    Figure();
+    /// With the lanes that are always shown, and those of the optional ones that have these ids.
+    explicit Figure(const QStringList& optionalLanes = {});
+
+    static TimeAxis axisIn(const QRectF& box, Span range);
 
     double leastHeight(const analysis::Timeline& timeline) const;
 

@@ -57,7 +57,11 @@ void GapMarks::drawLabels()
             continue;
         taken.push_back(*box);
         painter.setPen(label.isGap ? QPen(theme.border) : Qt::NoPen);
-        painter.setBrush(label.isGap ? theme.surface : Qt::transparent);
+        const bool isCrossed =
+            std::ranges::any_of(m_canvas.timeline.changes, [&](const analysis::LeadershipChange& change) {
+                return box->contains(m_canvas.axis.x(change.at), box->center().y());
+            });
+        painter.setBrush(label.isGap || isCrossed ? theme.surface : Qt::transparent);
         painter.drawRoundedRect(*box, 3, 3);
         drawLine(painter, *box, label.text, {font, label.isGap ? theme.text : theme.muted}, Qt::AlignHCenter);
     }

@@ -1,6 +1,6 @@
 #include "ui/timeline/lanes.h"
 
-#include "ui/timeline/chartlane.h"
+#include "ui/timeline/findingslane.h"
 #include "ui/timeline/leadershiplane.h"
 #include "ui/timeline/scrapelane.h"
 
@@ -16,12 +16,12 @@ std::vector<LineSpec> quantileLines(Metric metric)
     return {{metric, "p50", {}, Ink::Sky}, {metric, "p90", {}, Ink::Blue}, {metric, "p99", {}, Ink::Text}};
 }
 
-ChartContent attemptLatency(const Timeline& /*timeline*/)
+ChartContent attemptLatency(const Timeline& timeline)
 {
     return {"Scheduling attempt latency",
             Metric::AttemptLatency,
             quantileLines(Metric::AttemptLatency),
-            {Source::Scheduler}};
+            {{&timeline.healthOf(Source::Scheduler)}}};
 }
 
 ChartContent podWait(const Timeline& timeline)
@@ -29,13 +29,20 @@ ChartContent podWait(const Timeline& timeline)
     return {"Pod wait, until bound",
             Metric::PodWait,
             quantileLines(Metric::PodWait),
-            {Source::Pods},
+            {{&timeline.healthOf(Source::Pods)}},
             timeline.run.podWatch ? "" : "the pod watch is off"};
 }
 
 ChartContent pendingPods(const Timeline& timeline)
 {
-    ChartContent content{"Pending pods", Metric::Queue, {}, {Source::Scheduler}};
+    if (timeline.lacks("scheduler_pending_pods") && timeline.run.podWatch)
+        return {"Pending pods, from the pod watch",
+                Metric::BacklogByClass,
+                {{Metric::BacklogByClass, "gated", {}, Ink::Purple},
+                 {Metric::BacklogByClass, "unschedulable", {}, Ink::Amber},
+                 {Metric::BacklogByClass, "waiting", {}, Ink::Blue, true}},
+                {{&timeline.healthOf(Source::Pods)}}};
+    ChartContent content{"Pending pods", Metric::Queue, {}, {{&timeline.healthOf(Source::Scheduler)}}};
     QStringList others;
     for (const auto& [queue, series] : timeline.family(Metric::Queue).series)
         others << queue;
@@ -50,7 +57,7 @@ ChartContent pendingPods(const Timeline& timeline)
         content.lines.push_back({Metric::Queue, queue, {}, Ink::Muted});
     if (timeline.run.podWatch) {
         content.lines.push_back({Metric::Backlog, "pending", "seen by API server", Ink::Text});
-        content.sources.push_back(Source::Pods);
+        content.sources = {{&timeline.leaderHealth, "scheduler "}, {&timeline.healthOf(Source::Pods), "pod watch "}};
     }
     return content;
 }
@@ -61,25 +68,25 @@ ChartContent throughput(const Timeline& timeline)
         return {"Throughput, pods/s, by the leader's metrics",
                 Metric::LeaderThroughput,
                 {{Metric::LeaderThroughput, "bound", {}, Ink::Green}},
-                {Source::Scheduler}};
+                {{&timeline.healthOf(Source::Scheduler)}}};
     return {"Throughput, pods/s",
             Metric::Throughput,
             {{Metric::Throughput, "created", {}, Ink::Muted}, {Metric::Throughput, "bound", {}, Ink::Green}},
-            {Source::Pods}};
+            {{&timeline.healthOf(Source::Pods)}}};
 }
 
-ChartContent nodes(const Timeline& /*timeline*/)
+ChartContent nodes(const Timeline& timeline)
 {
     return {"Nodes",
             Metric::Nodes,
             {{Metric::Nodes, "total", {}, Ink::Muted}, {Metric::Nodes, "ready", {}, Ink::Green}},
-            {Source::Nodes}};
+            {{&timeline.healthOf(Source::Nodes)}}};
 }
 
 auto usage(const char* title, Metric metric)
 {
     return [=](const Timeline& timeline) {
-        ChartContent content{title, metric, {}, {Source::MetricsServer}};
+        ChartContent content{title, metric, {}, {{&timeline.healthOf(Source::MetricsServer)}}};
         for (const auto& [node, series] : timeline.family(metric).series)
             content.lines.push_back({metric, node});
         return content;
@@ -88,10 +95,11 @@ auto usage(const char* title, Metric metric)
 
 } // namespace
 
-std::vector<std::unique_ptr<Lane>> createLanes()
+std::vector<std::unique_ptr<Lane>> createLanes(const QStringList& optionalIds)
 {
     std::vector<std::unique_ptr<Lane>> lanes;
     lanes.push_back(std::make_unique<LeadershipLane>());
+    lanes.push_back(std::make_unique<FindingsLane>());
     for (auto& spec : std::to_array<ChartSpec>({
              {Unit::Seconds, 3, attemptLatency},
              {Unit::Seconds, 2.4, podWait},
@@ -102,6 +110,10 @@ std::vector<std::unique_ptr<Lane>> createLanes()
              {Unit::Share, 1, usage("Control-plane memory", Metric::NodeMemory)},
          }))
         lanes.push_back(std::make_unique<ChartLane>(std::move(spec)));
+    for (const auto& lane : optionalLanes()) {
+        if (optionalIds.contains(lane.id))
+            lanes.push_back(std::make_unique<ChartLane>(lane.spec));
+    }
     lanes.push_back(std::make_unique<ScrapeLane>());
     return lanes;
 }

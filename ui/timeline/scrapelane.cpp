@@ -36,7 +36,7 @@ std::vector<Target> targetsOf(const analysis::Timeline& timeline)
 {
     std::vector<Target> targets;
     for (const auto& [target, health] : timeline.health) {
-        if (target.source != Source::Recorder)
+        if (target.source != Source::Recorder && target.source != Source::Autoscalers)
             targets.push_back(target);
     }
     return targets;

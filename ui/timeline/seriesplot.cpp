@@ -87,7 +87,8 @@ void SeriesPlot::paint(QPainter& painter, const QRectF& plot, const std::vector<
         for (auto& point : points)
             point.setY(plot.bottom() - point.y());
         auto* line = m_chart->take(m_chart->lines, lines++);
-        line->setPen(QPen(stroke.colour, 1.4, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+        line->setPen(
+            QPen(stroke.colour, 1.4, stroke.dashed ? Qt::DashLine : Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
         line->replace(points);
         if (!stroke.filled)
             continue;
@@ -103,6 +104,8 @@ void SeriesPlot::paint(QPainter& painter, const QRectF& plot, const std::vector<
     Chart::hideFrom(m_chart->areas, areas);
 
     m_chart->chart->layout()->activate();
+    // A dashed line is drawn as a path, which the painter's brush would fill.
+    painter.setBrush(Qt::NoBrush);
     m_chart->scene.render(&painter, target, area, Qt::IgnoreAspectRatio);
 }
 

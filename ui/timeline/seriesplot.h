@@ -20,6 +20,7 @@ public:
         QColor colour;
         /// Also shades the area down to the plot's bottom.
         bool filled = false;
+        bool dashed = false;
     };
 
     SeriesPlot();

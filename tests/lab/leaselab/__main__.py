@@ -69,6 +69,7 @@ def _parser() -> argparse.ArgumentParser:
                          "cont": "send SIGCONT to", "restart": "start anew"}.items():
         add(name, help=f"{effect} a process, and print its name").add_argument(
             "process", help="leader, cp-1, cp-2, cp-3, api-server, controller-manager or etcd")
+    add("cut-off", help="restart a standby so that it fills its cache and then hears no more").add_argument("process")
     add("wait-leader", help="wait until a running scheduler holds the Lease").add_argument("--other-than")
 
     metrics = add("metrics-server", help="make metrics-server work, fail with 503, list nothing, or misreport nodes")

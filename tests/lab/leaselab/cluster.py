@@ -15,6 +15,7 @@ from .errors import LabError
 from .pki import Authority
 from .plan import KUBELET_PORT, METRICS_SERVER_PORT, Plan
 from .process import Process
+from .relay import Relay
 from .witness import Witness
 
 
@@ -29,7 +30,7 @@ class Cluster:
         self.processes = {part.name: part for part in parts}
         self.api = Api(plan.server, self._authority.client_context("admin"))
         self.witness = Witness(self.api, plan.layout.namespace)
-        self.metrics_server = metrics_server.MetricsServer(parts)
+        self.metrics_server = metrics_server.MetricsServer(self.api, parts)
         cleanup.push_async_callback(self.api.close)
 
     async def start(self, workers: int) -> None:
@@ -67,7 +68,22 @@ class Cluster:
                          "/api/v1/namespaces/default"):
                 await self.wait_for(path, lambda: self.api.answers(path), [process])
         elif name in self.plan.hosts:
-            await self.wait_for(f"{name} to serve", lambda: self._scheduler_serves(name), [process])
+            await self.wait_for(f"{name} to serve", lambda: self._scheduler_says(name, "/healthz", "ok"), [process])
+
+    async def cut_off(self, host: str) -> None:
+        """Restarts a scheduler behind a relay, lets it fill its cache, and silences the relay."""
+        relay = Relay(self.plan.api_address)
+        server = await asyncio.start_server(relay.serve, self.plan.api_address, 0)
+        self._cleanup.callback(server.close)
+        kubeconfig = programs.relayed_kubeconfig(self.plan, server.sockets[0].getsockname()[1])
+        process = self.processes[host]
+        await process.end()
+        process.command = programs.scheduler(self.plan, host, kubeconfig).command
+        await self.launch(host)
+        # A scheduler joins the election once its cache is full.
+        await self.wait_for(f"{host}'s cache", lambda: self._scheduler_says(host, "/metrics", "leader_election_master"))
+        relay.silent = True
+        process.command = programs.scheduler(self.plan, host).command
 
     async def add_workers(self, count: int, prefix: str, system: str) -> None:
         first = 1 + sum(name.startswith(f"{prefix}-") for name in self.metrics_server.nodes)
@@ -89,11 +105,13 @@ class Cluster:
     async def _has_leader(self) -> bool:
         return bool(self.witness.leader)
 
-    async def _scheduler_serves(self, host: str) -> bool:
-        url = f"https://{self.plan.scheduler_address(host)}:{self.plan.scheduler_port}/healthz"
+    async def _scheduler_says(self, host: str, path: str, text: str) -> bool:
+        url = f"https://{self.plan.scheduler_address(host)}:{self.plan.scheduler_port}{path}"
+        tls = self._authority.client_context("admin")
+        tls.check_hostname, tls.verify_mode = False, ssl.CERT_NONE
         try:
-            async with aiohttp.ClientSession() as session, session.get(url, ssl=False) as reply:
-                return reply.status == 200
+            async with aiohttp.ClientSession() as session, session.get(url, ssl=tls) as reply:
+                return reply.status == 200 and text in await reply.text()
         except aiohttp.ClientError:
             return False
 

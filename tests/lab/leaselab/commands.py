@@ -38,6 +38,14 @@ async def restart(cluster: Cluster, options: Namespace) -> str:
     return process.name
 
 
+async def cut_off(cluster: Cluster, options: Namespace) -> str:
+    name = _process(cluster, options.process).name
+    if name not in cluster.plan.hosts:
+        raise LabError("Only a scheduler can be cut off.")
+    await cluster.cut_off(name)
+    return name
+
+
 async def wait_leader(cluster: Cluster, options: Namespace) -> str:
     async def elected() -> bool:
         leader = cluster.witness.leader
@@ -106,6 +114,7 @@ async def witness(cluster: Cluster, _: Namespace) -> str:
 
 HANDLERS = {
     **{name: send_signal for name in SIGNALS},
-    "restart": restart, "wait-leader": wait_leader, "nodes": nodes, "node-state": node_state, "pods": pods,
+    "restart": restart, "cut-off": cut_off, "wait-leader": wait_leader,
+    "nodes": nodes, "node-state": node_state, "pods": pods,
     "wait-bound": wait_bound, "metrics-server": set_metrics_server, "status": status, "witness": witness,
 }

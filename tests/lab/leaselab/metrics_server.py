@@ -3,10 +3,11 @@
 import time
 import zlib
 from collections.abc import Iterable
+from urllib.parse import quote
 
 from aiohttp import web
 
-from .api import Json
+from .api import Api, Json
 from .objects import timestamp
 from .process import Process
 
@@ -18,7 +19,8 @@ _MIB = 1 << 20
 class MetricsServer:
     """A control-plane node reports what the lab's processes on that host really use; a worker, a constant."""
 
-    def __init__(self, processes: Iterable[Process]) -> None:
+    def __init__(self, api: Api, processes: Iterable[Process]) -> None:
+        self._api = api
         self.nodes: list[str] = []
         self.mode = "ok"
         self.affected: list[str] = []
@@ -31,6 +33,7 @@ class MetricsServer:
         app = web.Application()
         app.router.add_get(PATH, self._discovery)
         app.router.add_get(f"{PATH}/nodes", self._nodes)
+        app.router.add_get(PATH + "/namespaces/{namespace}/pods", self._pods)
         return app
 
     async def _discovery(self, _: web.Request) -> web.Response:
@@ -41,9 +44,24 @@ class MetricsServer:
 
     async def _nodes(self, _: web.Request) -> web.Response:
         self._sample()
-        hidden = set(self.nodes if self.mode == "empty" else self.affected if self.mode == "omit" else [])
+        hidden = self._hidden()
         return self._answer({"kind": "NodeMetricsList", "apiVersion": "metrics.k8s.io/v1beta1", "metadata": {},
                              "items": [self._node(name) for name in self.nodes if name not in hidden]})
+
+    async def _pods(self, request: web.Request) -> web.Response:
+        """Every bound pod that the selector finds, unless its node is left out."""
+        selector = quote(request.query.get("labelSelector", ""))
+        pods = await self._api.get(f"/api/v1/namespaces/{request.match_info['namespace']}/pods?labelSelector={selector}")
+        items = [{"metadata": {key: pod["metadata"][key] for key in ("name", "namespace")},
+                  "timestamp": timestamp(), "window": "15s",
+                  "containers": [{"name": container["name"], "usage": {"cpu": "1m", "memory": "8Mi"}}
+                                 for container in pod["spec"]["containers"]]}
+                 for pod in pods["items"] if pod["spec"].get("nodeName") in set(self.nodes) - self._hidden()]
+        return self._answer({"kind": "PodMetricsList", "apiVersion": "metrics.k8s.io/v1beta1", "metadata": {},
+                             "items": items})
+
+    def _hidden(self) -> set[str]:
+        return set(self.nodes if self.mode == "empty" else self.affected if self.mode == "omit" else [])
 
     def _answer(self, body: Json) -> web.Response:
         if self.mode == "fail":

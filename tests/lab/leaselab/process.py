@@ -28,8 +28,7 @@ class Process:
         self.name = name
         self.host = host
         self._log = folder / f"{name}.log"
-        self._command = _OWN_HOST_NAME + _DIE_WITH_PARENT
-        self._command += ["sh", "-c", 'hostname "$0" && exec "$@"', host, *command]
+        self.command = command
         self._child: subprocess.Popen[bytes] | None = None
 
     @property
@@ -37,8 +36,9 @@ class Process:
         return self._child.pid if self._child and self._child.poll() is None else None
 
     def start(self) -> None:
+        named = _OWN_HOST_NAME + _DIE_WITH_PARENT + ["sh", "-c", 'hostname "$0" && exec "$@"', self.host]
         with open(self._log, "ab") as log:
-            self._child = subprocess.Popen(self._command, stdin=subprocess.DEVNULL, stdout=log, stderr=log,
+            self._child = subprocess.Popen(named + self.command, stdin=subprocess.DEVNULL, stdout=log, stderr=log,
                                            cwd=self._log.parent, start_new_session=True)
 
     def send(self, number: signal.Signals) -> None:

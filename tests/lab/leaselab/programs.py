@@ -78,23 +78,30 @@ def controller_manager(plan: Plan) -> Process:
     return _process(plan, "controller-manager", "kube-controller-manager", plan.hosts[0], flags)
 
 
-def scheduler(plan: Plan, host: str) -> Process:
+def relayed_kubeconfig(plan: Plan, port: int) -> str:
+    """The administrator's, for another port of the API server's address. Returns the file's name."""
+    text = (plan.folder / "kubeconfig").read_text()
+    (plan.folder / f"kubeconfig-{port}").write_text(text.replace(plan.server, f"https://{plan.api_address}:{port}"))
+    return f"kubeconfig-{port}"
+
+
+def scheduler(plan: Plan, host: str, kubeconfig: str = "kubeconfig") -> Process:
     flags = [f"--bind-address={plan.scheduler_address(host)}", f"--secure-port={plan.scheduler_port}",
              "--authentication-kubeconfig=kubeconfig", "--authorization-kubeconfig=kubeconfig"]
     lease, deadline, retry = (f"{seconds}s" for seconds in plan.election or (15, 10, 2))
     if plan.binaries.minor >= 25:
-        _write_json(plan.folder / "scheduler.json", {
+        _write_json(plan.folder / f"{host}.json", {
             "apiVersion": "kubescheduler.config.k8s.io/v1", "kind": "KubeSchedulerConfiguration",
-            "clientConnection": {"kubeconfig": "kubeconfig", "qps": plan.scheduler_qps,
+            "clientConnection": {"kubeconfig": kubeconfig, "qps": plan.scheduler_qps,
                                  "burst": 2 * plan.scheduler_qps},
             "leaderElection": {"leaderElect": plan.election is not None, "leaseDuration": lease,
                                "renewDeadline": deadline, "retryPeriod": retry,
                                "resourceNamespace": plan.layout.namespace},
             **({"delayCacheUntilActive": True} if plan.cold_standbys else {}),
         })
-        flags += ["--config=scheduler.json"]
+        flags += [f"--config={host}.json"]
     else:
-        flags += ["--kubeconfig=kubeconfig", f"--leader-elect={_boolean(plan.election is not None)}",
+        flags += [f"--kubeconfig={kubeconfig}", f"--leader-elect={_boolean(plan.election is not None)}",
                   f"--leader-elect-lease-duration={lease}", f"--leader-elect-renew-deadline={deadline}",
                   f"--leader-elect-retry-period={retry}", f"--kube-api-qps={plan.scheduler_qps}",
                   f"--leader-elect-resource-namespace={plan.layout.namespace}"]

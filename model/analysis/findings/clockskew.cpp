@@ -1,0 +1,59 @@
+#include "model/analysis/findings/finders.h"
+#include "model/analysis/wording.h"
+#include "model/base/text.h"
+
+namespace leaseline::analysis {
+
+namespace {
+
+constexpr Duration largestOffset = 1500ms;
+/// A slow API server makes a writer look behind too, but not by the same amount each time.
+constexpr Duration steadiness = 250ms;
+
+Symptom skewOf(const QString& host, const QString& message, Instant evidence)
+{
+    return {.target = host,
+            .title = host + "'s clock is off",
+            .message = message,
+            .nextStep = "Check time synchronisation on " + host
+                        + ", and on this workstation. Leaseline's durations are not affected.",
+            .evidence = evidence};
+}
+
+} // namespace
+
+Symptoms findClockSkew(const Timeline& timeline)
+{
+    std::map<QString, Symptom> byHost;
+    for (auto change = timeline.changes.rbegin();
+         change != timeline.changes.rend() && timeline.end - change->at < stillNews; ++change) {
+        if (change->byOurClock)
+            byHost[change->to] =
+                skewOf(change->to,
+                       QString("The times that %1 and %2 wrote in the %3 lease disagree with what we saw.")
+                           .arg(change->from, change->to, shortLeaseName(change->lease)),
+                       change->at);
+    }
+    for (const auto* leases : {&timeline.leases, &timeline.apiServerLeases}) {
+        for (const auto& [name, lease] : *leases) {
+            if (lease.state != LeaseTrack::State::Held || lease.clockOffsets.size() < 2)
+                continue;
+            const auto [least, most] = std::ranges::minmax(lease.clockOffsets);
+            // Nothing but its clock can make a writer look ahead.
+            if (least < largestOffset && (most > -largestOffset || most - least > steadiness))
+                continue;
+            const auto host = hostOfHolder(lease.holder);
+            byHost[host] = skewOf(host,
+                                  QString("%1 writes times in the %2 lease that are %3 %4 our clock.")
+                                      .arg(host, shortLeaseName(name), formatDuration(std::chrono::abs(most)),
+                                           most > 0s ? "ahead of" : "behind"),
+                                  lease.lastRenewal());
+        }
+    }
+    Symptoms symptoms;
+    for (const auto& [host, symptom] : byHost)
+        symptoms.push_back(symptom);
+    return symptoms;
+}
+
+} // namespace leaseline::analysis

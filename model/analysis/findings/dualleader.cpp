@@ -1,0 +1,33 @@
+#include "model/analysis/findings/finders.h"
+#include "model/base/text.h"
+
+namespace leaseline::analysis {
+
+Symptoms findDualLeader(const Timeline& timeline)
+{
+    const auto* lease = timeline.schedulerLease();
+    const auto leader = timeline.replicas.find(timeline.leaderRoute);
+    if (lease == nullptr || !lease->isHeld() || lease->terms.empty() || timeline.leaderRoute.isEmpty())
+        return {};
+    // A claim counts only if we asked for it after the other's claim was known.
+    const Instant takeover = std::max(lease->terms.back().span.from,
+                                      leader != timeline.replicas.end() ? leader->second.claimedAt : Instant());
+    Symptoms symptoms;
+    for (const auto& [name, replica] : timeline.replicas) {
+        if (name == timeline.leaderRoute || replica.leaderStatus != true
+            || timeline.end - replica.seen > std::max(stillNews, 2 * timeline.run.interval)
+            || (replica.asked < takeover + 500ms && replica.seen < takeover + 2s))
+            continue;
+        symptoms.push_back(
+            {.target = name,
+             .title = "Two schedulers claim to lead",
+             .message = name + " says that it leads, while " + hostOfHolder(lease->holder)
+                        + " holds the Lease. Until it notices, both may bind pods.",
+             .nextStep = "Find out why " + name + " stood still or was cut off, and check that no node was overfilled.",
+             .evidence = replica.seen,
+             .until = timeline.healthOf({Source::Scheduler, name}).isGood() ? stillOpen : replica.seen});
+    }
+    return symptoms;
+}
+
+} // namespace leaseline::analysis

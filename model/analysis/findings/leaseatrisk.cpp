@@ -1,0 +1,49 @@
+#include "model/analysis/findings/finders.h"
+#include "model/analysis/wording.h"
+#include "model/base/text.h"
+
+namespace leaseline::analysis {
+
+namespace {
+
+/// A process that is gone is not late. Its Lease simply expires.
+bool holderIsGone(const Timeline& timeline, const LeaseTrack& lease)
+{
+    const auto* gap = timeline.leaderHealth.openGap();
+    return isSchedulerLease(lease.name) && gap != nullptr && !gap->upstream
+           && (gap->cause == GapCause::Unreachable
+               || (gap->cause == GapCause::Standby && !timeline.leaderRoute.isEmpty()));
+}
+
+} // namespace
+
+Symptoms findLeaseAtRisk(const Timeline& timeline)
+{
+    Symptoms symptoms;
+    for (const auto& entry : timeline.leases) {
+        const auto& lease = entry.second;
+        const auto report = [&](const QString& host, Span span, Duration length) {
+            const QString usual =
+                lease.usualPause ? " It usually renews every " + formatDuration(*lease.usualPause) + '.' : QString();
+            symptoms.push_back(
+                {.target = lease.name,
+                 .title = "The " + shortLeaseName(lease.name) + " lease was at risk",
+                 .message = QString("%1 went %2 without renewing a lease of %3.%4")
+                                .arg(host, formatDuration(length), formatDuration(lease.duration), usual),
+                 .nextStep = "Check the CPU of " + host + ", and the latency of the API server and etcd.",
+                 .evidence = timeline.end,
+                 .since = span.from,
+                 .until = span.to});
+        };
+        if (const auto& late = lease.lateRenewal; late && timeline.end - late->span.to < stillNews)
+            report(late->host, late->span, late->length);
+        // One that was never renewed in our sight is a leftover.
+        const Duration silence = lease.watchedUntil - lease.lastRenewal();
+        if (lease.state == LeaseTrack::State::Held && lease.renewals.size() > 1 && silence > lease.longestNormalPause()
+            && !holderIsGone(timeline, lease))
+            report(hostOfHolder(lease.holder), {lease.lastRenewal()}, silence);
+    }
+    return symptoms;
+}
+
+} // namespace leaseline::analysis

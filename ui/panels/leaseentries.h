@@ -1,0 +1,11 @@
+#pragma once
+
+#include "model/analysis/timeline.h"
+#include "ui/panels/entrylist.h"
+
+namespace leaseline::ui {
+
+/// Each election Lease and each API server's identity, as they stood at that time.
+std::vector<Entry> leaseEntries(const analysis::Timeline& timeline, Instant time);
+
+} // namespace leaseline::ui

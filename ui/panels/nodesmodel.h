@@ -1,0 +1,49 @@
+#pragma once
+
+#include "model/analysis/timeline.h"
+#include "ui/theme.h"
+
+#include <QAbstractTableModel>
+
+namespace leaseline::ui {
+
+/// The nodes as they stood at one time.
+class NodesModel : public QAbstractTableModel {
+public:
+    enum Column { Name, Ready, Cpu, Memory, Role, Os, Version, ColumnCount };
+    /// Numbers for the columns that show them, so that 9% sorts before 10%.
+    static constexpr int sortRole = Qt::UserRole;
+
+    explicit NodesModel(const Theme& theme)
+        : m_theme(theme)
+    {
+    }
+
+    void showMoment(const analysis::Timeline& timeline, Instant time);
+
+    int rowCount(const QModelIndex& parent = {}) const override { return parent.isValid() ? 0 : int(m_rows.size()); }
+    int columnCount(const QModelIndex& parent = {}) const override { return parent.isValid() ? 0 : ColumnCount; }
+    QVariant data(const QModelIndex& index, int role) const override;
+    QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+
+private:
+    struct Row {
+        NodeInfo node;
+        /// Whether the node watch worked.
+        bool isSeen = true;
+        /// Shares of allocatable.
+        std::optional<double> cpu;
+        std::optional<double> memory;
+        /// It reported, but was not among the busiest, whom a recording keeps. `cpu` is then an upper bound.
+        bool isQuiet = false;
+
+        bool operator==(const Row&) const = default;
+    };
+
+    static QString textOf(const Row& row, int column);
+
+    const Theme& m_theme;
+    std::vector<Row> m_rows;
+};
+
+} // namespace leaseline::ui

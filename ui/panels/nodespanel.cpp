@@ -1,0 +1,71 @@
+#include "ui/panels/nodespanel.h"
+
+#include <QCollator>
+#include <QHeaderView>
+#include <QLineEdit>
+#include <QTableView>
+#include <QVBoxLayout>
+
+namespace leaseline::ui {
+
+bool NodesPanel::NaturalOrder::lessThan(const QModelIndex& left, const QModelIndex& right) const
+{
+    static const QCollator collator = [] {
+        QCollator numeric{QLocale(QLocale::English)};
+        numeric.setNumericMode(true);
+        return numeric;
+    }();
+    const auto one = left.data(sortRole());
+    const auto other = right.data(sortRole());
+    return one.typeId() == QMetaType::QString ? collator(one.toString(), other.toString())
+                                              : one.toDouble() < other.toDouble();
+}
+
+NodesPanel::NodesPanel(const Theme& theme)
+    : m_model(theme)
+{
+    setAccessibleName("Nodes");
+    m_sorted.setSourceModel(&m_model);
+    m_sorted.setSortRole(NodesModel::sortRole);
+    m_sorted.setFilterKeyColumn(-1);
+    m_sorted.setFilterCaseSensitivity(Qt::CaseInsensitive);
+
+    auto* filter = new QLineEdit;
+    filter->setAccessibleName("Filter nodes");
+    filter->setPlaceholderText("Filter by any column, such as windows or not ready");
+    filter->setClearButtonEnabled(true);
+    connect(filter, &QLineEdit::textChanged, &m_sorted, &QSortFilterProxyModel::setFilterFixedString);
+
+    auto* table = new QTableView;
+    table->setAccessibleName("Node table");
+    table->setModel(&m_sorted);
+    table->setFont(uiFont(12));
+    table->setShowGrid(false);
+    table->setWordWrap(false);
+    table->setTextElideMode(Qt::ElideMiddle);
+    table->setSelectionBehavior(QAbstractItemView::SelectRows);
+    table->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
+    table->verticalHeader()->hide();
+    table->verticalHeader()->setDefaultSectionSize(24);
+    auto* header = table->horizontalHeader();
+    header->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
+    header->setHighlightSections(false);
+    header->setFont(uiFont(12));
+    header->setSectionResizeMode(NodesModel::Name, QHeaderView::Stretch);
+    for (const auto& [column, width] : {std::pair(NodesModel::Ready, 66),
+                                        {NodesModel::Cpu, 58},
+                                        {NodesModel::Memory, 72},
+                                        {NodesModel::Role, 86},
+                                        {NodesModel::Os, 62},
+                                        {NodesModel::Version, 68}})
+        header->resizeSection(column, width);
+    table->sortByColumn(NodesModel::Name, Qt::AscendingOrder);
+    table->setSortingEnabled(true);
+
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(10, 10, 6, 0);
+    layout->addWidget(filter);
+    layout->addWidget(table);
+}
+
+} // namespace leaseline::ui
