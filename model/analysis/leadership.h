@@ -71,6 +71,8 @@ struct LeadershipChange {
     /// A release that was no clean handover.
     bool missedRenewals = false;
     bool newProcessOnSameHost = false;
+    /// The host to suspect, if the new holder wrote a time from before the old one's last renewal.
+    QString skewedHost;
 };
 
 QString nameOf(LeadershipChange::Kind kind);

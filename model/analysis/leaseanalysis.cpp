@@ -166,6 +166,11 @@ void LeaseAnalysis::addChange(LeaseTrack& track, const Memory& memory, const Lea
         change.byOurClock = change.byOurClock || theirs.has_value();
         return std::max<Duration>(ours, 1ms);
     };
+    // A slow write can make the two measures differ too, but only clocks can put a takeover before a renewal.
+    if (acquired && acquired < memory.renewal.written) {
+        const bool oldWasOff = !track.clockOffsets.empty() && track.clockOffsets.back() > clockTolerance;
+        change.skewedHost = oldWasOff ? change.from : change.to;
+    }
     // A list hides every write between our last sight and now. A replay hides none.
     if (!listed) {
         change.leaderless = since(memory.release.value_or(memory.renewal));

@@ -82,8 +82,10 @@ void SchedulerAnalysis::noteState(const SchedulerScraped& scraped, Replica& repl
     state.hasScheduled =
         !index.attemptLatency.merged(values).isEmpty() || index.attempts.sum(values, QStringLiteral("scheduled")) > 0;
     state.absentMetrics = index.absentCoreMetrics();
-    if (step.restartedAfter)
-        state.restart = {*step.restartedAfter, time};
+    if (step.restartedAfter) {
+        state.restart = {std::max(*step.restartedAfter, step.started.value_or(Instant())), time};
+        state.downtime = time - *step.restartedAfter;
+    }
     for (const auto& profile : index.profiles) {
         if (!m_timeline.schedulerNames.contains(profile))
             m_timeline.schedulerNames << profile;

@@ -79,6 +79,8 @@ struct PodInterval {
 
     Backlog backlog() const;
     qint64 binds() const;
+    /// Whether no gap lies between that time and this interval. Its start and the last one's end are read apart.
+    bool follows(Instant time) const { return span.from <= time + 100ms; }
 };
 
 struct UsageRecord {
@@ -117,8 +119,9 @@ struct ReplicaState {
     bool hasScheduled = false;
     QStringList absentMetrics;
     std::optional<Instant> processStarted;
-    /// From the old process's last answer to the new one's first.
+    /// From the new process's start to its first answer, and how long before that the old one last answered.
     std::optional<Span> restart;
+    Duration downtime = 0s;
 };
 
 struct Finding {

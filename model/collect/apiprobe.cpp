@@ -41,15 +41,15 @@ void ApiProbe::askVersion()
 
 void ApiProbe::askReadiness()
 {
-    const auto started = m_context.clock.now();
-    m_channel.fetch({"/readyz", m_context.settings.answerTime(), "*/*"}, [this, started](const auto& response) {
+
+    m_channel.fetch({"/readyz", m_context.settings.answerTime(), "*/*"}, [this](const auto& response) {
         if (!response) {
             fail(response.error());
         } else if (response->body.trimmed() != "ok") {
             fail({kube::Fault::Malformed, "/readyz answered 200 without saying ok",
                   "Check that the kubeconfig's server is an API server, and not a sign-in page."});
         } else {
-            m_context.observe(ApiProbed{started});
+            m_context.observe(ApiProbed{response->sent});
             m_pacer.succeeded();
         }
     });

@@ -53,9 +53,9 @@ void Pacer::failed(Duration retryAfter)
 {
     m_notBefore = m_clock.now() + retryAfter;
     // The time that a hung target made us wait counts, so that its return is seen soon.
-    const Duration rest = std::min<Duration>(m_period, 1s) / 2;
+    const Duration pause = std::min<Duration>(m_period, 1s) / 2;
     ended(retryAfter > 0s ? m_notBefore + m_backoff.next()
-                          : std::max(m_started + m_backoff.next(), m_notBefore + rest));
+                          : std::max(m_started + m_backoff.next(), m_notBefore + pause));
 }
 
 void Pacer::begin()

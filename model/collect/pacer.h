@@ -8,7 +8,7 @@ namespace leaseline::collect {
 /// Times the attempts of a polled source: one at a time, on a steady beat, and further apart while they fail.
 class Pacer : public QObject {
 public:
-    /// `attempt` must lead to `succeeded` or `failed`. After a sleep, `abort` drops the attempt in flight.
+    /// `attempt` must lead to `succeeded`, `failed` or `rest`. After a sleep, `abort` drops the attempt in flight.
     Pacer(RunClock& clock, Duration period, std::function<void()> attempt, std::function<void()> abort);
 
     /// Attempts now or, if one is in flight, right after it. A server's Retry-After still holds.
@@ -17,6 +17,8 @@ public:
 
     void succeeded();
     void failed(Duration retryAfter = 0s);
+    /// The attempt is over, and the next can wait this long unless something hurries it.
+    void rest(Duration length) { ended(m_clock.now() + length); }
 
     /// When the latest attempt began.
     Instant started() const { return m_started; }

@@ -82,34 +82,41 @@ void SchedulerSearch::answered(size_t index, const Result<kube::Response, kube::
         return;
     }
     auto failure = response.error();
-    if (failure.status == 403) {
-        denied(index, failure);
-    } else if (failure.status == 404 || (way.kind == Kind::ApiServer && failure.fault == kube::Fault::Malformed)) {
+    if (failure.status == 404 || (way.kind == Kind::ApiServer && failure.fault == kube::Fault::Malformed)) {
         tryWay(index + 1);
-    } else if (way.kind == Kind::Eks && failure.status == 503) {
-        choose(index);
-    } else {
-        failure.detail.prepend("can't ask the API server for the schedulers: ");
-        failure.upstream = true;
-        m_context.fail(Target::anyScheduler(), failure, m_pacer.started());
-        // Asking a large cluster for all its metrics again and again would add to its trouble.
-        m_pacer.failed(way.kind == Kind::ApiServer ? std::max<Duration>(failure.retryAfter, 30s) : failure.retryAfter);
-    }
-}
-
-void SchedulerSearch::denied(size_t index, const kube::Failure& failure)
-{
-    const auto& way = ways.at(index);
-    if (QByteArrayView(way.markerPath).isEmpty()) {
+    } else if (failure.status == 403 && QByteArrayView(way.markerPath).isEmpty()) {
         m_denial = failure;
         m_denial->nextStep = watchFor(way).rights;
         tryWay(index + 1);
-        return;
+    } else if (failure.status == 403 || (way.kind == Kind::Eks && failure.status == 503)) {
+        askForMarker(index);
+    } else {
+        // Asking a large cluster for all its metrics again and again would add to its trouble.
+        if (way.kind == Kind::ApiServer)
+            failure.retryAfter = std::max<Duration>(failure.retryAfter, 30s);
+        fail(failure);
     }
-    // If it is this kind of cluster, the way is chosen, and its own requests tell which right is missing.
-    m_channel.fetch({way.markerPath}, [this, index](const auto& marker) {
-        marker && marker->body.contains(ways.at(index).markerText) ? choose(index) : tryWay(index + 1);
+}
+
+void SchedulerSearch::askForMarker(size_t index)
+{
+    // If it is this kind of cluster, the way is chosen, and its own requests tell what is wrong.
+    m_channel.fetch({ways.at(index).markerPath}, [this, index](const auto& marker) {
+        if (marker && marker->body.contains(ways.at(index).markerText))
+            choose(index);
+        else if (marker || marker.error().status == 403 || marker.error().status == 404)
+            tryWay(index + 1);
+        else
+            fail(marker.error());
     });
+}
+
+void SchedulerSearch::fail(kube::Failure failure)
+{
+    failure.detail.prepend("can't ask the API server for the schedulers: ");
+    failure.upstream = true;
+    m_context.fail(Target::anyScheduler(), failure, m_pacer.started());
+    m_pacer.failed(failure.retryAfter);
 }
 
 void SchedulerSearch::choose(size_t index)
@@ -128,13 +135,13 @@ void SchedulerSearch::giveUp()
     m_channel.reset();
     if (m_denial) {
         m_context.fail(Target::anyScheduler(), *m_denial, m_pacer.started());
-        m_pacer.failed(5s);
+        m_pacer.rest(5s);
         return;
     }
     m_context.observe(SourceFailed{
         Target::anyScheduler(), GapCause::NotExposed, "this cluster offers no route to its scheduler's metrics",
         "That is usual on GKE and AKS. If you know an address, pass --scheduler-url.", m_pacer.started()});
-    m_pacer.failed(searchAgainAfter);
+    m_pacer.rest(searchAgainAfter);
 }
 
 } // namespace leaseline::collect

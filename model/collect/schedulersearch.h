@@ -22,7 +22,8 @@ public:
 private:
     void tryWay(size_t index);
     void answered(size_t index, const Result<kube::Response, kube::Failure>& response);
-    void denied(size_t index, const kube::Failure& failure);
+    void askForMarker(size_t index);
+    void fail(kube::Failure failure);
     void choose(size_t index);
     void giveUp();
 

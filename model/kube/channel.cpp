@@ -45,7 +45,10 @@ void Channel::fetch(const Request& request, Fetched fetched)
         return std::nullopt;
     };
     begin(request,
-          {[response](std::optional<WallTime> date) { response->date = date; }, collect,
+          {[this, response](std::optional<WallTime> date) {
+               *response = {{}, date, m_sent};
+           },
+           collect,
            [response, fetched = std::move(fetched)](const std::optional<Failure>& failure) {
                failure ? fetched(*failure) : fetched(std::move(*response));
            }},
@@ -125,6 +128,7 @@ void Channel::send(const Identity& identity)
     receiver.finished = [this, identity](const std::optional<Failure>& failure) {
         exchangeFinished(failure, identity);
     };
+    m_sent = m_credentials.clock().now();
     m_exchange = new Exchange(m_manager->get(request), m_endpoint, identity, std::move(receiver), m_gzipLimit, this);
 }
 

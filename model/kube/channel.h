@@ -19,6 +19,8 @@ struct Response {
     QByteArray body;
     /// The server's own clock.
     std::optional<WallTime> date;
+    /// After any wait for credentials.
+    Instant sent;
 };
 
 /// One connection to an endpoint, carrying one GET at a time. Each source has its own, so requests never pile up
@@ -68,6 +70,7 @@ private:
     QTimer m_deadline;
     Duration m_timeLimit = 0s;
     Instant m_armedAt;
+    Instant m_sent;
 };
 
 } // namespace leaseline::kube

@@ -88,13 +88,14 @@ bool Credentials::isFresh()
 
 Result<Grant> Credentials::readFiles()
 {
-    // Another program may have renewed the token. If the file now means another server by the same names,
-    // its credentials are not for ours.
-    if (m_stale && QFileInfo(m_access.user.file).isFile()) {
+    // Another program may have renewed the token. If the file no longer names our server,
+    // its credentials are not for it.
+    if (m_stale && QFileInfo(m_access.user.file).isFile() && QFileInfo(m_access.cluster.file).isFile()) {
         const auto file = ConfigFile::read(m_access.user.file);
         if (file && file->users.contains(m_access.userName)) {
-            const auto cluster = file->clusters.find(m_access.clusterName);
-            if (cluster == file->clusters.end() || cluster->text("server") == m_access.serverAsWritten)
+            const auto& ours = m_access.cluster;
+            const auto clusters = ours.file == m_access.user.file ? file : ConfigFile::read(ours.file);
+            if (clusters && clusters->clusters.value(m_access.clusterName).text("server") == ours.text("server"))
                 m_access.user = file->users[m_access.userName];
         }
     }

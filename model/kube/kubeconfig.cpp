@@ -191,7 +191,7 @@ Result<ClusterAccess> Kubeconfig::access(const QString& context) const
 
     ClusterAccess access{.context = context.isEmpty() ? m_config.currentContext : context,
                          .clusterName = entry->text("cluster"),
-                         .serverAsWritten = cluster->text("server"),
+                         .cluster = *cluster,
                          .userName = entry->text("user"),
                          .user = m_config.users.value(entry->text("user"))};
     const auto api = endpointOf(*cluster, m_environment);

@@ -12,7 +12,7 @@ struct ClusterAccess {
     QString context;
     Endpoint api;
     QString clusterName;
-    QString serverAsWritten;
+    ConfigEntry cluster;
     QString userName;
     ConfigEntry user;
     std::optional<ExecPlugin> exec;

@@ -15,7 +15,7 @@ QString parameter(const char* name, const QByteArray& value)
     return value.isEmpty() ? QString() : QString("&%1=%2").arg(name, QString::fromLatin1(value.toPercentEncoding()));
 }
 
-/// Our version is too old, or, after a restore of etcd, from the future.
+/// Our version is too old, or the server has not come so far.
 bool needsNewList(const Failure& failure)
 {
     return failure.status == 410 || failure.detail.contains("too large resource version", Qt::CaseInsensitive);

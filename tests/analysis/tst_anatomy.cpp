@@ -64,6 +64,14 @@ private slots:
         QCOMPARE(recovery().section(' ', 0, 1), "0 17.9");
     }
 
+    void aSmallBacklogWaitsForItsFirstBind()
+    {
+        for (int second = 11; second <= 27; ++second)
+            m_story->at(second).alive(Source::Leases).pods(0, {2});
+        m_story->at(27.5).lease("b").at(28).pods(0, {2}).at(29).pods(2, {}, 1, 0.1);
+        QCOMPARE(recovery(), "1.4 18.9 2 1.5");
+    }
+
     void withNoPodWaitingThereAreNoFigures()
     {
         stall(0);

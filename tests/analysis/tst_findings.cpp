@@ -214,7 +214,7 @@ private slots:
         QCOMPARE(m_story->findings(), QStringList());
         m_standby.startedAt = 22;
         runUntil(40);
-        QCOMPARE(m_story->findings(), QStringList("scheduler-restarted b 20-25"));
+        QCOMPARE(m_story->findings(), QStringList("scheduler-restarted b 21.5-25"));
     }
 
     void aWritersSteadyOffsetIsSkewAndASlowWriteIsNot()
@@ -231,6 +231,49 @@ private slots:
     {
         m_story->at(11).lease("").at(12).lease("b", -30).at(13);
         QCOMPARE(m_story->findings(), QStringList("clock-skew b 12-open"));
+    }
+
+    void aSlowTakeoverIsNoSkew()
+    {
+        m_story->at(11).lease("").at(15).lease("b", -3).at(16);
+        QVERIFY(m_story->timeline().changes.at(0).byOurClock);
+        QCOMPARE(m_story->findings(), QStringList());
+    }
+
+    void aNewLeadersClaimAheadOfOurWatchIsNoSecondOne()
+    {
+        m_standby.leads = true;
+        m_story->at(11)
+            .fail({Source::Scheduler, "a"}, GapCause::Unreachable)
+            .at(13)
+            .scrape(m_standby)
+            .at(14)
+            .scrape(m_standby)
+            .at(15);
+        QCOMPARE(m_story->findings(), QStringList());
+    }
+
+    void steadyChurnIsNoDrift()
+    {
+        runUntil(100, [this] {
+            m_leader.cachePods -= m_binds;
+            m_standby.cachePods -= m_binds;
+        });
+        QCOMPARE(m_story->findings(), QStringList());
+    }
+
+    void anApiServerIsNotReadyAlsoAfterAnotherError()
+    {
+        for (const int status : {502, 500})
+            m_story->at(m_story->now() + 1)
+                .add(SourceFailed{Target::only(Source::ApiServer),
+                                  GapCause::HttpError,
+                                  "500 not ready: etcd",
+                                  {},
+                                  Story::instant(m_story->now()),
+                                  status});
+        m_story->at(14).add(ApiProbed{Story::instant(14)}).at(20);
+        QCOMPARE(m_story->findings(), QStringList("api-not-ready api-server 12-14"));
     }
 
     void oneFindingCoversTheNodesWithoutUsageButNoNewOne()

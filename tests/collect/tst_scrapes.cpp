@@ -131,6 +131,12 @@ private slots:
         QCOMPARE(run.gaps(), QStringList());
     }
 
+    void aPassing503MakesNoClusterEks()
+    {
+        m_cluster->on(eksPath, 503, "starting");
+        QCOMPARE(Run(m_cluster->access()).gaps(), QStringList("scheduler kube-scheduler not-exposed open"));
+    }
+
     void aRefusalCountsOnlyOnThatKindOfCluster()
     {
         for (const char* path : {eksPath, "/metrics", "/api/v1/namespaces/openshift-kube-scheduler/pods"})

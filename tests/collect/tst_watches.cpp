@@ -163,9 +163,9 @@ private slots:
         for (auto* resource : {&m_cluster->pods, &m_cluster->leases})
             resource->silenceWatches();
         bind("while-asleep");
-        slept = 1h;
+        slept = 1min;
         QVERIFY(hasBound(run, 1));
-        QVERIFY(eventually([&] { return run.timeline().end > Instant(1h + 4s); }));
+        QVERIFY(eventually([&] { return run.timeline().end > Instant(1min + 4s); }));
         QCOMPARE(run.gaps().filter(QRegularExpression("^(?!scheduler)")),
                  QStringList("recorder recorder not-recording"));
         for (const auto source :

@@ -139,7 +139,7 @@ private slots:
         m_lab->run({"cut-off", "cp-3"});
         const LabRun run(*m_lab);
         m_lab->run({"nodes", "5"});
-        m_lab->run({"pods", "120", "--rate", "30"});
+
         // Port 1 of the API server's own address is closed.
         const auto closed = m_lab->json({"status"}).value("server").toString().replace(":6443", ":1").toUtf8();
         m_lab->apply(

@@ -186,24 +186,26 @@ private slots:
 
     void anIdTokenThatKubectlRenewedIsPickedUp_data()
     {
-        QTest::addColumn<bool>("sameServer");
-        QTest::newRow("same server") << true;
-        QTest::newRow("the file now names another server") << false;
+        QTest::addColumn<QByteArray>("before");
+        QTest::addColumn<QByteArray>("after");
+        QTest::newRow("same server") << QByteArray("name: c,") << QByteArray("name: c,");
+        QTest::newRow("another server") << QByteArray("127.0.0.1") << QByteArray("other.test");
+        QTest::newRow("another cluster") << QByteArray("name: c,") << QByteArray("name: d,");
     }
 
     void anIdTokenThatKubectlRenewedIsPickedUp()
     {
-        QFETCH(bool, sameServer);
+        QFETCH(QByteArray, before);
+        QFETCH(QByteArray, after);
         auto text = m_cluster->kubeconfig("auth-provider: {name: oidc, config: {id-token: old}}",
                                           "insecure-skip-tls-verify: true");
         RunClock clock;
         kube::Credentials credentials(*kube::Kubeconfig::load(writeFile(path("oidc"), text))->access(), clock);
         kube::Channel channel(credentials);
         QVERIFY(fetch(channel).value());
-        writeFile(path("oidc"),
-                  text.replace("old", "new").replace("127.0.0.1", sameServer ? "127.0.0.1" : "other.test"));
+        writeFile(path("oidc"), text.replace("old", "new").replace(before, after));
         acceptOnly("new");
-        QCOMPARE(bool(fetch(channel).value()), sameServer);
+        QCOMPARE(bool(fetch(channel).value()), before == after);
     }
 
     void noRedirectIsFollowed()

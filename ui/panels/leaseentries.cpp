@@ -47,7 +47,7 @@ std::optional<Entry> entryOf(const Timeline& timeline, const LeaseTrack& lease, 
         // The first record was listed, and written some time before that.
         const auto age = time - *(renewal - 1);
         entry.body = (renewal - 1 == lease.renewals.begin() ? "not renewed for at least " + formatDuration(age)
-                                                            : "renewed " + formatDuration(age) + " before");
+                                                            : "renewed " + formatDuration(age) + " earlier");
         if (!isLeaderless && age > (isIdentity ? identitySilence : lease.longestNormalPause()))
             entry.level = Level::Warning;
     }

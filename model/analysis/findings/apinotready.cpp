@@ -9,10 +9,11 @@ Symptoms findApiNotReady(const Timeline& timeline)
     if (health.gaps().empty() || !health.lastFailure())
         return {};
     const auto& gap = health.gaps().back();
-    if (gap.status != 500 || (!gap.span.isOpen() && timeline.end - gap.span.to > stillNews))
+    // One gap may hold several statuses, and the checks that fail may change while it lasts.
+    const auto& failure = *health.lastFailure();
+    if (failure.status != 500 || (!gap.span.isOpen() && timeline.end - gap.span.to > stillNews))
         return {};
-    // The checks that fail may change while the gap lasts.
-    const auto detail = health.lastFailure()->detail;
+    const auto& detail = failure.detail;
     const auto checks = detail.section("not ready: ", 1);
     return {{.target = "api-server",
              .title = "The API server is not ready",
@@ -21,8 +22,7 @@ Symptoms findApiNotReady(const Timeline& timeline)
              .nextStep = checks.contains(u"etcd")
                              ? "Check etcd's health and its disks."
                              : "See the API server's log. A check of a start-up hook passes by itself soon.",
-             .evidence = timeline.end,
-             .since = gap.span.from,
+             .evidence = gap.status == 500 ? gap.span.from : failure.since,
              .until = gap.span.to}};
 }
 

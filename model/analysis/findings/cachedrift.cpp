@@ -9,6 +9,8 @@ namespace {
 constexpr Duration driftTime = 10s;
 /// A cache keeps a deleted node until that node's pods are collected.
 constexpr Duration deletedNodeTime = 2min;
+/// With no other replica to compare, only time tells a dead count from a steady one.
+constexpr Duration loneReplicaTime = 1min;
 constexpr qint64 bindsThatMustShow = 20;
 
 std::optional<QString> nodeDrift(const Timeline& timeline, double cached, Instant seen)
@@ -30,6 +32,15 @@ std::optional<QString> podDrift(const Timeline& timeline, const QString& name, I
     if (counts.size() < 3 || counts.front().time > seen - driftTime
         || std::any_of(counts.begin() + 1, counts.end(),
                        [&](const Point& point) { return point.startsRun || point.value != counts.front().value; }))
+        return std::nullopt;
+    // Where a pod is deleted for each that is bound, every count stands still. So another replica's must differ.
+    const auto& all = timeline.family(Metric::CachePods).series;
+    const bool anotherMoved = std::ranges::any_of(all, [&](const auto& other) {
+        const auto early = other.second.valueAt(counts.front().time + 2s);
+        const auto late = other.second.valueAt(seen - 3s);
+        return early && late && std::abs(*late - *early) >= bindsThatMustShow / 2;
+    });
+    if (all.size() > 1 && !anotherMoved)
         return std::nullopt;
     // Binds near the end may not show yet.
     qint64 binds = 0;
@@ -65,7 +76,9 @@ Symptoms findCacheDrift(const Timeline& timeline)
                         + ". Its informers don't feed its cache.",
              .nextStep = "See its log for failing watches, and restart it before it schedules from that cache.",
              .evidence = replica.seen,
-             .patience = pods ? 0s : driftTime});
+             .patience = nodes                          ? driftTime
+                         : timeline.replicas.size() > 1 ? 0s
+                                                        : loneReplicaTime});
     }
     return symptoms;
 }

@@ -27,12 +27,11 @@ Symptoms findClockSkew(const Timeline& timeline)
     std::map<QString, Symptom> byHost;
     for (auto change = timeline.changes.rbegin();
          change != timeline.changes.rend() && timeline.end - change->at < stillNews; ++change) {
-        if (change->byOurClock)
-            byHost[change->to] =
-                skewOf(change->to,
-                       QString("The times that %1 and %2 wrote in the %3 lease disagree with what we saw.")
-                           .arg(change->from, change->to, shortLeaseName(change->lease)),
-                       change->at);
+        if (const auto& host = change->skewedHost; !host.isEmpty())
+            byHost[host] = skewOf(host,
+                                  QString("By their own clocks, %2 took the %3 lease before %1 last renewed it.")
+                                      .arg(change->from, change->to, shortLeaseName(change->lease)),
+                                  change->at);
     }
     for (const auto* leases : {&timeline.leases, &timeline.apiServerLeases}) {
         for (const auto& [name, lease] : *leases) {

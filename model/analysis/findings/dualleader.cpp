@@ -18,6 +18,11 @@ Symptoms findDualLeader(const Timeline& timeline)
             || timeline.end - replica.seen > std::max(stillNews, 2 * timeline.run.interval)
             || (replica.asked < takeover + 500ms && replica.seen < takeover + 2s))
             continue;
+        // Our watch may lag behind a takeover, so the holder must have shown life since this claim began.
+        const bool holderStillClaims = leader != timeline.replicas.end() && leader->second.claimsToLead
+                                       && leader->second.asked > replica.claimedAt;
+        if (!holderStillClaims && lease->lastRenewal() <= replica.claimedAt)
+            continue;
         symptoms.push_back(
             {.target = name,
              .title = "Two schedulers claim to lead",

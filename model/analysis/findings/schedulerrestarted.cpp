@@ -8,21 +8,17 @@ Symptoms findSchedulerRestarted(const Timeline& timeline)
     Symptoms symptoms;
     const auto report = [&](const QString& host, Span span, const QString& evidence) {
         if (timeline.end - span.to < stillNews)
-            symptoms.push_back(
-                {.target = host,
-                 .title = host + " restarted",
-                 .message = "The scheduler on " + host + " came back as a new process" + evidence,
-                 .nextStep =
-                     "See why with kubectl logs --previous on its pod. A scheduler exits when it loses its Lease.",
-                 .evidence = span.to,
-                 .since = span.from,
-                 .until = span.to});
+            symptoms.push_back({.target = host,
+                                .title = host + " restarted",
+                                .message = host + " came back as a new process" + evidence,
+                                .nextStep = "See why in its pod's previous log.",
+                                .evidence = span.to,
+                                .since = span.from,
+                                .until = span.to});
     };
     for (const auto& [name, replica] : timeline.replicas) {
         if (replica.restart)
-            report(name, *replica.restart,
-                   ", which first answered " + formatDuration(replica.restart->length())
-                       + " after the old one last did.");
+            report(name, *replica.restart, ", after " + formatDuration(replica.downtime) + " without an answer.");
     }
     // Without a route, only the Lease can tell.
     if (!timeline.changes.empty()) {

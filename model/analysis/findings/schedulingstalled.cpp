@@ -22,7 +22,7 @@ std::optional<Stall> byPodWatch(const Timeline& timeline, Instant notBefore)
         const auto& interval = intervals[index - 1];
         const auto now = timeline.ownPods(interval);
         const auto before = timeline.ownPods(intervals[index - 2]);
-        if (!interval.timed || interval.span.from != intervals[index - 2].span.to || !now.binds.empty()
+        if (!interval.timed || !interval.follows(intervals[index - 2].span.to) || !now.binds.empty()
             || now.backlog.waiting == 0 || before.backlog.waiting == 0
             || now.backlog.unschedulable > before.backlog.unschedulable)
             break;
