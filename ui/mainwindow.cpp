@@ -251,7 +251,7 @@ void MainWindow::refresh()
     m_status->setText(statusOf(m_session));
 
     const bool isLive = !placeholder && feed->isLive();
-    m_liveBadge->setText(placeholder ? "" : isLive ? "● Live" : "Recording");
+    m_liveBadge->setText(placeholder ? "" : isLive ? "● Live" : "From a file");
     auto colours = m_liveBadge->palette();
     colours.setColor(m_liveBadge->foregroundRole(), isLive ? m_theme.blue : m_theme.muted);
     m_liveBadge->setPalette(colours);

@@ -69,7 +69,7 @@ QString headlineOf(const Gap& gap, const Timeline& timeline)
     const auto who = titleOf(gap.target);
     const auto length = " for " + formatDuration(std::min(gap.span.to, timeline.end) - gap.span.from)
                         + (gap.span.isOpen() && !timeline.ended ? " so far" : "");
-    if (gap.upstream && gap.target.source == Source::Scheduler && gap.cause != GapCause::Denied)
+    if (gap.upstream && gap.target.source != Source::ApiServer && gap.cause != GapCause::Denied)
         return "No way to " + (gap.target == Target::anyScheduler() ? "the schedulers" : who) + length;
     switch (gap.cause) {
     case GapCause::Unreachable: return who + " unreachable" + length;

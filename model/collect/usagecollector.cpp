@@ -112,6 +112,10 @@ void UsageCollector::answered(const std::optional<kube::Failure>& failure)
         auto explained = *failure;
         if (failure->status == 403)
             explained.nextStep = kube::grantAdvice("list", "nodes.metrics.k8s.io");
+        if (failure->fault == kube::Fault::Unreachable) {
+            explained.detail.prepend("the API server, which passes the request on, can't be reached: ");
+            explained.upstream = true;
+        }
         if (failure->status == 503) {
             explainOutage(explained);
             return;

@@ -150,7 +150,9 @@ private slots:
               " rules: [{apiGroups: [''], apiVersions: [v1], operations: [CREATE], resources: [pods/binding]}]}]}");
         m_lab->run({"pods", "10", "--rate", "5"});
         QCOMPARE(run.lacks("scheduling-stalled", "cp-1", "cp-1 leads, with"), "");
-        QCOMPARE(run.lacks("cache-drift", "cp-3", "counts 55 nodes, and the API server has 60"), "");
+        QCOMPARE(run.lacks("cache-drift", "cp-3",
+                           QString("nodes, and the API server has %1").arg(run.timeline().nodes.size())),
+                 "");
         QCOMPARE(matching(run.summary().value("findings"), {{"id", "cache-drift"}}).size(), 1);
         m_lab->run({"kubectl", "delete", "validatingwebhookconfiguration", "a"});
         m_lab->run({"restart", "cp-3"});

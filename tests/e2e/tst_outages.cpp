@@ -118,6 +118,7 @@ private slots:
         QVERIFY(leaderGapBlamesTheApiServer(run));
         m_lab.run({"restart", "api-server"});
         verifyRecovery(run);
+        QVERIFY(run.firstGap(Source::MetricsServer).upstream);
         for (const auto source : {Source::ApiServer, Source::Leases, Source::Pods})
             QCOMPARE(run.firstGap(source).cause, GapCause::Unreachable);
     }
