@@ -86,8 +86,8 @@ void FailoverPanel::drawPhases(QPainter& painter, const QRectF& box) const
     if (m_phases[0] > 0)
         drawLine(painter, labels, "no leader", {font, m_theme.red});
     if (m_phases[1] > total / 20)
-        drawLine(painter, labels.adjusted(0, 0, m_phases[2] > 0 ? -50 : 0, 0), "until a bind", {font, m_theme.muted},
-                 m_phases[2] > 0 ? Qt::AlignHCenter : Qt::AlignRight);
+        drawLine(painter, labels.adjusted(0, 0, m_phases[2] > 0 ? -50 : 0, 0), "until a bind",
+                 {font, m_theme.amber.darker(125)}, m_phases[2] > 0 ? Qt::AlignHCenter : Qt::AlignRight);
     if (m_phases[2] > 0)
         drawLine(painter, labels, "draining the backlog", {font, m_theme.blue}, Qt::AlignRight);
 }
