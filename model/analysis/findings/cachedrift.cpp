@@ -38,7 +38,7 @@ std::optional<QString> podDrift(const Timeline& timeline, const QString& name, I
     const bool anotherMoved = std::ranges::any_of(all, [&](const auto& other) {
         const auto early = other.second.valueAt(counts.front().time + 2s);
         const auto late = other.second.valueAt(seen - 3s);
-        return early && late && std::abs(*late - *early) >= bindsThatMustShow / 2;
+        return early && late && std::abs(*late - *early) >= bindsThatMustShow / 2.0;
     });
     if (all.size() > 1 && !anotherMoved)
         return std::nullopt;
