@@ -117,7 +117,8 @@ private slots:
         const auto scheduling = m_summary.value("scheduling");
         VERIFY_NEAR(scheduling["podWait"]["max"].toDouble(), leaderless, 4);
         VERIFY_NEAR(scheduling["pendingPeak"].toDouble(), rate * leaderless, 4 * rate);
-        VERIFY_NEAR(scheduling["throughput"]["p50"].toDouble(), rate, 1);
+        // Of the dozen steps, the stall and the handover touch several, and the median may be one of those.
+        VERIFY_NEAR(scheduling["throughput"]["p50"].toDouble(), rate, 6);
     }
 
     void theRecoveryAgreesWithAnIndependentWatch()
