@@ -2,9 +2,9 @@
 # `./run summary FILE --json` prints only JSON.
 # shellcheck shell=bash disable=SC2034,SC2154
 
-build_packages=(g++ cmake ninja-build ccache qt6-base-dev qt6-charts-dev qt6-websockets-dev qt6-qpa-plugins
-    libqt6sql6-sqlite libyaml-cpp-dev libsimdjson-dev zlib1g-dev fonts-inter ca-certificates)
-test_packages=(python3 python3-aiohttp openssl util-linux hostname)
+build_packages=(g++ cmake ninja-build ccache qt6-base-dev qt6-charts-dev qt6-svg-dev qt6-websockets-dev
+    qt6-qpa-plugins libqt6sql6-sqlite libyaml-cpp-dev libsimdjson-dev zlib1g-dev fonts-inter ca-certificates)
+test_packages=(python3 python3-aiohttp openssl util-linux hostname dbus-daemon tzdata)
 lint_packages=(git clang-format clang-tidy shellcheck mypy)
 
 has_apt() {
@@ -51,9 +51,9 @@ list_requirements() {
 
 Only Debian and Ubuntu are set up automatically. Install these, then run this again:
   a C++20 compiler, CMake 3.22 or later, and Ninja
-  Qt 6.4 or later: Widgets, Network, Charts, WebSockets, Test, and Sql with its SQLite driver
+  Qt 6.4 or later: Widgets, Network, Charts, Svg, WebSockets, Test, and Sql with its SQLite driver
   yaml-cpp, simdjson and zlib, with their headers
-  for the tests: openssl, and Python 3.10 or later with aiohttp
+  for the tests: openssl, dbus-daemon, Qt's DBus, and Python 3.10 or later with aiohttp
 In Debian they are called: ${wanted_packages[*]}
 TEXT
 }

@@ -1,6 +1,5 @@
 add_executable(leaseline)
 leaseline_sources(leaseline .)
-qt_add_resources(leaseline icon PREFIX / BASE ../resources FILES ../resources/leaseline.png)
 target_link_libraries(leaseline PRIVATE leaseline_ui)
 target_precompile_headers(leaseline PRIVATE <QApplication> <QCommandLineParser> <QJsonObject> <QNetworkRequest> <map>)
 

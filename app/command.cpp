@@ -29,4 +29,18 @@ int fail(const Error& error, ExitStatus status)
     return status;
 }
 
+SlowProgress::SlowProgress(QString work)
+    : m_work(std::move(work))
+{
+    m_silence.start();
+}
+
+void SlowProgress::report(double share)
+{
+    if (!m_silence.hasExpired(2000))
+        return;
+    m_silence.restart();
+    printProgress(m_work + ": " + QString::number(int(100 * share)) + '%');
+}
+
 } // namespace leaseline::app

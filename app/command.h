@@ -3,15 +3,18 @@
 #include "model/base/result.h"
 
 #include <QCommandLineParser>
+#include <QElapsedTimer>
 
 namespace leaseline::app {
 
 /// Scripts rely on these.
-enum ExitStatus { Done = 0, Failed = 1, WrongUsage = 2 };
+enum ExitStatus { Done = 0, Failed = 1, WrongUsage = 2, RequirementFailed = 3 };
 
 /// One way to run Leaseline.
 struct Command {
     enum class Needs { Nothing, Painting, Display };
+    /// What may follow the arguments that it needs. A program and its arguments come after `--`.
+    enum class Extra { Nothing, File, Program };
 
     /// Empty for the window, which has no subcommand.
     QString name;
@@ -19,9 +22,9 @@ struct Command {
     QString description;
     Needs needs = Needs::Nothing;
     QList<QCommandLineOption> options;
-    /// How many arguments it takes beside the options.
-    qsizetype leastArguments = 0;
-    qsizetype mostArguments = 0;
+    /// Those that it needs beside the options, as an error names them.
+    QStringList arguments;
+    Extra extra = Extra::Nothing;
     int (*run)(const QCommandLineParser& arguments) = nullptr;
 };
 
@@ -30,11 +33,25 @@ Command checkCommand();
 Command recordCommand();
 Command summaryCommand();
 Command exportCommand();
+Command markCommand();
+Command compareCommand();
 
 /// Results go to stdout. Gives Failed if they can't be written.
 [[nodiscard]] int printResult(const QString& text);
 /// Progress and errors go to stderr.
 void printProgress(const QString& line);
 [[nodiscard]] int fail(const Error& error, ExitStatus status = Failed);
+
+/// Prints how far some work is, every two seconds. Quick work prints nothing.
+class SlowProgress {
+public:
+    explicit SlowProgress(QString work);
+    /// From 0 to 1.
+    void report(double share);
+
+private:
+    QString m_work;
+    QElapsedTimer m_silence;
+};
 
 } // namespace leaseline::app

@@ -1,87 +1,80 @@
-#include "app/options.h"
-#include "model/feed/filefeed.h"
-#include "ui/export/picture.h"
+#include "app/command.h"
+#include "app/exporting.h"
+#include "app/reading.h"
 #include "ui/timeline/lanes.h"
-
-#include <QFileInfo>
-#include <QRegularExpression>
 
 namespace leaseline::app {
 
 namespace {
 
-constexpr int longestSide = 16000;
-
-Result<ui::PictureOptions> pictureOptionsFrom(const QCommandLineParser& arguments)
+Result<ui::Arrangement> lanesFrom(const QCommandLineParser& arguments)
 {
-    static const QRegularExpression form(R"(^(\d{1,5})x(\d{1,5})$)");
-    const auto size = form.match(arguments.value("size"));
-    const ui::PictureOptions options{{size.captured(1).toInt(), size.captured(2).toInt()},
-                                     arguments.value("scale").toDouble(),
-                                     arguments.values("lane")};
     QStringList ids;
-    for (const auto& lane : ui::optionalLanes())
-        ids << lane.id;
-    if (!std::ranges::all_of(options.optionalLanes, [&](const QString& id) { return ids.contains(id); }))
-        return Error{"--lane must be one of " + ids.join(", ") + '.'};
-    if (options.size.width() < 320 || options.size.height() < 200)
-        return Error{"--size must be WIDTHxHEIGHT, such as 1600x1000, and at least 320x200."};
-    if (!(options.scale >= 0.25 && options.scale <= 8))
-        return Error{"--scale must be a number from 0.25 to 8."};
-    if (std::max(options.size.width(), options.size.height()) * options.scale > longestSide)
-        return Error{"--size times --scale may be at most 16,000 pixels each way."};
-    return options;
+    for (const auto& kind : ui::laneKinds())
+        ids << kind.id;
+    for (const char* option : {"lane", "only", "log", "linear"}) {
+        if (!std::ranges::all_of(arguments.values(option), [&](const QString& id) { return ids.contains(id); }))
+            return Error{QString("--%1 must be one of %2.").arg(option, ids.join(", "))};
+    }
+    auto lanes = arguments.isSet("only") ? ui::Arrangement().only(arguments.values("only")) : ui::Arrangement();
+    for (const auto& id : arguments.values("lane"))
+        lanes.lane(id).shown = true;
+    for (const bool isLogarithmic : {false, true}) {
+        for (const auto& id : arguments.values(isLogarithmic ? "log" : "linear"))
+            lanes.lane(id).logarithmic = isLogarithmic;
+    }
+    return lanes;
 }
 
-int runExport(const QCommandLineParser& arguments)
+Result<ui::ExportOptions> allOptionsFrom(const QCommandLineParser& arguments)
 {
-    const auto input = arguments.positionalArguments().first();
-    const auto output = arguments.value("output");
-    if (!output.endsWith(".png", Qt::CaseInsensitive))
-        return fail({"export needs --output FILE.png."}, WrongUsage);
-    if (QFileInfo::exists(output) && QFileInfo(output) == QFileInfo(input))
-        return fail({"--output is the recording itself. Choose another name."}, WrongUsage);
-    const auto options = pictureOptionsFrom(arguments);
+    const auto format = ui::formatNamed(arguments.value("format"));
+    if (arguments.isSet("format") && !format)
+        return Error{"--format must be png, svg, pdf, html, md, csv or clusterloader2."};
+    if (!arguments.isSet("output"))
+        return Error{"export needs --output FILE, such as run.png, or for clusterloader2 a folder."};
+    auto options = exportOptionsFrom(arguments, format);
+    const auto lanes = lanesFrom(arguments);
+    if (!options || !lanes)
+        return options ? lanes.error() : options.error();
+    options->lanes = *lanes;
+    options->testName = arguments.value("name");
+    const auto problem = options->problem();
+    return problem ? Error{problem->message + " Check --name."} : options;
+}
+
+int exportRun(const QCommandLineParser& arguments)
+{
+    const auto options = allOptionsFrom(arguments);
     if (!options)
         return fail(options.error(), WrongUsage);
-    const auto theme = arguments.value("theme");
-    if (theme != "light" && theme != "dark")
-        return fail({"--theme must be light or dark."}, WrongUsage);
-
-    const auto recording = feed::loadRecording(input);
-    if (!recording)
-        return fail(recording.error());
-    const auto& timeline = (*recording)->timeline();
-    const auto range = rangeFrom(arguments, timeline);
-    if (!range)
-        return fail(range.error(), WrongUsage);
-    const auto picture =
-        ui::renderPicture(timeline, *range, theme == "dark" ? ui::Theme::dark() : ui::Theme::light(), *options);
-    if (const auto error = ui::savePicture(picture, output))
-        return fail(*error);
-    printProgress("Wrote " + output + '.');
-    return Done;
+    const auto run = readRun(arguments, arguments.positionalArguments().first());
+    return run ? runExport(ui::planExport(run->timeline, run->range, *options)) : run.error();
 }
 
 } // namespace
 
 Command exportCommand()
 {
-    return {.name = "export",
-            .synopsis = "FILE [RANGE] --output X.png [--size 1600x1000] [--scale 2] [--theme light|dark] [--lane NAME]",
-            .description = "Draw a recording's timeline as a picture.",
-            .needs = Command::Needs::Painting,
-            .options =
-                QList<QCommandLineOption>{
-                    {"output", "The picture to write.", "FILE"},
-                    {"size", "The layout's size. Default: 1600x1000.", "WxH", "1600x1000"},
-                    {"scale", "Pixels for each unit of the size. Default: 1.", "NUMBER", "1"},
-                    {"theme", "light or dark. Default: light.", "NAME", "light"},
-                    {"lane", "Also draw this optional lane, such as attempts. May be repeated.", "NAME"}}
-                + rangeOptions(),
-            .leastArguments = 1,
-            .mostArguments = 1,
-            .run = runExport};
+    return {
+        .name = "export",
+        .synopsis =
+            "FILE [RANGE] --output X.png|svg|pdf|csv|html|md [--size 1600x1000] [--scale 2] [--theme light|dark]\n"
+            "  leaseline export FILE [RANGE] --format clusterloader2 --output DIR [--name TEST]",
+        .description = "Write a recording as a picture, a report, a table, or clusterloader2's files.",
+        .needs = Command::Needs::Painting,
+        .options =
+            QList<QCommandLineOption>{
+                {"output", "The file to write, or for clusterloader2 the folder.", "FILE"},
+                {"format", "png, svg, pdf, html, md, csv or clusterloader2. Default: the output's extension.", "NAME"},
+                {"name", "The test's name in clusterloader2's files. Default: leaseline.", "TEST", "leaseline"},
+                {"lane", "Also draw this lane, such as attempts. May be repeated.", "LANE"},
+                {"only", "Draw only this lane, such as latency. May be repeated.", "LANE"},
+                {"log", "Give this lane a logarithmic scale. May be repeated.", "LANE"},
+                {"linear", "Give this lane a linear scale. May be repeated.", "LANE"}}
+            + pictureOptions() + readingOptions(),
+        .arguments = {"a recording's FILE"},
+        .run = exportRun};
 }
 
 } // namespace leaseline::app

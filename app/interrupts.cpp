@@ -13,13 +13,13 @@ volatile std::sig_atomic_t interrupted = 0; // NOLINT(*-non-const-global-variabl
 
 void noteInterrupt(int number)
 {
-    interrupted = 1;
+    interrupted = number;
     std::signal(number, SIG_DFL);
 }
 
 } // namespace
 
-void quitOnInterrupt()
+void catchInterrupts()
 {
     std::signal(SIGINT, noteInterrupt);
     std::signal(SIGTERM, noteInterrupt);
@@ -31,11 +31,19 @@ void quitOnInterrupt()
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);
 #endif
+}
+
+void onInterrupt(std::function<void(int)> handle)
+{
+    if (interrupted == 0)
+        catchInterrupts();
     // Looking at a flag works on every platform, which a wake-up through a pipe does not.
     auto* poll = new QTimer(QCoreApplication::instance());
-    QObject::connect(poll, &QTimer::timeout, [] {
-        if (interrupted != 0)
-            QCoreApplication::exit();
+    QObject::connect(poll, &QTimer::timeout, [handle = std::move(handle)] {
+        if (const int number = interrupted; number != 0) {
+            interrupted = 0;
+            handle(number);
+        }
     });
     poll->start(std::chrono::milliseconds(200));
 }

@@ -1,9 +1,14 @@
 #pragma once
 
+#include <functional>
+
 namespace leaseline::app {
 
-/// Makes SIGINT, SIGTERM and SIGHUP end the event loop, so that a recording is completed. A second signal of
-/// the same kind ends the process at once.
-void quitOnInterrupt();
+/// Calls this from the event loop on SIGINT, SIGTERM and SIGHUP, with the signal's number, so that work can end in
+/// good order. A second signal of the same kind ends the process at once.
+void onInterrupt(std::function<void(int)> handle);
+
+/// Keeps those signals for a later `onInterrupt`.
+void catchInterrupts();
 
 } // namespace leaseline::app

@@ -28,20 +28,28 @@ QString helpFor(const Command& command, const QList<Command>& all)
                 + option.description() + '\n';
     if (command.name.isEmpty())
         text += "\nCONNECTION is any option from --kubeconfig to --api-metrics. RANGE is --from and --to.\n"
-                "Each command has its own --help. Exit status: 0 done, 1 failed, 2 wrong usage.\n";
+                "Each command has its own --help. Exit status: 0 done, 1 failed, 2 wrong usage, 3 a --require does not "
+                "hold.\n";
     return text;
 }
 
-std::optional<Error> findUsageError(const Command& command, const QCommandLineParser& parser)
+std::optional<Error> findUsageError(const Command& command, const QCommandLineParser& parser, const QStringList& words)
 {
     const auto arguments = parser.positionalArguments();
-    if (arguments.size() < command.leastArguments)
-        return Error{command.name + " needs a recording's FILE."};
+    if (arguments.size() < command.arguments.size())
+        return Error{command.name + " needs " + command.arguments.at(arguments.size()) + '.'};
+    if (command.extra == Command::Extra::Program) {
+        const auto dashes = words.indexOf("--");
+        if (arguments.size() != (dashes < 0 ? 0 : words.size() - dashes - 1) || dashes + 1 == words.size())
+            return Error{"A COMMAND to run comes last, after \"--\"."};
+        return std::nullopt;
+    }
     if (command.name.isEmpty() && !arguments.isEmpty() && !QFileInfo::exists(arguments.first())
         && (arguments.size() > 1 || !arguments.first().contains('.')))
         return Error{QString("\"%1\" is neither a command nor a file. A command comes first.").arg(arguments.first())};
-    if (arguments.size() > command.mostArguments)
-        return Error{QString("\"%1\" is one argument too many.").arg(arguments.at(command.mostArguments))};
+    const auto most = command.arguments.size() + (command.extra == Command::Extra::File ? 1 : 0);
+    if (arguments.size() > most)
+        return Error{QString("\"%1\" is one argument too many.").arg(arguments.at(most))};
     return std::nullopt;
 }
 
@@ -64,7 +72,8 @@ void printQtMessage(QtMsgType /*type*/, const QMessageLogContext& /*context*/, c
 
 int run(QStringList arguments, char* program)
 {
-    const QList<Command> commands{windowCommand(), checkCommand(), recordCommand(), summaryCommand(), exportCommand()};
+    const QList<Command> commands{windowCommand(),  checkCommand(),  recordCommand(), markCommand(),
+                                  summaryCommand(), exportCommand(), compareCommand()};
     const auto named = std::ranges::find(commands, arguments.value(1), &Command::name);
     auto command = named == commands.end() ? commands.first() : *named;
     if (!command.name.isEmpty())
@@ -73,7 +82,7 @@ int run(QStringList arguments, char* program)
 
     QCommandLineParser parser;
     parser.addOptions(command.options);
-    const auto error = parser.parse(arguments) ? findUsageError(command, parser) : Error{parser.errorText()};
+    const auto error = parser.parse(arguments) ? findUsageError(command, parser, arguments) : Error{parser.errorText()};
     if (parser.isSet("help"))
         return printResult(helpFor(command, commands));
     if (parser.isSet("version"))

@@ -1,6 +1,5 @@
 #include "app/options.h"
 
-#include "model/analysis/wording.h"
 #include "model/base/text.h"
 
 #include <QRegularExpression>
@@ -21,20 +20,6 @@ Result<collect::SchedulerUrl> schedulerUrlFrom(const QString& text)
     if (url.path().isEmpty() || url.path() == "/")
         url.setPath("/metrics");
     return collect::SchedulerUrl{plainLine(parts.captured(1)), url};
-}
-
-Result<Instant> timeFrom(const QCommandLineParser& arguments, const QString& option, const analysis::Timeline& timeline,
-                         Instant otherwise)
-{
-    if (!arguments.isSet(option))
-        return otherwise;
-    const auto text = arguments.value(option);
-    if (const auto wall = parseRfc3339(text))
-        return timeline.clock.find(*wall);
-    if (const auto offset = parseDuration(text == "0" ? "0s" : text))
-        return Instant(*offset);
-    return Error{QString("--%1 must be a time such as %2, or an offset from the start such as 90s.")
-                     .arg(option, formatRfc3339(timeline.clock.at(Instant())))};
 }
 
 } // namespace
@@ -103,27 +88,6 @@ Result<kube::ClusterAccess> accessFrom(const QCommandLineParser& arguments)
 {
     const auto config = kube::Kubeconfig::load(arguments.value("kubeconfig"));
     return config ? config->access(arguments.value("context")) : config.error();
-}
-
-QList<QCommandLineOption> rangeOptions()
-{
-    return {{"from", "Where the range starts: an RFC 3339 time, or an offset from the start such as 90s.", "TIME"},
-            {"to", "Where it ends, in the same forms.", "TIME"}};
-}
-
-Result<Span> rangeFrom(const QCommandLineParser& arguments, const analysis::Timeline& timeline)
-{
-    const auto from = timeFrom(arguments, "from", timeline, Instant());
-    if (!from)
-        return from.error();
-    const auto to = timeFrom(arguments, "to", timeline, timeline.end);
-    if (!to)
-        return to.error();
-    const Span range{std::max(*from, Instant()), std::min(*to, timeline.end)};
-    if (range.from >= range.to)
-        return Error{"--from and --to leave nothing of the recording, which covers "
-                     + analysis::describeRange(timeline, timeline.whole()) + '.'};
-    return range;
 }
 
 } // namespace leaseline::app

@@ -1,60 +1,63 @@
+#include "app/command.h"
+#include "app/commentary.h"
 #include "app/interrupts.h"
 #include "app/options.h"
-#include "model/analysis/wording.h"
+#include "app/wrappedcommand.h"
 #include "model/base/text.h"
 #include "model/feed/livefeed.h"
+#include "model/recording/markstore.h"
 
 #include <QCoreApplication>
 #include <QFileInfo>
+
+#include <csignal>
 
 namespace leaseline::app {
 
 namespace {
 
-/// Tells the terminal of each change of leader, each gap and finding as it opens, and trouble with the file.
-class Commentary {
-public:
-    explicit Commentary(const feed::Feed& feed)
-        : m_feed(feed)
-    {
-    }
+void markNow(const feed::Feed& feed, const QString& text)
+{
+    const auto now = std::chrono::time_point_cast<Duration>(std::chrono::system_clock::now());
+    const auto& timeline = feed.timeline();
+    if (const auto error = recording::MarkStore(feed.path())
+                               .put({.time = timeline.end + (now - timeline.clock.at(timeline.end)), .text = text}))
+        printProgress(error->message);
+}
 
-    void update()
-    {
-        using namespace analysis;
-        const auto& timeline = m_feed.timeline();
-        for (; m_changes < timeline.changes.size(); ++m_changes) {
-            const auto& change = timeline.changes[m_changes];
-            say(change.at, headlineOf(change) + ", " + explanationOf(change));
-        }
-        for (const auto& [target, health] : timeline.health) {
-            for (auto& told = m_gaps[target]; told < health.gaps().size(); ++told) {
-                const auto& gap = health.gaps()[told];
-                say(gap.span.from,
-                    QString("%1: %2: %3. %4").arg(titleOf(target), nameOf(gap.cause), gap.detail, gap.nextStep));
-            }
-        }
-        for (; m_findings < timeline.findings.size(); ++m_findings) {
-            const auto& finding = timeline.findings[m_findings];
-            say(finding.span.from, finding.id + ": " + finding.message);
-        }
-        if (std::exchange(m_problem, m_feed.problem()) != m_feed.problem())
-            say(timeline.end,
-                m_problem.isEmpty() ? "The file is being written again, and nothing was lost." : m_problem);
-    }
+/// Returns when the time is up, the command has ended or the user interrupts. Gives the command's status.
+int recordUntilDone(feed::LiveFeed& feed, std::optional<Duration> limit, WrappedCommand* command)
+{
+    const Commentary commentary(feed);
+    // A command that never ran has not succeeded.
+    int status = command != nullptr ? Failed : Done;
+    bool isEnding = false;
+    const auto end = [&](int signal) {
+        isEnding = true;
+        command != nullptr && command->isRunning() ? command->interrupt(signal) : QCoreApplication::exit();
+    };
+    onInterrupt(end);
+    if (limit)
+        QTimer::singleShot(toTimeout(*limit), Qt::PreciseTimer, &commentary, [&] { end(SIGTERM); });
 
-private:
-    void say(Instant time, const QString& text) const
-    {
-        printProgress(analysis::timeOfDay(m_feed.timeline(), time) + "  " + text.trimmed());
-    }
-
-    const feed::Feed& m_feed;
-    size_t m_changes = 0;
-    size_t m_findings = 0;
-    std::map<Target, size_t> m_gaps;
-    QString m_problem;
-};
+    QObject::connect(&feed, &feed::LiveFeed::ready, &commentary, [&] {
+        printProgress(QString("Recording %1 to %2. Ctrl+C ends it.").arg(feed.timeline().run.context, feed.path()));
+        if (command != nullptr && !isEnding) {
+            markNow(feed, "start: " + command->name());
+            command->start();
+        }
+    });
+    if (command != nullptr)
+        QObject::connect(command, &WrappedCommand::ended, &commentary, [&](int outcome) {
+            status = outcome;
+            markNow(feed, "end: " + command->name() + (status == 0 ? "" : ", status " + QString::number(status)));
+            // One more scrape takes in what it did last.
+            QTimer::singleShot(toTimeout(std::clamp<Duration>(feed.timeline().run.interval, 1s, 15s) + 250ms),
+                               &commentary, [] { QCoreApplication::exit(); });
+        });
+    QCoreApplication::exec();
+    return status;
+}
 
 int runRecord(const QCommandLineParser& arguments)
 {
@@ -64,43 +67,40 @@ int runRecord(const QCommandLineParser& arguments)
     const auto settings = settingsFrom(arguments);
     if (!settings)
         return fail(settings.error(), WrongUsage);
-    QTimer limit;
+    std::optional<Duration> limit;
     if (arguments.isSet("duration")) {
         // Qt's timers end at 24 days.
         const auto duration = durationFrom(arguments, "duration", 500h);
         if (!duration)
             return fail(duration.error(), WrongUsage);
-        limit.setInterval(toTimeout(*duration));
+        limit = *duration;
     }
+    const auto words = arguments.positionalArguments();
+    const auto command = words.isEmpty() ? nullptr : std::make_unique<WrappedCommand>(words, path);
+    if (command && !command->exists())
+        return fail(
+            {QString("There is no program \"%1\" to run. Check its name and PATH.").arg(plainLine(words.first()))});
     const auto access = accessFrom(arguments);
     if (!access)
         return fail(access.error());
 
-    quitOnInterrupt();
+    catchInterrupts();
     feed::LiveFeed feed(path);
     if (!feed.problem().isEmpty())
         return fail({feed.problem()});
-    Commentary commentary(feed);
-    const auto commenting = QObject::connect(&feed, &feed::Feed::changed, [&] { commentary.update(); });
-    QObject::connect(&feed, &feed::LiveFeed::ready, [&] {
-        printProgress(QString("Recording %1 to %2. Ctrl+C ends it.").arg(feed.timeline().run.context, path));
-    });
     feed.start(*access, *settings);
-    if (limit.interval() > 0) {
-        QObject::connect(&limit, &QTimer::timeout, QCoreApplication::quit);
-        limit.setTimerType(Qt::PreciseTimer);
-        limit.start();
-    }
-    QCoreApplication::exec();
+    const int status = recordUntilDone(feed, limit, command.get());
 
-    QObject::disconnect(commenting);
     feed.stop();
-    if (!feed.problem().isEmpty())
-        return fail({path + " lacks the end of the run, which could not be written. What it holds can be read."});
+    if (!feed.problem().isEmpty()) {
+        const int failed =
+            fail({path + " lacks the end of the run, which could not be written. What it holds can be read."});
+        return status != Done ? status : failed;
+    }
     printProgress(
         QString("Wrote %1: %2, %3.")
             .arg(path, formatDuration(feed.timeline().whole().length()), formatBytes(double(QFileInfo(path).size()))));
-    return Done;
+    return status;
 }
 
 } // namespace
@@ -108,12 +108,13 @@ int runRecord(const QCommandLineParser& arguments)
 Command recordCommand()
 {
     return {.name = "record",
-            .synopsis = "[CONNECTION] --output FILE [--duration 10m]",
-            .description = "Record a cluster without a window, until the time is up or you interrupt it.",
+            .synopsis = "[CONNECTION] --output FILE [--duration 10m] [-- COMMAND...]",
+            .description = "Record a cluster without a window, until the time is up, COMMAND ends or you interrupt it.",
             .options =
                 QList<QCommandLineOption>{{"output", "The recording to create. It is never overwritten.", "FILE"},
                                           {"duration", "Stop after this long.", "TIME"}}
                 + connectionOptions(),
+            .extra = Command::Extra::Program,
             .run = runRecord};
 }
 

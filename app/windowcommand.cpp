@@ -1,6 +1,7 @@
+#include "app/command.h"
 #include "app/interrupts.h"
 #include "app/options.h"
-#include "ui/mainwindow.h"
+#include "ui/window/mainwindow.h"
 
 #include <QApplication>
 #include <QFileInfo>
@@ -16,32 +17,43 @@ int runWindow(const QCommandLineParser& arguments)
         return fail(settings.error(), WrongUsage);
     const auto file = arguments.positionalArguments().value(0);
     const auto output = arguments.value("output");
-    if (!file.isEmpty() && !output.isEmpty())
+    const bool isDemo = arguments.isSet("demo");
+    if (isDemo && !file.isEmpty())
+        return fail({"--demo plays a recording of its own. Leave out the file, or --demo."}, WrongUsage);
+    if ((isDemo || !file.isEmpty()) && !output.isEmpty())
         return fail({"A recording that is opened is not written again. Leave out --output."}, WrongUsage);
     if (!output.isEmpty() && QFileInfo::exists(output))
         return fail({output + " exists, and a recording never overwrites a file. Choose another name."});
 
-    const auto& theme = ui::Theme::light();
-    theme.apply();
     QApplication::setWindowIcon(QIcon(":/leaseline.png"));
-    quitOnInterrupt();
-    ui::Session session({arguments.value("kubeconfig"), arguments.value("context"), *settings, output});
-    ui::MainWindow window(session, theme);
-    file.isEmpty() ? session.connectTo() : session.open(file);
+    onInterrupt([](int) {
+        QApplication::closeAllWindows();
+        QApplication::exit();
+    });
+    ui::Preferences preferences;
+    // Someone who has asked for nothing and has no cluster is shown what Leaseline does.
+    const bool asksForNothing = arguments.optionNames().isEmpty();
+    ui::Session session({arguments.value("kubeconfig"), arguments.value("context"), *settings, output, asksForNothing});
+    ui::MainWindow window(session, preferences);
+    isDemo ? session.playDemo() : file.isEmpty() ? session.connectTo() : session.open(file);
     window.show();
-    return QApplication::exec();
+    const int status = QApplication::exec();
+    // The other windows look at the preferences until they are gone.
+    QApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+    return status;
 }
 
 } // namespace
 
 Command windowCommand()
 {
-    return {.synopsis = "[CONNECTION] [--output FILE]\n  leaseline FILE",
-            .description = "Open the window on a cluster and record it, or on a recording.",
+    return {.synopsis = "[CONNECTION] [--output FILE]\n  leaseline FILE\n  leaseline --demo",
+            .description = "Open the window on a cluster and record it, on a recording, or on the demo.",
             .needs = Command::Needs::Display,
-            .options = QList<QCommandLineOption>{{"output", "Where to record. Default: your data folder.", "FILE"}}
+            .options = QList<QCommandLineOption>{{"output", "Where to record. Default: your data folder.", "FILE"},
+                                                 {"demo", "Play a bundled recording of real failovers."}}
                        + connectionOptions(),
-            .mostArguments = 1,
+            .extra = Command::Extra::File,
             .run = runWindow};
 }
 

@@ -1,10 +1,10 @@
-find_package(Qt6 REQUIRED COMPONENTS Test)
+find_package(Qt6 REQUIRED COMPONENTS Test DBus)
 
 # One binary holds all suites, and CTest runs each by the name of its file.
 add_executable(leaseline_tests)
-set(folders base kube metrics collect recording analysis ui app e2e)
+set(folders base kube metrics collect recording analysis report ui app e2e)
 leaseline_sources(leaseline_tests support ${folders})
-target_link_libraries(leaseline_tests PRIVATE leaseline_ui Qt6::Test ZLIB::ZLIB)
+target_link_libraries(leaseline_tests PRIVATE leaseline_ui Qt6::Test Qt6::DBus ZLIB::ZLIB)
 target_compile_definitions(leaseline_tests PRIVATE
     LEASELINE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" LEASELINE_PROGRAM="$<TARGET_FILE:leaseline>")
 target_precompile_headers(leaseline_tests PRIVATE

@@ -1,7 +1,9 @@
 #include "ui/session.h"
 
+#include "model/base/text.h"
 #include "model/feed/filefeed.h"
 #include "model/feed/livefeed.h"
+#include "model/feed/playbackfeed.h"
 
 #include <QDateTime>
 #include <QDir>
@@ -9,6 +11,16 @@
 #include <QStandardPaths>
 
 namespace leaseline::ui {
+
+namespace {
+
+std::unique_ptr<feed::Feed> demoFeed()
+{
+    // tests/lab/record-demo puts a failover soon after this.
+    return std::make_unique<feed::PlaybackFeed>(":/demo.leaseline", 210s);
+}
+
+} // namespace
 
 Session::Session(ConnectRequest request)
     : m_request(std::move(request))
@@ -30,12 +42,38 @@ void Session::connectTo(const QString& context)
 
 void Session::open(const QString& path)
 {
+    look(std::make_unique<feed::FileFeed>(path));
+}
+
+void Session::playDemo()
+{
+    look(demoFeed());
+}
+
+void Session::look(std::unique_ptr<feed::Feed> feed)
+{
     ++m_choice;
     m_wanted.reset();
-    replace(std::make_unique<feed::FileFeed>(path));
+    replace(std::move(feed));
     // The picker still offers the clusters.
     if (m_contexts.isEmpty())
         readKubeconfig();
+}
+
+void Session::putMark(const Mark& mark)
+{
+    if (m_marks)
+        m_marks->put(mark);
+    else
+        emit markFailed(
+            mark, "A mark is kept in the recording, which can't be written. Mend that, or record to another place.");
+}
+
+void Session::setZone(const QTimeZone& zone)
+{
+    m_zone = zone;
+    if (m_feed)
+        m_feed->setZone(zone);
 }
 
 void Session::trustSchedulerPods()
@@ -54,6 +92,16 @@ void Session::collectApiMetrics()
 bool Session::isRecording() const
 {
     return qobject_cast<feed::LiveFeed*>(m_feed.get()) != nullptr;
+}
+
+bool Session::isRecording(const QString& context) const
+{
+    return isRecording() && m_feed->timeline().run.context == plainLine(context);
+}
+
+bool Session::isDemo() const
+{
+    return qobject_cast<feed::PlaybackFeed*>(m_feed.get()) != nullptr;
 }
 
 std::optional<double> Session::progress() const
@@ -89,6 +137,9 @@ void Session::kubeconfigRead(const Result<kube::Kubeconfig>& config, const Resul
         m_contexts = config->contexts();
     if (!m_wanted || !access) {
         if (m_wanted) {
+            if (m_request.fallsBackToDemo && !m_feed
+                && (config ? config->contexts().isEmpty() : !kube::Kubeconfig::exists()))
+                replace(demoFeed());
             m_problem = access.error().message;
             m_retry.start();
         }
@@ -119,10 +170,29 @@ void Session::replace(std::unique_ptr<feed::Feed> feed)
 {
     // The old feed lives until the views have let go of its timeline.
     const auto old = std::exchange(m_feed, std::move(feed));
+    m_marks.reset();
     m_problem.clear();
-    if (m_feed)
-        connect(m_feed.get(), &feed::Feed::changed, this, &Session::changed);
+    if (m_feed) {
+        m_feed->setZone(m_zone);
+        connect(m_feed.get(), &feed::Feed::changed, this, &Session::feedChanged);
+    }
     emit replaced();
+}
+
+void Session::feedChanged()
+{
+    // A file that is damaged, or someone else's, is left as it is.
+    if (!m_marks && m_feed->problem().isEmpty() && m_feed->timeline().end > Instant()) {
+        m_marks = std::make_unique<feed::MarkFeed>(m_feed->path());
+        connect(m_marks.get(), &feed::MarkFeed::failed, this, &Session::markFailed);
+        connect(m_marks.get(), &feed::MarkFeed::changed, m_feed.get(), [this](const Marks& marks) {
+            m_feed->setMarks(marks);
+            emit marksChanged();
+        });
+        if (!isDemo())
+            emit fileInUse(m_feed->path());
+    }
+    emit changed();
 }
 
 QString freshPath(const QString& folder, const QString& context, const QString& extension)

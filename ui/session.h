@@ -2,6 +2,7 @@
 
 #include "model/collect/settings.h"
 #include "model/feed/feed.h"
+#include "model/feed/markfeed.h"
 #include "model/kube/kubeconfig.h"
 
 #include <QTimer>
@@ -14,6 +15,8 @@ struct ConnectRequest {
     collect::Settings settings;
     /// The first recording's file. Any other goes into the user's data folder.
     QString output;
+    /// Plays the demo while there is no cluster at all.
+    bool fallsBackToDemo = false;
 };
 
 /// What the window shows: one cluster, live, or one recording. Choosing another drops the feed whole, so two
@@ -29,15 +32,21 @@ public:
     /// is read again every few seconds.
     void connectTo(const QString& context = {});
     void open(const QString& path);
+    void playDemo();
+    /// A mark without text is removed.
+    void putMark(const Mark& mark);
+    void setZone(const QTimeZone& zone);
     void trustSchedulerPods();
     void collectApiMetrics();
 
     /// Null until there is something to connect to.
     const feed::Feed* feed() const { return m_feed.get(); }
     bool isRecording() const;
+    bool isRecording(const QString& context) const;
+    bool isDemo() const;
     /// While a file is being opened, from 0 to 1.
     std::optional<double> progress() const;
-    /// Why there is no feed.
+    /// Why the wanted cluster has no feed.
     const QString& problem() const { return m_problem; }
     const QStringList& contexts() const { return m_contexts; }
     const QString& kubeconfig() const { return m_request.kubeconfig; }
@@ -48,11 +57,17 @@ signals:
     /// The feed, and with it the timeline, has been replaced or dropped.
     void replaced();
     void changed();
+    void marksChanged();
+    void markFailed(const leaseline::Mark& mark, const QString& reason);
+    /// The feed's file has proved to be a recording.
+    void fileInUse(const QString& path);
 
 private:
     void readKubeconfig();
     void kubeconfigRead(const Result<kube::Kubeconfig>& config, const Result<kube::ClusterAccess>& access);
     void replace(std::unique_ptr<feed::Feed> feed);
+    void look(std::unique_ptr<feed::Feed> feed);
+    void feedChanged();
 
     ConnectRequest m_request;
     /// The context that is wanted, while there is no feed for it yet.
@@ -60,6 +75,8 @@ private:
     /// Counts the user's choices, so that the answer to an earlier one is dropped.
     int m_choice = 0;
     std::unique_ptr<feed::Feed> m_feed;
+    std::unique_ptr<feed::MarkFeed> m_marks;
+    QTimeZone m_zone;
     QString m_problem;
     QStringList m_contexts;
     QTimer m_retry;

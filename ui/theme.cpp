@@ -15,22 +15,31 @@ QMenuBar::item { padding: 5px 10px; background: transparent; }
 QMenuBar::item:selected { background: @selection; }
 QToolBar { border-bottom: 1px solid @border; padding: 2px 10px 6px 10px; spacing: 5px; }
 QToolBar::separator { background: transparent; width: 8px; }
-QToolButton, QPushButton, QComboBox {
+QToolButton, QPushButton {
     background: @surface; border: 1px solid @border; border-radius: 5px; padding: 5px 10px; color: @text; }
-QToolButton:hover, QPushButton:hover, QComboBox:hover { border-color: @muted; }
-QToolButton:focus, QPushButton:focus, QComboBox:focus { border-color: @blue; }
+QToolButton:hover, QPushButton:hover { border-color: @muted; }
+QToolButton:focus, QPushButton:focus { border-color: @blue; }
 QToolButton:checked { background: @selection; color: @blue; border-color: @selection; }
-QToolButton:disabled { color: @hatch; }
+QToolButton:disabled, QPushButton:disabled, QComboBox:disabled, QLineEdit:disabled, QSpinBox:disabled,
+QDoubleSpinBox:disabled { color: @hatch; }
+QPushButton:default:enabled { background: @selection; color: @blue; border-color: @blue; }
+QMenu { background: @surface; border: 1px solid @border; padding: 4px; }
+QMenu::item { padding: 5px 24px 5px 14px; border-radius: 4px; }
+QMenu::item:selected { background: @selection; }
+QMenu::item:disabled { color: @hatch; }
+QMenu::separator { height: 1px; background: @border; margin: 4px 8px; }
+QToolTip { background: @surface; color: @text; border: 1px solid @hatch; padding: 3px; }
 QToolButton::menu-indicator { image: none; width: 0; }
 QFrame#card, QTabWidget#card { background: @surface; border: 1px solid @border; border-radius: 6px; }
 QTabWidget::pane { border: none; border-top: 1px solid @border; }
 QTabWidget::tab-bar { left: 8px; }
-QTabBar::tab { background: transparent; color: @muted; padding: 9px 2px 7px 2px; margin: 0 9px;
+QTabBar::tab { background: transparent; color: @muted; padding: 9px 2px 7px 2px; margin: 0 7px;
     border-bottom: 2px solid transparent; }
 QTabBar::tab:selected { color: @blue; border-bottom-color: @blue; }
 QListView, QTableView { background: @surface; border: none; outline: none; }
 QHeaderView::section { background: @surface; color: @muted; border: none; border-bottom: 1px solid @border;
     padding: 4px 14px 4px 4px; }
+QComboBox, QSpinBox, QDoubleSpinBox { min-height: 24px; }
 QLineEdit { background: @surface; border: 1px solid @border; border-radius: 5px; padding: 4px 6px; }
 QLineEdit:focus { border-color: @blue; }
 QSplitter::handle { background: transparent; }
@@ -58,9 +67,10 @@ const Theme& Theme::light()
                              .selection = 0xe2eefb,
                              .sky = 0x56b4e9,
                              .blue = 0x0072b2,
-                             .green = 0x009669,
+                             .green = 0x009e57,
                              .amber = 0xe69f00,
-                             .purple = 0x8a5fbf,
+                             .purple = 0x882082,
+                             .grey = 0xa5a5a0,
                              .red = 0xc8401e,
                              .onColour = 0xffffff};
     return theme;
@@ -76,11 +86,12 @@ const Theme& Theme::dark()
                              .muted = 0x9aa4b8,
                              .hatch = 0x566078,
                              .selection = 0x213650,
-                             .sky = 0x9fd8f7,
-                             .blue = 0x3f9fdf,
-                             .green = 0x2fbf92,
+                             .sky = 0x9fc8f1,
+                             .blue = 0x4b8ae0,
+                             .green = 0x35cf72,
                              .amber = 0xf0b232,
-                             .purple = 0xb08fe0,
+                             .purple = 0xb867a0,
+                             .grey = 0x808070,
                              .red = 0xf0714f,
                              .onColour = 0x10141b};
     return theme;
@@ -88,7 +99,7 @@ const Theme& Theme::dark()
 
 QColor Theme::colourOf(Ink ink) const
 {
-    return std::array{sky, blue, text, muted, green, amber, purple}.at(size_t(ink));
+    return std::array{sky, blue, text, grey, green, amber, purple}.at(size_t(ink));
 }
 
 QColor Theme::colourOf(Level level) const
@@ -98,8 +109,13 @@ QColor Theme::colourOf(Level level) const
 
 QColor Theme::hostColour(qsizetype index) const
 {
-    const std::array colours{blue, green, purple, amber.darker(125), muted, sky.darker(125)};
+    const std::array colours{blue, green, purple, amber, sky, text, grey};
     return colours.at(size_t(index) % colours.size());
+}
+
+QColor Theme::textOn(const QColor& background)
+{
+    return qGray(background.rgb()) > 135 ? light().text : QColor(Qt::white);
 }
 
 void Theme::drawLevel(QPainter& painter, QPointF centre, Level level) const
@@ -121,7 +137,8 @@ void Theme::drawLevel(QPainter& painter, QPointF centre, Level level) const
 
 void Theme::apply() const
 {
-    QApplication::setStyle("Fusion");
+    if (qApp->styleSheet().isEmpty())
+        QApplication::setStyle("Fusion");
     QApplication::setFont(uiFont(13));
     QPalette palette(text, surface, surface, border, border, text, text, surface, window);
     palette.setColor(QPalette::Highlight, selection);
@@ -138,7 +155,7 @@ void Theme::apply() const
                                        {"@muted", muted},
                                        {"@hatch", hatch},
                                        {"@selection", selection},
-                                       {"@blue", blue}})
+                                       {"@blue", surface.lightness() < 128 ? sky : blue}})
         sheet.replace(name, colour.name());
     qApp->setStyleSheet(sheet);
 }

@@ -13,7 +13,7 @@ namespace leaseline::ui {
 enum class Level { Neutral, Good, Warning, Bad };
 
 /// Colours that series ask for by name. They stay apart for readers with any common kind of colour blindness.
-enum class Ink { Sky, Blue, Text, Muted, Green, Amber, Purple };
+enum class Ink { Sky, Blue, Text, Grey, Green, Amber, Purple };
 
 struct Theme {
     QColor window;
@@ -29,8 +29,9 @@ struct Theme {
     QColor green;
     QColor amber;
     QColor purple;
+    QColor grey;
     QColor red;
-    /// For text on a band or a flag.
+    /// For text on a flag.
     QColor onColour;
 
     static const Theme& light();
@@ -39,6 +40,8 @@ struct Theme {
     QColor colourOf(Ink ink) const;
     QColor colourOf(Level level) const;
     QColor hostColour(qsizetype index) const;
+    /// Whichever of dark and light can be read on it.
+    static QColor textOn(const QColor& background);
 
     /// A tick, a triangle, a diamond or a ring, about 10 pixels wide.
     void drawLevel(QPainter& painter, QPointF centre, Level level) const;

@@ -17,6 +17,9 @@ public:
     Q_DISABLE_COPY_MOVE(Analyzer)
 
     void add(const Observation& observation);
+    /// These two are the user's, and change no figure.
+    void setMarks(Marks marks) { m_timeline.marks = std::move(marks); }
+    void setZone(const QTimeZone& zone) { m_timeline.clock.setZone(zone); }
     const Timeline& timeline() const { return m_timeline; }
 
 private:

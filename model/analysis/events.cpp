@@ -59,6 +59,13 @@ std::vector<Event> eventsIn(const Timeline& timeline, Span range)
     for (const auto& finding : findingsIn(timeline, range))
         events.push_back({Event::Kind::Finding, finding.span, finding.id + finding.target, finding.title,
                           finding.message, finding.nextStep});
+    for (const auto& mark : timeline.marksIn(range))
+        events.push_back({.kind = Event::Kind::Mark,
+                          .span = {mark.time, mark.time},
+                          .subject = QString::number(mark.id),
+                          .headline = mark.text,
+                          .explanation = "mark",
+                          .mark = mark.id});
     addReadiness(events, timeline, range, false);
     addReadiness(events, timeline, range, true);
     // A stretch that has ended in a change is told by that change.

@@ -15,6 +15,7 @@ struct Event {
         NodeTrouble,
         /// Something that is absent by design, or well again.
         Notice,
+        Mark,
     };
 
     Kind kind = Kind::Gap;
@@ -27,6 +28,8 @@ struct Event {
 
     /// For a change of leader, its place among the timeline's changes.
     std::optional<size_t> change;
+    /// For a mark, its id.
+    std::optional<qint64> mark;
 
     bool operator==(const Event&) const = default;
 };

@@ -65,4 +65,21 @@ Duration Health::covered(Span range) const
     return total;
 }
 
+const Gap* Health::gapAt(Instant time) const
+{
+    const auto gap = std::ranges::upper_bound(m_gaps, time, {}, [](const Gap& each) { return each.span.to; });
+    return gap != m_gaps.end() && gap->span.from <= time ? &*gap : nullptr;
+}
+
+std::vector<Span> Health::goodParts(Span span) const
+{
+    std::vector<Span> parts;
+    for (auto good = std::ranges::upper_bound(m_good, span.from, {}, &Span::to);
+         good != m_good.end() && good->from < span.to; ++good) {
+        if (good->overlap(span) > 0s)
+            parts.push_back({std::max(good->from, span.from), std::min(good->to, span.to)});
+    }
+    return parts;
+}
+
 } // namespace leaseline::analysis

@@ -32,6 +32,10 @@ public:
     const Gap* openGap() const { return !m_gaps.empty() && m_gaps.back().span.isOpen() ? &m_gaps.back() : nullptr; }
 
     bool wasGoodAt(Instant time) const;
+    /// Null if there was none.
+    const Gap* gapAt(Instant time) const;
+    /// The parts of the span that have data.
+    std::vector<Span> goodParts(Span span) const;
     /// The newest failure, whose detail may differ from that of its gap.
     const std::optional<SourceFailed>& lastFailure() const { return m_lastFailure; }
 

@@ -49,6 +49,8 @@ void SchedulerAnalysis::add(const SchedulerScraped& scraped, Instant time)
     ScrapeInterval interval{.span = {time, time}};
     if (const auto& increase = step.increase) {
         interval.attempts = index.attemptLatency.merged(increase->values);
+        for (const auto& [phase, places] : index.phaseLatency)
+            m_timeline.phases.add(time, phase, places.merged(increase->values));
         interval.span.from = leads ? std::max(increase->since, m_termBegan) : increase->since;
         const auto covered = m_timeline.healthOf({Source::Scheduler, scraped.name}).covered(interval.span);
         interval.timed = interval.span.length() - covered < m_timeline.run.interval / 2;

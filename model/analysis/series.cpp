@@ -34,4 +34,14 @@ std::optional<double> Series::valueAt(Instant time) const
     return goesOn || point.time == time ? std::optional<double>(point.value) : std::nullopt;
 }
 
+const Point* Series::pointFor(Instant time, Duration reach) const
+{
+    const auto next = std::ranges::upper_bound(m_points, time, {}, &Point::time);
+    const Point* before = next == m_points.begin() ? nullptr : &*(next - 1);
+    const Duration behind = before != nullptr ? time - before->time : Duration::max();
+    if (next != m_points.end() && next->time - time < std::min(reach, behind))
+        return &*next;
+    return behind <= reach || valueAt(time) ? before : nullptr;
+}
+
 } // namespace leaseline::analysis

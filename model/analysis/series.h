@@ -30,6 +30,8 @@ public:
     std::span<const Point> around(Span range) const;
     /// The value that held at that time: none in a break.
     std::optional<double> valueAt(Instant time) const;
+    /// The point that is nearest in time and no further than `reach`, else the one whose value held. Null in a break.
+    const Point* pointFor(Instant time, Duration reach) const;
 
 private:
     std::vector<Point> m_points;

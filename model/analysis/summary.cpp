@@ -56,7 +56,16 @@ void addNodes(Summary& summary, const Timeline& timeline)
 
 Summary summarize(const Timeline& timeline, Span range)
 {
-    Summary summary{.range = range, .findings = findingsIn(timeline, range), .gaps = timeline.gapsIn(range)};
+    Summary summary{.range = range,
+                    .findings = findingsIn(timeline, range),
+                    .gaps = timeline.gapsIn(range),
+                    .marks = timeline.marksIn(range)};
+    if (const auto* lease = timeline.schedulerLease()) {
+        for (const auto& span : lease->leaderless) {
+            if (span.from < range.to && range.to < span.to)
+                summary.stillLeaderless = range.to - span.from;
+        }
+    }
     for (size_t index = 0; index < timeline.changes.size(); ++index) {
         if (range.contains(timeline.changes[index].at))
             summary.failovers.push_back(failoverOf(timeline, index));

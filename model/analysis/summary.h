@@ -11,6 +11,9 @@ struct Summary {
     std::vector<Failover> failovers;
     std::vector<Finding> findings;
     std::vector<Gap> gaps;
+    Marks marks;
+    /// How long no scheduler had led, if none did at the end of the range.
+    std::optional<Duration> stillLeaderless;
 
     /// The next four come from the pod watch, else from the leader's metrics.
     bool fromPodWatch = false;
@@ -29,6 +32,10 @@ struct Summary {
     std::optional<double> nodesTotal;
     std::optional<double> nodesReady;
     std::optional<QStringList> nodesWithoutUsage;
+
+    Source podSource() const { return fromPodWatch ? Source::Pods : Source::Scheduler; }
+    /// If not, `podsBound` is a lower bound.
+    bool sawEveryPod() const { return coverage.at(podSource()) >= 1; }
 };
 
 Summary summarize(const Timeline& timeline, Span range);

@@ -167,4 +167,36 @@ std::vector<Gap> Timeline::gapsIn(Span range) const
     return gaps;
 }
 
+std::optional<QString> Timeline::leaderAt(Instant time) const
+{
+    const auto* lease = schedulerLease();
+    if (!healthOf(Source::Leases).wasGoodAt(time))
+        return std::nullopt;
+    if (lease == nullptr)
+        return routes.size() == 1 ? std::optional(routes.front().name) : std::nullopt;
+    const auto term = std::ranges::upper_bound(lease->terms, time, {}, [](const Term& each) { return each.span.to; });
+    if (term != lease->terms.end() && term->span.from <= time)
+        return term->host;
+    const auto stretch = std::ranges::lower_bound(lease->leaderless, time, {}, &Span::to);
+    return stretch != lease->leaderless.end() && stretch->from <= time ? std::optional(QString()) : std::nullopt;
+}
+
+Marks Timeline::marksIn(Span range) const
+{
+    // A mark reaches the file at once, and observations a moment later, or never if the recorder is killed.
+    constexpr Duration unwritten = 5s;
+    Marks found;
+    for (const auto& mark : marks) {
+        if (mark.time <= end + unwritten && range.contains(std::min(mark.time, end)))
+            found.push_back({mark.id, std::min(mark.time, end), mark.text});
+    }
+    return found;
+}
+
+std::span<const LeadershipChange> Timeline::changesIn(Span range) const
+{
+    return {std::ranges::lower_bound(changes, range.from, {}, &LeadershipChange::at),
+            std::ranges::upper_bound(changes, range.to, {}, &LeadershipChange::at)};
+}
+
 } // namespace leaseline::analysis

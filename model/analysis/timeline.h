@@ -1,10 +1,12 @@
 #pragma once
 
 #include "model/analysis/health.h"
+#include "model/analysis/histogramlog.h"
 #include "model/analysis/leadership.h"
 #include "model/analysis/series.h"
 #include "model/analysis/wallclock.h"
 #include "model/metrics/histogram.h"
+#include "model/observation/mark.h"
 #include "model/observation/observation.h"
 
 #include <map>
@@ -159,6 +161,8 @@ struct Timeline {
     /// Pods that name any other scheduler are not ours to bind.
     QStringList schedulerNames{"default-scheduler"};
     std::vector<ScrapeInterval> scrapes;
+    /// The times of the phases of scheduling, by the names in `metrics::phases` and by extension point.
+    HistogramLog phases;
     std::vector<PodInterval> pods;
     std::map<QString, NodeInfo> nodes;
     std::map<QString, std::vector<NodeState>> nodeHistory;
@@ -170,6 +174,7 @@ struct Timeline {
     std::pair<Span, double> apiRejections;
     std::map<Metric, Family> families;
     std::vector<Finding> findings;
+    Marks marks;
 
     Span whole() const { return {Instant(), end}; }
 
@@ -190,6 +195,11 @@ struct Timeline {
     bool lacks(const QString& metric) const;
     /// Those that have renewed their Lease lately.
     qsizetype apiServersAlive() const;
+    /// The host that held the scheduler's Lease then, or the only scheduler if there is no Lease. Empty if nobody
+    /// led, and nothing if that is unknown.
+    std::optional<QString> leaderAt(Instant time) const;
+    std::span<const LeadershipChange> changesIn(Span range) const;
+    Marks marksIn(Span range) const;
     /// Every charted target's gaps that touch the range, oldest first.
     std::vector<Gap> gapsIn(Span range) const;
 };

@@ -29,4 +29,21 @@ Instant WallClock::find(WallTime wall) const
     return Instant(wall.time_since_epoch());
 }
 
+WallTime WallClock::shownAt(Instant time) const
+{
+    const auto wall = at(time);
+    if (!m_zone.isValid())
+        return wall;
+    const auto second = std::chrono::floor<std::chrono::seconds>(wall.time_since_epoch()).count();
+    return wall + std::chrono::seconds(m_zone.offsetFromUtc(QDateTime::fromSecsSinceEpoch(second, QTimeZone::utc())));
+}
+
+QString WallClock::zoneAt(Instant time) const
+{
+    const auto minutes = int((shownAt(time) - at(time)) / 1min);
+    if (minutes == 0)
+        return "UTC";
+    return QString::asprintf("UTC%c%02d:%02d", minutes < 0 ? '-' : '+', std::abs(minutes) / 60, std::abs(minutes) % 60);
+}
+
 } // namespace leaseline::analysis

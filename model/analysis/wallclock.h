@@ -4,6 +4,8 @@
 
 #include <vector>
 
+#include <QTimeZone>
+
 namespace leaseline::analysis {
 
 /// What the workstation's clock read at each moment of the run, steps included.
@@ -15,6 +17,13 @@ public:
     /// The first moment at which the clock read this or later. It may lie outside the run.
     Instant find(WallTime wall) const;
 
+    /// The zone in which people read times. Scripts always get UTC.
+    void setZone(const QTimeZone& zone) { m_zone = zone; }
+    /// As `at`, moved so that its digits in UTC are those of the zone.
+    WallTime shownAt(Instant time) const;
+    /// `UTC`, or such as `UTC+01:00`.
+    QString zoneAt(Instant time) const;
+
 private:
     struct Setting {
         Instant from;
@@ -22,6 +31,8 @@ private:
     };
 
     std::vector<Setting> m_settings;
+    /// Invalid for UTC.
+    QTimeZone m_zone;
 };
 
 } // namespace leaseline::analysis

@@ -128,15 +128,44 @@ QString formatQuantile(const metrics::Quantile& quantile)
 
 QString timeOfDay(const Timeline& timeline, Instant time)
 {
-    return formatRfc3339(timeline.clock.at(time)).mid(11, 8);
+    return formatRfc3339(timeline.clock.shownAt(time)).mid(11, 8);
 }
 
 QString describeRange(const Timeline& timeline, Span range)
 {
-    const auto dayOf = [&](Instant time) { return formatRfc3339(timeline.clock.at(time)).left(10) + ' '; };
-    return dayOf(range.from) + timeOfDay(timeline, range.from) + " to "
-           + (dayOf(range.to) == dayOf(range.from) ? QString() : dayOf(range.to)) + timeOfDay(timeline, range.to)
-           + " UTC (" + formatDuration(range.length()) + ')';
+    const auto dayOf = [&](Instant time) { return formatRfc3339(timeline.clock.shownAt(time)).left(10) + ' '; };
+    const auto zone = timeline.clock.zoneAt(range.to);
+    const auto firstZone = timeline.clock.zoneAt(range.from);
+    return dayOf(range.from) + timeOfDay(timeline, range.from) + (firstZone == zone ? QString() : ' ' + firstZone)
+           + " to " + (dayOf(range.to) == dayOf(range.from) ? QString() : dayOf(range.to))
+           + timeOfDay(timeline, range.to) + ' ' + zone + " (" + formatDuration(range.length()) + ')';
+}
+
+QString titleOf(const Timeline& timeline)
+{
+    return "Control plane of " + timeline.run.context;
+}
+
+QString describeRun(const Timeline& timeline, Span range)
+{
+    return (timeline.version.isEmpty() ? QString() : "Kubernetes " + timeline.version + " · ")
+           + describeRange(timeline, {std::max(range.from, Instant()), std::min(range.to, timeline.end)});
+}
+
+QString meaningOf(GapCause cause)
+{
+    switch (cause) {
+    case GapCause::Unreachable: return "no connection";
+    case GapCause::Timeout: return "no answer in time";
+    case GapCause::Denied: return "access was refused";
+    case GapCause::HttpError: return "it answered with an error";
+    case GapCause::Empty: return "it answered without metrics";
+    case GapCause::Malformed: return "its answer could not be read";
+    case GapCause::Standby: return "the leader was not among those that answered";
+    case GapCause::NotExposed: return "the cluster does not offer it";
+    case GapCause::NotRecording: break;
+    }
+    return "Leaseline was suspended or stopped";
 }
 
 } // namespace leaseline::analysis

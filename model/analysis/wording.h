@@ -30,9 +30,16 @@ QString apiServersInSight(const Timeline& timeline);
 /// `14 ms`, `more than 20 ms`.
 QString formatQuantile(const metrics::Quantile& quantile);
 
-/// `14:04:01`, in UTC.
+/// `14:04:01`, in the clock's zone.
 QString timeOfDay(const Timeline& timeline, Instant time);
 /// `2030-01-01 14:02:00 to 14:07:00 UTC (5 min)`.
 QString describeRange(const Timeline& timeline, Span range);
+
+/// `Control plane of perf-lab`.
+QString titleOf(const Timeline& timeline);
+/// The cluster's version, and the range.
+QString describeRun(const Timeline& timeline, Span range);
+/// For a reader who has never seen Leaseline.
+QString meaningOf(GapCause cause);
 
 } // namespace leaseline::analysis

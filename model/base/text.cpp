@@ -37,7 +37,7 @@ QString plainLine(QStringView text, qsizetype longest)
     QString line = text.left(4 * longest).toString();
     for (QChar& character : line) {
         const auto category = character.category();
-        if (category == QChar::Other_Control || category == QChar::Other_Format)
+        if (category == QChar::Other_Control || category == QChar::Other_Format || character.isNonCharacter())
             character = ' ';
     }
     line = line.simplified();

@@ -21,6 +21,9 @@ public:
     /// Whether more is coming.
     virtual bool isLive() const = 0;
 
+    void setMarks(const Marks& marks);
+    void setZone(const QTimeZone& zone);
+
 signals:
     void changed();
 
@@ -33,10 +36,14 @@ protected:
     void add(std::span<const Observation> observations);
     void adopt(std::shared_ptr<analysis::Analyzer> analyzer);
     void setProblem(const QString& problem);
+    void setPath(const QString& path) { m_path = path; }
+    /// From any thread, to the feed's.
+    void deliver(std::function<void()> work);
 
 private:
     QString m_path;
     QString m_problem;
+    QTimeZone m_zone;
     std::shared_ptr<analysis::Analyzer> m_analyzer = std::make_shared<analysis::Analyzer>();
 };
 

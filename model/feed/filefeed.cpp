@@ -1,5 +1,7 @@
 #include "model/feed/filefeed.h"
 
+#include "model/recording/markstore.h"
+
 #include <QTimer>
 
 namespace leaseline::feed {
@@ -13,6 +15,9 @@ constexpr int pollsUntilStill = 10;
 /// Stops early when `goOn` says so.
 std::optional<Error> readAll(recording::Reader& reader, analysis::Analyzer& analyzer, const std::function<bool()>& goOn)
 {
+    const auto marks = recording::MarkStore(reader.path()).read();
+    if (marks)
+        analyzer.setMarks(*marks);
     while (goOn()) {
         const auto observations = reader.read();
         if (!observations)
@@ -22,18 +27,24 @@ std::optional<Error> readAll(recording::Reader& reader, analysis::Analyzer& anal
         for (const auto& observation : *observations)
             analyzer.add(observation);
     }
-    return std::nullopt;
+    return marks ? std::nullopt : std::optional(marks.error());
 }
 
 } // namespace
 
-Result<std::shared_ptr<analysis::Analyzer>> loadRecording(const QString& path)
+Result<std::shared_ptr<analysis::Analyzer>> loadRecording(const QString& path,
+                                                          const std::function<void(double)>& onProgress)
 {
     const auto reader = recording::Reader::open(path);
     if (!reader)
         return reader.error();
     auto analyzer = std::make_shared<analysis::Analyzer>();
-    if (const auto error = readAll(**reader, *analyzer, [] { return true; }))
+    const auto goOn = [&] {
+        if (onProgress)
+            onProgress((*reader)->progress());
+        return true;
+    };
+    if (const auto error = readAll(**reader, *analyzer, goOn))
         return *error;
     if (analyzer->timeline().end == Instant())
         return Error{path + " holds no observations yet. Let the recording run for a moment."};
@@ -97,11 +108,6 @@ void FileFeed::follow()
         m_reader.reset();
     else
         QTimer::singleShot(pollPeriod, m_reading.context(), [this] { follow(); });
-}
-
-void FileFeed::deliver(std::function<void()> work)
-{
-    QMetaObject::invokeMethod(this, std::move(work), Qt::QueuedConnection);
 }
 
 } // namespace leaseline::feed

@@ -7,8 +7,9 @@
 
 namespace leaseline::feed {
 
-/// Reads a whole recording on the calling thread.
-Result<std::shared_ptr<analysis::Analyzer>> loadRecording(const QString& path);
+/// Reads a whole recording on the calling thread. `onProgress` gets shares from 0 to 1.
+Result<std::shared_ptr<analysis::Analyzer>> loadRecording(const QString& path,
+                                                          const std::function<void(double)>& onProgress = {});
 
 /// Opens a recording, and follows it while it is still being written. Of a damaged one it gives what is intact.
 class FileFeed : public Feed {
@@ -25,7 +26,6 @@ public:
 private:
     void load();
     void follow();
-    void deliver(std::function<void()> work);
 
     std::optional<double> m_progress = 0;
     bool m_growing = false;

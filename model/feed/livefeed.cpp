@@ -75,8 +75,7 @@ void LiveFeed::tell(void (collect::Collection::*request)())
 void LiveFeed::flush()
 {
     const auto problem = m_writer->flush().value_or(Error()).message;
-    QMetaObject::invokeMethod(
-        this, [this, problem] { setProblem(problem); }, Qt::QueuedConnection);
+    deliver([this, problem] { setProblem(problem); });
 }
 
 } // namespace leaseline::feed

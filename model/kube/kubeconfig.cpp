@@ -133,17 +133,30 @@ std::optional<Error> addPlugin(ClusterAccess& access, const ConfigEntry& cluster
     return std::nullopt;
 }
 
+QStringList usualPlaces(const QProcessEnvironment& environment)
+{
+    auto candidates = environment.value("KUBECONFIG").split(QDir::listSeparator(), Qt::SkipEmptyParts);
+    if (candidates.isEmpty())
+        candidates << QDir(environment.value("HOME", QDir::homePath())).filePath(".kube/config");
+    candidates.removeDuplicates();
+    return candidates;
+}
+
 } // namespace
+
+bool Kubeconfig::exists()
+{
+    return std::ranges::any_of(usualPlaces(QProcessEnvironment::systemEnvironment()),
+                               [](const QString& path) { return QFileInfo::exists(path); });
+}
 
 Result<Kubeconfig> Kubeconfig::load(const QString& explicitPath, const QProcessEnvironment& environment)
 {
     Kubeconfig merged;
     merged.m_environment = environment;
     if (explicitPath.isEmpty()) {
-        auto candidates = environment.value("KUBECONFIG").split(QDir::listSeparator(), Qt::SkipEmptyParts);
-        if (candidates.isEmpty())
-            candidates << QDir(environment.value("HOME", QDir::homePath())).filePath(".kube/config");
-        candidates.removeDuplicates();
+        const auto candidates = usualPlaces(environment);
+
         std::ranges::copy_if(candidates, std::back_inserter(merged.m_files),
                              [](const QString& path) { return QFileInfo::exists(path); });
         if (merged.m_files.isEmpty())

@@ -24,6 +24,8 @@ public:
     /// An explicit path is used alone. Otherwise the files in KUBECONFIG, or else the one in the home folder.
     static Result<Kubeconfig> load(const QString& explicitPath,
                                    const QProcessEnvironment& environment = QProcessEnvironment::systemEnvironment());
+    /// Whether there is a file in any of the places where `load` looks by itself.
+    static bool exists();
 
     QStringList contexts() const { return m_config.contexts.keys(); }
     QString currentContext() const { return m_config.currentContext; }

@@ -26,16 +26,21 @@ Histogram Histogram::fromCumulative(std::span<const CumulativeBucket> buckets)
 
 Histogram& Histogram::operator+=(const Histogram& other)
 {
-    for (const auto& bucket : other.m_buckets) {
-        const auto place = std::ranges::lower_bound(m_buckets, bucket.upperBound, {}, &Bucket::upperBound);
-        if (place == m_buckets.end() || place->upperBound != bucket.upperBound) {
-            m_buckets.insert(place, bucket);
-            continue;
-        }
-        // Two releases may differ in their bounds. Only the wider bucket holds the counts of both.
-        place->lowerBound = std::min(place->lowerBound, bucket.lowerBound);
-        place->count += bucket.count;
+    for (const auto& bucket : other.m_buckets)
+        *this += bucket;
+    return *this;
+}
+
+Histogram& Histogram::operator+=(const Bucket& bucket)
+{
+    const auto place = std::ranges::lower_bound(m_buckets, bucket.upperBound, {}, &Bucket::upperBound);
+    if (place == m_buckets.end() || place->upperBound != bucket.upperBound) {
+        m_buckets.insert(place, bucket);
+        return *this;
     }
+    // Two releases may differ in their bounds. Only the wider bucket holds the counts of both.
+    place->lowerBound = std::min(place->lowerBound, bucket.lowerBound);
+    place->count += bucket.count;
     return *this;
 }
 

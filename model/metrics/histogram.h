@@ -20,11 +20,19 @@ public:
         double count = 0;
     };
 
+    struct Bucket {
+        double lowerBound = 0;
+        double upperBound = 0;
+        double count = 0;
+    };
+
     /// Takes buckets in rising order. Without a last bound of +Inf the histogram is empty, as in Prometheus.
     static Histogram fromCumulative(std::span<const CumulativeBucket> buckets);
 
     Histogram& operator+=(const Histogram& other);
 
+    Histogram& operator+=(const Bucket& bucket);
+    const std::vector<Bucket>& buckets() const { return m_buckets; }
     double count() const;
     bool isEmpty() const { return m_buckets.empty(); }
 
@@ -32,12 +40,6 @@ public:
     std::optional<Quantile> quantile(double share) const;
 
 private:
-    struct Bucket {
-        double lowerBound = 0;
-        double upperBound = 0;
-        double count = 0;
-    };
-
     std::vector<Bucket> m_buckets;
 };
 

@@ -7,25 +7,10 @@ namespace leaseline::metrics::names {
 namespace {
 
 constexpr auto recordedFamilies = std::to_array<std::string_view>({
-    attemptLatency[0],
-    attemptLatency[1],
-    pendingPods,
-    attempts,
-    leaderStatus,
-    startTime,
-    cpuSeconds,
-    residentBytes,
-    preemptions[0],
-    preemptions[1],
-    cacheSize[0],
-    cacheSize[1],
-    extensionPoints,
-    unschedulablePods,
-    "kubernetes_build_info",
-    "scheduler_pod_scheduling_sli_duration_seconds",
-    "scheduler_pod_scheduling_duration_seconds",
-    "scheduler_scheduling_algorithm_duration_seconds",
-    "scheduler_scheduling_algorithm_preemption_evaluation_seconds",
+    attemptLatency[0], attemptLatency[1], pendingPods,      attempts,          leaderStatus,
+    startTime,         cpuSeconds,        residentBytes,    preemptions[0],    preemptions[1],
+    cacheSize[0],      cacheSize[1],      extensionPoints,  unschedulablePods, "kubernetes_build_info",
+    podLatency[0],     podLatency[1],     algorithmLatency, preemptionLatency,
 });
 
 } // namespace

@@ -11,6 +11,12 @@ inline constexpr std::array<std::string_view, 2> attemptLatency{
     "scheduler_scheduling_attempt_duration_seconds", // from 1.23
     "scheduler_e2e_scheduling_duration_seconds",     // through 1.23; per attempt, despite its name
 };
+inline constexpr std::array<std::string_view, 2> podLatency{
+    "scheduler_pod_scheduling_sli_duration_seconds", // from 1.29
+    "scheduler_pod_scheduling_duration_seconds",
+};
+inline constexpr std::string_view algorithmLatency = "scheduler_scheduling_algorithm_duration_seconds";
+inline constexpr std::string_view preemptionLatency = "scheduler_scheduling_algorithm_preemption_evaluation_seconds";
 inline constexpr std::string_view pendingPods = "scheduler_pending_pods";
 inline constexpr std::string_view attempts = "scheduler_schedule_attempts_total";
 inline constexpr std::array<std::string_view, 2> preemptions{

@@ -81,6 +81,20 @@ Result<Observations> Reader::read()
     return fresh;
 }
 
+Result<std::optional<Observation>> Reader::readLast()
+{
+    m_database.run("SELECT first FROM chunks ORDER BY last DESC LIMIT 1", {},
+                   [this](const QSqlQuery& row) { m_read = row.value(0).toLongLong() - 1; });
+    for (std::optional<Observation> last;;) {
+        const auto observations = read();
+        if (!observations)
+            return observations.error();
+        if (observations->empty())
+            return last;
+        last = observations->back();
+    }
+}
+
 Result<Observations> Reader::decode(const Row& row)
 {
     if (checksumOf(row.data) != row.checksum)

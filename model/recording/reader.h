@@ -16,6 +16,9 @@ public:
     /// The next few minutes of observations. Empty when there are no more for now.
     Result<Observations> read();
 
+    /// Instead of reading it all: the newest observation, if there is any.
+    Result<std::optional<Observation>> readLast();
+    const QString& path() const { return m_path; }
     /// From 0 to 1.
     double progress() const { return m_stored > 0 ? double(m_read) / double(m_stored) : 0; }
 

@@ -1,4 +1,4 @@
-#include "model/analysis/summarytext.h"
+#include "model/report/summarytext.h"
 #include "tests/support/program.h"
 #include "tests/support/story.h"
 #include "tests/support/suite.h"
@@ -44,7 +44,7 @@ private slots:
         QCOMPARE(scheduling["pendingPeak"], 487);
         QCOMPARE(scheduling["pendingLast"], 7);
         QCOMPARE(toText(scheduling["throughput"]), R"({"max":50,"p50":30,"p90":50,"p99":50})");
-        const auto text = toText(summarize(story.timeline(), story.timeline().whole()), story.timeline());
+        const auto text = report::toText(summarize(story.timeline(), story.timeline().whole()), story.timeline());
         VERIFY_CONTAINS(text, "10:00:57  Scheduler: cp-1 → cp-2\n            lease expired · 17 s without a leader");
         VERIFY_CONTAINS(text, "Pods bound        3,600\n");
     }
@@ -102,7 +102,7 @@ private slots:
         QCOMPARE(scheduling["podsBound"], 900);
         QCOMPARE(scheduling["podWait"]["count"], 570);
         QCOMPARE(scheduling["throughput"]["max"], 30);
-        VERIFY_CONTAINS(toText(summarize(story.timeline(), story.timeline().whole()), story.timeline()),
+        VERIFY_CONTAINS(report::toText(summarize(story.timeline(), story.timeline().whole()), story.timeline()),
                         "at least 900");
     }
 

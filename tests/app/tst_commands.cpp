@@ -75,6 +75,28 @@ private slots:
         row("export FILE --output DIR/new.png --scale nan", 2, "--scale");
         row("export FILE --output DIR/new.png --theme blue", 2, "light or dark");
         row("export FILE --output DIR/gone/new.png", 1, "Can't write");
+        row("export FILE --output DIR/new.gif", 2, "ending in .png");
+        row("export FILE --output FILE --format csv", 2, "the recording itself");
+        row("export FILE --output DIR/new.png --only speed", 2, "must be one of leadership");
+        row("export FILE --output DIR/new --format clusterloader2 --name ../a", 2, "only letters");
+        row("export FILE --output DIR/new --format clusterloader2 --from 42s --to 55s", 1, "could only say 0");
+        row("summary FILE --markdown", 0, "## Coverage");
+        row("summary FILE --markdown --json", 2, "exclude each other");
+        row("summary FILE --time-zone America/St_Johns", 0, "06:30:00 to 06:32:00 UTC-03:30");
+        row("summary FILE --time-zone Mars", 2, "--time-zone must be");
+        row("summary FILE --require nodes.ready==1", 0, "PASS  nodes.ready==1  (it is 1; coverage: nodes 100%)");
+        row("summary FILE --require nodes.redy==1", 2, "there is no key redy");
+        row("mark FILE", 2, "needs the mark's TEXT");
+        row("mark FILE late", 1, "Give the mark's time with --at");
+        row("mark FILE late --at 1h", 2, "outside the recording");
+        row("mark FILE absent --remove", 1, "No mark has that text");
+        row("mark DIR/new text", 1, "no such file");
+        row("mark DIR/kubeconfig text", 1, "not a Leaseline recording");
+        row("compare FILE", 2, "needs a second FILE");
+        row("compare FILE FILE --json", 0, "\"difference\": 0");
+        row("compare FILE FILE --to 30s --align failover", 1, "has no failover");
+        row("record --output DIR/new sleep 1", 2, "comes last");
+        row("record --output DIR/new -- no-such-program", 1, "There is no program");
         row("FILE", 1, "needs a display");
     }
 
@@ -103,6 +125,25 @@ private slots:
             0);
         QCOMPARE(QImage(path).size(), QSize(1600, 1000));
         QVERIFY(QImage(path).pixelColor(1, 1).lightness() < 60);
+    }
+
+    void writesEachKindOfFile()
+    {
+        for (const auto& [name, start] :
+             {std::pair("a.pdf", "%PDF"), {"a.svg", "<?xml"}, {"a.html", "<!DOCTYPE"}, {"a.md", "# "}}) {
+            for (const auto& command : {QStringList{"export", m_recording}, {"compare", m_recording, m_recording}}) {
+                const auto path = m_folder.filePath(command.first() + name);
+                QCOMPARE(Leaseline(command + QStringList{"--output", path}).wait(), 0);
+                QVERIFY2(readFile(path).startsWith(start), qPrintable(path));
+            }
+        }
+        const QDir folder(m_folder.filePath("pipeline/run"));
+        QCOMPARE(Leaseline({"export", m_recording, "--format", "clusterloader2", "--output", folder.path(), "--name",
+                            "load", "--to", "30s"})
+                     .wait(),
+                 0);
+        QCOMPARE(folder.entryList(QDir::Files), (QStringList{"SchedulingMetrics_load_2030-01-01T10:00:30Z.json",
+                                                             "SchedulingThroughput_load_2030-01-01T10:00:30Z.json"}));
     }
 
     void checkFailsWhenTheApiServerIsDown()

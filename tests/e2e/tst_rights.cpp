@@ -1,5 +1,5 @@
 #include "tests/support/lab.h"
-#include "ui/mainwindow.h"
+#include "tests/support/window.h"
 
 #include <QPushButton>
 
@@ -105,11 +105,10 @@ private slots:
     void theUserCanAgreeInTheWindow()
     {
         m_lab.run({"kubectl", "label", "node", "cp-1", "node-role.kubernetes.io/control-plane-"});
-        ui::Session session({.kubeconfig = m_lab.file("kubeconfig-token")});
-        ui::MainWindow window(session, ui::Theme::light());
-        window.show();
+        Window shown({.kubeconfig = m_lab.file("kubeconfig-token")});
+        auto& session = shown.session;
         session.connectTo();
-        const auto buttons = window.findChildren<QPushButton*>();
+        const auto buttons = shown.window.findChildren<QPushButton*>();
         const auto offer = [&] { return std::ranges::find(buttons, "Trust these pods", &QPushButton::text); };
         QVERIFY(eventually([&] { return offer() != buttons.end(); }));
         QVERIFY(!session.feed()->timeline().leaderHealth.isGood());

@@ -3,9 +3,9 @@
 #include "model/analysis/analyzer.h"
 #include "model/analysis/events.h"
 #include "model/analysis/sources.h"
-#include "model/analysis/summaryjson.h"
-#include "model/analysis/summarytext.h"
 #include "model/recording/chunk.h"
+#include "model/report/summaryjson.h"
+#include "model/report/summarytext.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size)
 {
@@ -18,8 +18,8 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size)
         analyzer.add(observation);
     const auto& timeline = analyzer.timeline();
     const auto summary = analysis::summarize(timeline, timeline.whole());
-    toJson(summary, timeline);
-    toText(summary, timeline);
+    report::toJson(summary, timeline);
+    report::toText(summary, timeline);
     eventsIn(timeline, timeline.whole());
     sourcesOf(timeline);
     return 0;

@@ -1,6 +1,6 @@
-#include "model/analysis/summaryjson.h"
 #include "model/feed/filefeed.h"
 #include "model/recording/writer.h"
+#include "model/report/summaryjson.h"
 #include "tests/support/program.h"
 #include "tests/support/story.h"
 #include "tests/support/suite.h"
@@ -16,7 +16,7 @@ namespace {
 
 QJsonObject summaryOf(const analysis::Timeline& timeline)
 {
-    return toJson(analysis::summarize(timeline, timeline.whole()), timeline);
+    return report::toJson(analysis::summarize(timeline, timeline.whole()), timeline);
 }
 
 /// A later release may add keys, and must keep every one that there was.

@@ -1,6 +1,6 @@
 #include "tests/support/fakecluster.h"
 
-#include "model/analysis/summaryjson.h"
+#include "model/report/summaryjson.h"
 #include "tests/support/suite.h"
 
 #include <QJsonArray>
@@ -200,7 +200,7 @@ analysis::Gap Run::firstGap(Source source) const
 
 QJsonObject Run::summary() const
 {
-    return analysis::toJson(analysis::summarize(timeline(), timeline().whole()), timeline());
+    return report::toJson(analysis::summarize(timeline(), timeline().whole()), timeline());
 }
 
 } // namespace leaseline::test

@@ -1,9 +1,10 @@
 #include "tests/support/story.h"
 
-#include "model/analysis/summaryjson.h"
 #include "model/metrics/exposition.h"
 #include "model/metrics/schedulernames.h"
+#include "model/recording/markstore.h"
 #include "model/recording/writer.h"
+#include "model/report/summaryjson.h"
 
 #include <cmath>
 
@@ -50,6 +51,14 @@ Story& Story::add(Fact fact)
 {
     m_observations.push_back({std::ssize(m_observations) + 1, m_time, wall(now() + m_clockStep), std::move(fact)});
     m_analyzer.add(m_observations.back());
+    return *this;
+}
+
+Story& Story::mark(double seconds, const QString& text)
+{
+    auto marks = timeline().marks;
+    marks.push_back({std::ssize(marks) + 1, instant(seconds), text});
+    m_analyzer.setMarks(marks);
     return *this;
 }
 
@@ -123,12 +132,20 @@ Story& Story::scrape(const Scheduler& scheduler, const QString& route)
     const auto& [quick, slow, slowest] = scheduler.attempts;
     if (quick + slow + slowest > 0)
         line(R"(scheduler_schedule_attempts_total{result="scheduled"})", quick + slow + slowest);
-    for (const auto& [bound, count] :
-         {std::pair("0.01", quick), {"0.02", quick + slow}, {"+Inf", quick + slow + slowest}}) {
-        if (quick + slow + slowest > 0)
-            line(QString(R"(scheduler_scheduling_attempt_duration_seconds_bucket{result="scheduled",le="%1"})")
-                     .arg(bound),
-                 count);
+    const auto histogram = [&](const QString& name, const QString& labels, double scale) {
+        int count = 0;
+        for (size_t bucket = 0; bucket < 3; ++bucket) {
+            const auto bound = bucket == 2 ? "+Inf" : QString::number(scale * 0.01 * double(bucket + 1));
+            count += scheduler.attempts.at(bucket);
+            line(QString(R"(scheduler_%1_duration_seconds_bucket{%2le="%3"})").arg(name, labels, bound), count);
+        }
+    };
+    if (quick + slow + slowest > 0)
+        histogram("scheduling_attempt", R"(result="scheduled",)", 1);
+    if (quick + slow + slowest > 0 && scheduler.timesPhases) {
+        histogram("scheduling_algorithm", {}, 0.1);
+        histogram("framework_extension_point", R"(extension_point="Bind",)", 0.1);
+        histogram("pod_scheduling_sli", {}, 10);
     }
     const auto parsed = metrics::ExpositionParser(metrics::names::isRecorded).parse(body.toStdString());
     return add(SchedulerScraped{route.isEmpty() ? scheduler.host : route, m_time,
@@ -149,7 +166,7 @@ Story& Story::pods(int bound, Backlog backlog, double length, double binding)
 
 QJsonObject Story::summary(std::optional<Span> range) const
 {
-    return analysis::toJson(analysis::summarize(timeline(), range.value_or(timeline().whole())), timeline());
+    return report::toJson(analysis::summarize(timeline(), range.value_or(timeline().whole())), timeline());
 }
 
 QStringList Story::gaps() const
@@ -176,6 +193,10 @@ void Story::writeTo(const QString& path) const
         (*writer)->append(observation);
     if (const auto error = (*writer)->flush())
         qFatal("%s", qPrintable(error->message));
+    for (const auto& mark : timeline().marks) {
+        if (const auto error = recording::MarkStore(path).put(mark))
+            qFatal("%s", qPrintable(error->message));
+    }
 }
 
 void tellFailover(Story& story)

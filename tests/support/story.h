@@ -22,6 +22,8 @@ struct Scheduler {
     std::optional<int> cacheNodes;
     int cachePods = 0;
     double mebibytes = 128;
+    /// The algorithm and Bind take a tenth of an attempt's time, and a pod ten times that.
+    bool timesPhases = true;
 };
 
 /// Tells a run to an Analyzer, with the ticks that a real run has. Times are seconds since its start.
@@ -38,6 +40,7 @@ public:
     Story& stepClock(double seconds);
 
     Story& add(Fact fact);
+    Story& mark(double seconds, const QString& text);
     Story& alive(Source source);
     Story& fail(const Target& target, GapCause cause, std::optional<double> since = {});
 

@@ -69,8 +69,9 @@ int main(int argc, char* argv[])
     qputenv("LEASELINE_TEST_REAL_HOME", QDir::homePath().toLocal8Bit());
     for (const char* name : {"HOME", "XDG_RUNTIME_DIR"})
         qputenv(name, home.path().toLocal8Bit());
-    for (const char* name : {"KUBECONFIG", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "HTTPS_PROXY", "https_proxy",
-                             "HTTP_PROXY", "http_proxy", "NO_PROXY", "no_proxy", "DISPLAY", "WAYLAND_DISPLAY"})
+    for (const char* name :
+         {"KUBECONFIG", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy",
+          "NO_PROXY", "no_proxy", "DISPLAY", "WAYLAND_DISPLAY", "DBUS_SESSION_BUS_ADDRESS"})
         qunsetenv(name);
     qputenv("QT_QPA_PLATFORM", "offscreen");
 

@@ -1,6 +1,5 @@
 #include "tests/support/story.h"
 #include "tests/support/suite.h"
-#include "ui/export/picture.h"
 #include "ui/panels/readings.h"
 #include "ui/timeline/decimate.h"
 #include "ui/timeline/figure.h"
@@ -27,7 +26,7 @@ public:
         , m_image(size, QImage::Format_Mono)
     {
         QPainter painter(this);
-        Figure().paint(painter, QRect({}, size).adjusted(0, 0, -8, 0), timeline, timeline.whole(), Theme::light());
+        Figure().paint(painter, QRect({}, size).adjusted(0, 0, -8, 0), {&timeline, timeline.whole()}, Theme::light());
     }
 
     QList<Text> texts;
@@ -140,7 +139,18 @@ private slots:
                 .at(crowded.now() + 1)
                 .fail({Source::Scheduler, leader.host}, GapCause(change % 6));
             crowded.at(crowded.now() + 1 + random.bounded(12)).lease(hosts[change % 2]);
+            if (change % 3 == 0)
+                crowded.mark(crowded.now() - random.bounded(3), "a mark with a text that goes on for some time");
         }
+        // Each change has its number in a flag, alone or in a run such as 3–7.
+        int numbered = 0;
+        for (const auto& each : Page(crowded.timeline(), size).texts) {
+            const auto numbers = QRegularExpression("^(\\d+)(?:–(\\d+))?(?: ·.*| →.*| )?$").match(each.text);
+            if (numbers.hasMatch() && each.box.top() > 20 && each.box.top() < 40
+                && numbers.captured(1).toInt() == numbered + 1)
+                numbered = std::max(numbered + 1, numbers.captured(2).toInt());
+        }
+        QCOMPARE(numbered, 50);
         for (const auto* story : {&m_story, &crowded}) {
             const auto texts = Page(story->timeline(), size).texts;
             for (auto one = texts.begin(); one != texts.end(); ++one) {
@@ -187,6 +197,14 @@ private slots:
         QCOMPARE(ValueAxis::linear(1.5, Unit::Share, 1).ticks().back().label, "150%");
     }
 
+    void onALogarithmicScaleZeroIsNotOne()
+    {
+        const auto axis = ValueAxis::logarithmic(1, 500, Unit::Count, true, 9);
+        QCOMPARE(axis.ticks().front().label, "0");
+        QCOMPARE(axis.share(0), 0);
+        QVERIFY(axis.share(1) > 0.2);
+    }
+
     void tilesSayWhatIsKnownAndNeverAFalseZero()
     {
         analysis::Analyzer analyzer;
@@ -203,14 +221,6 @@ private slots:
         QCOMPARE(describe(readings[56][1]), "no data | unreachable for 15 s");
         for (const auto& reading : readingsOf({}))
             QCOMPARE(describe(reading), "– | no answer yet");
-    }
-
-    void aFailedSaveHarmsNoFile()
-    {
-        const QTemporaryDir folder;
-        const auto path = writeFile(folder.filePath("a.png"), "mine");
-        QVERIFY(savePicture({}, path));
-        QCOMPARE(readFile(path), "mine");
     }
 };
 

@@ -2,7 +2,7 @@
 #include "tests/support/fakecluster.h"
 #include "tests/support/story.h"
 #include "tests/support/suite.h"
-#include "ui/mainwindow.h"
+#include "tests/support/window.h"
 #include "ui/panels/entrylist.h"
 #include "ui/panels/nodespanel.h"
 #include "ui/timeline/figure.h"
@@ -10,6 +10,7 @@
 #include <QAbstractItemModelTester>
 #include <QApplication>
 #include <QClipboard>
+#include <QLabel>
 #include <QLineEdit>
 #include <QMenu>
 #include <QRandomGenerator>
@@ -21,50 +22,6 @@ using namespace leaseline;
 using namespace leaseline::test;
 using namespace leaseline::ui;
 
-namespace {
-
-struct Window {
-    explicit Window(ConnectRequest request = {})
-        : session(std::move(request))
-    {
-        window.show();
-    }
-
-    template <typename Widget = QWidget>
-    Widget* find(const QString& name) const
-    {
-        const auto widgets = window.findChildren<Widget*>();
-        return *std::ranges::find(widgets, name, &QWidget::accessibleName);
-    }
-
-    /// Waits until the widget shows this text, as a screen reader would hear it.
-    bool says(const QString& name, const QString& text) const
-    {
-        return eventually(
-            [&] { return find(name)->isVisible() && find(name)->accessibleDescription().contains(text); });
-    }
-
-    void click(const QString& text) const
-    {
-        const auto buttons = window.findChildren<QToolButton*>();
-        QTest::mouseClick(*std::ranges::find(buttons, text, &QToolButton::text), Qt::LeftButton);
-    }
-
-    QString rows(const QString& list, Qt::ItemDataRole role = Qt::DisplayRole) const
-    {
-        const auto* model = find<QListView>(list)->model();
-        QStringList texts;
-        for (int row = 0; row < model->rowCount(); ++row)
-            texts << model->index(row, 0).data(role).toString();
-        return texts.join('\n');
-    }
-
-    Session session;
-    MainWindow window{session, Theme::light()};
-};
-
-} // namespace
-
 class WindowTest : public QObject {
     Q_OBJECT
 
@@ -74,7 +31,7 @@ class WindowTest : public QObject {
 private slots:
     void initTestCase()
     {
-        Theme::light().apply();
+
         Story story;
         tellFailover(story);
         story.writeTo(m_recording);
@@ -87,6 +44,7 @@ private slots:
         QVERIFY(shown.says("Scheduler leader", "cp-2"));
         VERIFY_CONTAINS(shown.rows("Events"), "10:00:57 Scheduler: cp-1 → cp-2\nlease expired · 17 s without a leader\n"
                                               "10:00:41 cp-1 unreachable for 79 s\nthe detail");
+        shown.choose({"View", "Panel", "Sources"});
         VERIFY_CONTAINS(
             shown.rows("Sources"),
             "cp-1 · unreachable\nthe detail\nRoute: port-forward kube-system/cp-1:10259\nNext: The next step.");
@@ -109,14 +67,8 @@ private slots:
         shown.session.open(m_recording);
         QVERIFY(shown.says("Scheduler leader", "cp-2"));
         auto* tabs = shown.window.findChild<QTabBar*>();
-        auto* view = shown.find<QAbstractScrollArea>("Timeline");
-        const auto clickAt = [&](double seconds) {
-            QTest::keyClick(view, Qt::Key_Escape);
-            const auto axis =
-                Figure::axisIn(QRectF(view->viewport()->rect()).adjusted(12, 0, -16, 0), {Instant(), Instant(120s)});
-            QTest::mouseClick(view->viewport(), Qt::LeftButton, {}, {int(axis.x(Story::instant(seconds))), 100});
-        };
-        QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(1).center());
+        const auto clickAt = [&](double seconds) { shown.clickAt(shown.pointAt(seconds)); };
+        QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(2).center());
         VERIFY_CONTAINS(shown.rows("Leases"),
                         "Term 2: cp-2, from 10:00:57 for 63 s\nTerm 1: cp-1, from 10:00:00 for 40 s");
         clickAt(50);
@@ -124,7 +76,7 @@ private slots:
         clickAt(20);
         VERIFY_CONTAINS(shown.rows("Leases"), "scheduler · cp-1");
 
-        QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(2).center());
+        QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(3).center());
         QTest::qWait(0);
         const auto* table = shown.find<QTableView>("Node table")->model();
         QCOMPARE(table->index(0, NodesModel::Cpu).data(), "no data");
@@ -166,25 +118,47 @@ private slots:
         QVERIFY(shown.says("API server", "ready"));
         const auto& timeline = shown.session.feed()->timeline();
         QVERIFY(!timeline.health.contains(Target::apiMetrics()));
-        const auto actions = shown.window.findChildren<QAction*>();
-        (*std::ranges::find(actions, "etcd latency", &QAction::text))->trigger();
+        shown.choose({"Lanes", "etcd latency"});
         QVERIFY(eventually([&] { return timeline.healthOf(Target::apiMetrics()).isGood(); }));
     }
 
-    void oneClickSavesOrCopiesThePicture()
+    void withNoClusterTheDemoPlaysAndSaysThatItIsOne()
     {
-        Window shown;
-        shown.session.open(m_recording);
-        QVERIFY(shown.says("Scheduler leader", "cp-2"));
-        shown.click("Save picture");
-        QVERIFY(shown.says("Result", "Saved "));
-        const QImage saved(shown.find("Result")->accessibleDescription().section(' ', 1));
-        QCOMPARE(saved.size(), QSize(3200, 2000));
-        shown.click("Copy picture");
-        QCOMPARE(QApplication::clipboard()->image(), saved);
-        shown.click("1 min");
-        shown.click("Copy picture");
-        QVERIFY(QApplication::clipboard()->image() != saved);
+        Window shown({.fallsBackToDemo = true});
+        shown.session.connectTo();
+        QVERIFY(shown.says("Cluster notice", "this is a recording"));
+        QVERIFY(shown.says("Failover", "took over"));
+        VERIFY_CONTAINS(shown.find<QLabel>("Kind of data")->text(), "a recording, not your cluster");
+        const auto& timeline = shown.session.feed()->timeline();
+        const auto opened = timeline.end;
+        QVERIFY(opened > Instant(3min) && timeline.changes.size() == 2);
+        QVERIFY(eventually([&] { return timeline.end > opened && !timeline.marks.empty(); }));
+        QVERIFY(shown.preferences.values().recentFiles.isEmpty());
+    }
+
+    void theStartPageOffersContextsRecordingsAndTheDemo()
+    {
+        FakeCluster cluster;
+        cluster.lead("live-1");
+        Window shown({.kubeconfig = writeFile(m_folder.filePath("start"), cluster.kubeconfig())});
+        QVERIFY(shown.open(m_recording));
+        shown.choose({"File", "Start page"});
+        shown.click("Play the demo");
+        QVERIFY(shown.says("Nodes ready", "103"));
+        shown.press(Qt::Key_Home, Qt::AltModifier);
+        shown.clickRow("Recent recordings", "story.leaseline");
+        QVERIFY(shown.says("Nodes ready", "1 / 1"));
+        shown.press(Qt::Key_Home, Qt::AltModifier);
+        shown.clickRow("Contexts", "fake");
+        QVERIFY(shown.says("Scheduler leader", "live-1"));
+
+        // A look at an old run leaves the recording alone.
+        shown.press(Qt::Key_Home, Qt::AltModifier);
+        shown.clickRow("Recent recordings", "story.leaseline");
+        QVERIFY(shown.session.isRecording());
+        auto* second = QApplication::activeWindow();
+        QVERIFY(second != &shown.window && Driver(*second).says("Scheduler leader", "cp-2"));
+        delete second;
     }
 
     void explainsAFileThatIsNoRecording()
@@ -203,7 +177,8 @@ private slots:
         cluster.close();
         Window shown;
         shown.session.connectTo();
-        QVERIFY(shown.says("Timeline", "No kubeconfig at"));
+        QVERIFY(shown.says("Cluster notice", "No kubeconfig at"));
+        QVERIFY(shown.find("Start page")->isVisible());
         writeFile(QDir::home().filePath(".kube/config"), kubeconfig);
         QVERIFY(shown.says("Cluster notice", "connection refused"));
         QVERIFY(cluster.listen(QHostAddress::LocalHost, port));

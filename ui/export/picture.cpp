@@ -1,86 +1,137 @@
 #include "ui/export/picture.h"
 
 #include "model/analysis/wording.h"
-#include "ui/timeline/figure.h"
-
-#include <QSaveFile>
+#include "model/base/text.h"
+#include "ui/drawing.h"
+#include "ui/export/key.h"
+#include "ui/panels/differences.h"
 
 namespace leaseline::ui {
 
 namespace {
 
-constexpr double margin = 24;
-constexpr double headerHeight = 58;
-constexpr double keyHeight = 26;
-constexpr double narrowestLayout = 900;
+/// Says in full what a crowded flag has no room for.
+class ChangeList {
+public:
+    ChangeList(const analysis::Timeline& timeline, Span range)
+    {
+        constexpr qsizetype mostListed = 60;
+        const auto changes = timeline.changesIn(range);
+        const bool isBrief = changes.size() > 12;
+        for (const auto& change : changes.first(std::min<size_t>(changes.size(), mostListed))) {
+            const QString lease =
+                isSchedulerLease(change.lease) ? QString() : analysis::shortLeaseName(change.lease) + ": ";
+            const QString length = change.leaderless ? formatDuration(*change.leaderless) : QString();
+            m_items.push_back(
+                {QString::number(&change - timeline.changes.data() + 1), analysis::timeOfDay(timeline, change.at),
+                 lease
+                     + (isBrief ? "→ " + shortHost(change.to) : shortHost(change.from) + " → " + shortHost(change.to)),
+                 isBrief || length.isEmpty() ? length.isEmpty() ? "unobserved" : length
+                                             : "lease " + nameOf(change.kind) + ", " + length + " without a leader"});
+            const auto& item = m_items.back();
+            m_hostsWidth = std::min(std::max(m_hostsWidth, widthOf(item.hosts, uiFont(12))), isBrief ? 130.0 : 330.0);
+            m_outcomeWidth = std::max(m_outcomeWidth, widthOf(item.outcome, uiFont(12)));
+        }
+        if (std::ssize(changes) > mostListed)
+            m_items.push_back({.hosts = "and " + formatNumber(double(std::ssize(changes) - mostListed)) + " more"});
+    }
 
-void drawHeader(QPainter& painter, const QRectF& box, const analysis::Timeline& timeline, Span range,
-                const Theme& theme)
-{
-    drawLine(painter, {box.left(), box.top(), box.width(), 26}, "Control plane of " + timeline.run.context,
-             {uiFont(20, QFont::DemiBold), theme.text}, Qt::AlignLeft, Qt::ElideMiddle);
-    const QString version = timeline.version.isEmpty() ? QString() : "Kubernetes " + timeline.version + " · ";
-    drawLine(painter, {box.left(), box.top() + 27, box.width(), 20},
-             version + analysis::describeRange(timeline, {range.from, std::min(range.to, timeline.end)}),
-             {uiFont(13), theme.muted});
-}
+    double heightAt(double width) const { return m_items.empty() ? 0 : rowHeight * double(rowsAt(width)) + 8; }
 
-void drawKey(QPainter& painter, const QRectF& box, const Theme& theme)
-{
-    const TextStyle style{uiFont(12), theme.muted};
-    double left = box.left();
-    const auto entry = [&](const QString& text, const std::function<void(const QRectF&)>& drawSample) {
-        drawSample({left, box.center().y() - 6, 20, 12});
-        drawLine(painter, {left + 26, box.top(), widthOf(text, style.font), box.height()}, text, style);
-        left += 26 + widthOf(text, style.font) + 22;
+    void paint(QPainter& painter, const QRectF& box, const Theme& theme) const
+    {
+        for (size_t index = 0; index < m_items.size(); ++index) {
+            const auto& item = m_items[index];
+            const auto [column, row] = std::div(int(index), int(rowsAt(box.width())));
+            QRectF cell(box.left() + column * columnWidth(), box.top() + row * rowHeight, 0, rowHeight);
+            const auto put = [&](double width, const QString& text, const TextStyle& style) {
+                cell = {cell.right(), cell.top(), width, rowHeight};
+                drawLine(painter, cell.adjusted(0, 0, -6, 0), text, style, Qt::AlignLeft, Qt::ElideMiddle);
+            };
+            put(numberWidth(), item.number, {uiFont(12, QFont::DemiBold), theme.red});
+            put(timeWidth, item.time, {uiFont(12), theme.muted});
+            put(item.number.isEmpty() ? 120 : m_hostsWidth + 8, item.hosts, {uiFont(12), theme.text});
+            put(m_outcomeWidth + 8, item.outcome, {uiFont(12), theme.muted});
+        }
+    }
+
+private:
+    struct Item {
+        QString number;
+        QString time;
+        QString hosts;
+        QString outcome;
     };
-    entry("change of leader, with the time without one", [&](const QRectF& sample) {
-        painter.setPen(QPen(theme.red, 1.2, Qt::DashLine));
-        painter.drawLine(QLineF(sample.center().x(), sample.top() - 1, sample.center().x(), sample.bottom() + 1));
-    });
-    entry("no scheduler leads", [&](const QRectF& sample) { painter.fillRect(sample, withAlpha(theme.red, 0.14F)); });
-    entry("no data, with the cause", [&](const QRectF& sample) {
-        painter.fillRect(sample, withAlpha(theme.hatch, 0.1F));
-        drawHatch(painter, sample, theme.hatch);
-    });
-    entry("finding", [&](const QRectF& sample) { fillRounded(painter, sample, withAlpha(theme.amber, 0.35F), 3); });
-    entry("failed scrapes", [&](const QRectF& sample) { painter.fillRect(sample.adjusted(0, 1, 0, -1), theme.red); });
-    drawLine(painter, box, "Leaseline", style, Qt::AlignRight);
-}
+    static constexpr double rowHeight = 17;
+    static constexpr double timeWidth = 62;
+
+    /// Without its domain, unless it is an address.
+    static QString shortHost(const QString& host)
+    {
+        return host.size() > 20 && host.front().isLetter() ? host.section('.', 0, 0) : host;
+    }
+    double numberWidth() const { return m_items.front().number.size() > 1 || m_items.size() > 8 ? 32 : 24; }
+    double columnWidth() const { return numberWidth() + timeWidth + m_hostsWidth + m_outcomeWidth + 30; }
+    size_t rowsAt(double width) const
+    {
+        const auto columns = size_t(std::max(1.0, (width + 14) / columnWidth()));
+        return (m_items.size() + columns - 1) / columns;
+    }
+
+    std::vector<Item> m_items;
+    double m_hostsWidth = 0;
+    double m_outcomeWidth = 0;
+};
+
+constexpr double footerSpacing = 8;
 
 } // namespace
 
-QImage renderPicture(const analysis::Timeline& timeline, Span range, const Theme& theme, const PictureOptions& options)
+Page runPage(std::shared_ptr<const analysis::Timeline> timeline, Span range, const Arrangement& lanes,
+             const Theme& theme)
 {
-    QImage image(options.size * options.scale, QImage::Format_RGB32);
-    if (image.isNull())
-        return image;
-    image.fill(theme.surface);
-
-    // A page too small for all lanes gets the same layout, drawn smaller.
-    Figure figure(options.optionalLanes);
-    const double leastHeight = figure.leastHeight(timeline) + headerHeight + keyHeight + 2 * margin;
-    const double shrink = std::min({1.0, options.size.height() / leastHeight, options.size.width() / narrowestLayout});
-    const auto page = QRectF(QPointF(), QSizeF(options.size) / shrink).adjusted(margin, margin, -margin, -margin / 2);
-
-    QPainter painter(&image);
-    painter.setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing);
-    painter.scale(options.scale * shrink, options.scale * shrink);
-    drawHeader(painter, page, timeline, range, theme);
-    figure.paint(painter, page.adjusted(0, headerHeight, 0, -keyHeight - margin / 4), timeline, range, theme);
-    drawKey(painter, {page.left(), page.bottom() - keyHeight, page.width(), keyHeight}, theme);
-    painter.end();
-    return image;
+    const Scene scene{timeline.get(), range};
+    const auto figure = std::make_shared<Figure>(lanes.withoutHeights());
+    const ChangeList changes(*timeline, range);
+    const Key key({scene});
+    const auto footerAt = [=](double width) { return footerSpacing + changes.heightAt(width) + key.heightAt(width); };
+    return {.title = analysis::titleOf(*timeline),
+            .subtitle = analysis::describeRun(*timeline, range),
+            .theme = theme,
+            .leastHeight = [=, kept = timeline](double width) { return figure->leastHeight(scene) + footerAt(width); },
+            .drawBody =
+                [=, kept = timeline](QPainter& painter, const QRectF& box) {
+                    const double footer = footerAt(box.width());
+                    figure->paint(painter, box.adjusted(0, 0, 0, -footer), scene, theme);
+                    changes.paint(painter, box.adjusted(0, box.height() - footer + footerSpacing, 0, 0), theme);
+                    key.paint(painter, box.adjusted(0, box.height() - key.heightAt(box.width()), 0, 0), theme);
+                }};
 }
 
-std::optional<Error> savePicture(const QImage& picture, const QString& path)
+Page comparisonPage(std::shared_ptr<const report::Comparison> comparison, Alignment alignment,
+                    std::optional<Span> range, const Theme& theme, bool withTable)
 {
-    if (picture.isNull())
-        return Error{"There is not enough memory for a picture of that size. Choose a smaller one."};
-    QSaveFile file(path);
-    if (file.open(QIODevice::WriteOnly) && picture.save(&file, "PNG") && file.commit())
-        return std::nullopt;
-    return Error{QString("Can't write %1: %2. Choose another place.").arg(path, file.errorString().toLower())};
+    const auto charts = std::make_shared<SideBySide>(comparison, alignment);
+    const auto& runs = comparison->runs();
+    const Key key({{runs[0].timeline.get(), runs[0].range}, {runs[1].timeline.get(), runs[1].range}});
+    const auto table = comparison->table();
+    const double tableHeight = withTable ? differencesHeight(table) + 2 * footerSpacing : 0;
+    const auto footerAt = [=](double width) { return footerSpacing + key.heightAt(width) + tableHeight; };
+    return {.title = comparison->title(),
+            .subtitle = QString("Aligned on the %1, with the same scales")
+                            .arg(alignment == Alignment::Start ? "start" : "first failover"),
+            .theme = theme,
+            .leastWidth = 1300,
+            .leastHeight = [=](double width) { return charts->leastHeight() + footerAt(width); },
+            .drawBody =
+                [=](QPainter& painter, const QRectF& box) {
+                    const double footer = footerAt(box.width());
+                    charts->paint(painter, box.adjusted(0, 0, 0, -footer), range.value_or(charts->whole()), theme);
+                    key.paint(painter, box.adjusted(0, box.height() - footer + footerSpacing, 0, 0), theme);
+                    if (withTable)
+                        drawDifferences(painter, box.adjusted(0, box.height() - tableHeight + footerSpacing, 0, 0),
+                                        table, theme);
+                }};
 }
 
 } // namespace leaseline::ui

@@ -1,24 +1,16 @@
 #pragma once
 
-#include "model/analysis/timeline.h"
-#include "model/base/result.h"
-#include "ui/theme.h"
-
-#include <QImage>
+#include "ui/export/page.h"
+#include "ui/timeline/sidebyside.h"
 
 namespace leaseline::ui {
 
-struct PictureOptions {
-    /// The layout's size. The image has `scale` times as many pixels each way.
-    QSize size{1600, 1000};
-    double scale = 1;
-    QStringList optionalLanes;
-};
+/// The lanes, over a list of the numbered changes of leader and a key.
+Page runPage(std::shared_ptr<const analysis::Timeline> timeline, Span range, const Arrangement& lanes,
+             const Theme& theme);
 
-/// The timeline laid out for a page, with a title and a key, so that it stands alone.
-QImage renderPicture(const analysis::Timeline& timeline, Span range, const Theme& theme, const PictureOptions& options);
-
-/// Writes a PNG, all or nothing: a failure leaves an existing file as it was.
-std::optional<Error> savePicture(const QImage& picture, const QString& path);
+/// Two runs side by side. Without a range it shows all of both.
+Page comparisonPage(std::shared_ptr<const report::Comparison> comparison, Alignment alignment,
+                    std::optional<Span> range, const Theme& theme, bool withTable);
 
 } // namespace leaseline::ui

@@ -1,5 +1,7 @@
 #include "ui/panels/banner.h"
 
+#include "ui/drawing.h"
+
 #include <QHBoxLayout>
 #include <QLabel>
 #include <QPainter>
@@ -40,9 +42,11 @@ void Banner::paintEvent(QPaintEvent* /*event*/)
 {
     QPainter painter(this);
     painter.setRenderHint(QPainter::Antialiasing);
+    const auto box = QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5);
+    fillRounded(painter, box, m_theme.surface, 6);
     painter.setPen(withAlpha(m_theme.colourOf(m_level), 0.5F));
     painter.setBrush(withAlpha(m_theme.colourOf(m_level), 0.1F));
-    painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6);
+    painter.drawRoundedRect(box, 6, 6);
     m_theme.drawLevel(painter, {19, height() / 2.0}, m_level);
 }
 

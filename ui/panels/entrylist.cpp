@@ -141,10 +141,10 @@ EntryList::EntryList(const Theme& theme, const QString& name, QString whenEmpty)
     connect(&m_model, &EntryModel::dataChanged, this, [this] { scheduleDelayedItemsLayout(); });
 }
 
-const Entry* EntryList::selectedEntry() const
+std::optional<int> EntryList::selectedRow() const
 {
     const auto rows = selectedIndexes();
-    return rows.isEmpty() ? nullptr : &m_model.entry(rows.first().row());
+    return rows.isEmpty() ? std::nullopt : std::optional(rows.first().row());
 }
 
 void EntryList::paintEvent(QPaintEvent* event)

@@ -18,8 +18,6 @@ struct Entry {
     QString body;
     /// Shown only in the tooltip, and when the row is copied.
     QString more;
-    /// The change of leader that it tells of.
-    std::optional<size_t> change;
 
     bool operator==(const Entry&) const = default;
 };
@@ -45,8 +43,8 @@ public:
 
     void setEntries(std::vector<Entry> entries) { m_model.setEntries(std::move(entries)); }
 
-    /// Null if no row is selected.
-    const Entry* selectedEntry() const;
+    const Entry& entry(int row) const { return m_model.entry(row); }
+    std::optional<int> selectedRow() const;
 
 protected:
     void paintEvent(QPaintEvent* event) override;

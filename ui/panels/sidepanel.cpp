@@ -7,8 +7,11 @@
 #include "ui/panels/failoverpanel.h"
 #include "ui/panels/leaseentries.h"
 #include "ui/panels/nodespanel.h"
+#include "ui/panels/rangeentries.h"
 
 #include <QLabel>
+#include <QScopedValueRollback>
+#include <QTabBar>
 #include <QTabWidget>
 #include <QVBoxLayout>
 
@@ -18,21 +21,20 @@ namespace {
 
 using namespace analysis;
 
-std::vector<Entry> eventEntries(const Timeline& timeline)
+std::vector<Entry> eventEntries(const std::vector<Event>& events, const Timeline& timeline)
 {
     std::vector<Entry> entries;
-    auto events = eventsIn(timeline, timeline.whole());
-    std::ranges::reverse(events);
     for (const auto& event : events) {
-        const auto level = event.kind == Event::Kind::Leadership ? Level::Bad
-                           : event.kind == Event::Kind::Notice   ? Level::Neutral
-                                                                 : Level::Warning;
+        const auto level = event.kind == Event::Kind::Leadership             ? Level::Bad
+                           : event.kind == Event::Kind::Notice || event.mark ? Level::Neutral
+                                                                             : Level::Warning;
         const bool isFinding = event.kind == Event::Kind::Finding;
         entries.push_back({event.subject + QString::number(event.span.from.time_since_epoch().count()),
                            timeOfDay(timeline, event.span.from), level, event.headline,
                            event.explanation + (isFinding ? "\nNext: " + event.nextStep : QString()),
-                           isFinding ? QString() : event.nextStep, event.change});
+                           isFinding ? QString() : event.nextStep});
     }
+    std::ranges::reverse(entries);
     return entries;
 }
 
@@ -64,10 +66,11 @@ std::vector<Entry> sourceEntries(const Timeline& timeline)
 
 } // namespace
 
-SidePanel::SidePanel(const Theme& theme, QWidget* parent)
-    : QFrame(parent)
+SidePanel::SidePanel(const Theme& theme, const ViewRange& range)
+    : m_viewRange(range)
     , m_tabs(new QTabWidget)
-    , m_events(new EntryList(theme, "Events", "Changes of leader, findings and gaps in the data appear here."))
+    , m_events(new EntryList(theme, "Events", "Changes of leader, findings, gaps in the data and marks appear here."))
+    , m_range(new EntryList(theme, "Range", "The summary of a range appears here."))
     , m_leases(new EntryList(theme, "Leases", "No Lease is known at this time."))
     , m_nodes(new NodesPanel(theme))
     , m_sources(new EntryList(theme, "Sources", "Each source appears here, with its route and its state."))
@@ -76,7 +79,8 @@ SidePanel::SidePanel(const Theme& theme, QWidget* parent)
 {
     setObjectName("card");
     m_tabs->setAccessibleName("Details");
-    for (QWidget* page : std::initializer_list<QWidget*>{m_events, m_leases, m_nodes, m_sources})
+    m_tabs->tabBar()->setAccessibleName("Panels");
+    for (QWidget* page : std::initializer_list<QWidget*>{m_events, m_range, m_leases, m_nodes, m_sources})
         m_tabs->addTab(page, page->accessibleName());
     m_when->setAccessibleName("Time shown");
     m_when->setFont(uiFont(12));
@@ -91,26 +95,87 @@ SidePanel::SidePanel(const Theme& theme, QWidget* parent)
     layout->addWidget(m_failover);
 
     connect(m_tabs, &QTabWidget::currentChanged, this, [this] {
-        showFailover();
+        showPage();
         showMoment(m_moment);
     });
-    connect(m_events->selectionModel(), &QItemSelectionModel::selectionChanged, this, &SidePanel::showFailover);
+    for (const auto signal : {&ViewRange::moved, &ViewRange::selected})
+        connect(&range, signal, this, [this] {
+            if (m_tabs->currentWidget() == m_range)
+                showPage();
+        });
+    connect(m_events->selectionModel(), &QItemSelectionModel::selectionChanged, this, [this] {
+        if (m_isUpdating)
+            return;
+        showFailover();
+        emit eventSelectionChanged();
+        if (const auto row = m_events->selectedRow())
+            emit eventChosen(eventAt(*row));
+    });
+    connect(m_events, &EntryList::clicked, this,
+            [this](const QModelIndex& index) { emit eventChosen(eventAt(index.row())); });
+    connect(m_events, &EntryList::doubleClicked, this,
+            [this](const QModelIndex& index) { emit eventActivated(eventAt(index.row())); });
     forget();
 }
 
 void SidePanel::showTimeline(const Timeline& timeline)
 {
     m_timeline = &timeline;
-    m_events->setEntries(eventEntries(timeline));
-    m_sources->setEntries(sourceEntries(timeline));
+    const QScopedValueRollback updating(m_isUpdating, true);
+    const auto row = m_events->selectedRow();
+    const auto selectedKey = row ? m_events->entry(*row).key : QString();
+    m_eventList = eventsIn(timeline, timeline.whole());
+    auto entries = eventEntries(m_eventList, timeline);
+    const auto stillThere = int(std::ranges::find(entries, selectedKey, &Entry::key) - entries.begin());
+    m_events->setEntries(std::move(entries));
+    if (m_events->selectedRow().value_or(m_events->model()->rowCount()) != stillThere)
+        m_events->selectionModel()->setCurrentIndex(m_events->model()->index(stillThere, 0),
+                                                    QItemSelectionModel::ClearAndSelect);
+    showPage();
+}
+
+void SidePanel::showPage()
+{
+    if (m_tabs->currentWidget() == m_sources)
+        m_sources->setEntries(sourceEntries(*m_timeline));
+    if (m_tabs->currentWidget() == m_range)
+        m_range->setEntries(m_timeline->end > Instant()
+                                ? rangeEntries(*m_timeline, m_viewRange.subject(), m_viewRange.selection().has_value())
+                                : std::vector<Entry>());
     showFailover();
+}
+
+void SidePanel::showTab(Tab tab)
+{
+    m_tabs->setCurrentIndex(tab);
+}
+
+QStringList SidePanel::tabTitles() const
+{
+    QStringList titles;
+    for (int tab = 0; tab < m_tabs->count(); ++tab)
+        titles << m_tabs->tabText(tab);
+    return titles;
+}
+
+std::optional<size_t> SidePanel::selectedEvent() const
+{
+    const auto row = m_events->selectedRow();
+    return row ? std::optional(m_eventList.size() - 1 - size_t(*row)) : std::nullopt;
+}
+
+void SidePanel::chooseEvent(size_t index)
+{
+    showTab(Events);
+    clearEvent();
+    m_events->setCurrentIndex(m_events->model()->index(int(m_eventList.size() - 1 - index), 0));
 }
 
 void SidePanel::showMoment(std::optional<Instant> time)
 {
     m_moment = time;
     const auto* page = m_tabs->currentWidget();
-    setMinimumWidth(page == m_nodes ? 520 : 290);
+    setMinimumWidth(page == m_nodes ? 520 : 320);
     m_when->setVisible(page == m_leases || page == m_nodes);
     const auto moment = time.value_or(m_timeline->end);
     const auto when = timeOfDay(*m_timeline, moment);
@@ -134,10 +199,9 @@ void SidePanel::showFailover()
 {
     // The selected change, else the failover that is under way, else the scheduler's last.
     const auto& changes = m_timeline->changes;
-    const auto* selected = m_events->selectedEntry();
-    auto failover = selected != nullptr && selected->change && *selected->change < changes.size()
-                        ? failoverOf(*m_timeline, *selected->change)
-                        : openFailover(*m_timeline);
+    const auto selected = selectedEvent();
+    const auto change = selected ? m_eventList[*selected].change : std::nullopt;
+    auto failover = change ? failoverOf(*m_timeline, *change) : openFailover(*m_timeline);
     for (size_t index = changes.size(); !failover && index > 0; --index) {
         if (isSchedulerLease(changes[index - 1].lease))
             failover = failoverOf(*m_timeline, index - 1);

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "model/analysis/timeline.h"
+#include "model/analysis/events.h"
 #include "ui/panels/entrylist.h"
+#include "ui/timeline/viewrange.h"
 
 #include <QFrame>
 
@@ -15,22 +16,48 @@ class NodesPanel;
 
 /// The tabs beside the timeline, over the anatomy of a failover.
 class SidePanel : public QFrame {
+    Q_OBJECT
+
 public:
-    explicit SidePanel(const Theme& theme, QWidget* parent = nullptr);
+    enum Tab { Events, Range, Leases, Nodes, Sources };
+
+    SidePanel(const Theme& theme, const ViewRange& range);
 
     /// The timeline must live until the next call, or `forget`.
     void showTimeline(const analysis::Timeline& timeline);
     /// The time whose Leases and nodes are shown. None means the timeline's end.
     void showMoment(std::optional<Instant> time);
     void forget();
+    void showTab(Tab tab);
+    QStringList tabTitles() const;
+
+    /// Oldest first.
+    const std::vector<analysis::Event>& events() const { return m_eventList; }
+    /// Its place in `events`.
+    std::optional<size_t> selectedEvent() const;
+    /// Sends `eventChosen`.
+    void chooseEvent(size_t index);
+    void clearEvent() { m_events->selectionModel()->clear(); }
+
+signals:
+    void eventChosen(const leaseline::analysis::Event& event);
+    void eventActivated(const leaseline::analysis::Event& event);
+    void eventSelectionChanged();
 
 private:
+    void showPage();
     void showFailover();
+    const analysis::Event& eventAt(int row) const { return m_eventList.at(m_eventList.size() - 1 - size_t(row)); }
 
+    const ViewRange& m_viewRange;
     const analysis::Timeline* m_timeline = nullptr;
     std::optional<Instant> m_moment;
+    std::vector<analysis::Event> m_eventList;
+    /// While the rows change, the list moves its selection by itself.
+    bool m_isUpdating = false;
     QTabWidget* m_tabs;
     EntryList* m_events;
+    EntryList* m_range;
     EntryList* m_leases;
     NodesPanel* m_nodes;
     EntryList* m_sources;

@@ -19,14 +19,22 @@ Duration roundStep(Duration least)
     return step != steps.end() ? *step : Duration(std::chrono::ceil<std::chrono::days>(least));
 }
 
-QString labelOf(double value, Unit unit)
+Duration stepOf(const TimeAxis& axis)
 {
-    if (unit == Unit::Share)
-        return formatNumber(100 * value) + '%';
-    return unit == Unit::Seconds ? formatSeconds(value) : formatNumber(value);
+    return roundStep(
+        fromSeconds(toSeconds(axis.range.length()) * tickSpacing / std::max(axis.right - axis.left, tickSpacing)));
 }
 
 } // namespace
+
+QString formatValue(double value, Unit unit)
+{
+    if (unit == Unit::Share)
+        return formatNumber(100 * value) + '%';
+    return unit == Unit::Seconds ? formatSeconds(value)
+           : unit == Unit::Bytes ? formatBytes(value)
+                                 : formatNumber(value);
+}
 
 double TimeAxis::x(Instant time) const
 {
@@ -40,16 +48,15 @@ Instant TimeAxis::timeAt(double x) const
 
 std::vector<TimeAxis::Tick> TimeAxis::ticks(const analysis::WallClock& clock) const
 {
-    const auto step =
-        roundStep(fromSeconds(toSeconds(range.length()) * tickSpacing / std::max(right - left, tickSpacing)));
+    const auto step = stepOf(*this);
     std::vector<Tick> ticks;
     for (Instant from = range.from;;) {
-        const auto past = clock.at(from).time_since_epoch() % step;
+        const auto past = clock.shownAt(from).time_since_epoch() % step;
         const Instant time = past <= 0s ? from - past : from + step - past;
         if (time > range.to)
             return ticks;
         // After a step of the clock this moment is no longer round, and the search goes on from it.
-        if (const auto wall = clock.at(time); wall.time_since_epoch() % step == 0s) {
+        if (const auto wall = clock.shownAt(time); wall.time_since_epoch() % step == 0s) {
             const auto text = formatRfc3339(wall);
             const bool isMidnight = wall.time_since_epoch() % 24h == 0s && step >= 1min;
             ticks.push_back({time, isMidnight ? text.left(10) : text.mid(11, step < 1s ? 10 : step < 1min ? 8 : 5)});
@@ -58,6 +65,18 @@ std::vector<TimeAxis::Tick> TimeAxis::ticks(const analysis::WallClock& clock) co
             from = time;
         }
     }
+}
+
+std::vector<TimeAxis::Tick> TimeAxis::ticksFrom(Instant origin) const
+{
+    const auto step = stepOf(*this);
+    std::vector<Tick> ticks;
+    for (Duration offset = (range.from - origin) / step * step; origin + offset <= range.to; offset += step) {
+        const QString length = offset == 0s ? "0" : formatDuration(std::chrono::abs(offset));
+        if (origin + offset >= range.from)
+            ticks.push_back({origin + offset, (offset < 0s ? "−" : "") + length});
+    }
+    return ticks;
 }
 
 ValueAxis ValueAxis::linear(double highest, Unit unit, int intervals)
@@ -84,14 +103,14 @@ ValueAxis ValueAxis::linear(double highest, Unit unit, int intervals)
     const int count = int(std::ceil(highest / step - 1e-9));
     axis.m_top = count * step;
     for (int index = 0; index <= count; ++index)
-        axis.m_ticks.push_back({index * step, labelOf(index * step, unit)});
+        axis.m_ticks.push_back({index * step, formatValue(index * step, unit)});
     return axis;
 }
 
-ValueAxis ValueAxis::logarithmic(double lowest, double highest, double intervals)
+ValueAxis ValueAxis::logarithmic(double lowest, double highest, Unit unit, bool withZero, double intervals)
 {
-    constexpr double smallest = 1e-6;
-    const int bottom = int(std::floor(std::log10(std::max(lowest, smallest)) + 1e-6));
+    const double smallest = unit == Unit::Seconds ? 1e-6 : unit == Unit::Share ? 1e-3 : 0.1;
+    const int bottom = int(std::floor(std::log10(std::max(lowest, smallest)) + 1e-6)) - (withZero ? 1 : 0);
     ValueAxis axis;
     axis.m_logarithmic = true;
     axis.m_bottom = bottom;
@@ -99,7 +118,9 @@ ValueAxis ValueAxis::logarithmic(double lowest, double highest, double intervals
     const int stride = int(std::ceil((axis.m_top - bottom) / intervals));
     for (int power = bottom; power <= axis.m_top; ++power) {
         const double value = std::pow(10, power);
-        const auto label = power >= 0 ? formatNumber(value) + " s" : formatSeconds(value);
+        const QString label = withZero && power == bottom           ? "0"
+                              : unit == Unit::Seconds && power >= 0 ? formatNumber(value) + " s"
+                                                                    : formatValue(value, unit);
         const bool isLabelled =
             (power - bottom) % stride == 0 || (stride > axis.m_top - bottom && power + 1 > axis.m_top);
         axis.m_ticks.push_back({value, isLabelled ? label : QString()});

@@ -19,11 +19,15 @@ struct TimeAxis {
 
     double x(Instant time) const;
     Instant timeAt(double x) const;
-    /// Round times of day, in UTC.
+    /// Round times of day, in the clock's zone.
     std::vector<Tick> ticks(const analysis::WallClock& clock) const;
+    /// Round offsets from that time.
+    std::vector<Tick> ticksFrom(Instant origin) const;
 };
 
 enum class Unit { Seconds, Count, Share, Bytes };
+
+QString formatValue(double value, Unit unit);
 
 /// Maps values to a share of a lane's height, between round bounds.
 class ValueAxis {
@@ -35,8 +39,9 @@ public:
 
     /// From zero. `intervals` is the most that the lane has room to label.
     static ValueAxis linear(double highest, Unit unit, int intervals);
-    /// In seconds, with a tick at each power of ten and a label where there is room.
-    static ValueAxis logarithmic(double lowest, double highest, double intervals);
+    /// With a tick at each power of ten, and a label where there is room. `lowest` is above zero; `withZero` adds a
+    /// step below it, on which zero sits.
+    static ValueAxis logarithmic(double lowest, double highest, Unit unit, bool withZero, double intervals);
 
     /// 0 at the bottom and 1 at the top. A value below a logarithmic axis sits at its bottom.
     double share(double value) const;

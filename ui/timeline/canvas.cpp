@@ -1,5 +1,7 @@
 #include "ui/timeline/canvas.h"
 
+#include "model/analysis/wording.h"
+
 namespace leaseline::ui {
 
 namespace {
@@ -12,27 +14,38 @@ QString canonical(const analysis::Timeline& timeline, const QString& host)
 
 } // namespace
 
-Canvas::Canvas(QPainter& target, const Theme& colours, const analysis::Timeline& data, TimeAxis timeAxis,
-               double leftEdge)
+Canvas::Canvas(QPainter& target, const Theme& colours, const Scene& shown, TimeAxis timeAxis, double leftEdge,
+               std::vector<Hotspot>& spots)
     : painter(target)
     , theme(colours)
-    , timeline(data)
+    , scene(shown)
+    , timeline(*shown.timeline)
     , axis(timeAxis)
-    , ticks(axis.ticks(data.clock))
+    , ticks(shown.origin ? axis.ticksFrom(*shown.origin) : axis.ticks(timeline.clock))
     , left(leftEdge)
+    , hotspots(spots)
 {
     // The control plane goes by name, so that two runs on one cluster agree. Other holders follow.
-    for (const auto& [each, health] : timeline.health) {
-        if (each.source == Source::Scheduler && each != Target::anyScheduler())
-            m_hosts << each.name;
+    QStringList holders;
+    for (const auto* each : {&shown, shown.beside}) {
+        if (each == nullptr)
+            continue;
+        const auto& run = *each->timeline;
+        for (const auto& [asked, health] : run.health) {
+            if (asked.source == Source::Scheduler && asked != Target::anyScheduler())
+                m_hosts << asked.name;
+        }
+        for (const auto& [name, series] : run.family(analysis::Metric::NodeCpu).series)
+            m_hosts << name;
+        for (const auto& [name, lease] : run.leases) {
+            for (const auto& term : lease.terms)
+                holders << canonical(run, term.host);
+        }
     }
-    for (const auto& [name, series] : timeline.family(analysis::Metric::NodeCpu).series)
-        m_hosts << name;
     m_hosts.sort();
-    for (const auto& [name, lease] : timeline.leases) {
-        for (const auto& term : lease.terms)
-            m_hosts << canonical(timeline, term.host);
-    }
+    if (shown.beside != nullptr)
+        holders.sort();
+    m_hosts << holders;
     m_hosts.removeDuplicates();
 }
 
@@ -54,6 +67,9 @@ QColor Canvas::hostColour(const QString& host) const
 double Canvas::drawTitle(double top, const QString& title) const
 {
     const auto font = uiFont(13, QFont::DemiBold);
+    // The lines of marks and changes pass behind it.
+    painter.fillRect(QRectF(left, top + 2, std::min(widthOf(title, font) + 2, axis.right - left), titleHeight - 8),
+                     theme.surface);
     drawLine(painter, {left, top, axis.right - left, titleHeight - 4}, title, {font, theme.text});
     return left + widthOf(title, font);
 }
@@ -62,6 +78,16 @@ void Canvas::drawRowLabel(double middle, const QString& label, int pixels) const
 {
     drawLine(painter, {left, middle - 8, axis.left - left - 8, 16}, label, {uiFont(pixels), theme.muted},
              Qt::AlignRight, Qt::ElideMiddle);
+}
+
+std::optional<Readout> gapReadout(const analysis::Health& health, const analysis::Timeline& timeline, Instant time)
+{
+    const auto* gap = health.gapAt(time);
+    if (gap == nullptr)
+        return std::nullopt;
+    return Readout{.text = analysis::titleOf(gap->target) + " · " + analysis::labelOf(*gap) + ": "
+                           + analysis::explanationOf(*gap, timeline),
+                   .isGap = gap->cause != GapCause::NotExposed};
 }
 
 } // namespace leaseline::ui

@@ -3,29 +3,55 @@
 #include "model/analysis/timeline.h"
 #include "ui/drawing.h"
 #include "ui/theme.h"
+#include "ui/timeline/arrangement.h"
 #include "ui/timeline/axes.h"
 
+#include <QPainter>
+
 namespace leaseline::ui {
+
+/// What a figure shows.
+struct Scene {
+    const analysis::Timeline* timeline = nullptr;
+    Span range;
+    /// Times are labelled as offsets from this, and not as times of day.
+    std::optional<Instant> origin;
+    /// The run that it is compared with. The two share scales, heights and the hosts' colours.
+    const Scene* beside = nullptr;
+};
+
+/// A part of a figure that answers to the mouse.
+struct Hotspot {
+    enum class Kind { Legend, Change, Mark };
+
+    Kind kind = Kind::Legend;
+    QRectF box;
+    /// A legend's text, or all that a flag has to say.
+    QString text;
+    /// A change's place in the timeline, or a mark's id.
+    qint64 number = 0;
+};
 
 /// What every lane needs to draw itself, on screen or on a page.
 class Canvas {
 public:
-    Canvas(QPainter& target, const Theme& colours, const analysis::Timeline& data, TimeAxis timeAxis, double leftEdge);
+    Canvas(QPainter& target, const Theme& colours, const Scene& shown, TimeAxis timeAxis, double leftEdge,
+           std::vector<Hotspot>& spots);
 
     QPainter& painter;
     const Theme& theme;
+    const Scene& scene;
     const analysis::Timeline& timeline;
     const TimeAxis axis;
     const std::vector<TimeAxis::Tick> ticks;
     /// Where titles start. Labels stand between here and the axis.
     const double left;
+    std::vector<Hotspot>& hotspots;
 
     /// The part of the span that is shown and has happened, at least `thinnest` pixels wide.
     std::optional<QRectF> boxOf(Span span, double top, double height, double thinnest = 1.5) const;
-
     /// A host has one colour in every lane.
     QColor hostColour(const QString& host) const;
-
     /// Returns where the title ends.
     double drawTitle(double top, const QString& title) const;
     void drawRowLabel(double middle, const QString& label, int pixels = 12) const;
@@ -35,6 +61,18 @@ public:
 private:
     QStringList m_hosts;
 };
+
+/// One thing that a lane says about the moment under the crosshair.
+struct Readout {
+    QString text;
+    /// For a line: its colour, and where its point is drawn.
+    QColor colour;
+    std::optional<QPointF> point;
+    bool isGap = false;
+};
+
+/// `cp-1 unreachable: connection refused`, if the target has a gap at that time.
+std::optional<Readout> gapReadout(const analysis::Health& health, const analysis::Timeline& timeline, Instant time);
 
 /// One row of the timeline.
 class Lane {
@@ -46,7 +84,9 @@ public:
     virtual double leastHeight(const analysis::Timeline& timeline) const = 0;
     /// Its share of the height that is left over.
     virtual double stretch() const { return 0; }
-    virtual void paint(const Canvas& canvas, double top, double height) = 0;
+    virtual void paint(const Canvas& canvas, const LaneChoice& choice, double top, double height) = 0;
+    /// Of what it last painted.
+    virtual std::vector<Readout> readAt(const analysis::Timeline& /*timeline*/, Instant /*time*/) const { return {}; }
 };
 
 } // namespace leaseline::ui

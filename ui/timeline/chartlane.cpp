@@ -1,10 +1,10 @@
 #include "ui/timeline/chartlane.h"
 
 #include "model/base/text.h"
+#include "ui/drawing.h"
 #include "ui/timeline/decimate.h"
 #include "ui/timeline/gapmarks.h"
-
-#include <cmath>
+#include "ui/timeline/legend.h"
 
 namespace leaseline::ui {
 
@@ -13,64 +13,79 @@ namespace {
 constexpr double bottomPadding = 9;
 
 struct Line {
-    QString legend;
-    QColor colour;
+    LegendEntry legend;
     bool filled = false;
-    bool dashed = false;
     std::vector<PointRun> runs;
-    /// Of the points in the runs.
-    double lowest = std::numeric_limits<double>::infinity();
-    double highest = -lowest;
+};
+
+/// Of the points that are drawn.
+struct Extent {
+    double lowestAboveZero = std::numeric_limits<double>::infinity();
+    double highest = -lowestAboveZero;
+    bool hasZero = false;
     std::optional<double> topBucket;
 
-    void measure(const PointRun& run)
+    void measure(const std::vector<Line>& lines)
     {
-        for (const auto& point : run) {
-            lowest = std::min<double>(lowest, point.value);
-            highest = std::max<double>(highest, point.value);
-            if (point.aboveTopBucket)
-                topBucket = point.value;
+        for (const auto& line : lines) {
+            for (const auto& run : line.runs)
+                std::ranges::for_each(run, [this](const analysis::Point& point) { add(point); });
         }
+    }
+
+    void add(const analysis::Point& point)
+    {
+        if (point.value > 0)
+            lowestAboveZero = std::min<double>(lowestAboveZero, point.value);
+        hasZero = hasZero || point.value <= 0;
+        highest = std::max<double>(highest, point.value);
+        if (point.aboveTopBucket)
+            topBucket = point.value;
     }
 };
 
-std::vector<Line> linesOf(const Canvas& canvas, const ChartContent& content)
+QColor colourOf(const Canvas& canvas, const LineSpec& spec)
 {
+    return spec.ink ? canvas.theme.colourOf(*spec.ink) : canvas.hostColour(spec.name);
+}
+
+std::vector<Line> linesOf(const Canvas& canvas, const Scene& scene, const ChartContent& content,
+                          const LaneChoice& choice)
+{
+    using Sample = LegendEntry::Sample;
     std::vector<Line> lines;
+    if (!content.excuse.isEmpty())
+        return lines;
+    const auto range = scene.range;
     for (const auto& spec : content.lines) {
-        auto runs = decimate(canvas.timeline.series(spec.metric, spec.name), canvas.axis);
-        const auto range = canvas.axis.range;
-        std::erase_if(runs, [&](const PointRun& run) { return !range.touches({run.front().time, run.back().time}); });
-        lines.push_back({spec.legend.isEmpty() ? spec.name : spec.legend,
-                         spec.ink ? canvas.theme.colourOf(*spec.ink) : canvas.hostColour(spec.name), spec.filled,
-                         spec.dashed, std::move(runs)});
-        for (const auto& run : lines.back().runs)
-            lines.back().measure(run);
+        Line line{{spec.label(), colourOf(canvas, spec), spec.dashed ? Sample::Dashes : Sample::Line,
+                   choice.hiddenSeries.contains(spec.label())},
+                  spec.filled};
+        if (!line.legend.isHidden)
+            line.runs =
+                decimate(scene.timeline->series(spec.metric, spec.name), {range, canvas.axis.left, canvas.axis.right});
+        std::erase_if(line.runs, [&](const PointRun& run) {
+            return !range.touches({run.front().time, run.back().time});
+        });
+        lines.push_back(std::move(line));
     }
     for (const auto& [value, legend, ink] : content.objectives) {
-        const auto range = canvas.axis.range;
-        const PointRun level{{range.from, float(value)}, {range.to, float(value)}};
-
-        lines.push_back({legend, canvas.theme.colourOf(ink), false, true, {level}});
-        lines.back().measure(level);
+        lines.push_back({{legend, canvas.theme.colourOf(ink), Sample::Dashes, choice.hiddenSeries.contains(legend)}});
+        if (!lines.back().legend.isHidden)
+            lines.back().runs = {{{range.from, float(value)}, {range.to, float(value)}}};
     }
     return lines;
 }
 
 /// None without data: an empty lane shows no scale, and so no zero.
-std::optional<ValueAxis> axisFor(const std::vector<Line>& lines, Unit unit, double height)
+std::optional<ValueAxis> axisFor(const Extent& extent, Unit unit, bool logarithmic, double height)
 {
-    double lowest = std::numeric_limits<double>::infinity();
-    double highest = -lowest;
-    for (const auto& line : lines) {
-        lowest = std::min(lowest, line.lowest);
-        highest = std::max(highest, line.highest);
-    }
-    if (highest < lowest)
+    if (std::isinf(extent.highest))
         return std::nullopt;
-
-    return unit == Unit::Seconds ? ValueAxis::logarithmic(lowest, highest, std::max(1.0, height / 12))
-                                 : ValueAxis::linear(highest, unit, std::clamp(int(height / 20), 1, 4));
+    if (logarithmic && extent.highest > 0)
+        return ValueAxis::logarithmic(extent.lowestAboveZero, extent.highest, unit, extent.hasZero,
+                                      std::max(1.0, height / 13));
+    return ValueAxis::linear(extent.highest, unit, std::clamp(int(height / 20), 1, std::max(4, int(height / 60))));
 }
 
 void drawGrid(const Canvas& canvas, const QRectF& plot, const std::optional<ValueAxis>& axis)
@@ -89,56 +104,33 @@ void drawGrid(const Canvas& canvas, const QRectF& plot, const std::optional<Valu
     }
 }
 
-void drawUpArrow(QPainter& painter, QPointF at, const QColor& colour)
+std::vector<LegendEntry> legendOf(const Canvas& canvas, const std::vector<Line>& lines, const Extent& extent)
 {
-    painter.setPen(Qt::NoPen);
-    painter.setBrush(colour);
-    painter.drawPolygon(QPolygonF({{0, -6}, {3.5, 0}, {-3.5, 0}}).translated(at));
+    std::vector<LegendEntry> entries;
+    for (const auto& line : lines) {
+        if (!line.legend.text.isEmpty())
+            entries.push_back(line.legend);
+    }
+    if (extent.topBucket)
+        entries.push_back(
+            {"more than " + formatSeconds(*extent.topBucket), canvas.theme.text, LegendEntry::Sample::Arrow});
+    return entries;
 }
 
-void drawLegend(const Canvas& canvas, double top, double leftLimit, const std::vector<Line>& lines)
+/// Cuts a line at the plot's sides, since not every kind of page can clip.
+void cutToPlot(QPolygonF& points, const QRectF& plot)
 {
-    const auto font = uiFont(12);
-    std::vector<std::tuple<QString, QColor, bool>> entries;
-    std::optional<double> topBucket;
-    for (const auto& line : lines) {
-        if (!line.legend.isEmpty())
-            entries.emplace_back(line.legend, line.colour, line.dashed);
-        topBucket = std::max(topBucket, line.topBucket);
-    }
-    if (topBucket)
-        entries.emplace_back("more than " + formatSeconds(*topBucket), QColor(), false);
-
-    // Long host names give way evenly.
-    constexpr double swatch = 18;
-    constexpr double spacing = 14;
-    const double room = canvas.axis.right - leftLimit - spacing;
-    double needed = 0;
-    for (const auto& entry : entries)
-        needed += swatch + widthOf(std::get<QString>(entry), font) + spacing;
-    const double widest = needed <= room ? room : room / double(entries.size()) - swatch - spacing;
-
-    double right = canvas.axis.right;
-    const double middle = top + (Canvas::titleHeight - 4) / 2;
-    std::ranges::reverse(entries);
-    for (const auto& [text, colour, dashed] : entries) {
-        const double width = std::min(widthOf(text, font), std::max(widest, 24.0));
-        if (right - width - swatch < leftLimit)
-            break;
-        // The line of a change of leader passes behind the entry.
-        canvas.painter.fillRect(QRectF(right - width - swatch, middle - 8, width + swatch, 16), canvas.theme.surface);
-        drawLine(canvas.painter, {right - width, middle - 8, width, 16}, text, {font, canvas.theme.muted},
-                 Qt::AlignLeft, Qt::ElideMiddle);
-        right -= width + swatch;
-        if (dashed)
-            for (const double offset : {0, 8})
-                fillRounded(canvas.painter, {right + offset, middle - 1.5, 5, 3}, colour, 1.5);
-        else if (colour.isValid())
-            fillRounded(canvas.painter, {right, middle - 1.5, 13, 3}, colour, 1.5);
-        else
-            drawUpArrow(canvas.painter, {right + 8, middle + 3}, canvas.theme.text);
-        right -= spacing;
-    }
+    const auto cut = [](QPointF& outer, QPointF inner, double x) {
+        outer = QLineF(inner, outer).pointAt((x - inner.x()) / (outer.x() - inner.x()));
+    };
+    while (points.size() > 1 && points[1].x() <= plot.left())
+        points.removeFirst();
+    while (points.size() > 1 && points[points.size() - 2].x() >= plot.right())
+        points.removeLast();
+    if (points.size() > 1 && points.first().x() < plot.left())
+        cut(points.first(), points[1], plot.left());
+    if (points.size() > 1 && points.last().x() > plot.right())
+        cut(points.last(), points[points.size() - 2], plot.right());
 }
 
 /// Gives the lines to draw, and itself draws what is no line: a lone point, and the mark of a value above the top
@@ -148,6 +140,7 @@ std::vector<SeriesPlot::Stroke> placeLines(const Canvas& canvas, const QRectF& p
 {
     std::vector<SeriesPlot::Stroke> strokes;
     for (const auto& line : lines) {
+        const auto& colour = line.legend.colour;
         double lastArrow = 0;
         for (const auto& run : line.runs) {
             QPolygonF points;
@@ -158,14 +151,15 @@ std::vector<SeriesPlot::Stroke> placeLines(const Canvas& canvas, const QRectF& p
                     points.removeLast();
                 points << at;
                 if (point.aboveTopBucket && canvas.axis.range.contains(point.time) && at.x() > lastArrow + 8) {
-                    drawUpArrow(canvas.painter, at, line.colour);
+                    drawUpArrow(canvas.painter, at, colour);
                     lastArrow = at.x();
                 }
             }
+            cutToPlot(points, plot);
             if (points.size() > 1)
-                strokes.push_back({points, line.colour, line.filled, line.dashed});
+                strokes.push_back({points, colour, line.filled, line.legend.sample == LegendEntry::Sample::Dashes});
             else
-                fillRounded(canvas.painter, QRectF(-1.6, -1.6, 3.2, 3.2).translated(points.first()), line.colour, 1.6);
+                fillRounded(canvas.painter, QRectF(-1.6, -1.6, 3.2, 3.2).translated(points.first()), colour, 1.6);
         }
     }
     return strokes;
@@ -178,16 +172,26 @@ double ChartLane::leastHeight(const analysis::Timeline& /*timeline*/) const
     return Canvas::titleHeight + bottomPadding + 14 + 10 * m_spec.stretch;
 }
 
-void ChartLane::paint(const Canvas& canvas, double top, double height)
+void ChartLane::paint(const Canvas& canvas, const LaneChoice& choice, double top, double height)
 {
     const auto& timeline = canvas.timeline;
     const auto content = m_spec.content(timeline);
     const QRectF plot(QPointF(canvas.axis.left, top + Canvas::titleHeight + 2),
                       QPointF(canvas.axis.right, top + height - bottomPadding));
-    const auto lines = content.excuse.isEmpty() ? linesOf(canvas, content) : std::vector<Line>();
-    const auto axis = axisFor(lines, m_spec.unit, plot.height());
-    drawLegend(canvas, top, canvas.drawTitle(top, content.title), lines);
+    const auto lines = linesOf(canvas, canvas.scene, content, choice);
+    Extent extent;
+    extent.measure(lines);
+    drawLegend(canvas, top, canvas.drawTitle(top, content.title), legendOf(canvas, lines, extent));
+
+    if (const auto* other = canvas.scene.beside; other != nullptr && !std::isinf(extent.highest))
+        extent.measure(linesOf(canvas, *other, m_spec.content(*other->timeline), choice));
+    const auto axis = axisFor(extent, m_spec.unit, m_spec.isLogarithmic(choice), plot.height());
     drawGrid(canvas, plot, axis);
+    m_painted = {plot, canvas.axis, axis};
+    for (const auto& spec : content.lines) {
+        if (axis && !choice.hiddenSeries.contains(spec.label()))
+            m_painted.lines.emplace_back(spec, colourOf(canvas, spec));
+    }
 
     GapMarks marks(canvas, plot);
     if (!content.excuse.isEmpty()) {
@@ -199,6 +203,7 @@ void ChartLane::paint(const Canvas& canvas, double top, double height)
     for (const auto& [health, prefix] : content.sources)
         marks.addGaps(*health, prefix);
     marks.addLulls(timeline.family(content.metric).lulls);
+
     if (axis) {
         const auto strokes = placeLines(canvas, plot, *axis, lines);
         m_plot.paint(canvas.painter, plot, strokes);
@@ -206,6 +211,41 @@ void ChartLane::paint(const Canvas& canvas, double top, double height)
             marks.keepClearOf(stroke.points);
     }
     marks.drawLabels();
+}
+
+std::vector<Readout> ChartLane::readAt(const analysis::Timeline& timeline, Instant time) const
+{
+    const auto& [plot, timeAxis, valueAxis, lines] = m_painted;
+    const auto content = m_spec.content(timeline);
+    std::vector<Readout> gaps;
+    auto sources = content.sources;
+    sources.push_back({&timeline.healthOf(Source::Recorder)});
+    for (const auto& source : sources) {
+        if (const auto gap = gapReadout(*source.health, timeline, time))
+            gaps.push_back(*gap);
+    }
+
+    // A lone point can be read from a few pixels away, but not from inside a gap.
+    const Duration reach = gaps.empty() ? timeAxis.timeAt(3) - timeAxis.timeAt(0) : 0s;
+    std::vector<Readout> readouts;
+    for (const auto& [spec, colour] : lines) {
+        const auto* point = timeline.series(spec.metric, spec.name).pointFor(time, reach);
+        if (point == nullptr)
+            continue;
+        const QPointF at(timeAxis.x(point->time), plot.bottom() - valueAxis->share(point->value) * plot.height());
+        readouts.push_back({QString(spec.label() + (point->aboveTopBucket ? " more than " : " ")
+                                    + formatValue(point->value, m_spec.unit))
+                                .trimmed(),
+                            colour, timeAxis.range.contains(point->time) ? std::optional(at) : std::nullopt});
+    }
+    readouts.insert(readouts.end(), gaps.begin(), gaps.end());
+
+    const auto& lulls = timeline.family(content.metric).lulls;
+    const auto lull =
+        std::ranges::lower_bound(lulls, time, {}, [](const analysis::Lull& each) { return each.span.to; });
+    if (readouts.empty() && lull != lulls.end() && lull->span.from <= time)
+        readouts.push_back({lull->reason});
+    return readouts;
 }
 
 } // namespace leaseline::ui

@@ -15,6 +15,8 @@ struct LineSpec {
     std::optional<Ink> ink;
     bool filled = false;
     bool dashed = false;
+
+    const QString& label() const { return legend.isEmpty() ? name : legend; }
 };
 
 struct GapSource {
@@ -41,9 +43,11 @@ struct ChartSpec {
     Unit unit = Unit::Count;
     double stretch = 1;
     std::function<ChartContent(const analysis::Timeline&)> content;
+
+    bool isLogarithmic(const LaneChoice& choice) const { return choice.logarithmic.value_or(unit == Unit::Seconds); }
 };
 
-/// A lane of lines over a value axis, which is logarithmic for seconds.
+/// A lane of lines over a value axis.
 class ChartLane final : public Lane {
 public:
     explicit ChartLane(ChartSpec spec)
@@ -53,10 +57,19 @@ public:
 
     double leastHeight(const analysis::Timeline& timeline) const override;
     double stretch() const override { return m_spec.stretch; }
-    void paint(const Canvas& canvas, double top, double height) override;
+    void paint(const Canvas& canvas, const LaneChoice& choice, double top, double height) override;
+    std::vector<Readout> readAt(const analysis::Timeline& timeline, Instant time) const override;
 
 private:
+    struct Painted {
+        QRectF plot;
+        TimeAxis timeAxis;
+        std::optional<ValueAxis> valueAxis;
+        std::vector<std::pair<LineSpec, QColor>> lines;
+    };
+
     ChartSpec m_spec;
+    Painted m_painted;
     SeriesPlot m_plot;
 };
 

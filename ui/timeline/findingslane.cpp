@@ -25,7 +25,7 @@ double FindingsLane::leastHeight(const analysis::Timeline& timeline) const
     return rows == 0 ? 0 : rows * findingPitch + 4;
 }
 
-void FindingsLane::paint(const Canvas& canvas, double top, double /*height*/)
+void FindingsLane::paint(const Canvas& canvas, const LaneChoice& /*choice*/, double top, double /*height*/)
 {
     const auto font = uiFont(11);
     for (const auto& id : kindsIn(canvas.timeline)) {

@@ -8,7 +8,7 @@ namespace leaseline::ui {
 class FindingsLane final : public Lane {
 public:
     double leastHeight(const analysis::Timeline& timeline) const override;
-    void paint(const Canvas& canvas, double top, double height) override;
+    void paint(const Canvas& canvas, const LaneChoice& choice, double top, double height) override;
 };
 
 } // namespace leaseline::ui

@@ -54,7 +54,7 @@ ChartContent pendingPods(const Timeline& timeline)
             content.lines.push_back({Metric::Queue, queue, {}, ink, ink == Ink::Blue});
     }
     for (const auto& queue : std::as_const(others))
-        content.lines.push_back({Metric::Queue, queue, {}, Ink::Muted});
+        content.lines.push_back({Metric::Queue, queue, {}, Ink::Grey});
     if (timeline.run.podWatch) {
         content.lines.push_back({Metric::Backlog, "pending", "seen by API server", Ink::Text});
         content.sources = {{&timeline.leaderHealth, "scheduler "}, {&timeline.healthOf(Source::Pods), "pod watch "}};
@@ -71,7 +71,7 @@ ChartContent throughput(const Timeline& timeline)
                 {{&timeline.healthOf(Source::Scheduler)}}};
     return {"Throughput, pods/s",
             Metric::Throughput,
-            {{Metric::Throughput, "created", {}, Ink::Muted}, {Metric::Throughput, "bound", {}, Ink::Green}},
+            {{Metric::Throughput, "created", {}, Ink::Grey}, {Metric::Throughput, "bound", {}, Ink::Green}},
             {{&timeline.healthOf(Source::Pods)}}};
 }
 
@@ -79,7 +79,7 @@ ChartContent nodes(const Timeline& timeline)
 {
     return {"Nodes",
             Metric::Nodes,
-            {{Metric::Nodes, "total", {}, Ink::Muted}, {Metric::Nodes, "ready", {}, Ink::Green}},
+            {{Metric::Nodes, "total", {}, Ink::Grey}, {Metric::Nodes, "ready", {}, Ink::Green}},
             {{&timeline.healthOf(Source::Nodes)}}};
 }
 
@@ -93,29 +93,47 @@ auto usage(const char* title, Metric metric)
     };
 }
 
+LaneKind chartKind(const char* id, const char* title, ChartSpec spec)
+{
+    return {.id = id, .title = title, .shownAtFirst = true, .chart = std::move(spec)};
+}
+
+template <typename Kind>
+LaneKind ownKind(const char* id, const char* title)
+{
+    return {.id = id, .title = title, .shownAtFirst = true, .create = []() -> std::unique_ptr<Lane> {
+                return std::make_unique<Kind>();
+            }};
+}
+
 } // namespace
 
-std::vector<std::unique_ptr<Lane>> createLanes(const QStringList& optionalIds)
+const std::vector<LaneKind>& laneKinds()
 {
-    std::vector<std::unique_ptr<Lane>> lanes;
-    lanes.push_back(std::make_unique<LeadershipLane>());
-    lanes.push_back(std::make_unique<FindingsLane>());
-    for (auto& spec : std::to_array<ChartSpec>({
-             {Unit::Seconds, 3, attemptLatency},
-             {Unit::Seconds, 2.4, podWait},
-             {Unit::Count, 3, pendingPods},
-             {Unit::Count, 2, throughput},
-             {Unit::Count, 0.6, nodes},
-             {Unit::Share, 1, usage("Control-plane CPU", Metric::NodeCpu)},
-             {Unit::Share, 1, usage("Control-plane memory", Metric::NodeMemory)},
-         }))
-        lanes.push_back(std::make_unique<ChartLane>(std::move(spec)));
-    for (const auto& lane : optionalLanes()) {
-        if (optionalIds.contains(lane.id))
-            lanes.push_back(std::make_unique<ChartLane>(lane.spec));
-    }
-    lanes.push_back(std::make_unique<ScrapeLane>());
-    return lanes;
+    static const auto kinds = [] {
+        std::vector<LaneKind> all{
+            ownKind<LeadershipLane>("leadership", "Leadership"),
+            ownKind<FindingsLane>("findings", "Findings"),
+            chartKind("latency", "Scheduling attempt latency", {Unit::Seconds, 3, attemptLatency}),
+            chartKind("pod-wait", "Pod wait", {Unit::Seconds, 2.4, podWait}),
+            chartKind("pending", "Pending pods", {Unit::Count, 3, pendingPods}),
+            chartKind("throughput", "Throughput", {Unit::Count, 2, throughput}),
+            chartKind("nodes", "Nodes", {Unit::Count, 0.6, nodes}),
+            chartKind("cpu", "Control-plane CPU", {Unit::Share, 1, usage("Control-plane CPU", Metric::NodeCpu)}),
+            chartKind("memory", "Control-plane memory",
+                      {Unit::Share, 1, usage("Control-plane memory", Metric::NodeMemory)}),
+        };
+        std::ranges::move(optionalLanes(), std::back_inserter(all));
+        all.push_back(ownKind<ScrapeLane>("scrapes", "Scrapes"));
+        return all;
+    }();
+    return kinds;
+}
+
+const LaneKind* laneKind(const QString& id)
+{
+    const auto found = std::ranges::find(laneKinds(), id, &LaneKind::id);
+    return found != laneKinds().end() ? &*found : nullptr;
 }
 
 } // namespace leaseline::ui

@@ -4,17 +4,23 @@
 
 namespace leaseline::ui {
 
-/// A lane that is off until it is asked for.
-struct OptionalLane {
-    /// Scripts rely on these, through `export --lane`.
+struct LaneKind {
+    /// Scripts and stored settings rely on these.
     QString id;
     QString title;
+    bool shownAtFirst = false;
     bool needsApiMetrics = false;
-    ChartSpec spec;
+    /// Either this,
+    std::optional<ChartSpec> chart;
+    /// or a lane of its own kind.
+    std::unique_ptr<Lane> (*create)() = nullptr;
 };
-const std::vector<OptionalLane>& optionalLanes();
 
-/// The timeline's lanes, from top to bottom.
-std::vector<std::unique_ptr<Lane>> createLanes(const QStringList& optionalIds);
+/// In their first order, from top to bottom.
+const std::vector<LaneKind>& laneKinds();
+/// Null if there is none.
+const LaneKind* laneKind(const QString& id);
+/// Those that are off until they are asked for.
+std::vector<LaneKind> optionalLanes();
 
 } // namespace leaseline::ui

@@ -4,16 +4,11 @@
 
 namespace leaseline::ui {
 
-/// A flag for each change of leader, over a band for each Lease.
+/// A band for each Lease.
 class LeadershipLane final : public Lane {
 public:
     double leastHeight(const analysis::Timeline& timeline) const override;
-    void paint(const Canvas& canvas, double top, double height) override;
+    void paint(const Canvas& canvas, const LaneChoice& choice, double top, double height) override;
 };
-
-/// Across all lanes and under them: the stretches in which no scheduler led.
-void shadeLeaderless(const Canvas& canvas, double top, double bottom);
-/// Across all lanes: a line down from each flag.
-void drawChangeLines(const Canvas& canvas, double top, double bottom);
 
 } // namespace leaseline::ui

@@ -11,75 +11,72 @@ using analysis::Timeline;
 /// A line for each series of the family. After the inks run out, they come again in dashes.
 std::vector<LineSpec> everyLine(const Timeline& timeline, Metric metric)
 {
-    static constexpr std::array inks{Ink::Blue, Ink::Amber, Ink::Green, Ink::Purple, Ink::Text, Ink::Sky, Ink::Muted};
+    static constexpr std::array inks{Ink::Blue, Ink::Amber, Ink::Green, Ink::Purple, Ink::Text, Ink::Sky, Ink::Grey};
     std::vector<LineSpec> lines;
     for (const auto& [name, series] : timeline.family(metric).series)
         lines.push_back({metric, name, {}, inks.at(lines.size() % inks.size()), false, lines.size() >= inks.size()});
     return lines;
 }
 
-OptionalLane leaderLane(const char* id, const char* title, Metric metric, Unit unit)
+LaneKind leaderLane(const char* id, const char* title, Metric metric, Unit unit)
 {
-    return {id,
-            title,
-            false,
-            {unit, unit == Unit::Seconds ? 2.4 : 1.5, [=](const Timeline& timeline) {
-                 if (metric == Metric::AttemptResults && timeline.lacks("scheduler_schedule_attempts_total")
-                     && timeline.run.podWatch)
-                     return ChartContent{QString(title) + ", from the pod watch",
-                                         Metric::Throughput,
-                                         {{Metric::Throughput, "bound", "scheduled", Ink::Green}},
-                                         {{&timeline.healthOf(Source::Pods)}}};
-                 return ChartContent{title, metric, everyLine(timeline, metric), {{&timeline.leaderHealth}}};
-             }}};
+    return {id, title, false, false,
+            ChartSpec{unit, unit == Unit::Seconds ? 2.4 : 1.5, [=](const Timeline& timeline) {
+                          if (metric == Metric::AttemptResults && timeline.lacks("scheduler_schedule_attempts_total")
+                              && timeline.run.podWatch)
+                              return ChartContent{QString(title) + ", from the pod watch",
+                                                  Metric::Throughput,
+                                                  {{Metric::Throughput, "bound", "scheduled", Ink::Green}},
+                                                  {{&timeline.healthOf(Source::Pods)}}};
+                          return ChartContent{title, metric, everyLine(timeline, metric), {{&timeline.leaderHealth}}};
+                      }}};
 }
 
-OptionalLane replicaLane(const char* id, const char* title, Metric metric, Unit unit)
+LaneKind replicaLane(const char* id, const char* title, Metric metric, Unit unit)
 {
-    return {id, title, false, {unit, 1.5, [=](const Timeline& timeline) {
-                                   ChartContent content{title, metric};
-                                   for (const auto& [name, series] : timeline.family(metric).series)
-                                       content.lines.push_back({metric, name});
-                                   for (const auto& [target, health] : timeline.health) {
-                                       if (target.source == Source::Scheduler)
-                                           content.sources.push_back({&health, target == Target::anyScheduler()
-                                                                                   ? QString()
-                                                                                   : target.name + ' '});
-                                   }
-                                   return content;
-                               }}};
+    return {id, title, false, false,
+            ChartSpec{unit, 1.5, [=](const Timeline& timeline) {
+                          ChartContent content{title, metric};
+                          for (const auto& [name, series] : timeline.family(metric).series)
+                              content.lines.push_back({metric, name});
+                          for (const auto& [target, health] : timeline.health) {
+                              if (target.source == Source::Scheduler)
+                                  content.sources.push_back(
+                                      {&health, target == Target::anyScheduler() ? QString() : target.name + ' '});
+                          }
+                          return content;
+                      }}};
 }
 
-OptionalLane apiLane(const char* id, const char* title, Metric metric, Unit unit)
+LaneKind apiLane(const char* id, const char* title, Metric metric, Unit unit)
 {
-    return {id,
-            title,
-            true,
-            {unit, unit == Unit::Seconds ? 2.4 : 1.5, [=](const Timeline& timeline) {
-                 ChartContent content{
-                     title, metric, everyLine(timeline, metric), {{&timeline.healthOf(Target::apiMetrics())}}};
-                 if (timeline.apiServersSeen > 0 && timeline.apiServersAlive() > timeline.apiServersSeen)
-                     content.title += " (we see only " + analysis::apiServersInSight(timeline) + ')';
-                 if (!timeline.health.contains(Target::apiMetrics()))
-                     content.excuse = "not recorded: this lane needs --api-metrics";
-                 else if (content.lines.empty() && timeline.healthOf(Target::apiMetrics()).gaps().empty())
-                     content.excuse = "this takes two scrapes, 30 s apart";
-                 if (metric == Metric::ApiCallLatency) {
-                     for (auto& line : content.lines)
-                         line.ink = line.name.startsWith("single")
-                                        ? (line.name.contains('#') ? Ink::Sky : Ink::Blue)
-                                        : (line.name.contains('#') ? Ink::Muted : Ink::Purple);
-                     content.objectives = {{1, "objective 1 s", Ink::Blue}, {30, "objective 30 s", Ink::Purple}};
-                 }
-                 return content;
-             }}};
+    return {
+        id, title, false, true,
+        ChartSpec{unit, unit == Unit::Seconds ? 2.4 : 1.5, [=](const Timeline& timeline) {
+                      ChartContent content{
+                          title, metric, everyLine(timeline, metric), {{&timeline.healthOf(Target::apiMetrics())}}};
+                      if (timeline.apiServersSeen > 0 && timeline.apiServersAlive() > timeline.apiServersSeen)
+                          content.title += " (we see only " + analysis::apiServersInSight(timeline) + ')';
+                      if (!timeline.health.contains(Target::apiMetrics()))
+                          content.excuse = "not recorded: this lane needs --api-metrics";
+                      else if (content.lines.empty() && timeline.healthOf(Target::apiMetrics()).gaps().empty())
+                          content.excuse = "this takes two scrapes, 30 s apart";
+                      if (metric == Metric::ApiCallLatency) {
+                          for (auto& line : content.lines)
+                              line.ink = line.name.startsWith("single")
+                                             ? (line.name.contains('#') ? Ink::Sky : Ink::Blue)
+                                             : (line.name.contains('#') ? Ink::Grey : Ink::Purple);
+                          content.objectives = {{1, "objective 1 s", Ink::Blue}, {30, "objective 30 s", Ink::Purple}};
+                      }
+                      return content;
+                  }}};
 }
 
 } // namespace
 
-const std::vector<OptionalLane>& optionalLanes()
+std::vector<LaneKind> optionalLanes()
 {
-    static const std::vector<OptionalLane> lanes{
+    return {
         leaderLane("attempts", "Attempts by result, a second", Metric::AttemptResults, Unit::Count),
         leaderLane("preemptions", "Preemption attempts, a second", Metric::Preemptions, Unit::Count),
         leaderLane("extension-points", "Mean time by extension point", Metric::ExtensionPoints, Unit::Seconds),
@@ -92,7 +89,6 @@ const std::vector<OptionalLane>& optionalLanes()
         apiLane("etcd-latency", "etcd latency", Metric::EtcdLatency, Unit::Seconds),
         apiLane("api-latency", "API call latency, p99", Metric::ApiCallLatency, Unit::Seconds),
     };
-    return lanes;
 }
 
 } // namespace leaseline::ui

@@ -32,32 +32,52 @@ void drawStrip(const Canvas& canvas, const analysis::Health& health, double top)
     }
 }
 
-std::vector<Target> targetsOf(const analysis::Timeline& timeline)
+/// A strip's label and its target. The sources that have never failed share the last, which shows the one of them
+/// that has covered least.
+std::vector<std::pair<QString, const analysis::Health*>> stripsOf(const analysis::Timeline& timeline)
 {
-    std::vector<Target> targets;
+    std::vector<std::pair<QString, const analysis::Health*>> strips;
+    std::vector<std::pair<QString, const analysis::Health*>> flawless;
     for (const auto& [target, health] : timeline.health) {
+        const bool isScraped = target.source == Source::Scheduler || target.source == Source::MetricsServer;
         if (target.source != Source::Recorder && target.source != Source::Autoscalers)
-            targets.push_back(target);
+            (isScraped || !health.gaps().empty() ? strips : flawless).emplace_back(analysis::titleOf(target), &health);
     }
-    return targets;
+    if (flawless.empty())
+        return strips;
+    strips.push_back(
+        std::ranges::min(flawless, {}, [&](const auto& each) { return each.second->covered(timeline.whole()); }));
+    if (flawless.size() > 1)
+        strips.back().first = "all other sources";
+    return strips;
 }
 
 } // namespace
 
 double ScrapeLane::leastHeight(const analysis::Timeline& timeline) const
 {
-    return Canvas::titleHeight - 2 + stripPitch * double(targetsOf(timeline).size());
+    return Canvas::titleHeight - 2 + stripPitch * double(stripsOf(timeline).size());
 }
 
-void ScrapeLane::paint(const Canvas& canvas, double top, double /*height*/)
+void ScrapeLane::paint(const Canvas& canvas, const LaneChoice& /*choice*/, double top, double /*height*/)
 {
     canvas.drawTitle(top, "Scrapes");
     top += Canvas::titleHeight - 2;
-    for (const auto& target : targetsOf(canvas.timeline)) {
-        canvas.drawRowLabel(top + stripHeight / 2, analysis::titleOf(target), 11);
-        drawStrip(canvas, canvas.timeline.healthOf(target), top);
+    for (const auto& [label, health] : stripsOf(canvas.timeline)) {
+        canvas.drawRowLabel(top + stripHeight / 2, label, 11);
+        drawStrip(canvas, *health, top);
         top += stripPitch;
     }
+}
+
+std::vector<Readout> ScrapeLane::readAt(const analysis::Timeline& timeline, Instant time) const
+{
+    std::vector<Readout> readouts;
+    for (const auto& [target, health] : timeline.health) {
+        if (const auto gap = gapReadout(health, timeline, time); gap && target.source != Source::Autoscalers)
+            readouts.push_back(*gap);
+    }
+    return readouts;
 }
 
 } // namespace leaseline::ui

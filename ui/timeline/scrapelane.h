@@ -8,7 +8,8 @@ namespace leaseline::ui {
 class ScrapeLane final : public Lane {
 public:
     double leastHeight(const analysis::Timeline& timeline) const override;
-    void paint(const Canvas& canvas, double top, double height) override;
+    void paint(const Canvas& canvas, const LaneChoice& choice, double top, double height) override;
+    std::vector<Readout> readAt(const analysis::Timeline& timeline, Instant time) const override;
 };
 
 } // namespace leaseline::ui

@@ -1,146 +1,141 @@
 #include "ui/timeline/timelineview.h"
 
-#include "model/analysis/wording.h"
+#include "model/base/text.h"
+#include "ui/drawing.h"
+#include "ui/timeline/overview.h"
 
-#include <QMouseEvent>
 #include <QScrollBar>
-
-#include <cmath>
 
 namespace leaseline::ui {
 
-Span followedRange(const analysis::Timeline& timeline, std::optional<Duration> length, bool isLive)
-{
-    const Instant to = std::max(timeline.end, Instant(isLive ? 1min : 1s));
-    return {length ? std::max(Instant(), to - *length) : Instant(), to};
-}
-
-TimelineView::TimelineView(const Theme& theme, QWidget* parent)
-    : QAbstractScrollArea(parent)
-    , m_theme(theme)
+TimelineView::TimelineView(const Theme& theme, ViewRange& range)
+    : m_theme(theme)
+    , m_range(range)
+    , m_overview(new Overview(theme, range, this))
 {
     setObjectName("card");
     setAccessibleName("Timeline");
     setMinimumSize(560, 240);
+    setViewportMargins(0, 4, 0, Overview::fixedHeight);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     verticalScrollBar()->setSingleStep(20);
-    viewport()->setAutoFillBackground(false);
+    verticalScrollBar()->setAccessibleName("Scroll the lanes");
+    viewport()->setAttribute(Qt::WA_OpaquePaintEvent);
     viewport()->setMouseTracking(true);
-    connect(verticalScrollBar(), &QScrollBar::valueChanged, this, [this] { m_drawn = {}; });
+    connect(verticalScrollBar(), &QScrollBar::valueChanged, this, &TimelineView::redraw);
+    connect(&range, &ViewRange::moved, this, &TimelineView::redraw);
+    connect(&range, &ViewRange::selected, viewport(), qOverload<>(&QWidget::update));
 }
 
-void TimelineView::showTimeline(const analysis::Timeline& timeline, Span range)
+void TimelineView::showTimeline(const analysis::Timeline& timeline)
 {
     m_timeline = &timeline;
-    m_range = range;
-    setAccessibleDescription({});
-    fitScrollBar();
-    viewport()->update();
+    m_overview->showTimeline(m_timeline);
+    redraw();
 }
 
 void TimelineView::showMessage(const QString& title, const QString& detail)
 {
     m_timeline = nullptr;
+    m_overview->showTimeline(nullptr);
     m_pinned.reset();
     m_title = title;
     m_detail = detail;
     setAccessibleDescription(title + '\n' + detail);
-    fitScrollBar();
-    viewport()->update();
+    redraw();
 }
 
-void TimelineView::setOptionalLanes(const QStringList& ids)
+void TimelineView::arrange(const Arrangement& arrangement)
 {
-    m_figure = Figure(ids);
-    fitScrollBar();
-    viewport()->update();
+    m_arrangement = arrangement;
+    m_figure.arrange(arrangement);
+    redraw();
+}
+
+TimeAxis TimelineView::axis() const
+{
+    return Figure::axisIn(figureBox(), m_range.shown());
 }
 
 std::optional<Instant> TimelineView::cursorTime() const
 {
-    if (m_timeline == nullptr || m_pinned || !m_mouseX)
+    if (m_timeline == nullptr || !m_mouseX)
         return m_pinned;
-    const auto time = Figure::axisIn(figureBox(), m_range).timeAt(*m_mouseX);
-    return m_range.contains(time) && time <= m_timeline->end ? std::optional(time) : std::nullopt;
+    const auto time = axis().timeAt(*m_mouseX);
+    return m_range.shown().contains(time) && time <= m_timeline->end ? std::optional(time) : m_pinned;
 }
 
 void TimelineView::pinCursor(std::optional<Instant> time)
 {
     m_pinned = time;
-    hoverAt(m_mouseX);
-}
-
-void TimelineView::hoverAt(std::optional<double> x)
-{
-    m_mouseX = x;
     viewport()->update();
     emit cursorMoved();
 }
 
-void TimelineView::mouseMoveEvent(QMouseEvent* event)
+void TimelineView::hoverAt(std::optional<double> x)
 {
-    hoverAt(event->position().x());
+    if (std::exchange(m_mouseX, x) != x)
+        pinCursor(m_pinned);
 }
 
-void TimelineView::mousePressEvent(QMouseEvent* event)
+void TimelineView::showDropLine(std::optional<double> y)
 {
-    m_mouseX = event->position().x();
-    // A second click lets go.
-    pinCursor(m_pinned ? std::nullopt : cursorTime());
-}
-
-void TimelineView::keyPressEvent(QKeyEvent* event)
-{
-    event->key() == Qt::Key_Escape ? pinCursor({}) : QAbstractScrollArea::keyPressEvent(event);
-}
-
-bool TimelineView::viewportEvent(QEvent* event)
-{
-    if (event->type() == QEvent::Leave)
-        hoverAt({});
-    return QAbstractScrollArea::viewportEvent(event);
-}
-
-void TimelineView::drawCursor(QPainter& painter) const
-{
-    const auto time = cursorTime();
-    if (!time || !m_range.contains(*time))
-        return;
-    const auto box = figureBox();
-    const double x = std::round(Figure::axisIn(box, m_range).x(*time));
-    const auto colour = m_pinned ? m_theme.blue : m_theme.muted;
-    painter.fillRect(QRectF(x, box.top() + Canvas::titleHeight, 1, box.height() - Canvas::titleHeight - 2), colour);
-
-    const auto text = analysis::timeOfDay(*m_timeline, *time) + (m_pinned ? " · click to let go" : "");
-    const auto font = uiFont(12, QFont::DemiBold);
-    const double width = widthOf(text, font) + 14;
-    const QRectF tag(std::min(x - width / 2, box.right() + 8 - width), box.bottom() - 20, width, 19);
-    // It hides whole the axis labels that it would cut.
-    painter.fillRect(tag.adjusted(-30, 0, 30, 0).intersected(box.adjusted(40, 0, 12, 0)),
-                     withAlpha(m_theme.surface, 0.9F));
-    painter.setRenderHint(QPainter::Antialiasing);
-    fillRounded(painter, tag, colour, 3);
-    drawLine(painter, tag, text, {font, m_theme.onColour}, Qt::AlignHCenter);
+    m_dropLine = y;
+    viewport()->update();
 }
 
 void TimelineView::paintEvent(QPaintEvent* /*event*/)
 {
     QPainter painter(viewport());
-    const auto box = figureBox();
-    if (m_timeline != nullptr) {
-        if (m_drawn.isNull() || m_drawn.devicePixelRatio() != devicePixelRatio()) {
-            m_drawn = QPixmap(viewport()->size() * devicePixelRatio());
-            m_drawn.setDevicePixelRatio(devicePixelRatio());
-            m_drawn.fill(Qt::transparent);
-            QPainter figurePainter(&m_drawn);
-            m_figure.paint(figurePainter, box, *m_timeline, m_range, m_theme, verticalScrollBar()->value());
-        }
-        painter.drawPixmap(0, 0, m_drawn);
-        drawCursor(painter);
+    if (m_timeline == nullptr) {
+        drawMessage(painter);
         return;
     }
+    painter.drawPixmap(0, 0, cached(m_drawn, *viewport(), m_theme.surface, [this](QPainter& target) {
+                           m_figure.paint(target, figureBox(), scene(), m_theme, verticalScrollBar()->value());
+                       }));
+    drawSelection(painter);
+
+    const auto& box = m_figure.lanesBox();
+    const auto time = cursorTime();
+    if (m_pinned && m_pinned != time && m_range.shown().contains(*m_pinned))
+        painter.fillRect(QRectF(std::round(axis().x(*m_pinned)), box.top(), 1, box.height()), m_theme.blue);
+    QString description;
+    if (time && m_range.shown().contains(*time)) {
+        const Crosshair crosshair(m_figure, *m_timeline, axis(), *time);
+        crosshair.paint(painter, m_theme, time == m_pinned ? m_theme.blue : m_theme.muted);
+        description = crosshair.text();
+    }
+    if (description != accessibleDescription())
+        setAccessibleDescription(description);
+    if (m_dropLine)
+        painter.fillRect(QRectF(box.left(), *m_dropLine - 2, box.width(), 2), m_theme.blue);
+}
+
+void TimelineView::drawSelection(QPainter& painter) const
+{
+    const auto& selection = m_range.selection();
+    if (!selection || selection->overlap(m_range.shown()) == 0s || *selection == m_range.shown())
+        return;
+    const auto time = axis();
+    const auto& box = m_figure.lanesBox();
+    const double left = std::round(std::max(time.left, time.x(selection->from)));
+    const double right = std::round(std::min(time.right, time.x(selection->to)));
+    painter.fillRect(QRectF(left, box.top(), right - left, box.height()), withAlpha(m_theme.blue, 0.1F));
+    for (const double x : {left, right})
+        painter.fillRect(QRectF(x, box.top(), 1, box.height()), withAlpha(m_theme.blue, 0.7F));
+    painter.setRenderHint(QPainter::Antialiasing);
+    if (!cursorTime())
+        m_figure.drawAxisTag(painter, m_theme, (left + right) / 2,
+                             formatDuration(selection->length()) + " · Z zooms to it", m_theme.blue);
+}
+
+void TimelineView::drawMessage(QPainter& painter) const
+{
+    painter.fillRect(viewport()->rect(), m_theme.surface);
+    const auto box = figureBox();
     const double width = std::min(box.width(), 640.0);
-    const QRectF title(box.center().x() - width / 2, box.top() + box.height() * 0.36, width, 30);
+    const QRectF title(box.center().x() - width / 2, box.top() + box.height() * 0.38, width, 30);
     drawLine(painter, title, m_title, {uiFont(19, QFont::DemiBold), m_theme.text}, Qt::AlignHCenter);
     QTextOption wrapped(Qt::AlignHCenter);
     wrapped.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
@@ -152,20 +147,23 @@ void TimelineView::paintEvent(QPaintEvent* /*event*/)
 
 void TimelineView::resizeEvent(QResizeEvent* /*event*/)
 {
-    fitScrollBar();
+    const auto above = viewport()->geometry();
+    m_overview->setGeometry(above.left(), above.bottom() + 1, above.width(), Overview::fixedHeight - 4);
+    redraw();
 }
 
 QRectF TimelineView::figureBox() const
 {
-    return QRectF(viewport()->rect()).adjusted(12, 10, -16, -4);
+    return QRectF(viewport()->rect()).adjusted(12, 6, -16, -2);
 }
 
-void TimelineView::fitScrollBar()
+void TimelineView::redraw()
 {
     m_drawn = {};
-    const double hidden = m_timeline != nullptr ? m_figure.leastHeight(*m_timeline) - figureBox().height() : 0;
+    const double hidden = m_timeline != nullptr ? m_figure.leastHeight(scene()) - figureBox().height() : 0;
     verticalScrollBar()->setRange(0, int(std::ceil(std::max(0.0, hidden))));
     verticalScrollBar()->setPageStep(viewport()->height());
+    viewport()->update();
 }
 
 } // namespace leaseline::ui

@@ -1,55 +1,66 @@
 #pragma once
 
-#include "ui/timeline/figure.h"
+#include "ui/timeline/crosshair.h"
+#include "ui/timeline/viewrange.h"
 
 #include <QAbstractScrollArea>
 
 namespace leaseline::ui {
 
-/// The last `length` of a run, or all of it. A young live run fills a minute from the left, then grows.
-Span followedRange(const analysis::Timeline& timeline, std::optional<Duration> length, bool isLive);
+class Overview;
 
-/// The figure, on screen. In a low window its lanes scroll.
+/// The figure on screen, with the crosshair, the selection and the strip of the whole run. In a low window its
+/// lanes scroll. `Gestures` gives it the mouse.
 class TimelineView : public QAbstractScrollArea {
     Q_OBJECT
+
 public:
-    explicit TimelineView(const Theme& theme, QWidget* parent = nullptr);
+    TimelineView(const Theme& theme, ViewRange& range);
 
     /// The timeline must outlive its showing.
-    void showTimeline(const analysis::Timeline& timeline, Span range);
+    void showTimeline(const analysis::Timeline& timeline);
     void showMessage(const QString& title, const QString& detail);
+    /// Null while a message is shown.
+    const analysis::Timeline* timeline() const { return m_timeline; }
 
-    void setOptionalLanes(const QStringList& ids);
+    void arrange(const Arrangement& arrangement);
+    const Arrangement& arrangement() const { return m_arrangement; }
+    const Figure& figure() const { return m_figure; }
+    TimeAxis axis() const;
 
-    /// The time under the mouse, or the one that a click has pinned. None means the timeline's end.
+    /// The time under the mouse, else the one that is pinned.
     std::optional<Instant> cursorTime() const;
+    const std::optional<Instant>& pinnedTime() const { return m_pinned; }
     void pinCursor(std::optional<Instant> time);
+    void hoverAt(std::optional<double> x);
+    /// Where a lane that is being dragged would land.
+    void showDropLine(std::optional<double> y);
 
 signals:
     void cursorMoved();
 
 protected:
-    void mouseMoveEvent(QMouseEvent* event) override;
-    void mousePressEvent(QMouseEvent* event) override;
-    void keyPressEvent(QKeyEvent* event) override;
-    bool viewportEvent(QEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
 
 private:
+    Scene scene() const { return {m_timeline, m_range.shown()}; }
     QRectF figureBox() const;
-    void fitScrollBar();
-    void hoverAt(std::optional<double> x);
-    void drawCursor(QPainter& painter) const;
+    void redraw();
+    void drawSelection(QPainter& painter) const;
+    void drawMessage(QPainter& painter) const;
 
     const Theme& m_theme;
+    ViewRange& m_range;
+    Arrangement m_arrangement;
     Figure m_figure;
+    Overview* m_overview;
     const analysis::Timeline* m_timeline = nullptr;
-    Span m_range;
-    /// The figure as last drawn, so that moving the cursor draws no lane.
+    /// The figure as last drawn, so that moving the crosshair draws no lane.
     QPixmap m_drawn;
     std::optional<double> m_mouseX;
     std::optional<Instant> m_pinned;
+    std::optional<double> m_dropLine;
     QString m_title;
     QString m_detail;
 };

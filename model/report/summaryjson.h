@@ -4,9 +4,9 @@
 
 #include <QJsonObject>
 
-namespace leaseline::analysis {
+namespace leaseline::report {
 
 /// Scripts rely on these keys: add to them, and never change or remove one.
-QJsonObject toJson(const Summary& summary, const Timeline& timeline);
+QJsonObject toJson(const analysis::Summary& summary, const analysis::Timeline& timeline);
 
-} // namespace leaseline::analysis
+} // namespace leaseline::report

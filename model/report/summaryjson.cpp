@@ -1,10 +1,12 @@
-#include "model/analysis/summaryjson.h"
+#include "model/report/summaryjson.h"
 
 #include <QJsonArray>
 
 #include <cmath>
 
-namespace leaseline::analysis {
+namespace leaseline::report {
+
+using namespace analysis;
 
 namespace {
 
@@ -109,6 +111,10 @@ QJsonObject toJson(const Summary& summary, const Timeline& timeline)
                                 {"nextStep", gap.nextStep.isEmpty() ? QJsonValue() : gap.nextStep},
                                 {"from", moment(timeline, gap.span.from)},
                                 {"to", moment(timeline, gap.span.to)}});
+    QJsonArray marks;
+    for (const auto& mark : summary.marks)
+        marks.append(QJsonObject{{"at", moment(timeline, mark.time)}, {"text", mark.text}});
+
     QJsonObject coverage;
     // Rounded down, so that 1 means that nothing is missing.
     for (const auto& [source, share] : summary.coverage)
@@ -130,9 +136,8 @@ QJsonObject toJson(const Summary& summary, const Timeline& timeline)
         {"nodes", QJsonObject{{"total", number(summary.nodesTotal, 1)},
                               {"ready", number(summary.nodesReady, 1)},
                               {"withoutUsage", without ? QJsonArray::fromStringList(*without) : QJsonValue()}}},
-        // No command adds marks, so every recording has none.
-        {"marks", QJsonArray()},
+        {"marks", marks},
     };
 }
 
-} // namespace leaseline::analysis
+} // namespace leaseline::report

@@ -7,10 +7,11 @@
 namespace leaseline::ui {
 
 struct Notice {
+    /// What its button does. Trust agrees to send a token to the scheduler pods.
+    enum class Remedy { None, Trust, StartPage };
     Level level = Level::Neutral;
     QString text;
-    /// The user can mend it by agreeing to send a token to the scheduler pods.
-    bool asksForTrust = false;
+    Remedy remedy = Remedy::None;
 };
 
 /// What takes the timeline's place while there is none: a title, and more.
@@ -20,5 +21,8 @@ Notice clusterNoticeOf(const Session& session);
 
 /// For the status bar.
 QString statusOf(const Session& session);
+
+/// With `~` for the home folder.
+QString shortPath(const QString& path);
 
 } // namespace leaseline::ui

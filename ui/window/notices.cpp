@@ -1,4 +1,4 @@
-#include "ui/notices.h"
+#include "ui/window/notices.h"
 
 #include "model/analysis/sources.h"
 #include "model/analysis/wording.h"
@@ -12,17 +12,14 @@ namespace leaseline::ui {
 std::optional<std::pair<QString, QString>> placeholderOf(const Session& session)
 {
     const auto* feed = session.feed();
-    if (!session.problem().isEmpty())
-        return {{"No cluster to show",
-                 session.problem() + "\n\nLeaseline keeps trying, and starts as soon as this is mended."}};
     if (feed == nullptr)
         return {{"Reading the kubeconfig…", {}}};
     if (const auto progress = session.progress())
         return {{"Opening " + QFileInfo(feed->path()).fileName(), formatNumber(std::floor(100 * *progress)) + '%'}};
     if (feed->timeline().end > Instant())
         return std::nullopt;
-    if (session.isRecording())
-        return {{"Connecting…", {}}};
+    if (session.isRecording() || (session.isDemo() && feed->problem().isEmpty()))
+        return {{session.isDemo() ? "Opening the demo…" : "Connecting…", {}}};
     if (!feed->problem().isEmpty())
         return {{"This file can't be shown", feed->problem()}};
     return {{"This recording is empty", "It is shown as soon as something is written to it."}};
@@ -30,13 +27,22 @@ std::optional<std::pair<QString, QString>> placeholderOf(const Session& session)
 
 Notice clusterNoticeOf(const Session& session)
 {
+    if (!session.problem().isEmpty() && session.isDemo())
+        return {Level::Neutral,
+                "There is no cluster to show, so this is a recording of real failovers in the lab. "
+                    + session.problem(),
+                Notice::Remedy::StartPage};
+    if (!session.problem().isEmpty())
+        return {Level::Warning, session.problem() + " Leaseline keeps trying, and starts as soon as this is mended."};
     if (!session.isRecording())
         return {};
     const auto& timeline = session.feed()->timeline();
     if (const auto source = analysis::whyUnusable(timeline))
-        return {Level::Bad, QString("Can't use the API server at %1: %2. %3 Leaseline keeps trying.")
-                                .arg(timeline.run.server, source->detail, source->nextStep)
-                                .simplified()};
+        return {Level::Bad,
+                QString("Can't use the API server at %1: %2. %3 Leaseline keeps trying.")
+                    .arg(timeline.run.server, source->detail, source->nextStep)
+                    .simplified(),
+                Notice::Remedy::StartPage};
 
     QStringList pods;
     for (const auto& route : timeline.routes) {
@@ -50,7 +56,7 @@ Notice clusterNoticeOf(const Session& session)
             "Scheduler metrics need your token. It was not sent to " + listSome(pods, 5)
                 + ": only a mirror pod on a control-plane node is trusted, because whoever runs the pod could use the "
                   "token as you.",
-            true};
+            Notice::Remedy::Trust};
 }
 
 QString statusOf(const Session& session)
@@ -60,11 +66,12 @@ QString statusOf(const Session& session)
         return {};
     const auto& timeline = feed->timeline();
     const QFileInfo file(feed->path());
-    const QString home = QDir::homePath() + '/';
-    const auto name =
-        QDir::toNativeSeparators(feed->path().startsWith(home) ? "~/" + feed->path().mid(home.size()) : feed->path());
+    const auto name = shortPath(feed->path());
     QStringList parts;
-    if (!session.isRecording())
+    if (session.isDemo())
+        parts << "The demo: a recording of a real control plane in the lab"
+              << analysis::describeRange(timeline, timeline.whole());
+    else if (!session.isRecording())
         parts << (feed->isLive() ? "Following " : "") + name << formatBytes(double(file.size()))
               << analysis::describeRange(timeline, timeline.whole());
     else if (!feed->problem().isEmpty())
@@ -79,6 +86,12 @@ QString statusOf(const Session& session)
     }
     parts << "every " + formatDuration(timeline.run.interval);
     return parts.join(" · ");
+}
+
+QString shortPath(const QString& path)
+{
+    const QString home = QDir::homePath();
+    return QDir::toNativeSeparators((path + '/').startsWith(home + '/') ? '~' + path.mid(home.size()) : path);
 }
 
 } // namespace leaseline::ui

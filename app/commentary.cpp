@@ -1,0 +1,42 @@
+#include "app/commentary.h"
+
+#include "app/command.h"
+#include "model/analysis/wording.h"
+
+namespace leaseline::app {
+
+Commentary::Commentary(const feed::Feed& feed)
+    : m_feed(feed)
+{
+    connect(&feed, &feed::Feed::changed, this, &Commentary::update);
+}
+
+void Commentary::update()
+{
+    using namespace analysis;
+    const auto& timeline = m_feed.timeline();
+    for (; m_changes < timeline.changes.size(); ++m_changes) {
+        const auto& change = timeline.changes[m_changes];
+        say(change.at, headlineOf(change) + ", " + explanationOf(change));
+    }
+    for (const auto& [target, health] : timeline.health) {
+        for (auto& told = m_gaps[target]; told < health.gaps().size(); ++told) {
+            const auto& gap = health.gaps()[told];
+            say(gap.span.from,
+                QString("%1: %2: %3. %4").arg(titleOf(target), nameOf(gap.cause), gap.detail, gap.nextStep));
+        }
+    }
+    for (; m_findings < timeline.findings.size(); ++m_findings) {
+        const auto& finding = timeline.findings[m_findings];
+        say(finding.span.from, finding.id + ": " + finding.message);
+    }
+    if (std::exchange(m_problem, m_feed.problem()) != m_feed.problem())
+        say(timeline.end, m_problem.isEmpty() ? "The file is being written again, and nothing was lost." : m_problem);
+}
+
+void Commentary::say(Instant time, const QString& text) const
+{
+    printProgress(analysis::timeOfDay(m_feed.timeline(), time) + "  " + text.trimmed());
+}
+
+} // namespace leaseline::app

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "model/feed/feed.h"
+
+namespace leaseline::app {
+
+/// Tells the terminal of each change of leader, each gap and finding as it opens, and trouble with the file.
+class Commentary : public QObject {
+public:
+    explicit Commentary(const feed::Feed& feed);
+
+private:
+    void update();
+    void say(Instant time, const QString& text) const;
+
+    const feed::Feed& m_feed;
+    size_t m_changes = 0;
+    size_t m_findings = 0;
+    std::map<Target, size_t> m_gaps;
+    QString m_problem;
+};
+
+} // namespace leaseline::app

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "app/command.h"
+#include "model/analysis/timeline.h"
+
+/// What the commands that read a recording share.
+namespace leaseline::app {
+
+struct RunRead {
+    std::shared_ptr<const analysis::Timeline> timeline;
+    /// Cut to the recording.
+    Span range;
+};
+
+/// The range, and the time zone.
+QList<QCommandLineOption> readingOptions();
+/// A failure has been printed, and gives its exit status.
+Result<RunRead, int> readRun(const QCommandLineParser& arguments, const QString& path);
+/// An RFC 3339 time, an offset from the start, or a mark's text. The option must be set.
+Result<Instant> timeFrom(const QCommandLineParser& arguments, const QString& option, const analysis::Timeline& timeline,
+                         Instant notBefore = {});
+
+} // namespace leaseline::app

@@ -1,0 +1,85 @@
+#include "app/wrappedcommand.h"
+
+#include "app/command.h"
+#include "model/base/text.h"
+
+#include <QFileInfo>
+#include <QStandardPaths>
+
+#include <csignal>
+
+#ifdef Q_OS_UNIX
+#include <fcntl.h>
+#include <unistd.h>
+#endif
+
+namespace leaseline::app {
+
+namespace {
+
+#ifdef Q_OS_UNIX
+bool hasTheTerminal()
+{
+    const int terminal = open("/dev/tty", O_RDONLY | O_CLOEXEC);
+    const bool isInFront = terminal >= 0 && tcgetpgrp(terminal) == getpgrp();
+    if (terminal >= 0)
+        close(terminal);
+    return isInFront;
+}
+#endif
+
+} // namespace
+
+WrappedCommand::WrappedCommand(const QStringList& words, const QString& recording)
+{
+    auto environment = QProcessEnvironment::systemEnvironment();
+    environment.insert("LEASELINE_RECORDING", QFileInfo(recording).absoluteFilePath());
+    m_process.setProcessEnvironment(environment);
+    m_process.setProgram(words.first());
+    m_process.setArguments(words.mid(1));
+    m_process.setProcessChannelMode(QProcess::ForwardedChannels);
+    m_process.setInputChannelMode(QProcess::ForwardedInputChannel);
+#ifdef Q_OS_UNIX
+    // What Leaseline ignores, its children would.
+    m_process.setChildProcessModifier([] {
+        std::signal(SIGPIPE, SIG_DFL);
+        std::signal(SIGXFSZ, SIG_DFL);
+    });
+#endif
+    connect(&m_process, &QProcess::finished, this, [this](int code, QProcess::ExitStatus how) {
+        emit ended(how == QProcess::NormalExit ? code : 128 + (code & 127));
+    });
+    connect(&m_process, &QProcess::errorOccurred, this, [this](QProcess::ProcessError error) {
+        if (error != QProcess::FailedToStart)
+            return;
+        printProgress(QString("leaseline: %1 could not start: %2. Check that it runs by itself.")
+                          .arg(name(), m_process.errorString()));
+        emit ended(126);
+    });
+}
+
+bool WrappedCommand::exists() const
+{
+    const auto program = m_process.program();
+    return !QStandardPaths::findExecutable(program.contains('/') ? QFileInfo(program).absoluteFilePath() : program)
+                .isEmpty();
+}
+
+QString WrappedCommand::name() const
+{
+    return plainLine(QFileInfo(m_process.program()).fileName(), 60);
+}
+
+void WrappedCommand::interrupt([[maybe_unused]] int signal)
+{
+    QTimer::singleShot(30s, &m_process, &QProcess::kill);
+#ifdef Q_OS_UNIX
+    // Ctrl+C has reached it already, and a second signal would cut its clean-up short.
+    if (m_process.processId() > 0 && (signal != SIGINT || !hasTheTerminal()))
+        kill(pid_t(m_process.processId()), signal);
+#else
+    m_process.terminate();
+#endif
+}
+
+} // namespace leaseline::app

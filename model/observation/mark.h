@@ -1,0 +1,22 @@
+#pragma once
+
+#include "model/base/times.h"
+
+namespace leaseline {
+
+/// A note by the user on one moment. It is no observation: it can be added at any time, changed and removed.
+struct Mark {
+    static constexpr qsizetype longestText = 200;
+
+    /// 0 until it is stored.
+    qint64 id = 0;
+    Instant time;
+    QString text;
+
+    bool operator==(const Mark&) const = default;
+};
+
+/// Oldest first.
+using Marks = std::vector<Mark>;
+
+} // namespace leaseline

@@ -1,0 +1,123 @@
+#include "model/report/runreport.h"
+
+#include "model/analysis/wording.h"
+#include "model/base/text.h"
+#include "model/report/figures.h"
+
+namespace leaseline::report {
+
+using namespace analysis;
+
+namespace {
+
+Document::Table tableOf(const QStringList& header, const Rows& rows)
+{
+    Document::Table table{header};
+    for (const auto& [name, value] : rows)
+        table.rows.push_back({name, value});
+    return table;
+}
+
+Document::Tile changesTile(const Summary& summary)
+{
+    const auto text = describeChanges(summary);
+    if (summary.coverage.at(Source::Leases) == 0)
+        return {"Changes of leader", "unknown", "the Leases were not in sight"};
+    return {"Changes of leader", QString::number(summary.failovers.size()),
+            text == u"none" ? "the Leases were always in sight" : text.section("; ", text.contains("; ") ? 1 : 0)};
+}
+
+std::vector<Document::Tile> headlinesOf(const Summary& summary)
+{
+    const auto seen = [&](Source source) {
+        return "data for " + formatCoverage(summary.coverage.at(source)) + " of the time";
+    };
+    const auto count = [](std::optional<double> value) { return value ? formatNumber(*value) : "unknown"; };
+    const auto latency = summary.attemptLatency.quantile(0.99);
+    const auto wait = summary.podWait.quantile(0.99);
+    const auto& rates = summary.throughput;
+    return {
+        changesTile(summary),
+        {"Attempt latency p99", latency ? formatQuantile(*latency) : "unknown", seen(Source::Scheduler)},
+        {"Pod wait p99", wait ? formatSeconds(*wait) : "unknown",
+         wait ? "longest " + formatSeconds(toSeconds(summary.podWait.longest)) : "no wait was measured"},
+        {"Pods bound", (summary.podsBound && !summary.sawEveryPod() ? "at least " : "") + count(summary.podsBound),
+         seen(summary.podSource())},
+        {"Throughput p50", rates ? formatNumber(rates->p50) + " pods/s" : "unknown",
+         rates ? "most " + formatNumber(rates->max) + " pods/s" : "no work was seen"},
+        {"Pending pods, peak", count(summary.pendingPeak), "at the end " + count(summary.pendingLast)},
+    };
+}
+
+void addFailovers(Document& document, const Summary& summary, const Timeline& timeline)
+{
+    auto& blocks = document.blocks;
+    blocks.emplace_back(Document::Heading{"Changes of leader"});
+    if (summary.failovers.empty() || summary.stillLeaderless)
+        blocks.emplace_back(Document::Paragraph{"Changes of leader: " + describeChanges(summary) + '.'});
+    for (const auto& failover : summary.failovers) {
+        const auto& change = failover.change;
+        const auto title =
+            QString("%1 · %2, at %3")
+                .arg(QString::number(failover.number), headlineOf(change), timeOfDay(timeline, change.at));
+        Document::Table figures{.rows = {{}}};
+        for (const auto& [name, value] : figuresOf(failover, timeline)) {
+            figures.header << name;
+            figures.rows.front() << value;
+        }
+        blocks.insert(blocks.end(),
+                      {Document::Heading{title, true},
+                       Document::Paragraph{storyOf(failover) + " (" + explanationOf(change) + ')'}, figures,
+                       Document::Picture{"Close-up of " + title, closeUpOf(failover, timeline), true}});
+    }
+}
+
+void addTable(Document& document, const QString& title, const Document::Table& table)
+{
+    document.blocks.emplace_back(Document::Heading{title});
+    document.blocks.push_back(table.rows.empty() ? Document::Block(Document::Paragraph{"None."}) : table);
+}
+
+} // namespace
+
+Document reportOf(const Summary& summary, const Timeline& timeline)
+{
+    Document document{titleOf(timeline), describeRun(timeline, summary.range)};
+    document.blocks = {headlinesOf(summary), Document::Picture{"The timeline", summary.range}};
+    addFailovers(document, summary, timeline);
+
+    const auto endOf = [&](Span span) { return span.isOpen() ? "the end" : timeOfDay(timeline, span.to); };
+    Document::Table findings{{"From", "To", "Finding", "Evidence", "Next step"}};
+    for (const auto& finding : summary.findings)
+        findings.rows.push_back({timeOfDay(timeline, finding.span.from), endOf(finding.span),
+                                 finding.title + " (" + finding.id + ')', finding.message, finding.nextStep});
+    addTable(document, "Findings", findings);
+
+    Document::Table marks{{"Time", "Text"}};
+    for (const auto& mark : summary.marks)
+        marks.rows.push_back({timeOfDay(timeline, mark.time), mark.text});
+    if (!marks.rows.empty())
+        addTable(document, "Marks", marks);
+
+    addTable(document, schedulingTitle(summary), tableOf({"Figure", "Value"}, schedulingRows(summary)));
+    addTable(document, "Nodes, at the end", tableOf({"Figure", "Value"}, nodeRows(summary)));
+
+    Document::Table gaps{{"From", "To", "Gap", "Cause", "Detail"}};
+    for (const auto& gap : summary.gaps)
+        gaps.rows.push_back({timeOfDay(timeline, gap.span.from), endOf(gap.span), headlineOf(gap, timeline),
+                             nameOf(gap.cause), explanationOf(gap, timeline)});
+    addTable(document, "Gaps in the data", gaps);
+    addTable(document, "Coverage", tableOf({"Source", "Share of the range with data"}, coverageRows(summary)));
+    return document;
+}
+
+Span closeUpOf(const Failover& failover, const Timeline& timeline)
+{
+    const auto& change = failover.change;
+    const Span core{change.at - change.sinceLastRenewal.value_or(change.leaderless.value_or(0s)),
+                    change.at + failover.drain.value_or(0s)};
+    const Duration margin = std::max<Duration>({core.length() / 4, 10s, 4 * timeline.run.interval});
+    return {std::max(Instant(), core.from - margin), std::min(timeline.end, core.to + margin)};
+}
+
+} // namespace leaseline::report

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "model/analysis/summary.h"
+
+namespace leaseline::report {
+
+/// For people. Scripts use the JSON.
+QString toText(const analysis::Summary& summary, const analysis::Timeline& timeline);
+
+} // namespace leaseline::report

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "ui/export/job.h"
+#include "ui/timeline/sidebyside.h"
+
+namespace leaseline::ui {
+
+enum class Format { Png, Svg, Pdf, Html, Markdown, Csv, Clusterloader };
+
+struct FormatName {
+    Format format;
+    /// For `--format`, and but for the last also the file's extension.
+    const char* name;
+    const char* title;
+};
+inline constexpr auto formats = std::to_array<FormatName>({
+    {Format::Png, "png", "PNG picture"},
+    {Format::Svg, "svg", "SVG picture"},
+    {Format::Pdf, "pdf", "PDF page"},
+    {Format::Html, "html", "HTML report"},
+    {Format::Markdown, "md", "Markdown report"},
+    {Format::Csv, "csv", "CSV of every series"},
+    {Format::Clusterloader, "clusterloader2", "clusterloader2's files"},
+});
+
+std::optional<Format> formatNamed(const QString& name);
+
+struct ExportOptions {
+    Format format = Format::Png;
+    /// For clusterloader2, a folder. A PNG without a path stays in the job's output.
+    QString path;
+    /// The layout's. Without a height, it is as high as its lanes like.
+    QSize size{1600, 1000};
+    /// Pixels of a PNG for each unit of the size.
+    double scale = 1;
+    Theme theme = Theme::light();
+    Arrangement lanes;
+    /// In the names of clusterloader2's files.
+    QString testName = "leaseline";
+
+    /// What is wrong with the size, the scale or the name.
+    std::optional<Error> problem() const;
+};
+
+ExportPlan planExport(std::shared_ptr<const analysis::Timeline> timeline, Span range, const ExportOptions& options);
+/// As a picture, or as a report.
+ExportPlan planExport(std::shared_ptr<const report::Comparison> comparison, Alignment alignment,
+                      std::optional<Span> range, const ExportOptions& options);
+
+} // namespace leaseline::ui

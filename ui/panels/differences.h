@@ -1,0 +1,12 @@
+#pragma once
+
+#include "model/report/document.h"
+#include "ui/theme.h"
+
+namespace leaseline::ui {
+
+/// A comparison's table, in two halves side by side.
+void drawDifferences(QPainter& painter, const QRectF& box, const report::Document::Table& table, const Theme& theme);
+double differencesHeight(const report::Document::Table& table);
+
+} // namespace leaseline::ui

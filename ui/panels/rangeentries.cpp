@@ -1,0 +1,53 @@
+#include "ui/panels/rangeentries.h"
+
+#include "model/analysis/wording.h"
+#include "model/base/text.h"
+#include "model/report/figures.h"
+
+namespace leaseline::ui {
+
+std::vector<Entry> rangeEntries(const analysis::Timeline& timeline, Span range, bool isSelection)
+{
+    if (range.length() <= 0s)
+        return {};
+    const auto summary = analysis::summarize(timeline, range);
+    std::vector<Entry> entries;
+    const auto add = [&](const QString& title, const QString& body, Level level) {
+        entries.push_back({title, {}, level, title, body});
+    };
+    // A figure that rests on part of the range says so.
+    const auto addFigure = [&](const QString& title, const QString& body, Source source) {
+        const double share = summary.coverage.at(source);
+        add(title, share < 1 ? body + "\nData for " + report::formatCoverage(share) + " of the range" : body,
+            share < 1 ? Level::Warning : Level::Good);
+    };
+
+    add(isSelection ? "The selection" : "The range that is shown",
+        analysis::describeRange(timeline, range) + (isSelection ? "" : "\nDrag across the timeline to select a part."),
+        Level::Neutral);
+    add("Changes of leader", report::describeChanges(summary),
+        !summary.failovers.empty() || summary.stillLeaderless ? Level::Bad
+        : summary.coverage.at(Source::Leases) < 1             ? Level::Warning
+                                                              : Level::Good);
+    for (const auto& [name, value] : report::schedulingRows(summary))
+        addFigure(name, value,
+                  name == u"Attempt latency" ? Source::Scheduler
+                  : name == u"Pod wait"      ? Source::Pods
+                                             : summary.podSource());
+
+    QStringList titles;
+    for (const auto& finding : summary.findings)
+        titles << finding.title;
+    titles.removeDuplicates();
+    if (!titles.isEmpty())
+        add(counted(std::ssize(summary.findings), "finding"), listSome(titles, 4), Level::Warning);
+
+    QStringList shares;
+    for (const auto& [name, share] : report::coverageRows(summary))
+        shares << name + ' ' + share;
+    const bool isWhole = std::ranges::all_of(summary.coverage, [](const auto& each) { return each.second >= 1; });
+    add("Coverage", shares.join('\n'), isWhole ? Level::Good : Level::Warning);
+    return entries;
+}
+
+} // namespace leaseline::ui

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "model/analysis/timeline.h"
+#include "ui/panels/entrylist.h"
+
+namespace leaseline::ui {
+
+/// The summary of a range, and how much of it the data covers.
+std::vector<Entry> rangeEntries(const analysis::Timeline& timeline, Span range, bool isSelection);
+
+} // namespace leaseline::ui

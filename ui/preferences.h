@@ -1,0 +1,66 @@
+#pragma once
+
+#include "model/base/times.h"
+#include "ui/systemscheme.h"
+#include "ui/theme.h"
+#include "ui/timeline/arrangement.h"
+
+#include <QSettings>
+#include <QTimeZone>
+
+namespace leaseline::ui {
+
+/// What the user has chosen. All windows share it, and it is kept for the next start.
+class Preferences : public QObject {
+    Q_OBJECT
+
+public:
+    enum class Scheme { System, Light, Dark };
+
+    struct Values {
+        Scheme scheme = Scheme::System;
+        bool localTime = false;
+        /// How much of a live run is shown; 0 is all.
+        Duration liveLength = 5min;
+        Arrangement lanes;
+        /// The newest first.
+        QStringList recentFiles;
+        QString exportFolder;
+        QByteArray geometry;
+        QByteArray splitter;
+
+        bool operator==(const Values&) const = default;
+    };
+
+    /// Applies the theme. A value in the file that makes no sense gives way to its default.
+    explicit Preferences(const QString& path = defaultPath());
+    static QString defaultPath();
+
+    const Values& values() const { return m_values; }
+    void change(const std::function<void(Values&)>& edit);
+    void noteRecentFile(const QString& path);
+
+    /// The reference stays valid when the theme changes.
+    const Theme& theme() const { return m_theme; }
+    bool isDark() const
+    {
+        return m_values.scheme == Scheme::System ? m_system.isDark() : m_values.scheme == Scheme::Dark;
+    }
+    /// Invalid for UTC.
+    QTimeZone zone() const { return m_values.localTime ? QTimeZone::systemTimeZone() : QTimeZone(); }
+
+signals:
+    void changed();
+
+private:
+    void load();
+    void save(const Values& old);
+    void applyTheme();
+
+    QSettings m_file;
+    Values m_values;
+    SystemScheme m_system;
+    Theme m_theme;
+};
+
+} // namespace leaseline::ui

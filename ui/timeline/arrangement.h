@@ -1,0 +1,53 @@
+#pragma once
+
+#include <QStringList>
+
+#include <optional>
+
+namespace leaseline::ui {
+
+/// How the user wants one lane.
+struct LaneChoice {
+    QString id;
+    bool shown = true;
+    /// In pixels. Without one, the lane takes its share of the room.
+    std::optional<int> height;
+    /// Without a choice, times are logarithmic and the rest is linear.
+    std::optional<bool> logarithmic;
+    /// By their legends.
+    QStringList hiddenSeries;
+
+    void toggleSeries(const QString& legend);
+    bool operator==(const LaneChoice&) const = default;
+};
+
+/// Every lane, shown or not, from top to bottom.
+class Arrangement {
+public:
+    static constexpr int leastLaneHeight = 52;
+    static constexpr int mostLaneHeight = 900;
+
+    /// The defaults.
+    Arrangement();
+    /// Leaves out the lanes that don't exist, and adds those that are missing.
+    explicit Arrangement(const std::vector<LaneChoice>& choices);
+
+    const std::vector<LaneChoice>& lanes() const { return m_lanes; }
+    /// The id must exist.
+    LaneChoice& lane(const QString& id);
+    const LaneChoice& lane(const QString& id) const;
+    QStringList shownIds() const;
+
+    /// Gives it that place among the shown lanes.
+    void move(const QString& id, qsizetype place);
+    /// With these lanes alone, in this order.
+    Arrangement only(const QStringList& ids) const;
+    Arrangement withoutHeights() const;
+
+    bool operator==(const Arrangement&) const = default;
+
+private:
+    std::vector<LaneChoice> m_lanes;
+};
+
+} // namespace leaseline::ui

@@ -1,0 +1,93 @@
+#include "ui/window/exporter.h"
+
+#include "model/analysis/wording.h"
+#include "model/report/runreport.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QDir>
+#include <QStandardPaths>
+
+namespace leaseline::ui {
+
+ExportOptions usualOptions(const Preferences& preferences, const QString& name)
+{
+    const QStringList folders{preferences.values().exportFolder,
+                              QStandardPaths::writableLocation(QStandardPaths::PicturesLocation)};
+    const auto folder = std::ranges::find_if(folders, [](const QString& each) { return QFileInfo(each).isDir(); });
+    return {.path = freshPath(folder != folders.end() ? *folder : QDir::homePath(), name, "png"),
+            .size = {1600, 0},
+            .scale = 2,
+            .theme = preferences.theme(),
+            .lanes = preferences.values().lanes};
+}
+
+void askForExport(ExportDialog::Offer offer, Preferences& preferences, QWidget* parent,
+                  const std::function<void(Span, const ExportOptions&)>& start)
+{
+    auto* dialog = new ExportDialog(std::move(offer), parent);
+    QObject::connect(dialog, &QDialog::accepted, parent, [=, &preferences] {
+        const auto options = dialog->options();
+        preferences.change(
+            [&](Preferences::Values& values) { values.exportFolder = QFileInfo(options.path).absolutePath(); });
+        start(dialog->range(), options);
+    });
+    dialog->show();
+}
+
+QString copyToClipboard(const Output& output)
+{
+    QApplication::clipboard()->setImage(output.image);
+    return "The picture is on the clipboard.";
+}
+
+void Exporter::savePicture()
+{
+    m_banner.run(planExport(snapshot(), m_dashboard.range().subject(), options()));
+}
+
+void Exporter::copyPicture(const QString& laneId)
+{
+    auto chosen = options();
+    chosen.path.clear();
+    if (!laneId.isEmpty())
+        chosen.lanes = chosen.lanes.only({laneId});
+    m_banner.run(planExport(snapshot(), m_dashboard.range().subject(), chosen), copyToClipboard);
+}
+
+void Exporter::copySummary()
+{
+    const auto& timeline = *m_dashboard.timeline();
+    QApplication::clipboard()->setText(
+        toMarkdown(report::reportOf(analysis::summarize(timeline, m_dashboard.range().subject()), timeline)));
+    m_banner.announce(Level::Good, "The summary is on the clipboard, as Markdown.");
+}
+
+void Exporter::ask(Format format, const QString& laneId)
+{
+    const auto timeline = snapshot();
+    const auto& range = m_dashboard.range();
+    ExportDialog::Offer offer{.options = options(), .laneId = laneId};
+    offer.options.format = format;
+    for (const auto& [name, span] : {std::pair(range.selection() ? "The selection" : "What is shown", range.subject()),
+                                     {"The whole run", timeline->whole()}})
+        offer.ranges.emplace_back(name + (": " + analysis::describeRange(*timeline, span)), span);
+    // A report is mostly wanted of all of a run.
+    if (format == Format::Html && !range.selection())
+        std::ranges::reverse(offer.ranges);
+    askForExport(offer, m_preferences, &m_dashboard, [this, timeline](Span span, const ExportOptions& chosen) {
+        m_banner.run(planExport(timeline, span, chosen));
+    });
+}
+
+std::shared_ptr<const analysis::Timeline> Exporter::snapshot() const
+{
+    return std::make_shared<const analysis::Timeline>(*m_dashboard.timeline());
+}
+
+ExportOptions Exporter::options() const
+{
+    return usualOptions(m_preferences, m_dashboard.timeline()->run.context);
+}
+
+} // namespace leaseline::ui

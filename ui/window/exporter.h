@@ -1,0 +1,42 @@
+#pragma once
+
+#include "ui/window/dashboard.h"
+#include "ui/window/exportdialog.h"
+#include "ui/window/resultbanner.h"
+
+namespace leaseline::ui {
+
+/// A PNG in the window's theme and lanes, under a name that no file in the last export's folder has.
+ExportOptions usualOptions(const Preferences& preferences, const QString& name);
+/// Shows the dialog, and remembers the folder that is chosen.
+void askForExport(ExportDialog::Offer offer, Preferences& preferences, QWidget* parent,
+                  const std::function<void(Span, const ExportOptions&)>& start);
+/// For `ResultBanner::run`.
+QString copyToClipboard(const Output& output);
+
+/// Exports the dashboard's selection, else what it shows. Each export works on a copy, so the run goes on.
+class Exporter {
+public:
+    Exporter(Dashboard& dashboard, Preferences& preferences, ResultBanner& banner)
+        : m_dashboard(dashboard)
+        , m_preferences(preferences)
+        , m_banner(banner)
+    {
+    }
+
+    void savePicture();
+    /// Of one lane, or of all.
+    void copyPicture(const QString& laneId = {});
+    void copySummary();
+    void ask(Format format, const QString& laneId = {});
+
+private:
+    std::shared_ptr<const analysis::Timeline> snapshot() const;
+    ExportOptions options() const;
+
+    Dashboard& m_dashboard;
+    Preferences& m_preferences;
+    ResultBanner& m_banner;
+};
+
+} // namespace leaseline::ui

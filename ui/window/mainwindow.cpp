@@ -1,0 +1,272 @@
+#include "ui/window/mainwindow.h"
+
+#include "ui/drawing.h"
+#include "ui/timeline/lanes.h"
+#include "ui/window/comparewindow.h"
+#include "ui/window/lanesmenu.h"
+#include "ui/window/notices.h"
+#include "ui/window/startpage.h"
+#include "ui/window/toolbar.h"
+
+#include <QApplication>
+#include <QFileDialog>
+#include <QLabel>
+#include <QMenuBar>
+#include <QScreen>
+#include <QSplitter>
+#include <QStackedWidget>
+#include <QStatusBar>
+#include <QVBoxLayout>
+
+namespace leaseline::ui {
+
+namespace {
+
+const char* const mouseHelp =
+    "The wheel zooms, and with Shift it pans. A drag selects a range, and Z or a double click zooms to it; with Shift "
+    "or the middle button a drag pans. A click pins the crosshair, and Shift with an arrow key moves it.\n"
+    "Click a legend to hide a series. Drag a lane by its labels to move it, and by its lower edge to resize it. A "
+    "right "
+    "click has the rest. The menus show every key.";
+
+} // namespace
+
+MainWindow::MainWindow(Session& session, Preferences& preferences)
+    : m_session(session)
+    , m_preferences(preferences)
+    , m_clusterBanner(new Banner(preferences.theme(), "Cluster notice"))
+    , m_fileBanner(new Banner(preferences.theme(), "Recording notice"))
+    , m_resultBanner(new ResultBanner(preferences.theme()))
+    , m_pages(new QStackedWidget)
+    , m_startPage(new StartPage(session, preferences))
+    , m_dashboard(new Dashboard(session, preferences))
+    , m_exporter(*m_dashboard, preferences, *m_resultBanner)
+    , m_status(new QLabel)
+{
+    createBody();
+    createMenus();
+    if (!restoreGeometry(preferences.values().geometry))
+        resize(QSize(1600, 1000).boundedTo(screen()->availableSize().expandedTo({1280, 720})));
+
+    m_repaint.setSingleShot(true);
+    m_repaint.setInterval(400ms);
+    connect(&m_repaint, &QTimer::timeout, this, &MainWindow::refresh);
+    connect(&session, &Session::changed, this, [this] {
+        if (!m_repaint.isActive() && !isMinimized())
+            m_repaint.start(m_dashboard->timeline() != nullptr ? 400ms : 30ms);
+    });
+    connect(&session, &Session::replaced, this, &MainWindow::sessionReplaced);
+    connect(&session, &Session::marksChanged, this, &MainWindow::refresh);
+    connect(&session, &Session::fileInUse, &preferences, &Preferences::noteRecentFile);
+    connect(&session, &Session::markFailed, this,
+            [this](const Mark&, const QString& reason) { m_resultBanner->announce(Level::Bad, reason); });
+    connect(&preferences, &Preferences::changed, this, &MainWindow::preferencesChanged);
+    connect(m_clusterBanner, &Banner::clicked, this, [this] {
+        clusterNoticeOf(m_session).remedy == Notice::Remedy::Trust ? m_session.trustSchedulerPods()
+                                                                   : showStartPage(true);
+    });
+    connect(m_startPage, &StartPage::contextChosen, this, &MainWindow::connectTo);
+    connect(m_startPage, &StartPage::fileChosen, this, [this](const QString& path) { sessionForLooking().open(path); });
+    preferencesChanged();
+    sessionReplaced();
+}
+
+void MainWindow::changeEvent(QEvent* event)
+{
+    if (event->type() == QEvent::WindowStateChange && !isMinimized() && m_toolBar != nullptr)
+        refresh();
+    QMainWindow::changeEvent(event);
+}
+
+void MainWindow::closeEvent(QCloseEvent* event)
+{
+    m_preferences.change([this](Preferences::Values& values) {
+        values.geometry = saveGeometry();
+        values.splitter = m_dashboard->splitter().saveState();
+    });
+    QMainWindow::closeEvent(event);
+}
+
+void MainWindow::createBody()
+{
+    m_pages->addWidget(m_dashboard);
+    m_pages->addWidget(m_startPage);
+    setCentralWidget(new QWidget);
+    auto* column = new QVBoxLayout(centralWidget());
+    column->setContentsMargins(12, 10, 12, 0);
+    column->setSpacing(9);
+    column->addWidget(m_clusterBanner);
+    column->addWidget(m_fileBanner);
+    // A result lies over the page's foot, so that the charts don't jump.
+    auto* layers = new QGridLayout;
+    column->addLayout(layers, 1);
+    layers->addWidget(m_pages, 0, 0);
+    layers->addWidget(m_resultBanner, 0, 0, Qt::AlignBottom);
+    m_resultBanner->raise();
+
+    m_status->setTextFormat(Qt::PlainText);
+    m_status->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    m_status->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_status->setAccessibleName("Status");
+    m_status->setContentsMargins(10, 2, 10, 2);
+    m_status->setFont(uiFont(12));
+    statusBar()->addWidget(m_status, 1);
+    statusBar()->setSizeGripEnabled(false);
+}
+
+void MainWindow::createMenus()
+{
+    createFileMenu();
+    m_viewMenu = new ViewMenu(*m_dashboard, m_preferences, this);
+    auto* lanes = new LanesMenu(*m_dashboard, m_preferences, m_exporter, this);
+    m_eventsMenu = new EventsMenu(*m_dashboard, m_session, this);
+    for (QMenu* menu : std::initializer_list<QMenu*>{m_viewMenu, lanes, m_eventsMenu})
+        menuBar()->addMenu(menu);
+    m_contextMenu = menuBar()->addMenu("&Cluster");
+    connect(m_contextMenu, &QMenu::aboutToShow, this, &MainWindow::fillContextMenu);
+    fillContextMenu();
+
+    auto* help = menuBar()->addMenu("&Help");
+    help->addAction("&Mouse and keys", Qt::Key_F1, this,
+                    [this] { m_resultBanner->announce(Level::Neutral, mouseHelp); });
+    help->addAction("&About Leaseline", this, [this] {
+        m_resultBanner->announce(Level::Neutral,
+                                 "Leaseline " LEASELINE_VERSION ", a flight recorder for a Kubernetes control plane. "
+                                 "Free software under the GNU GPL, version 3.");
+    });
+
+    m_toolBar = new ToolBar(m_session, *m_dashboard,
+                            {m_contextMenu, m_viewMenu, lanes, m_eventsMenu->addMark(), m_exports.first(3)});
+    addToolBar(m_toolBar);
+}
+
+void MainWindow::createFileMenu()
+{
+    auto* file = menuBar()->addMenu("&File");
+    file->addAction("Start pa&ge", Qt::ALT | Qt::Key_Home, this, [this] { showStartPage(true); });
+    m_backToRun = file->addAction("&Back to the timeline", this, [this] { showStartPage(false); });
+    m_startPage->offer(m_backToRun);
+    m_startPage->offer(file->addAction("Play the &demo", this, [this] { sessionForLooking().playDemo(); }));
+    m_startPage->offer(file->addAction("&Open a recording…", QKeySequence::Open, this, [this] {
+        if (const auto path = askForRecording("Open a recording"); !path.isEmpty())
+            sessionForLooking().open(path);
+    }));
+    m_startPage->offer(file->addAction("Co&mpare two runs…", Qt::CTRL | Qt::Key_D, this, &MainWindow::compare));
+    file->addSeparator();
+    m_exports = {
+        file->addAction("&Copy picture", Qt::CTRL | Qt::SHIFT | Qt::Key_C, this, [this] { m_exporter.copyPicture(); }),
+        file->addAction("&Save picture", QKeySequence::Save, this, [this] { m_exporter.savePicture(); }),
+        file->addAction("&Export…", Qt::CTRL | Qt::Key_E, this, [this] { m_exporter.ask(Format::Png); }),
+        file->addAction("Save a &report…", Qt::CTRL | Qt::Key_R, this, [this] { m_exporter.ask(Format::Html); }),
+        file->addAction("Copy the summary as Mar&kdown", Qt::CTRL | Qt::SHIFT | Qt::Key_M, this,
+                        [this] { m_exporter.copySummary(); }),
+    };
+    m_exports[2]->setIconText("Export…");
+    file->addSeparator();
+    file->addAction("C&lose", QKeySequence::Close, this, &QWidget::close);
+    file->addAction("&Quit", Qt::CTRL | Qt::Key_Q, this, &QApplication::closeAllWindows);
+}
+
+void MainWindow::fillContextMenu()
+{
+    m_contextMenu->clear();
+    for (const auto& context : m_session.contexts()) {
+        auto* action = m_contextMenu->addAction(literal(context), this, [this, context] { connectTo(context); });
+        action->setCheckable(true);
+        action->setChecked(m_session.isRecording(context));
+    }
+    if (m_contextMenu->isEmpty())
+        m_contextMenu->addAction("The kubeconfig has no contexts")->setEnabled(false);
+}
+
+void MainWindow::sessionReplaced()
+{
+    m_dashboard->reset();
+    showStartPage(false);
+}
+
+void MainWindow::preferencesChanged()
+{
+    m_session.setZone(m_preferences.zone());
+    const auto shown = m_preferences.values().lanes.shownIds();
+    if (std::ranges::any_of(shown, [](const QString& id) { return laneKind(id)->needsApiMetrics; }))
+        m_session.collectApiMetrics();
+    refresh();
+    update();
+}
+
+void MainWindow::refresh()
+{
+    m_dashboard->refresh();
+    const auto* timeline = m_dashboard->timeline();
+    const bool isStuck = m_session.feed() == nullptr && !m_session.problem().isEmpty();
+    QWidget* page = m_wantsStartPage || isStuck ? static_cast<QWidget*>(m_startPage) : m_dashboard;
+    if (page == m_startPage)
+        m_startPage->refresh();
+    if (page != m_pages->currentWidget() || focusWidget() == nullptr) {
+        m_pages->setCurrentWidget(page);
+        page->setFocus();
+    }
+
+    m_viewMenu->refresh();
+    m_eventsMenu->refresh();
+    m_toolBar->refresh();
+    m_backToRun->setEnabled(page == m_startPage && !isStuck);
+    for (auto* action : std::as_const(m_exports))
+        action->setEnabled(timeline != nullptr);
+
+    const auto notice = clusterNoticeOf(m_session);
+    m_clusterBanner->setMessage(notice.level, notice.text,
+                                notice.remedy == Notice::Remedy::Trust                              ? "Trust these pods"
+                                : notice.remedy == Notice::Remedy::StartPage && page != m_startPage ? "Start page"
+                                                                                                    : "");
+    m_fileBanner->setMessage(Level::Bad, timeline != nullptr ? m_session.feed()->problem() : QString());
+    m_status->setText(statusOf(m_session));
+    setWindowTitle(timeline == nullptr
+                       ? "Leaseline"
+                       : timeline->run.context + (m_session.isDemo() ? " (demo)" : "") + " – Leaseline");
+}
+
+void MainWindow::showStartPage(bool isWanted)
+{
+    m_wantsStartPage = isWanted;
+    refresh();
+}
+
+void MainWindow::connectTo(const QString& context)
+{
+    m_session.isRecording(context) ? showStartPage(false) : m_session.connectTo(context);
+}
+
+Session& MainWindow::sessionForLooking()
+{
+    // A look at an old run must not end the one that is being recorded.
+    if (!m_session.isRecording())
+        return m_session;
+    auto* session = new Session(ConnectRequest{.kubeconfig = m_session.kubeconfig()});
+    auto* window = new MainWindow(*session, m_preferences);
+    window->setAttribute(Qt::WA_DeleteOnClose);
+    connect(window, &QObject::destroyed, session, &QObject::deleteLater);
+    window->show();
+    showStartPage(false);
+    return *session;
+}
+
+QString MainWindow::askForRecording(const QString& title)
+{
+    const auto recent = m_preferences.values().recentFiles.value(0);
+    return QFileDialog::getOpenFileName(this, title,
+                                        recent.isEmpty() ? Session::recordingsFolder() : QFileInfo(recent).path(),
+                                        "Recordings (*.leaseline);;All files (*)");
+}
+
+void MainWindow::compare()
+{
+    const bool showsOne = m_dashboard->timeline() != nullptr && m_pages->currentWidget() == m_dashboard;
+    const auto first = showsOne ? m_session.feed()->path() : askForRecording("The first run");
+    const auto second = first.isEmpty() ? QString() : askForRecording("The run to compare it with");
+    if (!second.isEmpty())
+        (new CompareWindow({first, second}, m_preferences))->show();
+}
+
+} // namespace leaseline::ui

@@ -1,0 +1,65 @@
+#include "ui/window/resultbanner.h"
+
+#include "model/base/text.h"
+
+#include <QDir>
+
+namespace leaseline::ui {
+
+ResultBanner::ResultBanner(const Theme& theme)
+    : Banner(theme, "Result")
+{
+    m_expiry.setSingleShot(true);
+    m_expiry.setInterval(10s);
+    connect(&m_expiry, &QTimer::timeout, this, &QWidget::hide);
+    m_progressTick.setInterval(300ms);
+    connect(&m_progressTick, &QTimer::timeout, this, &ResultBanner::showProgress);
+    connect(this, &Banner::clicked, this, [this] { m_job != nullptr ? m_job->cancel() : hide(); });
+}
+
+void ResultBanner::announce(Level level, const QString& text)
+{
+    setMessage(level, text, m_job != nullptr ? QString() : "Close");
+    level == Level::Good ? m_expiry.start() : m_expiry.stop();
+}
+
+void ResultBanner::run(ExportPlan plan, const std::function<QString(const Output&)>& whenDone)
+{
+    if (m_job != nullptr) {
+        announce(Level::Warning, "Another export is under way. Wait for it, or cancel it.");
+        m_progressTick.start(2s);
+        return;
+    }
+    m_job = new ExportJob(std::move(plan));
+    m_job->setParent(this);
+    m_progress = 0;
+    m_progressTick.start(300ms);
+    connect(m_job, &ExportJob::progressed, this, [this](double share) { m_progress = share; });
+    connect(m_job, &ExportJob::finished, this, [this, whenDone] {
+        auto* job = std::exchange(m_job, nullptr);
+        job->deleteLater();
+        m_progressTick.stop();
+        const auto& output = job->output();
+        if (job->error())
+            announce(output.isCancelled ? Level::Neutral : Level::Bad, job->error()->message);
+        else
+            announce(output.warnings.isEmpty() ? Level::Good : Level::Warning,
+                     (QStringList(whenDone(output)) + output.warnings).join('\n'));
+    });
+}
+
+QString ResultBanner::describeFiles(const Output& output)
+{
+    QStringList paths;
+    for (const auto& [path, content] : output.files)
+        paths << QDir::toNativeSeparators(path);
+    return "Saved " + listSome(paths);
+}
+
+void ResultBanner::showProgress()
+{
+    m_expiry.stop();
+    setMessage(Level::Neutral, QString("Exporting… %1%").arg(int(100 * m_progress)), "Cancel");
+}
+
+} // namespace leaseline::ui

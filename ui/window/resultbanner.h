@@ -1,0 +1,30 @@
+#pragma once
+
+#include "ui/export/job.h"
+#include "ui/panels/banner.h"
+
+#include <QTimer>
+
+namespace leaseline::ui {
+
+/// Tells how something that the user asked for went, and shows a slow export's progress with a way to cancel it.
+class ResultBanner : public Banner {
+public:
+    explicit ResultBanner(const Theme& theme);
+
+    /// Good news goes by itself.
+    void announce(Level level, const QString& text);
+    /// One at a time. `whenDone` gives the news of a success.
+    void run(ExportPlan plan, const std::function<QString(const Output&)>& whenDone = describeFiles);
+
+private:
+    static QString describeFiles(const Output& output);
+    void showProgress();
+
+    QTimer m_expiry;
+    QTimer m_progressTick;
+    double m_progress = 0;
+    ExportJob* m_job = nullptr;
+};
+
+} // namespace leaseline::ui

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "ui/window/eventsmenu.h"
+#include "ui/window/viewmenu.h"
+
+#include <QToolBar>
+
+class QLabel;
+class QToolButton;
+
+namespace leaseline::ui {
+
+/// The cluster, whether the view is live, and the actions that a load test needs most.
+class ToolBar : public QToolBar {
+public:
+    struct Parts {
+        QMenu* contexts;
+        ViewMenu* view;
+        QMenu* lanes;
+        QAction* addMark;
+        QList<QAction*> exports;
+    };
+
+    ToolBar(const Session& session, Dashboard& dashboard, const Parts& parts);
+
+    void refresh();
+
+private:
+    QToolButton* addMenuButton(const QString& name, QMenu* menu);
+
+    const Session& m_session;
+    Dashboard& m_dashboard;
+    QAction* m_live;
+    QToolButton* m_context;
+
+    QLabel* m_kind;
+};
+
+} // namespace leaseline::ui
