@@ -56,7 +56,7 @@ QString toJson(const std::vector<SourceStatus>& sources, bool usable)
 
 int runCheck(const QCommandLineParser& arguments)
 {
-    const auto settings = settingsFrom(arguments);
+    auto settings = settingsFrom(arguments);
     if (!settings)
         return fail(settings.error(), WrongUsage);
     const bool wantsJson = arguments.isSet("json");
@@ -69,6 +69,7 @@ int runCheck(const QCommandLineParser& arguments)
         return fail(access.error());
     }
 
+    settings->looksForPrometheus = !settings->prometheus;
     feed::LiveFeed feed({});
     QObject::connect(&feed, &feed::LiveFeed::ready, [] { QTimer::singleShot(settlingTime, QCoreApplication::quit); });
     feed.start(*access, *settings);

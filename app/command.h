@@ -35,6 +35,7 @@ Command summaryCommand();
 Command exportCommand();
 Command markCommand();
 Command compareCommand();
+Command importCommand();
 
 /// Results go to stdout. Gives Failed if they can't be written.
 [[nodiscard]] int printResult(const QString& text);

@@ -51,7 +51,9 @@ int runExport(ui::ExportPlan plan)
     ui::ExportJob job(std::move(plan));
     onInterrupt([&](int) { job.cancel(); });
     SlowProgress progress("Exporting");
-    QObject::connect(&job, &ui::ExportJob::progressed, [&](double share) { progress.report(share); });
+    QTimer ticker;
+    QObject::connect(&ticker, &QTimer::timeout, [&] { progress.report(job.progress()); });
+    ticker.start(250ms);
     QObject::connect(&job, &ui::ExportJob::finished, [] { QCoreApplication::exit(); });
     QCoreApplication::exec();
 

@@ -24,10 +24,10 @@ QString helpFor(const Command& command, const QList<Command>& all)
         text += usageOf(each);
     text += "\nOptions:\n";
     for (const auto& option : command.options)
-        text += QString("  --" + option.names().last() + ' ' + option.valueName()).leftJustified(31)
+        text += QString("  --" + option.names().last() + ' ' + option.valueName()).leftJustified(35)
                 + option.description() + '\n';
     if (command.name.isEmpty())
-        text += "\nCONNECTION is any option from --kubeconfig to --api-metrics. RANGE is --from and --to.\n"
+        text += "\nCONNECTION is any option from --kubeconfig to --prometheus-delay. RANGE is --from and --to.\n"
                 "Each command has its own --help. Exit status: 0 done, 1 failed, 2 wrong usage, 3 a --require does not "
                 "hold.\n";
     return text;
@@ -72,8 +72,8 @@ void printQtMessage(QtMsgType /*type*/, const QMessageLogContext& /*context*/, c
 
 int run(QStringList arguments, char* program)
 {
-    const QList<Command> commands{windowCommand(),  checkCommand(),  recordCommand(), markCommand(),
-                                  summaryCommand(), exportCommand(), compareCommand()};
+    const QList<Command> commands{windowCommand(),  checkCommand(),  recordCommand(),  markCommand(),
+                                  summaryCommand(), exportCommand(), compareCommand(), importCommand()};
     const auto named = std::ranges::find(commands, arguments.value(1), &Command::name);
     auto command = named == commands.end() ? commands.first() : *named;
     if (!command.name.isEmpty())

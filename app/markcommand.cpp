@@ -8,13 +8,13 @@ namespace leaseline::app {
 
 namespace {
 
-/// A recorder writes each second, and a busy disk may hold it up.
-constexpr Duration longestLag = 30s;
+/// A recorder writes each second, but a busy disk, or waiting for a store, may hold it up.
+constexpr Duration longestLag = 40s;
 
 /// On the run's clock. Only the end of the file is read, so that a mark is quick in a long run too.
 Result<Instant, int> presentIn(const QString& path)
 {
-    const auto now = std::chrono::time_point_cast<Duration>(std::chrono::system_clock::now());
+    const auto now = wallNow();
     const auto reader = recording::Reader::open(path);
     const auto last = reader ? (*reader)->readLast() : reader.error();
     if (!last)

@@ -22,13 +22,58 @@ Result<collect::SchedulerUrl> schedulerUrlFrom(const QString& text)
     return collect::SchedulerUrl{plainLine(parts.captured(1)), url};
 }
 
+std::optional<Error> addPrometheus(collect::Settings& settings, const QCommandLineParser& arguments)
+{
+    if (!arguments.isSet("prometheus")) {
+        const auto stray = arguments.optionNames().filter("prometheus-");
+        return stray.isEmpty() ? std::nullopt : std::optional(Error{"--" + stray.first() + " needs --prometheus."});
+    }
+    if (!settings.schedulerUrls.empty())
+        return Error{"--prometheus beside --scheduler-url would count each attempt twice. Keep one."};
+    const auto address = prometheus::Address::from(prometheusOptionsFrom(arguments));
+    const auto delay = durationFrom(arguments, "prometheus-delay", 20s);
+    if (!address || !delay)
+        return address ? delay.error() : address.error();
+    settings.prometheus = *address;
+    settings.prometheusDelay = *delay;
+    return std::nullopt;
+}
+
 } // namespace
+
+QList<QCommandLineOption> kubeconfigOptions()
+{
+    return {{"kubeconfig", "The kubeconfig. Default: KUBECONFIG, else ~/.kube/config.", "FILE"},
+            {"context", "The kubeconfig's context. Default: its current one.", "NAME"}};
+}
+
+QList<QCommandLineOption> prometheusOptions()
+{
+    return {
+        {"prometheus", "The schedulers' metrics are in this store: a URL, or NAMESPACE/SERVICE:PORT.", "PLACE"},
+        {"prometheus-selector", "Take only the series with these labels, such as 'cluster=\"perf\"'.", "LABELS"},
+        {"prometheus-ca", "The CA of the store's certificate. Default: the system's.", "FILE"},
+        {"prometheus-token-file", "Send the store this bearer token.", "FILE"},
+        {"prometheus-user", "Sign in to the store with basic authentication.", "NAME"},
+        {"prometheus-password-file", "That user's password.", "FILE"},
+        {"prometheus-header", "Also send 'NAME: VALUE', such as a tenant's id. May be repeated.", "HEADER"},
+    };
+}
+
+prometheus::Options prometheusOptionsFrom(const QCommandLineParser& arguments)
+{
+    return {arguments.value("prometheus"),
+            arguments.value("prometheus-ca"),
+            arguments.value("prometheus-token-file"),
+            arguments.value("prometheus-user"),
+            arguments.value("prometheus-password-file"),
+            arguments.values("prometheus-header"),
+            arguments.value("prometheus-selector")};
+}
 
 QList<QCommandLineOption> connectionOptions()
 {
-    return {
-        {"kubeconfig", "The kubeconfig. Default: KUBECONFIG, else ~/.kube/config.", "FILE"},
-        {"context", "The kubeconfig's context. Default: its current one.", "NAME"},
+    const QList<QCommandLineOption> collecting{
         {"interval", "How often to scrape the leader and probe the API server. Default: 1s.", "TIME", "1s"},
         {"usage-interval", "How often to ask metrics-server. Default: 15s.", "TIME", "15s"},
         {"lease", "Also follow this Lease. May be repeated.", "NAMESPACE/NAME"},
@@ -39,6 +84,9 @@ QList<QCommandLineOption> connectionOptions()
         {"pod-selector", "Watch only the pods with these labels.", "LABELS"},
         {"api-metrics", "Also scrape the API server's own metrics, which are large, every 30 s."},
     };
+    const QCommandLineOption delay("prometheus-delay", "How long a sample may take to show in the store. Default: 1s.",
+                                   "TIME", "1s");
+    return kubeconfigOptions() + collecting + prometheusOptions() << delay;
 }
 
 Result<Duration> durationFrom(const QCommandLineParser& arguments, const QString& option, Duration most)
@@ -81,6 +129,8 @@ Result<collect::Settings> settingsFrom(const QCommandLineParser& arguments)
             return Error{"A --scheduler-url is given twice, so its attempts would count twice. Keep one."};
         settings.schedulerUrls.push_back(*url);
     }
+    if (const auto error = addPrometheus(settings, arguments))
+        return *error;
     return settings;
 }
 

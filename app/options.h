@@ -7,6 +7,11 @@
 /// The groups of options that several commands share.
 namespace leaseline::app {
 
+QList<QCommandLineOption> kubeconfigOptions();
+QList<QCommandLineOption> prometheusOptions();
+prometheus::Options prometheusOptionsFrom(const QCommandLineParser& arguments);
+
+/// Those two groups, and what to collect.
 QList<QCommandLineOption> connectionOptions();
 Result<collect::Settings> settingsFrom(const QCommandLineParser& arguments);
 Result<kube::ClusterAccess> accessFrom(const QCommandLineParser& arguments);

@@ -18,15 +18,13 @@ namespace {
 
 void markNow(const feed::Feed& feed, const QString& text)
 {
-    const auto now = std::chrono::time_point_cast<Duration>(std::chrono::system_clock::now());
-    const auto& timeline = feed.timeline();
-    if (const auto error = recording::MarkStore(feed.path())
-                               .put({.time = timeline.end + (now - timeline.clock.at(timeline.end)), .text = text}))
+
+    if (const auto error = recording::MarkStore(feed.path()).put({.time = feed.now(), .text = text}))
         printProgress(error->message);
 }
 
 /// Returns when the time is up, the command has ended or the user interrupts. Gives the command's status.
-int recordUntilDone(feed::LiveFeed& feed, std::optional<Duration> limit, WrappedCommand* command)
+int recordUntilDone(feed::LiveFeed& feed, Duration lateness, std::optional<Duration> limit, WrappedCommand* command)
 {
     const Commentary commentary(feed);
     // A command that never ran has not succeeded.
@@ -52,8 +50,9 @@ int recordUntilDone(feed::LiveFeed& feed, std::optional<Duration> limit, Wrapped
             status = outcome;
             markNow(feed, "end: " + command->name() + (status == 0 ? "" : ", status " + QString::number(status)));
             // One more scrape takes in what it did last.
-            QTimer::singleShot(toTimeout(std::clamp<Duration>(feed.timeline().run.interval, 1s, 15s) + 250ms),
-                               &commentary, [] { QCoreApplication::exit(); });
+            QTimer::singleShot(
+                toTimeout(std::clamp<Duration>(feed.timeline().scrapeInterval(), 1s, 1min) + lateness + 250ms),
+                &commentary, [] { QCoreApplication::exit(); });
         });
     QCoreApplication::exec();
     return status;
@@ -89,7 +88,7 @@ int runRecord(const QCommandLineParser& arguments)
     if (!feed.problem().isEmpty())
         return fail({feed.problem()});
     feed.start(*access, *settings);
-    const int status = recordUntilDone(feed, limit, command.get());
+    const int status = recordUntilDone(feed, settings->lateness(), limit, command.get());
 
     feed.stop();
     if (!feed.problem().isEmpty()) {

@@ -33,7 +33,8 @@ int runWindow(const QCommandLineParser& arguments)
     ui::Preferences preferences;
     // Someone who has asked for nothing and has no cluster is shown what Leaseline does.
     const bool asksForNothing = arguments.optionNames().isEmpty();
-    ui::Session session({arguments.value("kubeconfig"), arguments.value("context"), *settings, output, asksForNothing});
+    ui::Session session({arguments.value("kubeconfig"), arguments.value("context"), *settings, output, asksForNothing,
+                         prometheusOptionsFrom(arguments)});
     ui::MainWindow window(session, preferences);
     isDemo ? session.playDemo() : file.isEmpty() ? session.connectTo() : session.open(file);
     window.show();

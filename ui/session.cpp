@@ -153,6 +153,7 @@ void Session::kubeconfigRead(const Result<kube::Kubeconfig>& config, const Resul
     auto settings = m_request.settings;
     if (access->context != m_request.context) {
         settings.schedulerUrls.clear();
+        settings.prometheus.reset();
         settings.insecureSchedulerTls = settings.trustSchedulerPods = false;
     }
     auto path = std::exchange(m_request.output, {});

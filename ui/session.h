@@ -17,6 +17,8 @@ struct ConnectRequest {
     QString output;
     /// Plays the demo while there is no cluster at all.
     bool fallsBackToDemo = false;
+    /// As it was given, to start an import from.
+    prometheus::Options prometheus;
 };
 
 /// What the window shows: one cluster, live, or one recording. Choosing another drops the feed whole, so two
@@ -49,7 +51,7 @@ public:
     /// Why the wanted cluster has no feed.
     const QString& problem() const { return m_problem; }
     const QStringList& contexts() const { return m_contexts; }
-    const QString& kubeconfig() const { return m_request.kubeconfig; }
+    const ConnectRequest& request() const { return m_request; }
 
     static QString recordingsFolder();
 

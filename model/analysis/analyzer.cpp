@@ -52,6 +52,7 @@ void Analyzer::add(const Observation& observation)
                    [&](const UsageSampled& sample) { m_nodes.add(sample, time); },
                    [&](const ApiScraped& scraped) { m_api.add(scraped, time); },
                    [&](const AutoscalersSeen& seen) { addAutoscalers(seen); },
+                   [&](const PrometheusSought& sought) { m_timeline.prometheusService = sought.service; },
                },
                fact);
 }
@@ -103,6 +104,7 @@ void Analyzer::addFailure(const SourceFailed& failure, Instant time)
                                                : m_timeline.families[Metric::ApiLatency].interrupt();
         break;
     case Source::Autoscalers:
+    case Source::Prometheus:
     case Source::Leases:
     case Source::Recorder: break;
     }

@@ -68,6 +68,8 @@ struct LeadershipChange {
     std::optional<Duration> sinceLastRenewal;
     /// The Lease's own times disagreed with what we saw, so the durations are by our clock.
     bool byOurClock = false;
+    /// For one that a store's samples show: it happened at most this long before `at`.
+    std::optional<Duration> uncertainty;
     /// A release that was no clean handover.
     bool missedRenewals = false;
     bool newProcessOnSameHost = false;

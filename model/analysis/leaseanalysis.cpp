@@ -93,7 +93,7 @@ void LeaseAnalysis::update(const LeaseRecord& record, const LeasesSeen& seen, In
     const bool isFirst = track.holder.isEmpty();
     if (record.holder != track.holder || cameBack) {
         if (!isFirst && !record.isIdentity)
-            addChange(track, memory, record, now, seen.complete);
+            addChange(track, memory, record, now, seen);
         endTerm(track, time);
         track.clockOffsets.clear();
     } else if (!seen.complete && record.renewTime != memory.record.renewTime) {
@@ -141,7 +141,7 @@ bool LeaseAnalysis::notePause(LeaseTrack& track, const Sighting& last, const Sig
 }
 
 void LeaseAnalysis::addChange(LeaseTrack& track, const Memory& memory, const LeaseRecord& record, const Sighting& now,
-                              bool listed)
+                              const LeasesSeen& seen)
 {
     LeadershipChange change{.lease = track.name,
                             .at = now.seen,
@@ -171,8 +171,10 @@ void LeaseAnalysis::addChange(LeaseTrack& track, const Memory& memory, const Lea
         const bool oldWasOff = !track.clockOffsets.empty() && track.clockOffsets.back() > clockTolerance;
         change.skewedHost = oldWasOff ? change.from : change.to;
     }
+    if (seen.resolution > 0s)
+        change.uncertainty = seen.resolution;
     // A list hides every write between our last sight and now. A replay hides none.
-    if (!listed) {
+    if (!seen.complete) {
         change.leaderless = since(memory.release.value_or(memory.renewal));
         change.sinceLastRenewal = since(memory.renewal);
     }

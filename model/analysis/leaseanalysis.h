@@ -38,7 +38,7 @@ private:
     /// Returns whether the pause between two writes was too long.
     static bool notePause(LeaseTrack& track, const Sighting& last, const Sighting& now);
     void addChange(LeaseTrack& track, const Memory& memory, const LeaseRecord& record, const Sighting& now,
-                   bool listed);
+                   const LeasesSeen& seen);
     void remove(LeaseTrack& track, Instant time);
 
     Timeline& m_timeline;

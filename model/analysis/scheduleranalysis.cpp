@@ -33,7 +33,7 @@ void SchedulerAnalysis::add(const SchedulerScraped& scraped, Instant time)
         replica.index.emplace(scraped.scrape.layout);
     const auto& index = *replica.index;
     const auto& values = scraped.scrape.values;
-    const auto step = replica.processes.add(scraped.scrape, scraped.date, index, time);
+    const auto step = replica.processes.add(scraped.scrape, scraped.date, index, time - scraped.age);
     noteState(scraped, replica, step, time);
     chartReplica(m_timeline, scraped, index, step, time);
     chooseLeader(time);
@@ -51,15 +51,17 @@ void SchedulerAnalysis::add(const SchedulerScraped& scraped, Instant time)
         interval.attempts = index.attemptLatency.merged(increase->values);
         for (const auto& [phase, places] : index.phaseLatency)
             m_timeline.phases.add(time, phase, places.merged(increase->values));
-        interval.span.from = leads ? std::max(increase->since, m_termBegan) : increase->since;
+        interval.span.from =
+            leads && m_termBegan > Instant() ? std::max(increase->since, m_termBegan) : increase->since;
         const auto covered = m_timeline.healthOf({Source::Scheduler, scraped.name}).covered(interval.span);
-        interval.timed = interval.span.length() - covered < m_timeline.run.interval / 2;
+        // A store's first interval begins before the run.
+        interval.timed = interval.span.overlap(m_timeline.whole()) - covered < m_timeline.scrapeInterval() / 2;
     }
     if (leads)
         chartQueues(interval, index, values);
     if (interval.timed)
         chart(interval, leads);
-    if (leads && interval.timed && interval.span.length() >= m_timeline.run.interval / 2)
+    if (leads && interval.timed && interval.span.length() >= m_timeline.scrapeInterval() / 2)
         chartLeaderRates(m_timeline, index, step.increase->values, interval.span);
     if (leads || !interval.attempts.isEmpty())
         m_timeline.scrapes.push_back(std::move(interval));
@@ -191,7 +193,7 @@ void SchedulerAnalysis::chart(const ScrapeInterval& interval, bool leads)
             latency.series[name].add(interval.span.to, quantile->value, quantile->aboveTopBucket);
     }
     // A scrape made out of turn covers too little time to call it idle, or to give a rate.
-    if (!leads || interval.span.length() < m_timeline.run.interval / 2)
+    if (!leads || interval.span.length() < m_timeline.scrapeInterval() / 2)
         return;
     if (interval.attempts.isEmpty()) {
         latency.interrupt();

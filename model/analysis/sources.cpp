@@ -15,6 +15,7 @@ QString nameOf(SchedulerRoute::Kind kind)
     case SchedulerRoute::Kind::PortForward: return "port-forward";
     case SchedulerRoute::Kind::Url: return "url";
     case SchedulerRoute::Kind::ApiServer: return "api-server";
+    case SchedulerRoute::Kind::Prometheus: return "prometheus";
     case SchedulerRoute::Kind::Eks: break;
     }
     return "eks";
@@ -54,7 +55,8 @@ void addLeases(std::vector<SourceStatus>& sources, const Timeline& timeline)
             if (lease.watch == watch && lease.state != LeaseTrack::State::Deleted)
                 found << shortLeaseName(name) + (lease.isHeld() ? " on " + hostOfHolder(lease.holder) : " unheld");
         }
-        sources.push_back(statusOf(timeline, {Source::Leases, watch}, "watch", "leases in " + watch.section('/', 0, 0),
+        sources.push_back(statusOf(timeline, {Source::Leases, watch}, timeline.run.imported ? "prometheus" : "watch",
+                                   "leases in " + watch.section('/', 0, 0),
                                    found.isEmpty() ? "no election Lease" : listSome(found, 4)));
     }
 }
@@ -71,6 +73,20 @@ void addSchedulers(std::vector<SourceStatus>& sources, const Timeline& timeline)
     if (onlyStandbys)
         sources.push_back(
             {Target::anyScheduler(), "none", {}, State::Failing, nameOf(gap->cause), gap->detail, gap->nextStep});
+
+    const auto store = Target::only(Source::Prometheus);
+    if (timeline.health.contains(store))
+        sources.push_back(statusOf(
+            timeline, store, "get", {},
+            timeline.routes.empty() ? "answers" : "scrapes every " + formatDuration(timeline.scrapeInterval())));
+    else if (const auto& service = timeline.prometheusService; !service.isEmpty())
+        sources.push_back({store,
+                           "none",
+                           {},
+                           State::Absent,
+                           "off",
+                           "the cluster has the service " + service,
+                           "To take the schedulers' metrics from it, pass --prometheus " + service + '.'});
 }
 
 } // namespace
@@ -89,16 +105,21 @@ std::vector<SourceStatus> sourcesOf(const Timeline& timeline)
         sources.push_back(statusOf(timeline, Target::only(Source::Pods), "watch", "pods without a node",
                                    counted(qint64(latest(Metric::Backlog, "pending")), "pod") + " pending"));
     else
-        sources.push_back(
-            {Target::only(Source::Pods), "none", {}, State::Absent, "off", "turned off with --no-pod-watch"});
+        sources.push_back({Target::only(Source::Pods),
+                           "none",
+                           {},
+                           State::Absent,
+                           "off",
+                           timeline.run.imported ? "an import has none" : "turned off with --no-pod-watch"});
     sources.push_back(statusOf(timeline, Target::only(Source::Nodes), "watch", "nodes",
                                formatNumber(latest(Metric::Nodes, "ready")) + " of "
                                    + formatNumber(latest(Metric::Nodes, "total")) + " ready"));
     sources.push_back(
         statusOf(timeline, Target::only(Source::MetricsServer), "get", "nodes.metrics.k8s.io",
                  "usage of " + counted(timeline.usage.empty() ? 0 : timeline.usage.back().reporting, "node")));
-    sources.push_back(statusOf(timeline, Target::only(Source::Autoscalers), "watch", "horizontalpodautoscalers",
-                               formatNumber(double(timeline.inactiveAutoscalers.size())) + " unable to scale"));
+    if (!timeline.run.imported)
+        sources.push_back(statusOf(timeline, Target::only(Source::Autoscalers), "watch", "horizontalpodautoscalers",
+                                   formatNumber(double(timeline.inactiveAutoscalers.size())) + " unable to scale"));
     if (timeline.health.contains(Target::apiMetrics()))
         sources.push_back(statusOf(timeline, Target::apiMetrics(), "get", timeline.run.server + "/metrics",
                                    "from " + apiServersInSight(timeline)));
@@ -110,7 +131,8 @@ std::optional<SourceStatus> whyUnusable(const Timeline& timeline)
     const auto sources = sourcesOf(timeline);
     const auto& api = sources.front();
     const auto viaApi = [](const SourceStatus& source) {
-        return source.target.source != Source::ApiServer && source.route != u"url";
+        return source.target.source != Source::ApiServer && source.target.source != Source::Prometheus
+               && source.route != u"url" && source.route != u"prometheus";
     };
     if (std::ranges::any_of(sources, [&](const auto& source) {
             return viaApi(source)

@@ -110,6 +110,12 @@ const LeaseTrack* Timeline::schedulerLease() const
     return nullptr;
 }
 
+Duration Timeline::scrapeInterval() const
+{
+    const auto slowest = std::ranges::max_element(routes, {}, &SchedulerRoute::interval);
+    return slowest != routes.end() && slowest->interval > 0s ? slowest->interval : run.interval;
+}
+
 PodCounts Timeline::ownPods(const PodInterval& interval) const
 {
     PodCounts own;
@@ -184,7 +190,7 @@ std::optional<QString> Timeline::leaderAt(Instant time) const
 Marks Timeline::marksIn(Span range) const
 {
     // A mark reaches the file at once, and observations a moment later, or never if the recorder is killed.
-    constexpr Duration unwritten = 5s;
+    constexpr Duration unwritten = 30s;
     Marks found;
     for (const auto& mark : marks) {
         if (mark.time <= end + unwritten && range.contains(std::min(mark.time, end)))

@@ -158,6 +158,8 @@ struct Timeline {
     /// The name of the leader's route, if it has one.
     QString leaderRoute;
     std::map<QString, ReplicaState> replicas;
+    /// One that `check` has found in the cluster.
+    QString prometheusService;
     /// Pods that name any other scheduler are not ours to bind.
     QStringList schedulerNames{"default-scheduler"};
     std::vector<ScrapeInterval> scrapes;
@@ -186,6 +188,8 @@ struct Timeline {
     const Health& healthOf(Source source) const;
 
     const LeaseTrack* schedulerLease() const;
+    /// Ours, or that of the store that scrapes for us.
+    Duration scrapeInterval() const;
     /// The interval's counts for `schedulerNames`, together.
     PodCounts ownPods(const PodInterval& interval) const;
     /// The run's start for a node that was Ready when it was first listed; nothing for one that is not Ready.

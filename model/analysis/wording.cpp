@@ -47,6 +47,7 @@ QString titleOf(const Target& target)
     case Source::MetricsServer: return "metrics-server";
     case Source::ApiServer: return target == Target::apiMetrics() ? "API metrics" : "API server";
     case Source::Autoscalers: return "Autoscalers";
+    case Source::Prometheus: return "Prometheus";
     case Source::Recorder: break;
     }
     return "Leaseline";
@@ -101,6 +102,8 @@ QString headlineOf(const LeadershipChange& change)
 QString explanationOf(const LeadershipChange& change)
 {
     using Kind = LeadershipChange::Kind;
+    if (change.uncertainty)
+        return "unobserved · within the " + formatDuration(*change.uncertainty) + " before, by Prometheus's samples";
     QStringList parts{change.kind == Kind::Unobserved ? "while our watch was down"
                       : change.missedRenewals         ? "lease released after missed renewals"
                                                       : "lease " + nameOf(change.kind)};

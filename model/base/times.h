@@ -62,4 +62,9 @@ QString formatRfc3339(WallTime time);
 /// Reads Go's form, as kubectl does: `500ms`, `90s`, `1h30m`.
 std::optional<Duration> parseDuration(QStringView text);
 
+inline WallTime wallNow()
+{
+    return std::chrono::time_point_cast<Duration>(std::chrono::system_clock::now());
+}
+
 } // namespace leaseline

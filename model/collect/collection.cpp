@@ -6,6 +6,8 @@
 #include "model/collect/autoscalercollector.h"
 #include "model/collect/leasecollector.h"
 #include "model/collect/podcollector.h"
+#include "model/collect/prometheuscollector.h"
+#include "model/collect/prometheussearch.h"
 #include "model/collect/schedulercollector.h"
 #include "model/collect/usagecollector.h"
 
@@ -14,10 +16,17 @@ namespace leaseline::collect {
 struct Collection::Collectors {
     explicit Collectors(Collection& run)
         : credentials(run.m_access, run.m_clock)
-        , context{run.m_settings, run.m_clock, credentials, [&run](Fact fact) { run.observe(std::move(fact)); }}
+        , context{run.m_settings, run.m_clock, credentials, [&run](Fact fact) { run.observe(std::move(fact)); },
+                  [&run](Instant time, Fact fact) { run.observeAt(time, std::move(fact)); }}
     {
         nodes.start();
         autoscalers.start();
+        if (context.settings.prometheus)
+            prometheus.emplace(context);
+        else
+            schedulers.emplace(context, nodes);
+        if (context.settings.looksForPrometheus)
+            prometheusSearch.emplace(context);
         if (context.settings.apiMetrics)
             apiMetrics.emplace(context);
         if (context.settings.podWatch)
@@ -30,7 +39,9 @@ struct Collection::Collectors {
     LeaseCollector leases{context};
     NodeCollector nodes{context};
     UsageCollector usage{context, nodes};
-    SchedulerCollector schedulers{context, nodes};
+    std::optional<SchedulerCollector> schedulers;
+    std::optional<PrometheusCollector> prometheus;
+    std::optional<PrometheusSearch> prometheusSearch;
     AutoscalerCollector autoscalers{context};
     std::optional<PodCollector> pods;
     std::optional<ApiMetricsCollector> apiMetrics;
@@ -53,6 +64,8 @@ void Collection::start()
                     Target::only(Source::MetricsServer), Target::only(Source::Autoscalers)};
     if (m_settings.apiMetrics)
         m_unanswered.push_back(Target::apiMetrics());
+    if (m_settings.prometheus || m_settings.looksForPrometheus)
+        m_unanswered.push_back(Target::only(Source::Prometheus));
     if (m_settings.podWatch)
         m_unanswered.push_back(Target::only(Source::Pods));
     m_collectors = std::make_unique<Collectors>(*this);
@@ -69,12 +82,13 @@ void Collection::stop()
     m_collectors.reset();
     m_clock.disconnect(this);
     observe(RunEnded{});
+    send(m_sequencer.releaseAll());
 }
 
 void Collection::trustSchedulerPods()
 {
-    if (m_collectors)
-        m_collectors->schedulers.trustPods();
+    if (m_collectors && m_collectors->schedulers)
+        m_collectors->schedulers->trustPods();
 }
 
 void Collection::collectApiMetrics()
@@ -85,11 +99,26 @@ void Collection::collectApiMetrics()
 
 void Collection::observe(Fact fact)
 {
-    const Observation observation{++m_sequence, m_clock.now(), m_clock.wall(), std::move(fact)};
-    emit observed(observation);
-    noteFirstAnswers(observation.fact);
+    const auto now = m_clock.now();
+    m_sequencer.add(now, m_clock.wall(), fact);
+    send(m_sequencer.release(now));
     if (m_collectors)
-        passOn(observation.fact);
+        passOn(fact);
+}
+
+void Collection::observeAt(Instant time, Fact fact)
+{
+    const auto now = m_clock.now();
+    time = std::min(time, now);
+    m_sequencer.add(time, m_clock.wall() - (now - time), std::move(fact));
+}
+
+void Collection::send(const Observations& observations)
+{
+    for (const auto& observation : observations) {
+        emit observed(observation);
+        noteFirstAnswers(observation.fact);
+    }
 }
 
 /// The little that one collector needs to know of another.
@@ -97,8 +126,8 @@ void Collection::passOn(const Fact& fact)
 {
     if (const auto* seen = std::get_if<LeasesSeen>(&fact)) {
         for (const auto& lease : seen->leases) {
-            if (isSchedulerLease(lease.name))
-                m_collectors->schedulers.leaseSeen(lease.holder);
+            if (isSchedulerLease(lease.name) && m_collectors->schedulers)
+                m_collectors->schedulers->leaseSeen(lease.holder);
         }
     }
     if (targetOf(fact) == Target::only(Source::Nodes)) {
@@ -106,8 +135,8 @@ void Collection::passOn(const Fact& fact)
         const bool first = !std::exchange(m_nodesAnswered, true);
         if (first || (seen != nullptr && seen->complete))
             m_collectors->usage.poll();
-        if (first || seen != nullptr)
-            m_collectors->schedulers.nodesChanged();
+        if ((first || seen != nullptr) && m_collectors->schedulers)
+            m_collectors->schedulers->nodesChanged();
     }
 }
 
@@ -120,6 +149,8 @@ void Collection::noteFirstAnswers(const Fact& fact)
         std::erase_if(m_unanswered, [](const Target& target) { return target.source == Source::Scheduler; });
         for (const auto& route : found->routes)
             m_unanswered.push_back({Source::Scheduler, route.name});
+    } else if (std::holds_alternative<PrometheusSought>(fact)) {
+        std::erase(m_unanswered, Target::only(Source::Prometheus));
     } else if (const auto target = targetOf(fact)) {
         std::erase(m_unanswered, *target);
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/base/runclock.h"
+#include "model/collect/sequencer.h"
 #include "model/collect/settings.h"
 #include "model/kube/kubeconfig.h"
 #include "model/observation/observation.h"
@@ -31,6 +32,8 @@ private:
     struct Collectors;
 
     void observe(Fact fact);
+    void observeAt(Instant time, Fact fact);
+    void send(const Observations& observations);
     void passOn(const Fact& fact);
     void noteFirstAnswers(const Fact& fact);
 
@@ -38,7 +41,7 @@ private:
     Settings m_settings;
     RunClock m_clock;
     std::unique_ptr<Collectors> m_collectors;
-    qint64 m_sequence = 0;
+    Sequencer m_sequencer{m_settings.lateness()};
     std::vector<Target> m_unanswered;
     bool m_nodesAnswered = false;
 };

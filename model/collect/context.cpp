@@ -20,8 +20,12 @@ GapCause causeOf(kube::Fault fault)
 
 void Context::fail(const Target& target, const kube::Failure& failure, Instant since) const
 {
-    observe(SourceFailed{target, causeOf(failure.fault), failure.detail, failure.nextStep, since, failure.status,
-                         failure.upstream});
+    observe(failureOf(target, failure, since));
+}
+
+SourceFailed failureOf(const Target& target, const kube::Failure& failure, Instant since)
+{
+    return {target, causeOf(failure.fault), failure.detail, failure.nextStep, since, failure.status, failure.upstream};
 }
 
 } // namespace leaseline::collect

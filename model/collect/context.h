@@ -13,8 +13,12 @@ struct Context {
     kube::Credentials& credentials;
     /// Stamps a fact and passes it on.
     std::function<void(Fact)> observe;
+    /// For a source that is late, within `Settings::lateness`.
+    std::function<void(Instant, Fact)> observeAt;
 
     void fail(const Target& target, const kube::Failure& failure, Instant since) const;
 };
+
+SourceFailed failureOf(const Target& target, const kube::Failure& failure, Instant since);
 
 } // namespace leaseline::collect

@@ -138,9 +138,11 @@ void SchedulerSearch::giveUp()
         m_pacer.rest(5s);
         return;
     }
-    m_context.observe(SourceFailed{
-        Target::anyScheduler(), GapCause::NotExposed, "this cluster offers no route to its scheduler's metrics",
-        "That is usual on GKE and AKS. If you know an address, pass --scheduler-url.", m_pacer.started()});
+    m_context.observe(SourceFailed{Target::anyScheduler(), GapCause::NotExposed,
+                                   "this cluster offers no route to its scheduler's metrics",
+                                   "That is usual on GKE and AKS. If you know an address, pass --scheduler-url, or if "
+                                   "a store has them, --prometheus.",
+                                   m_pacer.started()});
     m_pacer.rest(searchAgainAfter);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/base/times.h"
+#include "model/prometheus/address.h"
 
 #include <QStringList>
 #include <QUrl>
@@ -23,6 +24,11 @@ struct Settings {
     QStringList leases;
     /// When given, these take the place of the routes that Leaseline would find.
     std::vector<SchedulerUrl> schedulerUrls;
+    /// So does this.
+    std::optional<prometheus::Address> prometheus;
+    /// How long a sample may take to show in that store.
+    Duration prometheusDelay = 1s;
+    bool looksForPrometheus = false;
     bool insecureSchedulerTls = false;
     bool trustSchedulerPods = false;
     bool podWatch = true;
@@ -31,6 +37,9 @@ struct Settings {
     Duration apiMetricsInterval = 30s;
 
     Duration answerTime() const { return std::max<Duration>(interval, 5s); }
+    Duration prometheusPeriod() const { return std::min<Duration>(interval, 5s); }
+    /// How late a source may deliver: a sample shows, is asked for, and arrives.
+    Duration lateness() const { return prometheus ? prometheusDelay + prometheusPeriod() + 1s : 0s; }
 };
 
 } // namespace leaseline::collect

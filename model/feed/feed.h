@@ -21,6 +21,12 @@ public:
     /// Whether more is coming.
     virtual bool isLive() const = 0;
 
+    /// On the run's clock. The timeline of a live run ends a little before it.
+    virtual Instant now() const
+    {
+        return timeline().end + std::max(Duration::zero(), wallNow() - timeline().clock.at(timeline().end));
+    }
+
     void setMarks(const Marks& marks);
     void setZone(const QTimeZone& zone);
 

@@ -18,6 +18,7 @@ public:
     PlaybackFeed(const QString& source, Duration history);
 
     bool isLive() const override { return m_pace.isActive(); }
+    Instant now() const override { return timeline().end; }
 
 private:
     void load(const QString& source);

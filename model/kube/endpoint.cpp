@@ -17,6 +17,8 @@ QNetworkRequest Endpoint::request(const QString& target, const Identity& identit
     request.setRawHeader("User-Agent", "leaseline/" LEASELINE_VERSION);
     for (const auto& [name, value] : headers)
         request.setRawHeader(name, value);
+    if (takesCredentials() && disclosure == Disclosure::Everything && !identity.authorization.isEmpty())
+        request.setRawHeader("Authorization", identity.authorization);
     if (!usesTls())
         return request;
 
@@ -29,8 +31,7 @@ QNetworkRequest Endpoint::request(const QString& target, const Identity& identit
         tls.setLocalCertificateChain(identity.chain);
         tls.setPrivateKey(identity.key);
     }
-    if (disclosure == Disclosure::Everything && !identity.authorization.isEmpty())
-        request.setRawHeader("Authorization", identity.authorization);
+
     request.setSslConfiguration(tls);
     request.setPeerVerifyName(serverName);
     return request;
@@ -62,10 +63,13 @@ Failure Endpoint::untrusted(const QList<QSslError>& errors) const
     return {.detail = detail, .nextStep = nextStep, .untrusted = true};
 }
 
-QByteArray Endpoint::redact(QByteArray text, const Identity& identity)
+QByteArray Endpoint::redact(QByteArray text, const Identity& identity) const
 {
-    const auto secret = identity.authorization.mid(identity.authorization.indexOf(' ') + 1);
-    return secret.isEmpty() ? text : text.replace(secret, "[redacted]");
+    for (const auto& secret : QList{identity.authorization.mid(identity.authorization.indexOf(' ') + 1)} + secrets) {
+        if (!secret.isEmpty())
+            text.replace(secret, "[redacted]");
+    }
+    return text;
 }
 
 } // namespace leaseline::kube

@@ -9,7 +9,7 @@
 
 namespace leaseline::kube {
 
-/// Which of the user's credentials a peer may see. Plain HTTP gets none, whatever this says.
+/// Which of the user's credentials a peer may see. Plain HTTP gets none, unless the endpoint `needsNoTls`.
 enum class Disclosure { Nothing, Certificate, Everything };
 
 /// A server and the way to it. Requests, watches and tunnels all take their TLS, proxy and headers from here.
@@ -26,9 +26,13 @@ struct Endpoint {
     bool isApiServer = false;
     bool compress = true;
     QList<std::pair<QByteArray, QByteArray>> headers;
+    /// A store on this computer, with credentials of its own. Never true where the cluster's are sent.
+    bool needsNoTls = false;
+    /// Beside the identity's.
+    QList<QByteArray> secrets;
 
     bool usesTls() const { return base.scheme() == "https"; }
-    bool takesCredentials() const { return usesTls() && disclosure != Disclosure::Nothing; }
+    bool takesCredentials() const { return (usesTls() || needsNoTls) && disclosure != Disclosure::Nothing; }
 
     /// `target` is an encoded path with its query, or empty for the base itself.
     QNetworkRequest request(const QString& target, const Identity& identity) const;
@@ -38,8 +42,8 @@ struct Endpoint {
 
     Failure untrusted(const QList<QSslError>& errors) const;
 
-    /// Takes the identity's secrets out of text from a peer, which may have echoed them.
-    static QByteArray redact(QByteArray text, const Identity& identity);
+    /// Takes the secrets out of text from a peer, which may have echoed them.
+    QByteArray redact(QByteArray text, const Identity& identity) const;
 };
 
 } // namespace leaseline::kube

@@ -150,7 +150,7 @@ void Exchange::finish(const std::optional<Failure>& failure)
 
 Failure Exchange::statusFailure() const
 {
-    auto failure = failureFromStatus(m_status, Endpoint::redact(m_errorBody, m_identity));
+    auto failure = failureFromStatus(m_status, m_endpoint.redact(m_errorBody, m_identity));
     const auto retryAfter = m_reply->rawHeader("Retry-After");
     const auto date = parseHttpDate(m_reply->rawHeader("Date"));
     const auto until = parseHttpDate(retryAfter);

@@ -14,7 +14,8 @@ namespace {
 QString messageIn(const QByteArray& body)
 {
     const auto status = QJsonDocument::fromJson(body);
-    const auto text = status.isObject() ? status.object().value("message").toString() : QString::fromUtf8(body);
+    const auto text =
+        status.isObject() ? status["message"].toString(status["error"].toString()) : QString::fromUtf8(body);
     if (text.trimmed().startsWith('<'))
         return "with an HTML page";
 

@@ -21,7 +21,8 @@ struct Failure {
     bool upstream = false;
 };
 
-/// For an answer with an error status. The detail comes from a Kubernetes Status, or else from plain text.
+/// For an answer with an error status. The detail comes from a Kubernetes Status or Prometheus's error, else from plain
+/// text.
 Failure failureFromStatus(int status, const QByteArray& body);
 
 Failure bodyTooLarge();

@@ -21,6 +21,28 @@ std::vector<Json> Json::items() const
     return items;
 }
 
+Json Json::at(size_t index) const
+{
+    simdjson::dom::element item;
+    return m_element && m_element->at(index).get(item) == simdjson::SUCCESS ? Json(item) : Json();
+}
+
+std::vector<std::pair<std::string_view, Json>> Json::members() const
+{
+    std::vector<std::pair<std::string_view, Json>> members;
+    if (simdjson::dom::object object; m_element && m_element->get(object) == simdjson::SUCCESS) {
+        for (const auto member : object)
+            members.emplace_back(member.key, Json(member.value));
+    }
+    return members;
+}
+
+std::optional<double> Json::number() const
+{
+    double number = 0;
+    return m_element && m_element->get(number) == simdjson::SUCCESS ? std::optional(number) : std::nullopt;
+}
+
 std::string_view Json::view() const
 {
     std::string_view text;

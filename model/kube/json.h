@@ -24,11 +24,14 @@ public:
     bool isObject() const { return m_element && m_element->is_object(); }
     Json operator[](std::string_view key) const;
     std::vector<Json> items() const;
+    Json at(size_t index) const;
+    std::vector<std::pair<std::string_view, Json>> members() const;
 
     std::string_view view() const;
     /// As one safe line: all text from the cluster comes through here.
     QString text() const;
     std::optional<qint64> integer() const;
+    std::optional<double> number() const;
     bool isTrue() const;
 
     /// The item of this list whose `type` is as given, as conditions and addresses have one.

@@ -114,7 +114,8 @@ void Tunnel::readMessage(const QByteArray& message)
         m_carriedData = true;
         emit received(message.sliced(1));
     } else if (message[0] == errorChannel) {
-        close(portFailure(QString::fromUtf8(Endpoint::redact(message.sliced(1), m_identity)), m_destination.port));
+        close(portFailure(QString::fromUtf8(m_credentials.api().redact(message.sliced(1), m_identity)),
+                          m_destination.port));
     }
 }
 

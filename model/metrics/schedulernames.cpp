@@ -6,7 +6,7 @@ namespace leaseline::metrics::names {
 
 namespace {
 
-constexpr auto recordedFamilies = std::to_array<std::string_view>({
+constexpr auto families = std::to_array<std::string_view>({
     attemptLatency[0], attemptLatency[1], pendingPods,      attempts,          leaderStatus,
     startTime,         cpuSeconds,        residentBytes,    preemptions[0],    preemptions[1],
     cacheSize[0],      cacheSize[1],      extensionPoints,  unschedulablePods, "kubernetes_build_info",
@@ -14,6 +14,11 @@ constexpr auto recordedFamilies = std::to_array<std::string_view>({
 });
 
 } // namespace
+
+std::span<const std::string_view> recordedFamilies()
+{
+    return families;
+}
 
 bool isRecorded(std::string_view series)
 {
@@ -23,7 +28,7 @@ bool isRecorded(std::string_view series)
             break;
         }
     }
-    return std::ranges::find(recordedFamilies, series) != recordedFamilies.end();
+    return std::ranges::find(families, series) != families.end();
 }
 
 bool isCounter(std::string_view series)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <span>
 #include <string_view>
 
 /// kube-scheduler's metric names. Where a figure has several, the newest comes first, and the first one that a
@@ -37,6 +38,7 @@ inline constexpr std::string_view cpuSeconds = "process_cpu_seconds_total";
 /// Whether a recording keeps this series. It keeps more than today's analysis reads, so that a better analysis
 /// can improve old recordings.
 bool isRecorded(std::string_view series);
+std::span<const std::string_view> recordedFamilies();
 
 /// Whether this series never falls in the life of a process.
 bool isCounter(std::string_view series);

@@ -32,6 +32,8 @@ struct LeasesSeen {
     bool replayed = false;
     std::vector<LeaseRecord> leases;
     QStringList removed;
+    /// For a sample from a store: how long before it a change may have happened. 0 for our own watch.
+    Duration resolution = 0s;
 };
 
 /// The host in `HOST_UUID`. Any other identity is shown as written.

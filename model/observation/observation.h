@@ -20,6 +20,8 @@ struct RunStarted {
     bool podWatch = true;
     QString podSelector;
     QString leaselineVersion;
+    /// From a store, afterwards. The times are then on the store's clock.
+    bool imported = false;
 };
 
 /// The last observation of a run that ended in good order.
@@ -37,10 +39,16 @@ struct ApiProbed {
     Instant started;
 };
 
+/// The search for a Prometheus in the cluster is over.
+struct PrometheusSought {
+    /// `NAMESPACE/SERVICE:PORT`, or empty.
+    QString service;
+};
+
 /// Recordings store the index of the alternative, so new ones go at the end.
-using Fact =
-    std::variant<Tick, RunStarted, RunEnded, SourceFailed, SourceAlive, VersionSeen, ApiProbed, LeasesSeen,
-                 SchedulersFound, SchedulerScraped, PodsCounted, NodesSeen, UsageSampled, ApiScraped, AutoscalersSeen>;
+using Fact = std::variant<Tick, RunStarted, RunEnded, SourceFailed, SourceAlive, VersionSeen, ApiProbed, LeasesSeen,
+                          SchedulersFound, SchedulerScraped, PodsCounted, NodesSeen, UsageSampled, ApiScraped,
+                          AutoscalersSeen, PrometheusSought>;
 
 /// Whose answer or failure the fact is, if it is one.
 std::optional<Target> targetOf(const Fact& fact);

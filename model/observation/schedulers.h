@@ -11,7 +11,7 @@ namespace leaseline {
 
 /// A way to one scheduler's metrics.
 struct SchedulerRoute {
-    enum class Kind { PortForward, Url, ApiServer, Eks };
+    enum class Kind { PortForward, Url, ApiServer, Eks, Prometheus };
 
     /// The target's name: the scheduler's host where that is known.
     QString name;
@@ -24,6 +24,8 @@ struct SchedulerRoute {
     QStringList aliases;
     /// A pod that may not see a token: the user has not agreed, and it is no mirror pod on a control-plane node.
     bool tokenWithheld = false;
+    /// How often a store scrapes it. 0 where we do.
+    Duration interval = 0s;
 
     bool operator==(const SchedulerRoute&) const = default;
 };
@@ -41,6 +43,8 @@ struct Scraped {
     /// The reply's Date header: the process's own clock.
     std::optional<WallTime> date;
     metrics::Scrape scrape;
+    /// How long before the observation a store made it, if it came too late for its place.
+    Duration age = 0s;
 };
 using SchedulerScraped = Scraped<Source::Scheduler>;
 using ApiScraped = Scraped<Source::ApiServer>;

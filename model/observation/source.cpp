@@ -12,6 +12,7 @@ QString nameOf(Source source)
     case Source::MetricsServer: return "metrics-server";
     case Source::ApiServer: return "api-server";
     case Source::Autoscalers: return "autoscalers";
+    case Source::Prometheus: return "prometheus";
     case Source::Recorder: break;
     }
     return "recorder";

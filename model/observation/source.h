@@ -7,7 +7,7 @@
 namespace leaseline {
 
 // Recordings store these two by number, so new values go at the end.
-enum class Source { Scheduler, Leases, Pods, Nodes, MetricsServer, ApiServer, Recorder, Autoscalers };
+enum class Source { Scheduler, Leases, Pods, Nodes, MetricsServer, ApiServer, Recorder, Autoscalers, Prometheus };
 enum class GapCause { Unreachable, Timeout, Denied, HttpError, Empty, Malformed, Standby, NotExposed, NotRecording };
 
 inline constexpr std::array clusterSources{Source::Scheduler, Source::Leases,        Source::Pods,

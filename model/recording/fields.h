@@ -16,7 +16,8 @@ auto fields(Is<Tick> auto& /*v*/) { return std::tie(); }
 auto fields(Is<RunEnded> auto& /*v*/) { return std::tie(); }
 auto fields(Is<RunStarted> auto& v)
 {
-    return std::tie(v.context, v.server, v.interval, v.usageInterval, v.podWatch, v.podSelector, v.leaselineVersion);
+    return std::tie(v.context, v.server, v.interval, v.usageInterval, v.podWatch, v.podSelector, v.leaselineVersion,
+                    v.imported);
 }
 auto fields(Is<Target> auto& v) { return std::tie(v.source, v.name); }
 auto fields(Is<SourceFailed> auto& v)
@@ -25,22 +26,26 @@ auto fields(Is<SourceFailed> auto& v)
 }
 auto fields(Is<SourceAlive> auto& v) { return std::tie(v.target); }
 auto fields(Is<VersionSeen> auto& v) { return std::tie(v.version); }
+auto fields(Is<PrometheusSought> auto& v) { return std::tie(v.service); }
 auto fields(Is<ApiProbed> auto& v) { return std::tie(v.started); }
 
 auto fields(Is<LeaseRecord> auto& v)
 {
     return std::tie(v.name, v.holder, v.durationSeconds, v.acquireTime, v.renewTime, v.transitions, v.isIdentity);
 }
-auto fields(Is<LeasesSeen> auto& v) { return std::tie(v.watch, v.complete, v.replayed, v.leases, v.removed); }
+auto fields(Is<LeasesSeen> auto& v)
+{
+    return std::tie(v.watch, v.complete, v.replayed, v.leases, v.removed, v.resolution);
+}
 
 auto fields(Is<metrics::Label> auto& v) { return std::tie(v.name, v.value); }
 auto fields(Is<metrics::SeriesKey> auto& v) { return std::tie(v.name, v.labels); }
 auto fields(Is<SchedulerRoute> auto& v)
 {
-    return std::tie(v.name, v.kind, v.address, v.isHost, v.aliases, v.tokenWithheld);
+    return std::tie(v.name, v.kind, v.address, v.isHost, v.aliases, v.tokenWithheld, v.interval);
 }
 auto fields(Is<SchedulersFound> auto& v) { return std::tie(v.routes); }
-auto fields(Is<SchedulerScraped> auto& v) { return std::tie(v.name, v.started, v.date, v.scrape); }
+auto fields(Is<SchedulerScraped> auto& v) { return std::tie(v.name, v.started, v.date, v.scrape, v.age); }
 auto fields(Is<ApiScraped> auto& v) { return std::tie(v.name, v.started, v.date, v.scrape); }
 
 auto fields(Is<InactiveAutoscaler> auto& v) { return std::tie(v.name, v.reason, v.message); }
@@ -69,9 +74,9 @@ auto fields(Is<UsageSampled> auto& v)
                     v.cpuSpread, v.missing, v.zeroCpu);
 }
 
-constexpr Source lastOf(Source /*kind*/) { return Source::Autoscalers; }
+constexpr Source lastOf(Source /*kind*/) { return Source::Prometheus; }
 constexpr GapCause lastOf(GapCause /*kind*/) { return GapCause::NotRecording; }
-constexpr SchedulerRoute::Kind lastOf(SchedulerRoute::Kind /*kind*/) { return SchedulerRoute::Kind::Eks; }
+constexpr SchedulerRoute::Kind lastOf(SchedulerRoute::Kind /*kind*/) { return SchedulerRoute::Kind::Prometheus; }
 // clang-format on
 
 } // namespace leaseline::recording

@@ -17,7 +17,7 @@ QJsonObject fullSummaryJson()
     constexpr Duration some = 1s;
     const Span span{Instant(), Instant(some)};
     Summary summary{.range = span,
-                    .failovers = {{.change = {.leaderless = some, .sinceLastRenewal = some},
+                    .failovers = {{.change = {.leaderless = some, .sinceLastRenewal = some, .uncertainty = some},
                                    .firstBind = some,
                                    .drain = some,
                                    .bindStall = some,

@@ -116,7 +116,7 @@ Span closeUpOf(const Failover& failover, const Timeline& timeline)
     const auto& change = failover.change;
     const Span core{change.at - change.sinceLastRenewal.value_or(change.leaderless.value_or(0s)),
                     change.at + failover.drain.value_or(0s)};
-    const Duration margin = std::max<Duration>({core.length() / 4, 10s, 4 * timeline.run.interval});
+    const Duration margin = std::max<Duration>({core.length() / 4, 10s, 4 * timeline.scrapeInterval()});
     return {std::max(Instant(), core.from - margin), std::min(timeline.end, core.to + margin)};
 }
 

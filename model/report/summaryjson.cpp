@@ -62,6 +62,7 @@ QJsonObject changeOf(const Failover& failover, const Timeline& timeline)
             {"to", change.to},
             {"leaderlessSeconds", seconds(change.leaderless)},
             {"sinceLastRenewalSeconds", seconds(change.sinceLastRenewal)},
+            {"uncertaintySeconds", seconds(change.uncertainty)},
             {"byOurClock", change.byOurClock},
             {"missedRenewals", change.missedRenewals},
             {"firstBindSeconds", seconds(failover.firstBind)},

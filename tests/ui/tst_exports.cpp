@@ -113,7 +113,7 @@ private slots:
         plan.push_back(
             {false, [&](Output&) { return gate.tryAcquire(1, 30000) ? std::nullopt : std::optional(Error()); }});
         static_cast<ResultBanner*>(shown.find("Result"))->run(plan);
-        QVERIFY(shown.says("Result", "Exporting… 33%"));
+        QVERIFY(shown.says("Result", "Exporting… 50%"));
         shown.click("Cancel");
         gate.release();
         QVERIFY(shown.says("Result", "cancelled"));

@@ -276,12 +276,18 @@ private slots:
         shown.window.resize(1280, 720);
         QVERIFY(shown.open(m_recording));
         QCOMPARE(shown.window.size(), QSize(1280, 720));
-        QVERIFY(!shown.window.findChild<QAbstractButton*>("qt_toolbar_ext_button")->isVisible());
+
         QVERIFY(shown.boxOf("scrapes").bottom() > shown.view().figure().lanesBox().bottom());
         for (int turn = 0; turn < 10; ++turn)
             shown.wheel({40, 200}, -3);
         VERIFY_NEAR(shown.boxOf("scrapes").bottom(), shown.view().figure().lanesBox().bottom(), 2);
         QCOMPARE(shown.shown(), "0-120");
+
+        shown.session.playDemo();
+        QVERIFY(shown.says("Nodes ready", "103"));
+        shown.wheel(shown.pointAt(100), 1);
+        QTest::qWait(0);
+        QVERIFY(!shown.window.findChild<QAbstractButton*>("qt_toolbar_ext_button")->isVisible());
     }
 
     void everyActionIsInAMenuAndEveryControlHasAName()

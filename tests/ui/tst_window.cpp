@@ -128,7 +128,7 @@ private slots:
         shown.session.connectTo();
         QVERIFY(shown.says("Cluster notice", "this is a recording"));
         QVERIFY(shown.says("Failover", "took over"));
-        VERIFY_CONTAINS(shown.find<QLabel>("Kind of data")->text(), "a recording, not your cluster");
+        VERIFY_CONTAINS(shown.find<QLabel>("Kind of data")->text(), "Demo recording");
         const auto& timeline = shown.session.feed()->timeline();
         const auto opened = timeline.end;
         QVERIFY(opened > Instant(3min) && timeline.changes.size() == 2);

@@ -12,7 +12,7 @@ namespace {
 
 Error cancelled()
 {
-    return {"The export was cancelled, and nothing was written."};
+    return {"It was cancelled, and nothing was written."};
 }
 
 std::optional<Error> writeFiles(Output& output)
@@ -53,6 +53,13 @@ ExportJob::~ExportJob()
     cancel();
 }
 
+double ExportJob::progress() const
+{
+    // Writing the files takes no time to speak of.
+    return std::clamp((double(m_next) - 1 + m_output.stepDone) / double(std::max<size_t>(1, m_plan.size() - 1)), 0.0,
+                      1.0);
+}
+
 void ExportJob::goOn(const std::optional<Error>& error)
 {
     if (error || m_next == m_plan.size() || m_output.isCancelled) {
@@ -61,7 +68,7 @@ void ExportJob::goOn(const std::optional<Error>& error)
         emit finished();
         return;
     }
-    emit progressed(double(m_next) / double(m_plan.size()));
+    m_output.stepDone = 0;
     const auto& step = m_plan[m_next++];
     const auto run = [this, &step] {
         QMetaObject::invokeMethod(

@@ -16,6 +16,8 @@ struct Output {
     QImage image;
     QStringList warnings;
     std::atomic<bool> isCancelled = false;
+    /// A long step may say how far it is, from 0 to 1.
+    std::atomic<double> stepDone = 0;
 };
 
 struct ExportStep {
@@ -36,13 +38,14 @@ public:
     ~ExportJob() override;
 
     void cancel() { m_output.isCancelled = true; }
+    /// From 0 to 1.
+    double progress() const;
     /// Once it has finished.
     const Output& output() const { return m_output; }
     const std::optional<Error>& error() const { return m_error; }
 
 signals:
-    /// From 0 to 1.
-    void progressed(double share);
+
     void finished();
 
 private:

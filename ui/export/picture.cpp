@@ -26,8 +26,9 @@ public:
                 {QString::number(&change - timeline.changes.data() + 1), analysis::timeOfDay(timeline, change.at),
                  lease
                      + (isBrief ? "→ " + shortHost(change.to) : shortHost(change.from) + " → " + shortHost(change.to)),
-                 isBrief || length.isEmpty() ? length.isEmpty() ? "unobserved" : length
-                                             : "lease " + nameOf(change.kind) + ", " + length + " without a leader"});
+                 length.isEmpty() ? (isBrief ? "unobserved" : analysis::explanationOf(change))
+                 : isBrief        ? length
+                                  : "lease " + nameOf(change.kind) + ", " + length + " without a leader"});
             const auto& item = m_items.back();
             m_hostsWidth = std::min(std::max(m_hostsWidth, widthOf(item.hosts, uiFont(12))), isBrief ? 130.0 : 330.0);
             m_outcomeWidth = std::max(m_outcomeWidth, widthOf(item.outcome, uiFont(12)));
@@ -90,7 +91,7 @@ constexpr double footerSpacing = 8;
 Page runPage(std::shared_ptr<const analysis::Timeline> timeline, Span range, const Arrangement& lanes,
              const Theme& theme)
 {
-    const Scene scene{timeline.get(), range};
+    const Scene scene{.timeline = timeline.get(), .range = range, .isPage = true};
     const auto figure = std::make_shared<Figure>(lanes.withoutHeights());
     const ChangeList changes(*timeline, range);
     const Key key({scene});

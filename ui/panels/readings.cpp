@@ -27,7 +27,7 @@ std::optional<Reading> blind(const Timeline& timeline, Source source)
 
 Span last(const Timeline& timeline, Duration length)
 {
-    return {timeline.end - std::max(length, 2 * timeline.run.interval), timeline.end};
+    return {timeline.end - std::max(length, 2 * timeline.scrapeInterval()), timeline.end};
 }
 
 Reading leader(const Timeline& timeline)

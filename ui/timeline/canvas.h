@@ -18,6 +18,8 @@ struct Scene {
     std::optional<Instant> origin;
     /// The run that it is compared with. The two share scales, heights and the hosts' colours.
     const Scene* beside = nullptr;
+    /// A page's range never changes, so it keeps no room for what lies outside.
+    bool isPage = false;
 };
 
 /// A part of a figure that answers to the mouse.

@@ -54,8 +54,12 @@ void Crosshair::paintRow(QPainter& painter, const Theme& theme, const Row& row) 
 
     // It stands in the lane's title row, where it covers no data: right of the line, else left, else across it.
     const double width = std::min(wanted, m_box.width());
-    const double left = m_x + 7 + width <= m_box.right() ? m_x + 7 : std::max(m_box.left(), m_x - 6 - width);
+    const double pastTitle = m_box.left() + 190;
+    const double left = m_x + 7 + width <= m_box.right() ? m_x + 7
+                        : m_x - 6 - width >= pastTitle   ? m_x - 6 - width
+                                                         : m_box.right() - width;
     const QRectF box(std::round(left), row.top, width, rowHeight);
+    m_figure.clearUnder(painter, theme, box);
     painter.setPen(theme.hatch);
     painter.setBrush(theme.surface);
     painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), 4, 4);

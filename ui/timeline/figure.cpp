@@ -28,6 +28,8 @@ std::vector<QRectF> drawTimeLabels(const Canvas& canvas, double top)
 bool hasMarks(const Scene& scene)
 {
     const auto& timeline = *scene.timeline;
+    if (scene.isPage)
+        return !timeline.marksIn(scene.range).empty();
     return !timeline.marks.empty() || (scene.beside != nullptr && !scene.beside->timeline->marks.empty());
 }
 
@@ -147,6 +149,14 @@ void Figure::drawAxisTag(QPainter& painter, const Theme& theme, double x, const 
     }
     fillRounded(painter, tag, colour, 3);
     drawLine(painter, tag, text, {font, theme.onColour}, Qt::AlignHCenter, Qt::ElideMiddle);
+}
+
+void Figure::clearUnder(QPainter& painter, const Theme& theme, const QRectF& box) const
+{
+    for (const auto& spot : m_hotspots) {
+        if (spot.kind == Hotspot::Kind::Legend && spot.box.intersects(box))
+            painter.fillRect(spot.box.adjusted(-1, 0, 1, 0), theme.surface);
+    }
 }
 
 } // namespace leaseline::ui

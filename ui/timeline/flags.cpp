@@ -81,7 +81,9 @@ QStringList changeTexts(const LeadershipChange& change, size_t number)
 {
     const auto head = QString::number(number);
     const QString lease = isSchedulerLease(change.lease) ? QString() : analysis::shortLeaseName(change.lease) + ": ";
-    const QString length = change.leaderless ? " · " + formatDuration(*change.leaderless) : QString(" · unobserved");
+    const QString length = change.leaderless    ? " · " + formatDuration(*change.leaderless)
+                           : change.uncertainty ? " · within " + formatDuration(*change.uncertainty)
+                                                : QString(" · unobserved");
     return {head + " · " + lease + change.from + " → " + change.to + length, head + " → " + change.to + length,
             head + length, head};
 }

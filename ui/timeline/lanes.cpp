@@ -30,7 +30,9 @@ ChartContent podWait(const Timeline& timeline)
             Metric::PodWait,
             quantileLines(Metric::PodWait),
             {{&timeline.healthOf(Source::Pods)}},
-            timeline.run.podWatch ? "" : "the pod watch is off"};
+            timeline.run.podWatch   ? ""
+            : timeline.run.imported ? "an import has no pod watch"
+                                    : "the pod watch is off"};
 }
 
 ChartContent pendingPods(const Timeline& timeline)

@@ -155,8 +155,8 @@ void Dashboard::addMark()
 {
     const auto shown = m_range.subject();
     const bool isNow = m_range.isLive() && m_range.isFollowing() && !m_view->pinnedTime();
-    editMark({.time = isNow ? m_session.feed()->timeline().end
-                            : m_view->cursorTime().value_or(shown.from + shown.length() / 2)});
+    editMark(
+        {.time = isNow ? m_session.feed()->now() : m_view->cursorTime().value_or(shown.from + shown.length() / 2)});
 }
 
 std::optional<Mark> Dashboard::selectedMark() const

@@ -3,6 +3,7 @@
 #include "ui/drawing.h"
 #include "ui/timeline/lanes.h"
 #include "ui/window/comparewindow.h"
+#include "ui/window/importdialog.h"
 #include "ui/window/lanesmenu.h"
 #include "ui/window/notices.h"
 #include "ui/window/startpage.h"
@@ -152,6 +153,8 @@ void MainWindow::createFileMenu()
             sessionForLooking().open(path);
     }));
     m_startPage->offer(file->addAction("Co&mpare two runs…", Qt::CTRL | Qt::Key_D, this, &MainWindow::compare));
+    m_startPage->offer(
+        file->addAction("&Import from Prometheus…", Qt::CTRL | Qt::Key_I, this, &MainWindow::askForImport));
     file->addSeparator();
     m_exports = {
         file->addAction("&Copy picture", Qt::CTRL | Qt::SHIFT | Qt::Key_C, this, [this] { m_exporter.copyPicture(); }),
@@ -243,7 +246,7 @@ Session& MainWindow::sessionForLooking()
     // A look at an old run must not end the one that is being recorded.
     if (!m_session.isRecording())
         return m_session;
-    auto* session = new Session(ConnectRequest{.kubeconfig = m_session.kubeconfig()});
+    auto* session = new Session(ConnectRequest{.kubeconfig = m_session.request().kubeconfig});
     auto* window = new MainWindow(*session, m_preferences);
     window->setAttribute(Qt::WA_DeleteOnClose);
     connect(window, &QObject::destroyed, session, &QObject::deleteLater);
@@ -267,6 +270,21 @@ void MainWindow::compare()
     const auto second = first.isEmpty() ? QString() : askForRecording("The run to compare it with");
     if (!second.isEmpty())
         (new CompareWindow({first, second}, m_preferences))->show();
+}
+
+void MainWindow::askForImport()
+{
+    if (m_importDialog == nullptr) {
+        m_importDialog = new ImportDialog(m_session, this);
+        const auto open = [this](const QString& path, const Output&) {
+            sessionForLooking().open(path);
+            return "Imported into " + shortPath(path);
+        };
+        connect(m_importDialog, &QDialog::accepted, this, [this, open] {
+            m_resultBanner->run(m_importDialog->plan(), std::bind_front(open, m_importDialog->path()), "Importing");
+        });
+    }
+    m_importDialog->show();
 }
 
 } // namespace leaseline::ui

@@ -10,6 +10,7 @@ class QStackedWidget;
 namespace leaseline::ui {
 
 class EventsMenu;
+class ImportDialog;
 class StartPage;
 class ToolBar;
 class ViewMenu;
@@ -37,6 +38,7 @@ private:
     Session& sessionForLooking();
     QString askForRecording(const QString& title);
     void compare();
+    void askForImport();
 
     Session& m_session;
     Preferences& m_preferences;
@@ -56,6 +58,7 @@ private:
     EventsMenu* m_eventsMenu = nullptr;
     QMenu* m_contextMenu = nullptr;
     ToolBar* m_toolBar = nullptr;
+    ImportDialog* m_importDialog = nullptr;
     QAction* m_backToRun = nullptr;
     QList<QAction*> m_exports;
 };

@@ -84,7 +84,7 @@ QString statusOf(const Session& session)
         });
         parts << QString::number(answering) + " of " + counted(std::ssize(timeline.routes), "scheduler") + " answering";
     }
-    parts << "every " + formatDuration(timeline.run.interval);
+    parts << "every " + formatDuration(timeline.scrapeInterval());
     return parts.join(" · ");
 }
 

@@ -23,18 +23,18 @@ void ResultBanner::announce(Level level, const QString& text)
     level == Level::Good ? m_expiry.start() : m_expiry.stop();
 }
 
-void ResultBanner::run(ExportPlan plan, const std::function<QString(const Output&)>& whenDone)
+void ResultBanner::run(ExportPlan plan, const std::function<QString(const Output&)>& whenDone, const QString& doing)
 {
     if (m_job != nullptr) {
-        announce(Level::Warning, "Another export is under way. Wait for it, or cancel it.");
+        announce(Level::Warning, m_doing + " is still under way. Wait for it, or cancel it.");
         m_progressTick.start(2s);
         return;
     }
     m_job = new ExportJob(std::move(plan));
     m_job->setParent(this);
-    m_progress = 0;
+    m_doing = doing;
     m_progressTick.start(300ms);
-    connect(m_job, &ExportJob::progressed, this, [this](double share) { m_progress = share; });
+
     connect(m_job, &ExportJob::finished, this, [this, whenDone] {
         auto* job = std::exchange(m_job, nullptr);
         job->deleteLater();
@@ -59,7 +59,7 @@ QString ResultBanner::describeFiles(const Output& output)
 void ResultBanner::showProgress()
 {
     m_expiry.stop();
-    setMessage(Level::Neutral, QString("Exporting… %1%").arg(int(100 * m_progress)), "Cancel");
+    setMessage(Level::Neutral, m_doing + QString("… %1%").arg(int(100 * m_job->progress())), "Cancel");
 }
 
 } // namespace leaseline::ui

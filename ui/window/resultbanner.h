@@ -15,7 +15,8 @@ public:
     /// Good news goes by itself.
     void announce(Level level, const QString& text);
     /// One at a time. `whenDone` gives the news of a success.
-    void run(ExportPlan plan, const std::function<QString(const Output&)>& whenDone = describeFiles);
+    void run(ExportPlan plan, const std::function<QString(const Output&)>& whenDone = describeFiles,
+             const QString& doing = "Exporting");
 
 private:
     static QString describeFiles(const Output& output);
@@ -23,7 +24,7 @@ private:
 
     QTimer m_expiry;
     QTimer m_progressTick;
-    double m_progress = 0;
+    QString m_doing;
     ExportJob* m_job = nullptr;
 };
 

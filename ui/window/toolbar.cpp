@@ -17,11 +17,11 @@ ToolBar::ToolBar(const Session& session, Dashboard& dashboard, const Parts& part
 {
     setMovable(false);
     toggleViewAction()->setVisible(false);
-    m_context->setMinimumWidth(200);
+    m_context->setMinimumWidth(150);
     addSeparator();
     addAction(m_live);
     widgetForAction(m_live)->setAccessibleName("Live");
-    widgetForAction(m_live)->setMinimumWidth(112);
+    widgetForAction(m_live)->setMinimumWidth(104);
     addSeparator();
     addActions(parts.view->presets());
     addSeparator();
@@ -47,19 +47,21 @@ void ToolBar::refresh()
     const auto& range = m_dashboard.range();
     const bool isPaused = range.isLive() && !range.isFollowing();
     m_live->setIconText(!range.isLive()      ? "Not live"
-                        : m_session.isDemo() ? (isPaused ? "Back to playing" : "▶ Playing")
+                        : m_session.isDemo() ? (isPaused ? "Back to now" : "▶ Playing")
                         : isPaused           ? "Back to live"
                                              : "● Live");
-    m_kind->setText(m_session.isDemo()                    ? "Demo: a recording, not your cluster"
-                    : isPaused && m_session.isRecording() ? "View paused, still recording"
+    m_kind->setText(m_session.isDemo()                    ? "Demo recording"
+                    : isPaused && m_session.isRecording() ? "Still recording"
                                                           : "");
 
     QString name = "Choose a context";
     if (timeline != nullptr)
-        name = m_context->fontMetrics().elidedText(timeline->run.context, Qt::ElideMiddle, 220)
+        name = m_context->fontMetrics().elidedText(timeline->run.context, Qt::ElideMiddle, 130)
                + (timeline->version.isEmpty()
                       ? ""
-                      : " · " + m_context->fontMetrics().elidedText(timeline->version, Qt::ElideRight, 100));
+                      : " · " + m_context->fontMetrics().elidedText(timeline->version, Qt::ElideRight, 64));
+    m_context->setToolTip(timeline != nullptr ? plainTooltip(timeline->run.context + ' ' + timeline->version)
+                                              : QString());
     m_context->setText(literal(name) + "  ▾");
 }
 

@@ -15,7 +15,7 @@ Symptoms findDualLeader(const Timeline& timeline)
     Symptoms symptoms;
     for (const auto& [name, replica] : timeline.replicas) {
         if (name == timeline.leaderRoute || replica.leaderStatus != true
-            || timeline.end - replica.seen > std::max(stillNews, 2 * timeline.run.interval)
+            || timeline.end - replica.seen > std::max(stillNews, 2 * timeline.scrapeInterval())
             || (replica.asked < takeover + 500ms && replica.seen < takeover + 2s))
             continue;
         // Our watch may lag behind a takeover, so the holder must have shown life since this claim began.

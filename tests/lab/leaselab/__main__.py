@@ -68,9 +68,13 @@ def _parser() -> argparse.ArgumentParser:
     for name, effect in {"kill": "send SIGKILL to", "term": "send SIGTERM to", "stop": "send SIGSTOP to",
                          "cont": "send SIGCONT to", "restart": "start anew"}.items():
         add(name, help=f"{effect} a process, and print its name").add_argument(
-            "process", help="leader, cp-1, cp-2, cp-3, api-server, controller-manager or etcd")
+            "process", help="leader, cp-1, cp-2, cp-3, api-server, controller-manager, etcd or prometheus")
     add("cut-off", help="restart a standby so that it fills its cache and then hears no more").add_argument("process")
     add("wait-leader", help="wait until a running scheduler holds the Lease").add_argument("--other-than")
+
+    store = add("prometheus", help="start a Prometheus that scrapes the schedulers, and print its URL")
+    store.add_argument("--interval", default="1s")
+    store.add_argument("--lease-series", action="store_true", help="also give it kube-state-metrics' Lease series")
 
     metrics = add("metrics-server", help="make metrics-server work, fail with 503, list nothing, or misreport nodes")
     metrics.add_argument("mode", choices=MODES)

@@ -37,20 +37,30 @@ def _look_in(search_path: str) -> Binaries | None:
     return Binaries(paths, found[1]) if found else None
 
 
-def _install(prefix: Path, version: str) -> None:
-    installer = shutil.which("micromamba") or shutil.which("mamba") or shutil.which("conda")
-    if installer is None:
-        raise Unavailable(
-            f"Kubernetes {version} is not installed. Put {', '.join(PROGRAMS)} on PATH or in a folder named by "
-            "--bin or LEASELINE_LAB_BIN, or install micromamba, mamba or conda and the lab will fetch them."
-        )
-    print(f"lab: installing Kubernetes {version} into {prefix}", file=sys.stderr)
-    shutil.rmtree(prefix, ignore_errors=True)
-    packages = [f"kubernetes-server={version}", f"kubernetes-client={version}", "etcd"]
-    command = [installer, "create", "-y", "-q", "-p", str(prefix), "--override-channels", "-c", "conda-forge"]
-    result = subprocess.run(command + packages, capture_output=True, text=True)
+def _installed(name: str, packages: list[str], programs: tuple[str, ...]) -> Path:
+    """The `bin` of the lab's own copy of these conda-forge packages, which is fetched if it must be."""
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "leaseline" / "lab"
+    cache.mkdir(parents=True, exist_ok=True)
+    prefix = cache / name
+    with open(cache / "lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if all((prefix / "bin" / program).exists() for program in programs):
+            return prefix / "bin"
+        installer = shutil.which("micromamba") or shutil.which("mamba") or shutil.which("conda")
+        if installer is None:
+            raise Unavailable(f"The lab needs {' '.join(packages)}. Put {', '.join(programs)} on PATH, or install "
+                              "micromamba, mamba or conda and the lab will fetch them.")
+        print(f"lab: installing {' '.join(packages)} into {prefix}", file=sys.stderr)
+        shutil.rmtree(prefix, ignore_errors=True)
+        command = [installer, "create", "-y", "-q", "-p", str(prefix), "--override-channels", "-c", "conda-forge"]
+        result = subprocess.run(command + packages, capture_output=True, text=True)
     if result.returncode != 0:
-        raise Unavailable(f"{installer} could not install Kubernetes {version}:\n{result.stderr.strip()[-800:]}")
+        raise Unavailable(f"{installer} could not install {' '.join(packages)}:\n{result.stderr.strip()[-800:]}")
+    return prefix / "bin"
+
+
+def prometheus() -> str:
+    return shutil.which("prometheus") or str(_installed("prometheus", ["prometheus"], ("prometheus",)) / "prometheus")
 
 
 def locate(version: str | None, folder: str | None) -> Binaries:
@@ -69,15 +79,8 @@ def locate(version: str | None, folder: str | None) -> Binaries:
     version = version or DEFAULT_VERSION
     if f"{DEFAULT_VERSION}.".startswith(f"{version}."):
         version = DEFAULT_VERSION
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "leaseline" / "lab"
-    cache.mkdir(parents=True, exist_ok=True)
-    with open(cache / "lock", "w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        prefix = cache / version
-        found = _look_in(str(prefix / "bin"))
-        if found is None:
-            _install(prefix, version)
-            found = _look_in(str(prefix / "bin"))
+    installed = _installed(version, [f"kubernetes-server={version}", f"kubernetes-client={version}", "etcd"], PROGRAMS)
+    found = _look_in(str(installed))
     if found is None:
-        raise Unavailable(f"The packages in {prefix} do not hold all of {', '.join(PROGRAMS)}.")
+        raise Unavailable(f"{installed} does not hold all of {', '.join(PROGRAMS)}.")
     return found

@@ -9,11 +9,11 @@ from collections.abc import Awaitable, Callable, Iterable
 import aiohttp
 from aiohttp import web
 
-from . import kubelet, metrics_server, objects, programs
+from . import kubelet, metrics_server, objects, programs, prometheus
 from .api import Api
 from .errors import LabError
 from .pki import Authority
-from .plan import KUBELET_PORT, METRICS_SERVER_PORT, Plan
+from .plan import KUBELET_PORT, LEASE_SERIES_PORT, METRICS_SERVER_PORT, Plan
 from .process import Process
 from .relay import Relay
 from .witness import Witness
@@ -67,8 +67,22 @@ class Cluster:
             for path in ("/readyz", "/api/v1/namespaces/kube-system/configmaps/extension-apiserver-authentication",
                          "/api/v1/namespaces/default"):
                 await self.wait_for(path, lambda: self.api.answers(path), [process])
+        elif name == "prometheus":
+            await self.wait_for("Prometheus's first scrapes", lambda: prometheus.has_scraped(self.plan), [process])
         elif name in self.plan.hosts:
             await self.wait_for(f"{name} to serve", lambda: self._scheduler_says(name, "/healthz", "ok"), [process])
+
+    async def add_prometheus(self, interval: str, with_leases: bool) -> None:
+        if "prometheus" in self.processes:
+            raise LabError("Prometheus has been started already.")
+        process = await asyncio.to_thread(prometheus.process, self.plan, interval, with_leases)
+        if with_leases:
+            await self._serve(prometheus.lease_series(self.witness, self.plan.layout.namespace),
+                              self.plan.prometheus_address, LEASE_SERIES_PORT)
+        self.processes[process.name] = process
+        self._cleanup.push_async_callback(process.end)
+        await prometheus.add_service(self.api)
+        await self.launch(process.name)
 
     async def cut_off(self, host: str) -> None:
         """Restarts a scheduler behind a relay, lets it fill its cache, and silences the relay."""

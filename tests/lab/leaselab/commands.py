@@ -96,6 +96,11 @@ async def set_metrics_server(cluster: Cluster, options: Namespace) -> str:
     return f"metrics-server: {options.mode}"
 
 
+async def start_prometheus(cluster: Cluster, options: Namespace) -> str:
+    await cluster.add_prometheus(options.interval, options.lease_series)
+    return cluster.plan.prometheus_url
+
+
 async def status(cluster: Cluster, _: Namespace) -> str:
     plan = cluster.plan
     return json.dumps({
@@ -117,4 +122,5 @@ HANDLERS = {
     "restart": restart, "cut-off": cut_off, "wait-leader": wait_leader,
     "nodes": nodes, "node-state": node_state, "pods": pods,
     "wait-bound": wait_bound, "metrics-server": set_metrics_server, "status": status, "witness": witness,
+    "prometheus": start_prometheus,
 }

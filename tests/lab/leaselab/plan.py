@@ -9,6 +9,10 @@ from .binaries import Binaries
 API_PORT = 6443
 KUBELET_PORT = 10250
 METRICS_SERVER_PORT = 4443
+PROMETHEUS_PORT = 9090
+LEASE_SERIES_PORT = 8443
+# No endpoint may be on loopback. Nothing is sent to this address: the API server has Prometheus as its HTTP proxy.
+PROMETHEUS_POD_ADDRESS = "192.0.2.90"
 
 
 @dataclass(frozen=True)
@@ -59,6 +63,14 @@ class Plan:
     @property
     def metrics_server_address(self) -> str:
         return f"{self.network}.4"
+
+    @property
+    def prometheus_address(self) -> str:
+        return f"{self.network}.5"
+
+    @property
+    def prometheus_url(self) -> str:
+        return f"http://{self.prometheus_address}:{PROMETHEUS_PORT}"
 
     @property
     def server(self) -> str:

@@ -66,7 +66,9 @@ def api_server(plan: Plan) -> Process:
                   "--service-account-signing-key-file=server.key"]
     else:
         flags += ["--insecure-port=0"]
-    return _process(plan, "api-server", "kube-apiserver", plan.hosts[0], flags)
+    process = _process(plan, "api-server", "kube-apiserver", plan.hosts[0], flags)
+    process.command = ["env", "NO_PROXY=", "no_proxy=", f"HTTP_PROXY={plan.prometheus_url}", *process.command]
+    return process
 
 
 def controller_manager(plan: Plan) -> Process:

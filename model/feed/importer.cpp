@@ -1,0 +1,45 @@
+#include "model/feed/importer.h"
+
+#include "model/recording/writer.h"
+
+#include <QFileInfo>
+#include <QRegularExpression>
+#include <QScopeGuard>
+#include <QUuid>
+
+namespace leaseline::feed {
+
+std::optional<WallTime> parsePastTime(const QString& text)
+{
+    const auto now = wallNow();
+    const auto ago = text == u"now" ? 0s : parseDuration(QString(text).remove(QRegularExpression("^(now)?-")));
+    const auto time = ago ? now - *ago : parseRfc3339(text);
+    return time ? std::optional<WallTime>(std::chrono::floor<std::chrono::milliseconds>(std::min(*time, now)))
+                : std::nullopt;
+}
+
+Result<QStringList> importRecording(const collect::ImportRequest& request, const QString& path,
+                                    const std::function<bool(double)>& goOn)
+{
+    const Error exists{path + " exists, and a recording never overwrites a file. Choose another name."};
+    if (QFileInfo::exists(path))
+        return exists;
+    const QString draft = path + '.' + QUuid::createUuid().toString(QUuid::Id128).left(6) + ".part";
+    const auto tidy = qScopeGuard([&] { QFile::remove(draft); });
+    auto writer = recording::Writer::create(draft);
+    if (!writer)
+        return Error{QString(writer.error().message).replace(draft, path)};
+
+    const auto store = [&](const Observations& observations) -> std::optional<Error> {
+        for (const auto& observation : observations)
+            (*writer)->append(observation);
+        if ((*writer)->flush())
+            return Error{"Can't write " + path + ". Free some space, or choose another place."};
+        return std::nullopt;
+    };
+    auto notes = collect::importRange(request, {store, goOn});
+    writer->reset();
+    return notes && !QFile::rename(draft, path) ? exists : notes;
+}
+
+} // namespace leaseline::feed
