@@ -44,7 +44,11 @@ function(leaseline_sources target)
     foreach(folder IN LISTS ARGN)
         file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
         target_sources(${target} PRIVATE ${sources})
+        # Compiling a folder as one file takes a fraction of the time, so its private names must all differ.
+        string(MAKE_C_IDENTIFIER "in_${folder}" group)
+        set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
     endforeach()
+    set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
 endfunction()
 
 add_subdirectory(model)

@@ -11,4 +11,7 @@ void onInterrupt(std::function<void(int)> handle);
 /// Keeps those signals for a later `onInterrupt`.
 void catchInterrupts();
 
+/// Whether the last SIGINT came from the terminal, which sends it to our children too.
+bool wasCtrlC();
+
 } // namespace leaseline::app

@@ -67,8 +67,12 @@ Result<Instant> timeFrom(const QCommandLineParser& arguments, const QString& opt
     const auto text = arguments.value(option);
     if (const auto wall = parseRfc3339(text))
         return timeline.clock.find(*wall);
-    if (const auto offset = parseDuration(text == "0" ? "0s" : text))
+    if (const auto offset = parseDuration(text == "0" ? "0s" : text)) {
+        if (std::ranges::find(timeline.marks, text, &Mark::text) != timeline.marks.end())
+            return Error{
+                QString("--%1 %2 is both an offset and a mark's text. Give its time in RFC 3339.").arg(option, text)};
         return Instant(*offset);
+    }
 
     const auto marks = timeline.marksIn(timeline.whole());
     const auto wanted = plainLine(text, Mark::longestText);

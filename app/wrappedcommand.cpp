@@ -1,6 +1,7 @@
 #include "app/wrappedcommand.h"
 
 #include "app/command.h"
+#include "app/interrupts.h"
 #include "model/base/text.h"
 
 #include <QFileInfo>
@@ -8,27 +9,7 @@
 
 #include <csignal>
 
-#ifdef Q_OS_UNIX
-#include <fcntl.h>
-#include <unistd.h>
-#endif
-
 namespace leaseline::app {
-
-namespace {
-
-#ifdef Q_OS_UNIX
-bool hasTheTerminal()
-{
-    const int terminal = open("/dev/tty", O_RDONLY | O_CLOEXEC);
-    const bool isInFront = terminal >= 0 && tcgetpgrp(terminal) == getpgrp();
-    if (terminal >= 0)
-        close(terminal);
-    return isInFront;
-}
-#endif
-
-} // namespace
 
 WrappedCommand::WrappedCommand(const QStringList& words, const QString& recording)
 {
@@ -75,7 +56,7 @@ void WrappedCommand::interrupt([[maybe_unused]] int signal)
     QTimer::singleShot(30s, &m_process, &QProcess::kill);
 #ifdef Q_OS_UNIX
     // Ctrl+C has reached it already, and a second signal would cut its clean-up short.
-    if (m_process.processId() > 0 && (signal != SIGINT || !hasTheTerminal()))
+    if (m_process.processId() > 0 && (signal != SIGINT || !wasCtrlC()))
         kill(pid_t(m_process.processId()), signal);
 #else
     m_process.terminate();

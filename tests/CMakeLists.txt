@@ -1,16 +1,26 @@
 find_package(Qt6 REQUIRED COMPONENTS Test DBus)
 
-# One binary holds all suites, and CTest runs each by the name of its file.
-add_executable(leaseline_tests)
-set(folders base kube metrics collect recording analysis report ui app e2e)
-leaseline_sources(leaseline_tests support ${folders})
-target_link_libraries(leaseline_tests PRIVATE leaseline_ui Qt6::Test Qt6::DBus ZLIB::ZLIB)
-target_compile_definitions(leaseline_tests PRIVATE
+# With `main`, which runs a suite by the name of its file.
+add_library(leaseline_support OBJECT)
+leaseline_sources(leaseline_support support)
+target_link_libraries(leaseline_support PUBLIC leaseline_ui Qt6::Test Qt6::DBus ZLIB::ZLIB)
+target_compile_definitions(leaseline_support PUBLIC
     LEASELINE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" LEASELINE_PROGRAM="$<TARGET_FILE:leaseline>")
-target_precompile_headers(leaseline_tests PRIVATE
+target_precompile_headers(leaseline_support PRIVATE
     <QTest> <QJsonArray> <QJsonDocument> <QJsonObject> <QNetworkReply> <QProcess> <QTemporaryDir> <QTcpServer>
     <QTimer> <algorithm> <chrono> <map> <variant>)
-add_dependencies(leaseline_tests leaseline)
+
+# One binary holds all suites, and another the benchmarks.
+set(folders base kube metrics collect recording analysis report ui app e2e)
+add_executable(leaseline_tests)
+leaseline_sources(leaseline_tests ${folders})
+add_executable(leaseline_bench)
+leaseline_sources(leaseline_bench bench)
+foreach(program leaseline_tests leaseline_bench)
+    target_link_libraries(${program} PRIVATE leaseline_support)
+    target_precompile_headers(${program} PRIVATE "$<TARGET_PROPERTY:leaseline_support,PRECOMPILE_HEADERS>")
+    add_dependencies(${program} leaseline)
+endforeach()
 
 foreach(folder IN LISTS folders)
     file(GLOB suites CONFIGURE_DEPENDS ${folder}/tst_*.cpp)
@@ -27,9 +37,9 @@ endforeach()
 
 # What clang-tidy needs to exist, without a build.
 add_custom_target(leaseline_moc)
-add_dependencies(leaseline_moc leaseline_tests_autogen)
+add_dependencies(leaseline_moc leaseline_tests_autogen leaseline_bench_autogen)
 if(CMAKE_DISABLE_PRECOMPILE_HEADERS)
-    set_target_properties(leaseline_tests PROPERTIES AUTOGEN_ORIGIN_DEPENDS OFF)
+    set_target_properties(leaseline_tests leaseline_bench PROPERTIES AUTOGEN_ORIGIN_DEPENDS OFF)
 endif()
 
 add_subdirectory(fuzz)

@@ -4,22 +4,54 @@
 
 #include <cmath>
 
+#include <QCache>
+#include <QStaticText>
 #include <QWidget>
 
 namespace leaseline::ui {
 
+namespace {
+
+struct LaidOut {
+    QStaticText text;
+    double width = 0;
+    double height = 0;
+};
+
+/// Laying text out costs ten times as much as drawing it, and each frame has nearly the texts of the last.
+const LaidOut& laidOut(const QString& text, const QFont& font)
+{
+    using Key = std::pair<QString, int>;
+    // It is never destroyed, since its fonts must not outlive the application.
+    static auto& cache = *new QCache<Key, LaidOut>(2000);
+    const Key key(text, font.pixelSize() * 4096 + font.weight() * 2 + (font.strikeOut() ? 1 : 0));
+    if (const auto* known = cache.object(key))
+        return *known;
+    const QFontMetricsF metrics(font);
+    auto* fresh = new LaidOut{QStaticText(text), metrics.horizontalAdvance(text), metrics.height()};
+    fresh->text.setTextFormat(Qt::PlainText);
+    cache.insert(key, fresh);
+    return *fresh;
+}
+
+} // namespace
+
 double widthOf(const QString& text, const QFont& font)
 {
-    return std::ceil(QFontMetricsF(font).horizontalAdvance(text)) + 1;
+    return std::ceil(laidOut(text, font).width) + 1;
 }
 
 void drawLine(QPainter& painter, const QRectF& box, const QString& text, const TextStyle& style,
               Qt::Alignment alignment, Qt::TextElideMode elide)
 {
+    const bool fits = laidOut(text, style.font).width <= box.width();
+    const auto& line =
+        laidOut(fits ? text : QFontMetricsF(style.font).elidedText(text, elide, box.width()), style.font);
+    const double before = alignment.testFlag(Qt::AlignRight) ? 1 : alignment.testFlag(Qt::AlignHCenter) ? 0.5 : 0;
     painter.setFont(style.font);
     painter.setPen(style.colour);
-    painter.drawText(box, int(alignment | Qt::AlignVCenter) | Qt::TextSingleLine | Qt::TextDontClip,
-                     QFontMetricsF(style.font).elidedText(text, elide, box.width()));
+    painter.drawStaticText(
+        QPointF(box.left() + before * (box.width() - line.width), box.center().y() - line.height / 2), line.text);
 }
 
 void fillRounded(QPainter& painter, const QRectF& box, const QColor& colour, double radius)

@@ -10,6 +10,7 @@ struct TextStyle {
     QColor colour;
 };
 
+// Text is for the GUI thread alone, and its font must be a `uiFont`.
 double widthOf(const QString& text, const QFont& font);
 
 /// One line of plain text, centred vertically, and elided if the box is too narrow.

@@ -165,7 +165,12 @@ QFont uiFont(int pixels, QFont::Weight weight)
     static const QString family = QFontDatabase::families().contains("Inter")
                                       ? "Inter"
                                       : QFontDatabase::systemFont(QFontDatabase::GeneralFont).family();
-    QFont font(family);
+    // A font that is used again keeps its engine.
+    static auto& fonts = *new std::map<std::pair<int, QFont::Weight>, QFont>;
+    const auto [entry, isNew] = fonts.try_emplace({pixels, weight}, family);
+    auto& font = entry->second;
+    if (!isNew)
+        return font;
     font.setStyleHint(QFont::SansSerif, QFont::NoSubpixelAntialias);
     font.setPixelSize(pixels);
     font.setWeight(weight);

@@ -39,10 +39,11 @@ void addReadiness(std::vector<Event>& events, const Timeline& timeline, Span ran
 
 } // namespace
 
-std::vector<Event> eventsIn(const Timeline& timeline, Span range)
+std::vector<Event> eventsIn(const Timeline& timeline, Instant focus)
 {
+    const auto range = timeline.whole();
     std::vector<Event> events;
-    for (const auto& gap : timeline.gapsIn(range))
+    for (const auto& gap : timeline.gapsNear(focus, gapsListedOfATarget))
         events.push_back({gap.cause == GapCause::NotExposed ? Event::Kind::Notice : Event::Kind::Gap, gap.span,
                           titleOf(gap.target), headlineOf(gap, timeline), explanationOf(gap, timeline), gap.nextStep});
     for (size_t index = 0; index < timeline.changes.size(); ++index) {
@@ -85,6 +86,12 @@ std::vector<Event> eventsIn(const Timeline& timeline, Span range)
     }
     std::ranges::stable_sort(events, {}, [](const Event& event) { return event.span.from; });
     return events;
+}
+
+bool hasMoreGapsThanListed(const Timeline& timeline)
+{
+    return std::ranges::any_of(timeline.health,
+                               [](const auto& each) { return std::ssize(each.second.gaps()) > gapsListedOfATarget; });
 }
 
 } // namespace leaseline::analysis

@@ -34,7 +34,9 @@ struct Event {
     bool operator==(const Event&) const = default;
 };
 
-/// Oldest first.
-std::vector<Event> eventsIn(const Timeline& timeline, Span range);
+/// Oldest first. Gaps can run into thousands, so it has only those of each target that are nearest to `focus`.
+std::vector<Event> eventsIn(const Timeline& timeline, Instant focus);
+inline constexpr qsizetype gapsListedOfATarget = 100;
+bool hasMoreGapsThanListed(const Timeline& timeline);
 
 } // namespace leaseline::analysis

@@ -48,8 +48,8 @@ void NodeAnalysis::tick(Instant time)
     if (!m_timeline.healthOf(Source::Nodes).isGood())
         return;
     auto& series = m_timeline.families[Metric::Nodes].series;
-    series[QStringLiteral("ready")].add(time, m_ready);
-    series[QStringLiteral("total")].add(time, double(m_timeline.nodes.size()));
+    series[QStringLiteral("ready")].addLevel(time, m_ready);
+    series[QStringLiteral("total")].addLevel(time, double(m_timeline.nodes.size()));
 }
 
 void NodeAnalysis::add(const UsageSampled& sample, Instant time)
@@ -60,12 +60,15 @@ void NodeAnalysis::add(const UsageSampled& sample, Instant time)
     // An unchanged list shares its memory with the one before.
     const auto missing =
         !usage.empty() && usage.back().missing == sample.missing ? usage.back().missing : sample.missing;
-    auto kept = sample.controlPlane;
-    kept.insert(kept.end(), sample.busiest.begin(), sample.busiest.end());
-    // A name that shares its memory with the node's costs nothing.
-    for (auto& node : kept) {
-        if (const auto known = m_timeline.nodes.find(node.name); known != m_timeline.nodes.end())
-            node.name = known->first;
+    std::vector<UsageRecord::Node> kept;
+    kept.reserve(sample.controlPlane.size() + sample.busiest.size());
+    for (const auto* nodes : {&sample.controlPlane, &sample.busiest}) {
+        for (const auto& node : *nodes) {
+            auto& place = m_usagePlaces[node.name];
+            if (place == 0)
+                place = qint32((m_timeline.usageNames << node.name).size());
+            kept.push_back({place - 1, float(node.cpuCores), float(node.memoryBytes)});
+        }
     }
     usage.push_back({time, sample.reporting, missing, sample.zeroCpu, std::move(kept),
                      sample.busiest.empty() ? 0 : sample.busiest.back().cpuCores});

@@ -2,6 +2,8 @@
 
 #include "model/analysis/timeline.h"
 
+#include <QHash>
+
 namespace leaseline::analysis {
 
 /// Counts nodes, and relates their usage to what they can give.
@@ -21,6 +23,8 @@ private:
     void set(const QString& name, const std::optional<NodeInfo>& node, Instant time);
 
     Timeline& m_timeline;
+    /// In the timeline's `usageNames`, from 1.
+    QHash<QString, qint32> m_usagePlaces;
     int m_ready = 0;
     bool m_listed = false;
 };

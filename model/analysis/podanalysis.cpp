@@ -25,6 +25,11 @@ void addPods(Timeline& timeline, const PodsCounted& counted, Instant time)
 {
     const auto& health = timeline.healthOf(Source::Pods);
     PodInterval interval{.span = {counted.from, time}, .counts = counted};
+    // A name that shares its memory with the timeline's costs nothing.
+    for (auto& scheduler : interval.counts.schedulers) {
+        if (const auto known = timeline.schedulerNames.indexOf(scheduler.schedulerName); known >= 0)
+            scheduler.schedulerName = timeline.schedulerNames.at(known);
+    }
     qint64 created = 0;
     qint64 replayed = 0;
     for (const auto& scheduler : counted.schedulers) {
@@ -38,9 +43,9 @@ void addPods(Timeline& timeline, const PodsCounted& counted, Instant time)
     if (watched) {
         timeline.families[Metric::Backlog].series[QStringLiteral("pending")].add(time, backlog.total());
         auto& classes = timeline.families[Metric::BacklogByClass].series;
-        classes[QStringLiteral("waiting")].add(time, backlog.waiting);
-        classes[QStringLiteral("unschedulable")].add(time, backlog.unschedulable);
-        classes[QStringLiteral("gated")].add(time, backlog.gated);
+        classes[QStringLiteral("waiting")].addLevel(time, backlog.waiting);
+        classes[QStringLiteral("unschedulable")].addLevel(time, backlog.unschedulable);
+        classes[QStringLiteral("gated")].addLevel(time, backlog.gated);
     }
     auto& throughput = timeline.families[Metric::Throughput];
     // The first interval and the last are too short to give a rate.

@@ -4,16 +4,43 @@ namespace leaseline::analysis {
 
 void Series::add(Instant time, double value, bool aboveTopBucket)
 {
-    // Also false for NaN.
-    if (std::abs(value) < 1e30)
-        m_points.push_back({time, float(value), std::exchange(m_interrupted, false), aboveTopBucket});
-    else
+    // Also true for NaN.
+    if (!(std::abs(value) < 1e30)) {
         interrupt();
+        return;
+    }
+    m_points.push_back({time, float(value), std::exchange(m_interrupted, false), aboveTopBucket});
+    if (m_points.size() % blockSize == 0) {
+        const auto block = std::span(m_points).last(blockSize);
+        const auto [lowest, highest] = std::ranges::minmax_element(block, {}, &Point::value);
+        m_blocks.push_back({quint8(lowest - block.begin()), quint8(highest - block.begin())});
+    }
+}
+
+void Series::addLevel(Instant time, double value)
+{
+    constexpr Duration longestStep = 30s;
+    const size_t count = m_points.size();
+    if (count >= 2 && !m_interrupted && isLevelUpTo(count - 1) && m_points.back().value == float(value)
+        && time - m_points[count - 2].time <= longestStep)
+        m_points.back().time = time;
+    else
+        add(time, value);
+}
+
+bool Series::isLevelUpTo(size_t index) const
+{
+    return index > 0 && index < m_points.size() && !m_points[index].startsRun
+           && m_points[index].value == m_points[index - 1].value;
 }
 
 void Series::cutAfter(Instant time)
 {
-    m_points.erase(std::ranges::upper_bound(m_points, time, {}, &Point::time), m_points.end());
+    auto cut = std::ranges::upper_bound(m_points, time, {}, &Point::time);
+    if (isLevelUpTo(size_t(cut - m_points.begin())) && (cut - 1)->time < time)
+        (cut++)->time = time;
+    m_points.erase(cut, m_points.end());
+    m_blocks.resize(m_points.size() / blockSize);
     interrupt();
 }
 
@@ -42,6 +69,23 @@ const Point* Series::pointFor(Instant time, Duration reach) const
     if (next != m_points.end() && next->time - time < std::min(reach, behind))
         return &*next;
     return behind <= reach || valueAt(time) ? before : nullptr;
+}
+
+std::pair<const Point*, const Point*> Series::extremesOf(std::span<const Point> some) const
+{
+    const Point* lowest = some.data();
+    const Point* highest = lowest;
+    const auto end = size_t(some.data() - m_points.data()) + some.size();
+    for (size_t index = end - some.size(); index < end;) {
+        const bool isBlock = index % blockSize == 0 && index + blockSize <= end;
+        const auto block = isBlock ? m_blocks[index / blockSize] : Block();
+        if (const Point* low = &m_points[index + block.lowest]; low->value < lowest->value)
+            lowest = low;
+        if (const Point* high = &m_points[index + block.highest]; high->value > highest->value)
+            highest = high;
+        index += isBlock ? blockSize : 1;
+    }
+    return {lowest, highest};
 }
 
 } // namespace leaseline::analysis

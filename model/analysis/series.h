@@ -20,6 +20,8 @@ struct Point {
 class Series {
 public:
     void add(Instant time, double value, bool aboveTopBucket = false);
+    /// For a series that mostly stands still: while it does, it keeps a point only now and then.
+    void addLevel(Instant time, double value);
     /// The next point starts a new run.
     void interrupt() { m_interrupted = true; }
     /// Withdraws points that turned out to rest on nothing, and interrupts.
@@ -28,13 +30,25 @@ public:
     const std::vector<Point>& points() const { return m_points; }
     /// The points in the range, and one beyond each end so that a line reaches the edge.
     std::span<const Point> around(Span range) const;
+    /// The lowest and the highest of some of its points, which must not be none. It looks at a few of them only.
+    std::pair<const Point*, const Point*> extremesOf(std::span<const Point> some) const;
     /// The value that held at that time: none in a break.
     std::optional<double> valueAt(Instant time) const;
     /// The point that is nearest in time and no further than `reach`, else the one whose value held. Null in a break.
     const Point* pointFor(Instant time, Duration reach) const;
 
 private:
+    bool isLevelUpTo(size_t index) const;
+
+    static constexpr size_t blockSize = 16;
+    struct Block {
+        quint8 lowest = 0;
+        quint8 highest = 0;
+    };
+
     std::vector<Point> m_points;
+    /// For each whole block of points, the places of its extremes in it.
+    std::vector<Block> m_blocks;
     bool m_interrupted = true;
 };
 

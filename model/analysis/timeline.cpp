@@ -12,6 +12,22 @@ const typename Map::mapped_type& findOrEmpty(const Map& map, const typename Map:
     return found == map.end() ? empty : found->second;
 }
 
+std::vector<Gap> chartedGaps(const Timeline& timeline,
+                             const std::function<std::span<const Gap>(const std::vector<Gap>&)>& choose)
+{
+    std::vector<Gap> gaps;
+    for (const auto& [target, health] : timeline.health) {
+        // Autoscalers feed one finding and no lane. Their state is among the sources.
+        if (target.source != Source::Autoscalers)
+            std::ranges::copy(choose(health.gaps()), std::back_inserter(gaps));
+    }
+    // The leader's other gaps are those of a replica, and are already there.
+    std::ranges::copy_if(choose(timeline.leaderHealth.gaps()), std::back_inserter(gaps),
+                         [](const Gap& gap) { return gap.cause == GapCause::Standby; });
+    std::ranges::stable_sort(gaps, {}, [](const Gap& gap) { return gap.span.from; });
+    return gaps;
+}
+
 } // namespace
 
 QString nameOf(LeadershipChange::Kind kind)
@@ -51,7 +67,7 @@ void Family::addAll(Span span, const std::map<QString, double>& values, const QS
             each.interrupt();
     }
     for (const auto& [name, value] : values)
-        series[name].add(span.to, value);
+        series[name].addLevel(span.to, value);
     if (values.empty())
         addLull(span, whenEmpty);
 }
@@ -159,18 +175,21 @@ qsizetype Timeline::apiServersAlive() const
 
 std::vector<Gap> Timeline::gapsIn(Span range) const
 {
-    std::vector<Gap> gaps;
-    const auto inRange = [&](const Gap& gap) { return gap.span.touches(range); };
-    for (const auto& [target, each] : health) {
-        // Autoscalers feed one finding and no lane. Their state is among the sources.
-        if (target.source != Source::Autoscalers)
-            std::ranges::copy_if(each.gaps(), std::back_inserter(gaps), inRange);
-    }
-    // The leader's other gaps are those of a replica, and are already there.
-    std::ranges::copy_if(leaderHealth.gaps(), std::back_inserter(gaps),
-                         [&](const Gap& gap) { return gap.cause == GapCause::Standby && inRange(gap); });
-    std::ranges::stable_sort(gaps, {}, [](const Gap& gap) { return gap.span.from; });
-    return gaps;
+    return chartedGaps(*this, [&](const std::vector<Gap>& all) {
+        return std::span(std::ranges::lower_bound(all, range.from, {}, [](const Gap& gap) { return gap.span.to; }),
+                         std::ranges::upper_bound(all, range.to, {}, [](const Gap& gap) { return gap.span.from; }));
+    });
+}
+
+std::vector<Gap> Timeline::gapsNear(Instant time, qsizetype count) const
+{
+    return chartedGaps(*this, [&](const std::vector<Gap>& all) {
+        const auto taken = std::min<qsizetype>(count, std::ssize(all));
+        const qsizetype middle =
+            std::ranges::lower_bound(all, time, {}, [](const Gap& gap) { return gap.span.from; }) - all.begin();
+        return std::span(all).subspan(size_t(std::clamp<qsizetype>(middle - taken / 2, 0, std::ssize(all) - taken)),
+                                      size_t(taken));
+    });
 }
 
 std::optional<QString> Timeline::leaderAt(Instant time) const

@@ -86,13 +86,20 @@ struct PodInterval {
 };
 
 struct UsageRecord {
+    struct Node {
+        /// Its name's place in the timeline's `usageNames`.
+        qint32 name = 0;
+        float cpuCores = 0;
+        float memoryBytes = 0;
+    };
+
     Instant time;
     int reporting = 0;
     /// These two are sorted.
     std::optional<QStringList> missing;
     QStringList zeroCpu;
     /// The control plane and the busiest.
-    std::vector<NodeUsage> nodes;
+    std::vector<Node> nodes;
     /// No other node uses more cores than this.
     double othersCpuCores = 0;
 };
@@ -170,6 +177,7 @@ struct Timeline {
     std::map<QString, std::vector<NodeState>> nodeHistory;
     std::vector<ReadinessChange> readinessChanges;
     std::vector<UsageRecord> usage;
+    QStringList usageNames;
     std::map<QString, InactiveAutoscaler> inactiveAutoscalers;
     /// How many API servers have answered with their metrics, and the 429s that the last one counted.
     int apiServersSeen = 0;
@@ -206,6 +214,8 @@ struct Timeline {
     Marks marksIn(Span range) const;
     /// Every charted target's gaps that touch the range, oldest first.
     std::vector<Gap> gapsIn(Span range) const;
+    /// The same, but so many of each target around that time.
+    std::vector<Gap> gapsNear(Instant time, qsizetype count) const;
 };
 
 /// The items of a list in time order that end inside the range, so that ranges side by side count each once.

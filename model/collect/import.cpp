@@ -38,7 +38,8 @@ public:
 
 private:
     void readWindow();
-    void readLeases(prometheus::Reader::Batch batch);
+    void takeScrapes(prometheus::Reader::Batch batch);
+    void readLeases();
     void fail(const kube::Failure& failure);
     void take(prometheus::Reader::Batch batch);
     void begin(const TimedFacts& first);
@@ -65,6 +66,9 @@ private:
     WallTime m_until = m_request.from;
     Duration m_longestWindow = longestWindow;
     int m_failures = 0;
+    /// The window's scrapes, while its Leases are read, and how far those have come.
+    std::optional<prometheus::Reader::Batch> m_scrapes;
+    WallTime m_leasesUntil;
     /// Settled by the first window that has a scheduler.
     std::optional<bool> m_usesLeases;
     bool m_hasBegun = false;
@@ -99,10 +103,10 @@ Result<QStringList> Import::run()
 void Import::readWindow()
 {
     m_reader.read({m_after, m_until, m_until},
-                  [this](auto batch) { batch ? readLeases(std::move(*batch)) : fail(batch.error()); });
+                  [this](auto batch) { batch ? takeScrapes(std::move(*batch)) : fail(batch.error()); });
 }
 
-void Import::readLeases(prometheus::Reader::Batch batch)
+void Import::takeScrapes(prometheus::Reader::Batch batch)
 {
     if (!m_usesLeases && !m_reader.scrapes().routes().empty())
         m_usesLeases = m_reader.survey().hasLeases;
@@ -110,21 +114,30 @@ void Import::readLeases(prometheus::Reader::Batch batch)
         take(std::move(batch));
         return;
     }
-    const auto query = prometheus::leasesQuery(m_request.address.selector(), m_until - m_after + 1ms);
-    m_store.query(query, m_until, [this, batch](const auto& answer) mutable {
-        if (!answer) {
-            // The scrapes of this window are taken already, so only this query is tried again.
-            ++m_failures < triesOfAWindow ? QTimer::singleShot(
-                1s, &m_loop, [this, batch] { readLeases(batch); })
-                                          : fail(answer.error());
-            return;
-        }
-        // A Lease goes before a scrape of the same moment.
-        auto facts = m_leases.take(*answer, m_request.from, m_until);
-        std::ranges::move(batch.facts, std::back_inserter(facts));
-        prometheus::sortByTime(facts);
-        take({std::move(facts), batch.partial.isEmpty() ? answer->partial : batch.partial});
-    });
+    m_scrapes = std::move(batch);
+    m_leasesUntil = m_after;
+    readLeases();
+}
+
+void Import::readLeases()
+{
+    const auto until = std::min(m_until, m_leasesUntil + m_longestWindow);
+    m_store.query(prometheus::leasesQuery(m_request.address.selector(), until - m_leasesUntil + 1ms), until,
+                  [this, until](const auto& answer) {
+                      if (!answer) {
+                          fail(answer.error());
+                          return;
+                      }
+                      // A Lease goes before a scrape of the same moment.
+                      auto& facts = m_scrapes->facts;
+                      std::ranges::move(m_leases.take(*answer, m_request.from, until),
+                                        std::inserter(facts, facts.begin()));
+                      if (m_scrapes->partial.isEmpty())
+                          m_scrapes->partial = answer->partial;
+                      m_leasesUntil = until;
+                      prometheus::sortByTime(facts);
+                      until < m_until ? readLeases() : take(*std::exchange(m_scrapes, std::nullopt));
+                  });
 }
 
 void Import::fail(const kube::Failure& failure)
@@ -140,12 +153,13 @@ void Import::fail(const kube::Failure& failure)
                       .trimmed()});
         return;
     }
-    if (m_until > m_request.from) {
-        m_longestWindow = std::max<Duration>(std::chrono::floor<std::chrono::seconds>((m_until - m_after) / 2), 1s);
+    if (m_scrapes || m_until > m_request.from)
+        m_longestWindow = std::max<Duration>(
+            std::chrono::floor<std::chrono::seconds>(std::min(m_longestWindow, m_until - m_after) / 2), 1s);
+    if (!m_scrapes && m_until > m_request.from)
         m_until = std::min(m_until, m_after + m_longestWindow);
-    }
     QTimer::singleShot(toTimeout(std::clamp<Duration>(failure.retryAfter, 500ms, 1min)), &m_loop,
-                       [this] { readWindow(); });
+                       [this] { m_scrapes ? readLeases() : readWindow(); });
 }
 
 void Import::begin(const TimedFacts& first)

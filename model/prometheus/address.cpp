@@ -140,6 +140,8 @@ std::optional<Error> Address::takeCredentials(const Options& options, const QUrl
     else
         user.fields = {{"username", name}, {"password", QString::fromUtf8(*secret)}};
     api.secrets << *secret;
+    if (!isToken)
+        api.secrets.prepend(QByteArray(name.toUtf8() + ':' + *secret).toBase64());
     api.disclosure = kube::Disclosure::Everything;
     api.needsNoTls = kube::isLoopback(url);
     return std::nullopt;

@@ -2,6 +2,8 @@
 
 #include "model/base/text.h"
 #include "model/metrics/exposition.h"
+#include "model/metrics/processindex.h"
+#include "model/metrics/schedulernames.h"
 
 #include <QHostAddress>
 #include <QRegularExpression>
@@ -17,13 +19,15 @@ constexpr Duration forgetAfter = 10min;
 /// The host, as the Lease would name it, where a label gives it away.
 QString hostOf(const TimeSeries& series)
 {
+    const auto podName = series.label("pod");
     for (const char* label :
          {"node", "nodename", "node_name", "kubernetes_node", "kubernetes_io_hostname", "hostname", "host"}) {
+        // A mirror pod's name ends in its node's. Any other pod calls itself by its own, and may share the node.
         if (const auto host = series.label(label); !host.isEmpty())
-            return host;
+            return podName.isEmpty() || podName.endsWith(host) ? host : podName;
     }
     static const QRegularExpression mirrorPod("^(?:openshift-)?kube-scheduler-(.+)$");
-    if (const auto pod = mirrorPod.match(series.label("pod")); pod.hasMatch())
+    if (const auto pod = mirrorPod.match(podName); pod.hasMatch())
         return pod.captured(1);
     const auto instance = series.label("instance");
     const auto host = QUrl("//" + instance).host();
@@ -95,6 +99,25 @@ metrics::Scrape scrapeAt(const KeyedSeries& all, WallTime time, const std::share
         scrape.layout = layout;
     }
     return scrape;
+}
+
+std::optional<double> startTimeOf(const metrics::Scrape& scrape)
+{
+    return metrics::Places(*scrape.layout, {metrics::names::startTime}).sum(scrape.values);
+}
+
+/// A process never loses a counter, so a store that lacks one has only part of the scrape.
+bool lacksACounter(const metrics::Scrape& scrape, const metrics::Scrape& last)
+{
+    if (scrape.layout == last.layout)
+        return false;
+    const auto start = startTimeOf(scrape);
+    if (start && std::abs(*start - startTimeOf(last).value_or(*start)) > 2)
+        return false;
+    return std::ranges::any_of(*last.layout, [&](const metrics::SeriesKey& key) {
+        return metrics::names::isCounter(metrics::viewOf(key.name))
+               && !std::ranges::binary_search(*scrape.layout, key, std::less());
+    });
 }
 
 } // namespace
@@ -193,7 +216,11 @@ void Scrapes::takeShare(const QString& name, const Share& share, bool isPartial,
         scheduler.isRoute = true;
         updateRoutes(instant, facts);
 
-        auto scrape = scrapeAt(keyed, time, scheduler.layout);
+        auto scrape = scrapeAt(keyed, time, scheduler.last.layout);
+        // Series that a baseline lacks would later count from zero. Those that stay away were dropped on purpose.
+        const bool lacksSome = lacksACounter(scrape, scheduler.last);
+        const bool isTorn =
+            isPartial ? lacksSome || scheduler.last.values.empty() : lacksSome && scheduler.tornInARow < 3;
         const bool isScheduler =
             std::ranges::any_of(*scrape.layout, [](const auto& key) { return key.name.startsWith("scheduler_"); });
         if (up != nullptr && valueAt(*up, time) == 0) {
@@ -202,16 +229,19 @@ void Scrapes::takeShare(const QString& name, const Share& share, bool isPartial,
                                        "The store's page of targets has the reason. If it never works, check the "
                                        "scheduler's --bind-address.",
                                        instant}});
-        } else if (isPartial && scrape.layout->size() < scheduler.layout->size()) {
+        } else if (isTorn && (isPartial || isScheduler)) {
+            ++scheduler.tornInARow;
             facts.push_back(
-                {instant, SourceFailed{target, GapCause::Malformed, "Prometheus gave only part of its series",
-                                       "Mend the store.", instant, 0, true}});
+                {instant, SourceFailed{target, GapCause::Malformed, "Prometheus may have given only part of its series",
+                                       "Mend the store. If it is fed by remote write, raise --prometheus-delay.",
+                                       instant, 0, true}});
         } else if (!isScheduler) {
             facts.push_back({instant, SourceFailed{target, GapCause::Empty,
                                                    "Prometheus scraped it, and has no scheduler metrics of it",
                                                    "Check the store's relabelling rules for this job.", instant}});
         } else {
-            scheduler.layout = scrape.layout;
+            scheduler.last = scrape;
+            scheduler.tornInARow = 0;
             // A Date header is rounded down, and its reader adds half a second.
             facts.push_back({instant, SchedulerScraped{name, instant, time - 500ms, std::move(scrape)}});
         }

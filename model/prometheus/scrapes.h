@@ -45,7 +45,9 @@ private:
         Beat beat;
         bool isSilent = false;
         bool isRoute = false;
-        std::shared_ptr<const metrics::Layout> layout = std::make_shared<metrics::Layout>();
+        /// The last that was whole.
+        metrics::Scrape last;
+        int tornInARow = 0;
     };
     /// One scheduler's share of an answer.
     struct Share {

@@ -1,5 +1,7 @@
 #include "model/prometheus/store.h"
 
+#include <QRegularExpression>
+
 namespace leaseline::prometheus {
 
 Store::Store(Address address, RunClock& clock, kube::Credentials* cluster, Duration timeLimit)
@@ -23,7 +25,9 @@ void Store::query(const QString& expression, std::optional<WallTime> time, Answe
         }
         auto answer = parseAnswer(m_parser, response->body);
         const auto hide = [this](const QString& text) {
-            return QString::fromUtf8(m_address.access().api.redact(text.toUtf8(), {}));
+            // A token file may have changed since it was first read.
+            static const QRegularExpression bearer("Bearer \\S+");
+            return QString::fromUtf8(m_address.access().api.redact(text.toUtf8(), {})).replace(bearer, "[redacted]");
         };
         if (!answer) {
             answered(kube::Failure{kube::Fault::Malformed, hide(answer.error().message),

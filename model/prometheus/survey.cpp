@@ -54,7 +54,8 @@ std::optional<kube::Failure> findSeveralClusters(const std::map<QString, std::se
     for (const bool isCertain : {true, false}) {
         for (const auto& [label, values] : valuesByLabel) {
             const bool counts =
-                isCertain ? namesCluster(label) : places.contains(label) && !selector.contains(',' + label + "=~");
+                isCertain ? namesCluster(label)
+                          : places.contains(label) && !selector.contains(QRegularExpression(',' + label + "[=!]"));
             if (!counts || values.size() < 2)
                 continue;
             return kube::Failure{kube::Fault::Malformed,

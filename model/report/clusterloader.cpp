@@ -90,6 +90,9 @@ Result<ClusterloaderFiles> clusterloaderFilesOf(const Timeline& timeline, Span r
         result.warnings << "The leader's metrics time no extension point, so each is written as 0.";
     if (const double share = summary.coverage.at(Source::Scheduler); share < 1)
         result.warnings << "The leader's metrics cover " + formatCoverage(share) + " of the range.";
+    if (summary.fromPodWatch && !summary.sawEveryPod())
+        result.warnings << "The pod watch covers " + formatCoverage(summary.coverage.at(Source::Pods))
+                               + " of the range.";
     return result;
 }
 

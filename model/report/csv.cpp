@@ -60,8 +60,8 @@ Csv::Csv(const Timeline& timeline, Span range)
     : m_timeline(timeline)
     , m_step(std::max<Duration>(
           timeline.run.podWatch ? std::min<Duration>(timeline.run.interval, 1s) : timeline.run.interval, 100ms))
-    , m_firstStep((range.from.time_since_epoch() + m_step - 1us) / m_step)
-    , m_lastStep(range.to.time_since_epoch() / m_step)
+    , m_firstStep((range.from.time_since_epoch() + m_step / 2) / m_step)
+    , m_lastStep(std::max(m_firstStep, qint64(range.to.time_since_epoch() / m_step)))
 {
     for (const auto& [metric, family] : timeline.families) {
         const auto [prefix, unit] = columnsOf(metric);

@@ -1,5 +1,6 @@
 #include "model/report/figurepath.h"
 
+#include "model/analysis/findings/finders.h"
 #include "model/report/summaryjson.h"
 
 #include <QJsonArray>
@@ -10,6 +11,8 @@ namespace leaseline::report {
 using namespace analysis;
 
 namespace {
+
+const char* const leasesUnseen = "the Leases were out of sight at the end";
 
 /// The JSON of a summary in which everything is known, and each list has an item.
 QJsonObject fullSummaryJson()
@@ -40,6 +43,21 @@ QJsonObject fullSummaryJson()
     for (const auto source : clusterSources)
         summary.coverage[source] = 1;
     return toJson(summary, Timeline{.version = "a"});
+}
+
+/// Empty for a field that can hold any text.
+QStringList valuesOfField(const QString& field)
+{
+    QStringList values;
+    for (size_t index = 0; field == u"id" && index < finders.size(); ++index)
+        values << finders.at(index).first;
+    for (int kind = 0; field == u"kind" && kind <= int(LeadershipChange::Kind::Unobserved); ++kind)
+        values << nameOf(LeadershipChange::Kind(kind));
+    for (int cause = 0; field == u"cause" && cause <= int(GapCause::NotRecording); ++cause)
+        values << nameOf(GapCause(cause));
+    for (int source = 0; field == u"source" && source <= int(Source::Prometheus); ++source)
+        values << nameOf(Source(source));
+    return field == u"standby" ? QStringList{"warm", "cold"} : values;
 }
 
 } // namespace
@@ -90,6 +108,8 @@ std::optional<Error> FigurePath::check()
         isList = isList || !step.index;
         if (!step.field.isEmpty() && !value.toObject().contains(step.field))
             return noSuchKey(step.field);
+        if (const auto known = valuesOfField(step.field); !known.isEmpty() && !known.contains(step.wanted))
+            return Error{step.field + " is one of " + known.join(", ")};
     }
 
     const auto& name = m_steps.back().key;
@@ -158,14 +178,25 @@ FigureValue FigurePath::valueIn(const Summary& summary, const Timeline& timeline
     if ((group == u"leadershipChanges" || group == u"findings")
         && std::ranges::all_of(needed, [&](Source source) { return summary.coverage.at(source) == 0; }))
         return {.caveat = group == u"findings" ? "no source gave data" : "the Leases were not in sight"};
+    if (const auto& filter = m_steps.front(); filter.field == u"lease" && !timeline.leases.contains(filter.wanted))
+        return {.caveat = "no Lease has that NAMESPACE/NAME"};
     if (figure.value.isNull())
         return figure;
+
+    // A change during a gap shows once the Lease is seen again.
+    if (group == u"leadershipChanges" && !m_function.isEmpty()
+        && timeline.healthOf(Source::Leases).gapAt(summary.range.to) != nullptr)
+        figure =
+            m_function == u"min" ? FigureValue{.caveat = leasesUnseen} : FigureValue{figure.value, true, leasesUnseen};
 
     if (group == u"leadershipChanges" && m_function != u"count" && !m_function.isEmpty())
         allowForNoLeader(figure, summary, timeline);
     else if (m_steps.size() == 3 && m_steps[1].key == u"attemptLatency"
              && json[group]["attemptLatency"]["aboveTopBucket"].toArray().contains(name))
         figure = {figure.value, true, "it lies above the top bucket"};
+    else if (name == u"max" && m_steps.size() == 3 && m_steps[1].key == u"podWait" && summary.stillLeaderless
+             && summary.pendingLast > 0)
+        figure = {figure.value, true, "pods still wait for a leader at the end"};
     else if (name == u"podsBound" && !summary.sawEveryPod())
         figure = {figure.value, true, "some binds may have been missed"};
     return figure;

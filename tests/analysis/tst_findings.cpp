@@ -302,7 +302,7 @@ private slots:
         m_story->at(60);
         addNodes({"w-1"}, false);
         QStringList events;
-        for (const auto& event : eventsIn(m_story->timeline(), m_story->timeline().whole()))
+        for (const auto& event : eventsIn(m_story->timeline(), m_story->timeline().end))
             events << event.headline + " | " + event.explanation;
         QCOMPARE(events, (QStringList{"2 nodes are not ready | win-1 and win-2: no status",
                                       "Node w-1 is not ready | no status"}));

@@ -48,7 +48,7 @@ private slots:
         QCOMPARE(leaseOf(*m_story).state, State::Held);
         m_story->at(18).alive(Source::Leases);
         QCOMPARE(leaseOf(*m_story).state, State::Expired);
-        QCOMPARE(eventsIn(m_story->timeline(), m_story->timeline().whole()).back().headline,
+        QCOMPARE(eventsIn(m_story->timeline(), m_story->timeline().end).back().headline,
                  "No scheduler leader for 16 s");
         m_story->at(19.343).lease("b");
         QCOMPARE(changesOf(*m_story), QStringList("a>b expired 17.343 17.343"));

@@ -56,7 +56,7 @@ private slots:
     {
         QTest::addColumn<QString>("script");
         QTest::addColumn<int>("status");
-        QTest::newRow("interrupt") << "trap 'exit 5' TERM; echo up >&2; for i in $(seq 300); do sleep 0.1; done" << 5;
+        QTest::newRow("interrupt") << "trap 'exit 5' INT; echo up >&2; for i in $(seq 300); do sleep 0.1; done" << 5;
         QTest::newRow("limit") << "echo up >&2; exec sleep 60" << 128 + SIGTERM;
     }
 
@@ -67,7 +67,7 @@ private slots:
         Leaseline recorder(wrap(script, {"--duration", status == 5 ? "1m" : "4s"}));
         QVERIFY(recorder.waitForError("up\n"));
         if (status == 5)
-            recorder.signal(SIGTERM);
+            recorder.signal(SIGINT);
         QCOMPARE(recorder.wait(), status);
         QCOMPARE(marks().last(), "end: sh, status " + QString::number(status));
     }

@@ -134,6 +134,12 @@ private slots:
             labels["lease_holder"] = QString("cp-%1_5f0c1d2e-0000-4000-8000-000000000000").arg(time < 217 ? 1 : 2);
             store.add("kube_lease_owner", labels, past(time), 1);
         }
+        // It refuses to give the Leases of more than a few minutes at a time.
+        store.intercept = [&](const Call& call) {
+            const auto asked = QRegularExpression("renew_time.*\\[(\\d+)ms")
+                                   .match(call.query.queryItemValue("query", QUrl::FullyDecoded));
+            asked.captured(1).toInt() > 200000 ? call.answer(422, "too many samples") : store.answer(call);
+        };
         const Imported run({store.url()});
         const auto changes = matching(run.summary["leadershipChanges"]);
         QCOMPARE(changes.size(), 1);
@@ -237,6 +243,39 @@ private slots:
         QCOMPARE(matching(run.summary["gaps"], {{"detail", "partial results: store eu-1 is down"}}).size(), 1);
     }
 
+    void aScrapeThatLacksCountersIsNeitherBaselineNorSample_data()
+    {
+        QTest::addColumn<int>("torn");
+        QTest::newRow("the first, with a warning") << 0;
+        QTest::newRow("a later one, without") << 300;
+    }
+
+    void aScrapeThatLacksCountersIsNeitherBaselineNorSample()
+    {
+        QFETCH(int, torn);
+        FakeStore store;
+        for (int time = -60; time <= 600; time += 30)
+            store.scrape(FakeStore::targetOn("cp-1"), past(time), true, time == torn ? 0 : 10000 + 10 * time);
+        store.intercept = [&](const Call& call) {
+            const bool warns =
+                torn == 0 && call.query.queryItemValue("time").toDouble() <= toSeconds(past(0).time_since_epoch());
+            store.extra = {{"isPartial", warns}};
+            store.answer(call);
+        };
+        const Imported run({store.url()});
+        QCOMPARE(run.attempts(), torn == 0 ? 5700 : 6000);
+        QCOMPARE(run.summary["scheduling"]["throughput"]["max"], 10);
+        QCOMPARE(run.gaps("scheduler"),
+                 QStringList(torn == 0 ? "cp-1 malformed 00:00-00:30" : "cp-1 malformed 05:00-05:30"));
+    }
+
+    void twoPodsOnOneNodeAreTwoSchedulers()
+    {
+        FakeStore store;
+        tellCoarseFailover(store, {{"node", "shared"}});
+        QCOMPARE(Imported({store.url()}).attempts(), coarseAttempts);
+    }
+
     void takesAPrefixACaCredentialsAndHeadersAndTellsNoSecret()
     {
         openssl(m_folder.path(),
@@ -264,6 +303,12 @@ private slots:
         QCOMPARE(store.calls().last().header("Authorization"), "Basic " + basic);
         VERIFY_CONTAINS(error, "401 no: [redacted]");
         QVERIFY2(!error.contains("hush") && !error.contains(basic), qPrintable(error));
+
+        store.intercept = [&](const Call& call) {
+            store.extra = {{"warnings", QJsonArray{QString(call.header("Authorization"))}}};
+            store.answer(call);
+        };
+        VERIFY_CONTAINS(toText(Imported(options).summary["gaps"]), "partial results: Basic [redacted]");
     }
 
     void refusesWhatCannotWork_data()

@@ -56,6 +56,15 @@ private slots:
         QCOMPARE(names.size(), series + 6);
     }
 
+    void csvOfAShortRangeHasARowAndTheMarkThatStartsIt()
+    {
+        Story story;
+        story.at(20).mark(10.2, "start");
+        const report::Csv csv(story.timeline(), {Story::instant(10.2), Story::instant(10.8)});
+        QCOMPARE(csv.rowCount(), 1);
+        QCOMPARE(cellOf(csv, 0, "marks"), "start");
+    }
+
     void csvSaysWhichValuesAreOnlyBounds()
     {
         Story story;

@@ -18,6 +18,8 @@ private slots:
         calm.listLease(calm.leaseOf("cp-1")).routes({"cp-1"}).scrape({"cp-1", -1000, true, {1, 0, 0}});
         calm.at(1).lease("cp-1").scrape({"cp-1", -1000, true, {91, 0, 10}});
         m_stories["blind"].fail({Source::Leases, "kube-system"}, GapCause::Denied).at(30);
+        auto& lost = m_stories["lost"];
+        lost.listLease(lost.leaseOf("cp-1")).at(5).fail({Source::Leases, "kube-system"}, GapCause::Timeout).at(60);
         auto& dead = m_stories["dead"];
         dead.listLease(dead.leaseOf("cp-1")).at(5).lease("cp-1").at(65).alive(Source::Leases);
     }
@@ -37,7 +39,9 @@ private slots:
         row("failover", "max(leadershipChanges.leaderlessSeconds) < 17", "FAIL it is 17;");
         row("failover", "sum(leadershipChanges.drainSeconds) > 20", "PASS coverage: leases 100%, pods 100%");
         row("failover", "count(gaps[source=metrics-server]) != 1", "FAIL it is 1");
-        row("failover", "count(leadershipChanges[lease=kube-system/other]) == 0", "PASS it is 0");
+        row("failover", "count(leadershipChanges[lease=kube-system/other]) == 0", "FAIL no Lease has that");
+        row("failover", "count(leadershipChanges[lease=kube-system/kube-scheduler]) == 1", "PASS it is 1");
+        row("lost", "count(leadershipChanges) == 0", "FAIL at least 0, as the Leases were out of sight at the end");
         row("failover", "leadershipChanges[0].kind == 'expired'", "PASS it is expired");
         row("failover", "leadershipChanges[0].byOurClock == false", "PASS it is false");
         row("failover", "leadershipChanges[1].backlogPeak < 9", "FAIL it is unknown");
@@ -86,6 +90,7 @@ private slots:
         row("scheduling.latency.p99 < 1", "no key latency, only attemptLatency");
         row("max(leadershipChanges.leaderless) < 1", "no key leaderless");
         row("count(findings[kind=x]) == 0", "no key kind");
+        row("count(findings[id=cold_standby]) == 0", "id is one of");
         row("scheduling.attemptLatency < 1", "holds several figures");
         row("leadershipChanges.drainSeconds < 1", "put it in count");
         row("count(scheduling.podsBound) < 1", "is no list");

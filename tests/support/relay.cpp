@@ -40,12 +40,10 @@ void Relay::greet(QTcpSocket* client)
             client->write(QByteArray::fromHex("0500"));
             return;
         }
-        m_askedFor << QString::fromLatin1(message.mid(5, message[4]));
         join(client, QByteArray::fromHex("050000017f0000010001"));
     } else if (!m_login.isEmpty() && !message.contains(m_login.toBase64())) {
         client->write("HTTP/1.1 407 Login\r\nProxy-Authenticate: Basic realm=\"test\"\r\nContent-Length: 0\r\n\r\n");
     } else {
-        m_askedFor << QString::fromLatin1(message).section(' ', 1, 1).section(':', 0, 0);
         join(client, "HTTP/1.1 200 OK\r\n\r\n");
     }
 }
@@ -56,8 +54,10 @@ void Relay::join(QTcpSocket* client, const QByteArray& answer)
     client->write(answer);
     auto* upstream = new QTcpSocket(client);
     m_upstreams << upstream;
-    connect(client, &QTcpSocket::readyRead, upstream, [=] { upstream->write(client->readAll()); });
-    connect(upstream, &QTcpSocket::readyRead, client, [=] { client->write(upstream->readAll()); });
+    connect(client, &QTcpSocket::readyRead, upstream,
+            [=, this] { m_bytesPassed += upstream->write(client->readAll()); });
+    connect(upstream, &QTcpSocket::readyRead, client,
+            [=, this] { m_bytesPassed += client->write(upstream->readAll()); });
     connect(upstream, &QTcpSocket::errorOccurred, client, &QTcpSocket::disconnectFromHost, Qt::QueuedConnection);
     upstream->connectToHost(m_server.host(), quint16(m_server.port()));
 }

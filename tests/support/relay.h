@@ -8,7 +8,7 @@
 namespace leaseline::test {
 
 /// Passes connections on to one fixed server on loopback, as a plain forwarder or as a proxy. Whatever name a
-/// proxy's client asks for is only noted, and never looked up.
+/// proxy's client asks for is never looked up.
 class Relay : public QObject {
 public:
     enum class Kind { Plain, HttpProxy, Socks5 };
@@ -19,7 +19,8 @@ public:
     quint16 port() const { return m_listener.serverPort(); }
     /// For an HTTP proxy: `name:password`.
     void requireLogin(const QByteArray& login) { m_login = login; }
-    const QStringList& askedFor() const { return m_askedFor; }
+    /// Both ways together.
+    qint64 bytesPassed() const { return m_bytesPassed; }
 
     /// Like a VPN that drops: connections stay open and carry nothing, for good. New ones do so until `restore`.
     void goSilent();
@@ -32,7 +33,7 @@ private:
     Kind m_kind;
     QUrl m_server;
     QByteArray m_login;
-    QStringList m_askedFor;
+    qint64 m_bytesPassed = 0;
     bool m_silent = false;
     QList<QPointer<QTcpSocket>> m_upstreams;
     QTcpServer m_listener;

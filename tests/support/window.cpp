@@ -107,10 +107,11 @@ Window::Window(ui::ConnectRequest request, const QString& settings)
     window.show();
 }
 
-bool Window::open(const QString& recording)
+bool Window::open(const QString& recording, int seconds)
 {
     session.open(recording);
-    return eventually([this] { return view().timeline() != nullptr && !view().figure().lanesBox().isEmpty(); });
+    return eventually([this] { return view().timeline() != nullptr && !view().figure().lanesBox().isEmpty(); },
+                      seconds);
 }
 
 QString Window::shown() const

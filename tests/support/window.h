@@ -47,7 +47,7 @@ public:
     explicit Window(ui::ConnectRequest request = {}, const QString& settings = {});
 
     /// Waits until it is drawn.
-    [[nodiscard]] bool open(const QString& recording);
+    [[nodiscard]] bool open(const QString& recording, int seconds = 30);
     ui::Dashboard& dashboard() const { return *window.findChild<ui::Dashboard*>(); }
     ui::TimelineView& view() const { return dashboard().view(); }
     /// What is shown, in whole seconds: `30-60`.

@@ -177,6 +177,50 @@ private slots:
         QCOMPARE(std::ranges::max(runs[1], {}, &analysis::Point::value).time, Instant(12345s));
     }
 
+    void blocksGiveTheExtremesThatAScanWould()
+    {
+        QRandomGenerator random(1);
+        analysis::Series series;
+        for (int round = 0, second = 0; round < 300; ++round) {
+            for (int added = random.bounded(1, 40); added > 0; --added)
+                series.addLevel(Instant(++second * 1s), random.bounded(round % 2 == 0 ? 1000 : 2));
+            const auto cut = Instant((second - random.bounded(20)) * 1s);
+            const auto held = series.valueAt(cut);
+            series.cutAfter(cut);
+            QCOMPARE(series.valueAt(cut), held);
+            const std::span all(series.points());
+            if (all.empty())
+                continue;
+            const auto some = all.subspan(random.bounded(uint(all.size())));
+            const auto [lowest, highest] = series.extremesOf(some);
+            QCOMPARE(lowest->value, std::ranges::min(some, {}, &analysis::Point::value).value);
+            QCOMPARE(highest->value, std::ranges::max(some, {}, &analysis::Point::value).value);
+        }
+    }
+
+    void aOneSecondSpikeAndGapShowOnScreenInAnHour()
+    {
+        Story story;
+        story.routes({"a"}).alive(Source::Pods);
+        for (int second = 1; second <= 3600; ++second) {
+            story.at(second).pods(1, {second == 900 ? 500 : second % 3});
+            second == 2700 ? story.fail({Source::Scheduler, "a"}, GapCause::Timeout)
+                           : story.scrape({"a", -1000, true, {second, 0, 0}});
+        }
+        QImage image(524, 300, QImage::Format_RGB32);
+        image.fill(Qt::white);
+        QPainter painter(&image);
+        Figure(Arrangement().only({"pending"}))
+            .paint(painter, image.rect(), {&story.timeline(), story.timeline().whole()}, Theme::light());
+        const auto darkestNear = [&](int x) {
+            return std::min(
+                {qGray(image.pixel(x - 1, 150)), qGray(image.pixel(x, 150)), qGray(image.pixel(x + 1, 150))});
+        };
+        QVERIFY(darkestNear(124 + 100) < 80);
+        QVERIFY(darkestNear(124 + 300) < 215);
+        QVERIFY(darkestNear(124 + 250) > 230);
+    }
+
     void ticksFallOnRoundTimesAlsoAfterAStepOfTheClock()
     {
         analysis::WallClock clock;

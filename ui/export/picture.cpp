@@ -127,7 +127,8 @@ Page comparisonPage(std::shared_ptr<const report::Comparison> comparison, Alignm
             .drawBody =
                 [=](QPainter& painter, const QRectF& box) {
                     const double footer = footerAt(box.width());
-                    charts->paint(painter, box.adjusted(0, 0, 0, -footer), range.value_or(charts->whole()), theme);
+                    charts->paint(painter, box.adjusted(0, 0, 0, -footer), range.value_or(charts->whole()), theme,
+                                  true);
                     key.paint(painter, box.adjusted(0, box.height() - footer + footerSpacing, 0, 0), theme);
                     if (withTable)
                         drawDifferences(painter, box.adjusted(0, box.height() - tableHeight + footerSpacing, 0, 0),

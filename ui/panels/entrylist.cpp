@@ -25,7 +25,14 @@ public:
     QSize sizeHint(const QStyleOptionViewItem& /*option*/, const QModelIndex& index) const override
     {
         const int width = m_view.viewport()->width();
-        return {width, int(std::ceil(layOut(m_model.entry(index.row()), QRectF(0, 0, width, 0), nullptr))) + padding};
+        const auto& entry = m_model.entry(index.row());
+        // The view asks for every row's whenever one changes.
+        if (std::exchange(m_width, width) != width || m_heights.size() > 2 * m_model.rowCount() + 100)
+            m_heights.clear();
+        auto& height = m_heights[{entry.title, entry.body}];
+        if (height == 0)
+            height = int(std::ceil(layOut(entry, QRectF(0, 0, width, 0), nullptr))) + padding;
+        return {width, height};
     }
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
@@ -80,6 +87,8 @@ private:
     const Theme& m_theme;
     const EntryModel& m_model;
     QListView& m_view;
+    mutable int m_width = 0;
+    mutable QHash<std::pair<QString, QString>, int> m_heights;
 };
 
 } // namespace

@@ -5,6 +5,8 @@
 
 #include <cmath>
 
+#include <QRegularExpression>
+
 namespace leaseline::ui {
 
 namespace {
@@ -19,6 +21,20 @@ QString percent(std::optional<double> share)
     return share ? formatNumber(*share < 0.1 ? 100 * *share : std::round(100 * *share)) + '%' : "no data";
 }
 
+QString orderOf(const QString& name)
+{
+    constexpr qsizetype widest = 12;
+    QString order;
+    qsizetype digits = 0;
+    for (const QChar character : name + ' ') {
+        if (!character.isDigit() && digits > 0)
+            order.insert(order.size() - digits, QString(std::max<qsizetype>(0, widest - digits), '0'));
+        digits = character.isDigit() ? digits + 1 : 0;
+        order += character;
+    }
+    return order;
+}
+
 } // namespace
 
 void NodesModel::showMoment(const analysis::Timeline& timeline, Instant time)
@@ -27,9 +43,9 @@ void NodesModel::showMoment(const analysis::Timeline& timeline, Instant time)
     const auto* usage = next != timeline.usage.begin() && timeline.healthOf(Source::MetricsServer).wasGoodAt(time)
                             ? &*(next - 1)
                             : nullptr;
-    QHash<QString, NodeUsage> kept;
-    for (const auto& node : usage != nullptr ? usage->nodes : std::vector<NodeUsage>())
-        kept.insert(node.name, node);
+    QHash<QString, analysis::UsageRecord::Node> kept;
+    for (const auto& node : usage != nullptr ? std::span(usage->nodes) : std::span<const analysis::UsageRecord::Node>())
+        kept.insert(timeline.usageNames.at(node.name), node);
     const bool isSeen = timeline.healthOf(Source::Nodes).wasGoodAt(time);
 
     std::vector<Row> rows;
@@ -38,6 +54,8 @@ void NodesModel::showMoment(const analysis::Timeline& timeline, Instant time)
         if (after == history.begin() || !(after - 1)->info)
             continue;
         Row row{*(after - 1)->info, isSeen};
+        const bool isKnown = rows.size() < m_rows.size() && m_rows[rows.size()].node.name == name;
+        row.order = isKnown ? m_rows[rows.size()].order : orderOf(name);
         if (const auto found = kept.find(name); found != kept.end()) {
             row.cpu = shareOf(found->cpuCores, row.node.cpuCores);
             row.memory = shareOf(found->memoryBytes, row.node.memoryBytes);
@@ -64,6 +82,36 @@ void NodesModel::showMoment(const analysis::Timeline& timeline, Instant time)
     endResetModel();
 }
 
+bool NodesModel::isBefore(int row, int otherRow, int column) const
+{
+    const auto& one = m_rows[size_t(row)];
+    const auto& other = m_rows[size_t(otherRow)];
+    const auto rank = [column](const Row& each) -> double {
+        if (column == Cpu || column == Memory)
+            return each.isQuiet ? -1 : (column == Cpu ? each.cpu : each.memory).value_or(-2);
+        return (column == Ready && each.node.ready) || (column == Role && !each.node.controlPlane) ? 1 : 0;
+    };
+    if (rank(one) != rank(other))
+        return rank(one) < rank(other);
+    const int byText = column == Os        ? one.node.os.compare(other.node.os)
+                       : column == Version ? one.node.kubeletVersion.compare(other.node.kubeletVersion)
+                                           : 0;
+    return byText != 0 ? byText < 0 : one.order < other.order;
+}
+
+bool NodesModel::mentions(int row, const QString& text) const
+{
+    // Writing out a share is slow, and a text with other letters can't be in one.
+    static const QRegularExpression likeUsage("^([\\d.,%≤ ]*|[nodatkep ]*)$",
+                                              QRegularExpression::CaseInsensitiveOption);
+    for (int column = 0; column < ColumnCount; ++column) {
+        if (((column != Cpu && column != Memory) || text.contains(likeUsage))
+            && textOf(m_rows[size_t(row)], column).contains(text, Qt::CaseInsensitive))
+            return true;
+    }
+    return false;
+}
+
 QString NodesModel::textOf(const Row& row, int column)
 {
     switch (column) {
@@ -85,9 +133,8 @@ QVariant NodesModel::data(const QModelIndex& index, int role) const
     const int column = index.column();
     const bool isUsage = column == Cpu || column == Memory;
     const auto share = row.isQuiet ? std::nullopt : column == Cpu ? row.cpu : row.memory;
-    if (role == sortRole && isUsage)
-        return share.value_or(row.isQuiet ? -1 : -2);
-    if (role == Qt::DisplayRole || role == sortRole)
+
+    if (role == Qt::DisplayRole)
         return textOf(row, column);
     if (role == Qt::ToolTipRole)
         return plainTooltip(column == Ready && !row.node.reason.isEmpty() ? row.node.reason : textOf(row, column));

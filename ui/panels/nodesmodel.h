@@ -11,8 +11,6 @@ namespace leaseline::ui {
 class NodesModel : public QAbstractTableModel {
 public:
     enum Column { Name, Ready, Cpu, Memory, Role, Os, Version, ColumnCount };
-    /// Numbers for the columns that show them, so that 9% sorts before 10%.
-    static constexpr int sortRole = Qt::UserRole;
 
     explicit NodesModel(const Theme& theme)
         : m_theme(theme)
@@ -20,6 +18,9 @@ public:
     }
 
     void showMoment(const analysis::Timeline& timeline, Instant time);
+    /// For a proxy, to which going through `data` would cost a frame. 9% comes before 10%, and w-2 before w-10.
+    bool isBefore(int row, int otherRow, int column) const;
+    bool mentions(int row, const QString& text) const;
 
     int rowCount(const QModelIndex& parent = {}) const override { return parent.isValid() ? 0 : int(m_rows.size()); }
     int columnCount(const QModelIndex& parent = {}) const override { return parent.isValid() ? 0 : ColumnCount; }
@@ -36,6 +37,8 @@ private:
         std::optional<double> memory;
         /// It reported, but was not among the busiest, whom a recording keeps. `cpu` is then an upper bound.
         bool isQuiet = false;
+        /// Its name, with each number padded.
+        QString order;
 
         bool operator==(const Row&) const = default;
     };

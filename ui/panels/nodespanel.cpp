@@ -1,6 +1,5 @@
 #include "ui/panels/nodespanel.h"
 
-#include <QCollator>
 #include <QHeaderView>
 #include <QLineEdit>
 #include <QTableView>
@@ -8,17 +7,21 @@
 
 namespace leaseline::ui {
 
-bool NodesPanel::NaturalOrder::lessThan(const QModelIndex& left, const QModelIndex& right) const
+void NodesPanel::Order::setFilter(const QString& text)
 {
-    static const QCollator collator = [] {
-        QCollator numeric{QLocale(QLocale::English)};
-        numeric.setNumericMode(true);
-        return numeric;
-    }();
-    const auto one = left.data(sortRole());
-    const auto other = right.data(sortRole());
-    return one.typeId() == QMetaType::QString ? collator(one.toString(), other.toString())
-                                              : one.toDouble() < other.toDouble();
+    m_filter = text;
+    // Filtering in place takes out and puts in each run of rows apart.
+    invalidate();
+}
+
+bool NodesPanel::Order::lessThan(const QModelIndex& left, const QModelIndex& right) const
+{
+    return nodes().isBefore(left.row(), right.row(), left.column());
+}
+
+bool NodesPanel::Order::filterAcceptsRow(int row, const QModelIndex& /*parent*/) const
+{
+    return m_filter.isEmpty() || nodes().mentions(row, m_filter);
 }
 
 NodesPanel::NodesPanel(const Theme& theme)
@@ -26,15 +29,12 @@ NodesPanel::NodesPanel(const Theme& theme)
 {
     setAccessibleName("Nodes");
     m_sorted.setSourceModel(&m_model);
-    m_sorted.setSortRole(NodesModel::sortRole);
-    m_sorted.setFilterKeyColumn(-1);
-    m_sorted.setFilterCaseSensitivity(Qt::CaseInsensitive);
 
     auto* filter = new QLineEdit;
     filter->setAccessibleName("Filter nodes");
     filter->setPlaceholderText("Filter by any column, such as windows or not ready");
     filter->setClearButtonEnabled(true);
-    connect(filter, &QLineEdit::textChanged, &m_sorted, &QSortFilterProxyModel::setFilterFixedString);
+    connect(filter, &QLineEdit::textChanged, &m_sorted, &Order::setFilter);
 
     auto* table = new QTableView;
     table->setAccessibleName("Node table");

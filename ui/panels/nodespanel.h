@@ -15,14 +15,22 @@ public:
     void showMoment(const analysis::Timeline& timeline, Instant time) { m_model.showMoment(timeline, time); }
 
 private:
-    /// Puts w-2 before w-10.
-    class NaturalOrder : public QSortFilterProxyModel {
+    class Order : public QSortFilterProxyModel {
+    public:
+        void setFilter(const QString& text);
+
     protected:
         bool lessThan(const QModelIndex& left, const QModelIndex& right) const override;
+        bool filterAcceptsRow(int row, const QModelIndex& parent) const override;
+
+    private:
+        const NodesModel& nodes() const { return *static_cast<NodesModel*>(sourceModel()); }
+
+        QString m_filter;
     };
 
     NodesModel m_model;
-    NaturalOrder m_sorted;
+    Order m_sorted;
 };
 
 } // namespace leaseline::ui

@@ -21,6 +21,10 @@ namespace {
 
 using namespace analysis;
 
+/// Summing up a longer range would cost a frame, so it waits until the view has rested.
+constexpr Duration longestQuickRange = 30min;
+constexpr auto restTime = 200ms;
+
 std::vector<Entry> eventEntries(const std::vector<Event>& events, const Timeline& timeline)
 {
     std::vector<Entry> entries;
@@ -101,8 +105,16 @@ SidePanel::SidePanel(const Theme& theme, const ViewRange& range)
     for (const auto signal : {&ViewRange::moved, &ViewRange::selected})
         connect(&range, signal, this, [this] {
             if (m_tabs->currentWidget() == m_range)
-                showPage();
+                showRange(false);
+            if (m_isRangeStale || hasMoreGapsThanListed(*m_timeline))
+                m_rest.start(restTime);
         });
+    m_rest.setSingleShot(true);
+    connect(&m_rest, &QTimer::timeout, this, [this] {
+        showTimeline(*m_timeline);
+        if (m_tabs->currentWidget() == m_range)
+            showRange(true);
+    });
     connect(m_events->selectionModel(), &QItemSelectionModel::selectionChanged, this, [this] {
         if (m_isUpdating)
             return;
@@ -124,7 +136,8 @@ void SidePanel::showTimeline(const Timeline& timeline)
     const QScopedValueRollback updating(m_isUpdating, true);
     const auto row = m_events->selectedRow();
     const auto selectedKey = row ? m_events->entry(*row).key : QString();
-    m_eventList = eventsIn(timeline, timeline.whole());
+    const auto shown = m_viewRange.shown();
+    m_eventList = eventsIn(timeline, m_viewRange.isFollowing() ? timeline.end : shown.from + shown.length() / 2);
     auto entries = eventEntries(m_eventList, timeline);
     const auto stillThere = int(std::ranges::find(entries, selectedKey, &Entry::key) - entries.begin());
     m_events->setEntries(std::move(entries));
@@ -139,10 +152,25 @@ void SidePanel::showPage()
     if (m_tabs->currentWidget() == m_sources)
         m_sources->setEntries(sourceEntries(*m_timeline));
     if (m_tabs->currentWidget() == m_range)
-        m_range->setEntries(m_timeline->end > Instant()
-                                ? rangeEntries(*m_timeline, m_viewRange.subject(), m_viewRange.selection().has_value())
-                                : std::vector<Entry>());
+        showRange(false);
     showFailover();
+}
+
+void SidePanel::showRange(bool isRested)
+{
+    const auto range = m_viewRange.subject();
+    const bool isLong = range.length() > longestQuickRange;
+    const bool isSelection = m_viewRange.selection().has_value();
+    if (isLong && m_summed == std::pair(range, isSelection))
+        return;
+    m_isRangeStale = isLong && !isRested;
+    if (m_isRangeStale && !m_rest.isActive())
+        m_rest.start(m_summed ? 3s : restTime);
+    if (m_isRangeStale)
+        return;
+    m_summed = {range, isSelection};
+    m_range->setEntries(m_timeline->end > Instant() ? rangeEntries(*m_timeline, range, isSelection)
+                                                    : std::vector<Entry>());
 }
 
 void SidePanel::showTab(Tab tab)
@@ -176,7 +204,12 @@ void SidePanel::showMoment(std::optional<Instant> time)
     m_moment = time;
     const auto* page = m_tabs->currentWidget();
     setMinimumWidth(page == m_nodes ? 520 : 320);
-    m_when->setVisible(page == m_leases || page == m_nodes);
+    const bool isAbridged = page == m_events && hasMoreGapsThanListed(*m_timeline);
+    m_when->setVisible(page == m_leases || page == m_nodes || isAbridged);
+    if (isAbridged)
+        m_when->setText(QString("Each source's %1 gaps nearest to the view are listed.").arg(gapsListedOfATarget));
+    if (page != m_leases && page != m_nodes)
+        return;
     const auto moment = time.value_or(m_timeline->end);
     const auto when = timeOfDay(*m_timeline, moment);
     m_when->setText(time ? "At the cursor, " + when + '.'
@@ -191,6 +224,7 @@ void SidePanel::forget()
 {
     static const Timeline nothing;
     m_events->clearSelection();
+    m_summed.reset();
     showTimeline(nothing);
     showMoment({});
 }

@@ -5,6 +5,7 @@
 #include "ui/timeline/viewrange.h"
 
 #include <QFrame>
+#include <QTimer>
 
 class QLabel;
 class QTabWidget;
@@ -46,6 +47,7 @@ signals:
 
 private:
     void showPage();
+    void showRange(bool isRested);
     void showFailover();
     const analysis::Event& eventAt(int row) const { return m_eventList.at(m_eventList.size() - 1 - size_t(row)); }
 
@@ -55,6 +57,10 @@ private:
     std::vector<analysis::Event> m_eventList;
     /// While the rows change, the list moves its selection by itself.
     bool m_isUpdating = false;
+    /// What the Range panel has summed up, and whether that was a selection.
+    std::optional<std::pair<Span, bool>> m_summed;
+    bool m_isRangeStale = false;
+    QTimer m_rest;
     QTabWidget* m_tabs;
     EntryList* m_events;
     EntryList* m_range;

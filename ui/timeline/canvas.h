@@ -18,7 +18,7 @@ struct Scene {
     std::optional<Instant> origin;
     /// The run that it is compared with. The two share scales, heights and the hosts' colours.
     const Scene* beside = nullptr;
-    /// A page's range never changes, so it keeps no room for what lies outside.
+    /// A page is drawn once, at any scale. It keeps no room for what lies outside its range, and takes no short cuts.
     bool isPage = false;
 };
 
@@ -52,6 +52,21 @@ public:
 
     /// The part of the span that is shown and has happened, at least `thinnest` pixels wide.
     std::optional<QRectF> boxOf(Span span, double top, double height, double thinnest = 1.5) const;
+    /// Visits the shown ones of some items in time order, each with its box. Of those within one pixel it takes the
+    /// first, so its work is bounded by the width.
+    template <typename Items, typename SpanOf, typename Visit>
+    void forEachBox(const Items& items, SpanOf spanOf, double top, double height, double thinnest, Visit visit) const
+    {
+        const auto endOf = [&](const auto& item) { return std::invoke(spanOf, item).to; };
+        auto item = std::ranges::upper_bound(items, axis.range.from, {}, endOf);
+        while (item != items.end() && std::invoke(spanOf, *item).from < axis.range.to) {
+            const auto box = boxOf(std::invoke(spanOf, *item), top, height, thinnest);
+            if (box)
+                visit(*item, *box);
+            item = box ? std::ranges::upper_bound(item + 1, items.end(), axis.timeAt(box->right() + 0.5), {}, endOf)
+                       : item + 1;
+        }
+    }
     /// A host has one colour in every lane.
     QColor hostColour(const QString& host) const;
     /// Returns where the title ends.

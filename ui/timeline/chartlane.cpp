@@ -3,6 +3,7 @@
 #include "model/base/text.h"
 #include "ui/drawing.h"
 #include "ui/timeline/decimate.h"
+#include "ui/timeline/denseplot.h"
 #include "ui/timeline/gapmarks.h"
 #include "ui/timeline/legend.h"
 
@@ -144,6 +145,7 @@ std::vector<SeriesPlot::Stroke> placeLines(const Canvas& canvas, const QRectF& p
         double lastArrow = 0;
         for (const auto& run : line.runs) {
             QPolygonF points;
+            points.reserve(std::ssize(run));
             for (const auto& point : run) {
                 const QPointF at(canvas.axis.x(point.time), plot.bottom() - axis.share(point.value) * plot.height());
                 // Qt Charts draws each segment apart, and the overlaps would show as dots on a level line.
@@ -206,7 +208,8 @@ void ChartLane::paint(const Canvas& canvas, const LaneChoice& choice, double top
 
     if (axis) {
         const auto strokes = placeLines(canvas, plot, *axis, lines);
-        m_plot.paint(canvas.painter, plot, strokes);
+        !canvas.scene.isPage&& isDense(strokes, plot) ? paintDense(canvas.painter, plot, strokes)
+                                                      : m_plot.paint(canvas.painter, plot, strokes);
         for (const auto& stroke : strokes)
             marks.keepClearOf(stroke.points);
     }
@@ -232,11 +235,15 @@ std::vector<Readout> ChartLane::readAt(const analysis::Timeline& timeline, Insta
         const auto* point = timeline.series(spec.metric, spec.name).pointFor(time, reach);
         if (point == nullptr)
             continue;
-        const QPointF at(timeAxis.x(point->time), plot.bottom() - valueAxis->share(point->value) * plot.height());
+        const auto& points = timeline.series(spec.metric, spec.name).points();
+        const bool isLevel =
+            point->time < time && point != &points.back() && !point[1].startsRun && point[1].value == point->value;
+        const Instant when = isLevel ? time : point->time;
+        const QPointF at(timeAxis.x(when), plot.bottom() - valueAxis->share(point->value) * plot.height());
         readouts.push_back({QString(spec.label() + (point->aboveTopBucket ? " more than " : " ")
                                     + formatValue(point->value, m_spec.unit))
                                 .trimmed(),
-                            colour, timeAxis.range.contains(point->time) ? std::optional(at) : std::nullopt});
+                            colour, timeAxis.range.contains(when) ? std::optional(at) : std::nullopt});
     }
     readouts.insert(readouts.end(), gaps.begin(), gaps.end());
 

@@ -11,6 +11,24 @@ constexpr double rowHeight = 21;
 constexpr double dotWidth = 12;
 constexpr double itemSpacing = 10;
 
+/// Each is drawn once, and then copied.
+void drawDot(QPainter& painter, QPointF centre, const QColor& colour)
+{
+    constexpr int size = 7;
+    const double ratio = painter.device()->devicePixelRatio();
+    static std::map<std::pair<QRgb, double>, QImage> dots;
+    auto& dot = dots[{colour.rgb(), ratio}];
+    if (dot.isNull()) {
+        dot = QImage(QSize(size + 1, size + 1) * ratio, QImage::Format_ARGB32_Premultiplied);
+        dot.setDevicePixelRatio(ratio);
+        dot.fill(Qt::transparent);
+        QPainter maker(&dot);
+        maker.setRenderHint(QPainter::Antialiasing);
+        fillRounded(maker, {0, 0, size, size}, colour, size / 2.0);
+    }
+    painter.drawImage((centre - QPointF(size, size) / 2).toPoint(), dot);
+}
+
 } // namespace
 
 Crosshair::Crosshair(const Figure& figure, const analysis::Timeline& timeline, const TimeAxis& axis, Instant time)
@@ -27,7 +45,7 @@ Crosshair::Crosshair(const Figure& figure, const analysis::Timeline& timeline, c
         if (slot.box.bottom() < m_box.top() + 2 * rowHeight || slot.box.top() > m_box.bottom() - rowHeight)
             continue;
         if (auto readouts = slot.lane->readAt(timeline, time); !readouts.empty())
-            m_rows.push_back({slot.choice.id, std::max(slot.box.top(), m_box.top()), std::move(readouts)});
+            place(m_rows.emplace_back(Row{slot.choice.id, std::move(readouts)}), std::max(slot.box.top(), m_box.top()));
     }
 }
 
@@ -40,17 +58,12 @@ void Crosshair::paint(QPainter& painter, const Theme& theme, const QColor& colou
     m_figure.drawAxisTag(painter, theme, m_x, m_tag, colour);
 }
 
-void Crosshair::paintRow(QPainter& painter, const Theme& theme, const Row& row) const
+void Crosshair::place(Row& row, double top) const
 {
-    const auto font = uiFont(12);
-    std::vector<double> widths;
-    double wanted = itemSpacing - 2;
-    for (const auto& readout : row.readouts) {
-        widths.push_back(widthOf(readout.text, font));
-        wanted += widths.back() + dotWidth + itemSpacing;
-        if (readout.point && m_box.contains(*readout.point))
-            fillRounded(painter, QRectF(-3, -3, 6, 6).translated(*readout.point), readout.colour, 3);
-    }
+    double texts = 0;
+    for (const auto& readout : row.readouts)
+        texts += widthOf(readout.text, uiFont(12));
+    const double wanted = itemSpacing - 2 + texts + double(row.readouts.size()) * (dotWidth + itemSpacing);
 
     // It stands in the lane's title row, where it covers no data: right of the line, else left, else across it.
     const double width = std::min(wanted, m_box.width());
@@ -58,26 +71,56 @@ void Crosshair::paintRow(QPainter& painter, const Theme& theme, const Row& row) 
     const double left = m_x + 7 + width <= m_box.right() ? m_x + 7
                         : m_x - 6 - width >= pastTitle   ? m_x - 6 - width
                                                          : m_box.right() - width;
-    const QRectF box(std::round(left), row.top, width, rowHeight);
-    m_figure.clearUnder(painter, theme, box);
-    painter.setPen(theme.hatch);
-    painter.setBrush(theme.surface);
-    painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), 4, 4);
+    row.box = {std::round(left), top, width, rowHeight};
+    row.squeeze = (wanted - width) / texts;
+}
 
-    const double squeeze = (wanted - width) / std::accumulate(widths.begin(), widths.end(), 0.0);
+void Crosshair::paintRow(QPainter& painter, const Theme& theme, const Row& row) const
+{
+    for (const auto& readout : row.readouts) {
+        if (readout.point && m_box.contains(*readout.point))
+            drawDot(painter, *readout.point, readout.colour);
+    }
+    const auto box = row.box.toRect();
+    for (const auto& legend : m_figure.legendsUnder(box))
+        painter.fillRect(legend, theme.surface);
+    // Two crossed boxes for the border and one for the inside: a rounded outline costs more than all the rest.
+    for (const auto& border : {box.adjusted(1, 0, -1, 0), box.adjusted(0, 1, 0, -1)})
+        painter.fillRect(border, theme.hatch);
+    painter.fillRect(box.adjusted(1, 1, -1, -1), theme.surface);
+
+    const auto font = uiFont(12);
     double x = box.left() + itemSpacing - 2;
-    for (size_t index = 0; index < widths.size(); ++index) {
-        const auto& readout = row.readouts[index];
-        const QPointF centre(x + 3.5, box.center().y());
+    for (const auto& readout : row.readouts) {
+        const QPointF centre(x + 3.5, row.box.center().y());
         if (readout.colour.isValid())
-            fillRounded(painter, QRectF(-3.5, -3.5, 7, 7).translated(centre), readout.colour, 3.5);
+            drawDot(painter, centre, readout.colour);
         else
             theme.drawLevel(painter, centre, readout.isGap ? Level::Warning : Level::Neutral);
-        const double room = widths[index] * (1 - squeeze);
-        drawLine(painter, {x + dotWidth, box.top(), room, rowHeight}, readout.text, {font, theme.text}, Qt::AlignLeft,
-                 readout.isGap ? Qt::ElideRight : Qt::ElideMiddle);
+        const double room = widthOf(readout.text, font) * (1 - row.squeeze);
+        drawLine(painter, {x + dotWidth, row.box.top(), room, rowHeight}, readout.text, {font, theme.text},
+                 Qt::AlignLeft, readout.isGap ? Qt::ElideRight : Qt::ElideMiddle);
         x += dotWidth + room + itemSpacing;
     }
+}
+
+QRegion Crosshair::region() const
+{
+    // The line with the points beside it, and the time axis.
+    double left = m_x;
+    double right = m_x;
+    QRegion region(QRectF(m_box.left(), m_box.bottom(), m_box.width() + 12, Figure::axisHeight + 2).toAlignedRect());
+    for (const auto& row : m_rows) {
+        auto covered = row.box.toAlignedRect();
+        for (const auto& legend : m_figure.legendsUnder(covered))
+            covered |= legend;
+        region += covered;
+        for (const auto& readout : row.readouts) {
+            left = std::min(left, readout.point.value_or(QPointF(m_x, 0)).x());
+            right = std::max(right, readout.point.value_or(QPointF(m_x, 0)).x());
+        }
+    }
+    return region + QRectF(QPointF(left - 5, m_box.top() - 4), QPointF(right + 5, m_box.bottom())).toAlignedRect();
 }
 
 QString Crosshair::text() const

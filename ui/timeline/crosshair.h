@@ -11,16 +11,22 @@ public:
     Crosshair(const Figure& figure, const analysis::Timeline& timeline, const TimeAxis& axis, Instant time);
 
     void paint(QPainter& painter, const Theme& theme, const QColor& colour) const;
+    /// All that it paints on.
+    QRegion region() const;
     /// All that it shows, a line for each lane.
     QString text() const;
 
 private:
     struct Row {
         QString laneId;
-        double top = 0;
+
         std::vector<Readout> readouts;
+        QRectF box;
+        /// How much of its texts' width it lacks, from 0 to 1.
+        double squeeze = 0;
     };
 
+    void place(Row& row, double top) const;
     void paintRow(QPainter& painter, const Theme& theme, const Row& row) const;
 
     const Figure& m_figure;

@@ -21,18 +21,20 @@ std::vector<PointRun> decimate(const analysis::Series& series, const TimeAxis& a
             runs.emplace_back();
         // Columns are counted from the run's start, so that a line does not shimmer as the view moves.
         const Instant columnEnd((points[first].time.time_since_epoch() / column + 1) * column);
-        size_t lowest = first;
-        size_t highest = first;
-        size_t next = first + 1;
-        for (; next < points.size() && points[next].time < columnEnd; ++next) {
-            lowest = points[next].value < points[lowest].value ? next : lowest;
-            highest = points[next].value > points[highest].value ? next : highest;
-        }
-        runs.back().push_back(points[std::min(lowest, highest)]);
+        size_t reach = 1;
+        while (first + reach < points.size() && points[first + reach].time < columnEnd)
+            reach *= 2;
+        const auto near = points.subspan(first, std::min(reach, points.size() - first));
+        const size_t next =
+            first
+            + size_t(std::ranges::lower_bound(near.subspan(reach / 2), columnEnd, {}, &Point::time) - near.begin());
+        const auto [lowest, highest] = series.extremesOf(points.subspan(first, next - first));
+        runs.back().push_back(*std::min(lowest, highest));
         if (lowest != highest)
-            runs.back().push_back(points[std::max(lowest, highest)]);
+            runs.back().push_back(*std::max(lowest, highest));
         // Where the next point is far, the line must leave from the true last value.
-        if (next - 1 > std::max(lowest, highest) && (next == points.size() || points[next].time >= columnEnd + column))
+        if (&points[next - 1] > std::max(lowest, highest)
+            && (next == points.size() || points[next].time >= columnEnd + column))
             runs.back().push_back(points[next - 1]);
         first = next;
     }

@@ -28,7 +28,7 @@ std::vector<QRectF> drawTimeLabels(const Canvas& canvas, double top)
 bool hasMarks(const Scene& scene)
 {
     const auto& timeline = *scene.timeline;
-    if (scene.isPage)
+    if (scene.isPage && scene.beside == nullptr)
         return !timeline.marksIn(scene.range).empty();
     return !timeline.marks.empty() || (scene.beside != nullptr && !scene.beside->timeline->marks.empty());
 }
@@ -151,12 +151,14 @@ void Figure::drawAxisTag(QPainter& painter, const Theme& theme, double x, const 
     drawLine(painter, tag, text, {font, theme.onColour}, Qt::AlignHCenter, Qt::ElideMiddle);
 }
 
-void Figure::clearUnder(QPainter& painter, const Theme& theme, const QRectF& box) const
+std::vector<QRect> Figure::legendsUnder(const QRect& box) const
 {
+    std::vector<QRect> legends;
     for (const auto& spot : m_hotspots) {
         if (spot.kind == Hotspot::Kind::Legend && spot.box.intersects(box))
-            painter.fillRect(spot.box.adjusted(-1, 0, 1, 0), theme.surface);
+            legends.push_back(spot.box.toAlignedRect());
     }
+    return legends;
 }
 
 } // namespace leaseline::ui

@@ -7,37 +7,53 @@ namespace leaseline::ui {
 namespace {
 
 constexpr double labelHeight = 17;
+/// A narrower gap has no room for hatching.
+constexpr double sliver = 6;
+constexpr size_t mostLabels = 12;
 
 } // namespace
 
 void GapMarks::addGaps(const analysis::Health& health, const QString& prefix)
 {
+    auto& painter = m_canvas.painter;
     const auto& theme = m_canvas.theme;
-    double drawnTo = 0;
-    for (const auto& gap : health.gaps()) {
-        const auto box = m_canvas.boxOf(gap.span, m_plot.top(), m_plot.height());
-        if (!box || box->right() < drawnTo + 0.5)
-            continue;
-        drawnTo = box->right();
+    std::vector<std::pair<const analysis::Gap*, QRectF>> boxes;
+    m_canvas.forEachBox(health.gaps(), &analysis::Gap::span, m_plot.top(), m_plot.height(), 1.5,
+                        [&](const analysis::Gap& gap, const QRectF& box) {
+                            // Slivers that touch are one.
+                            if (!boxes.empty() && box.width() < sliver && box.left() < boxes.back().second.right() + 1
+                                && boxes.back().first->cause == gap.cause)
+                                boxes.back().second |= box;
+                            else
+                                boxes.emplace_back(&gap, box);
+                        });
+
+    const bool isCrowded = boxes.size() > mostLabels;
+    for (size_t index = 0; index < boxes.size(); ++index) {
+        const auto& [gap, box] = boxes[index];
         // What a cluster does not offer is no outage.
-        if (gap.cause == GapCause::NotExposed) {
-            m_labels.push_back({*box, prefix + "not exposed: " + gap.detail});
+        if (gap->cause == GapCause::NotExposed) {
+            m_labels.push_back({box, prefix + "not exposed: " + gap->detail});
             continue;
         }
-        m_canvas.painter.fillRect(*box, withAlpha(theme.hatch, box->width() < 6 ? 0.7F : 0.1F));
-        drawHatch(m_canvas.painter, *box, theme.hatch);
-        m_labels.push_back({*box, prefix + analysis::labelOf(gap), true});
+        const bool isSliver = box.width() < sliver;
+        painter.fillRect(isCrowded ? QRectF(box.toAlignedRect()) : box, withAlpha(theme.hatch, !isSliver   ? 0.1F
+                                                                                               : isCrowded ? 0.3F
+                                                                                                           : 0.7F));
+        if (!isSliver)
+            drawHatch(painter, box, theme.hatch);
+        if (index % (boxes.size() / mostLabels + 1) == 0 || box.width() > m_plot.width() / mostLabels)
+            m_labels.push_back({box, prefix + analysis::labelOf(*gap), true});
     }
 }
 
 void GapMarks::addLulls(const std::vector<analysis::Lull>& lulls)
 {
-    const auto range = m_canvas.axis.range;
-    for (auto lull = std::ranges::lower_bound(lulls, range.from, {}, [](const auto& each) { return each.span.to; });
-         lull != lulls.end() && lull->span.from < range.to; ++lull) {
-        if (const auto box = m_canvas.boxOf(lull->span, m_plot.top(), m_plot.height()); box && box->width() > 20)
-            m_labels.push_back({*box, lull->reason});
-    }
+    m_canvas.forEachBox(lulls, &analysis::Lull::span, m_plot.top(), m_plot.height(), 1.5,
+                        [&](const analysis::Lull& lull, const QRectF& box) {
+                            if (box.width() > 20)
+                                m_labels.push_back({box, lull.reason});
+                        });
 }
 
 void GapMarks::drawLabels()

@@ -13,7 +13,7 @@ namespace {
 using analysis::LeaseTrack;
 using analysis::Timeline;
 
-constexpr double rowHeight = 23;
+constexpr double bandPitch = 23;
 constexpr double bandHeight = 20;
 constexpr size_t mostRows = 8;
 
@@ -93,7 +93,7 @@ void drawSchedulerWithoutLease(const Canvas& canvas, double top)
 
 double LeadershipLane::leastHeight(const Timeline& timeline) const
 {
-    return Canvas::titleHeight + rowHeight * double(std::min(1 + otherLeases(timeline).size(), mostRows)) + 4;
+    return Canvas::titleHeight + bandPitch * double(std::min(1 + otherLeases(timeline).size(), mostRows)) + 4;
 }
 
 void LeadershipLane::paint(const Canvas& canvas, const LaneChoice& /*choice*/, double top, double /*height*/)
@@ -109,12 +109,12 @@ void LeadershipLane::paint(const Canvas& canvas, const LaneChoice& /*choice*/, d
     const auto others = otherLeases(canvas.timeline);
     const size_t shown = others.size() < mostRows ? others.size() : mostRows - 2;
     for (size_t index = 0; index < shown; ++index) {
-        top += rowHeight;
+        top += bandPitch;
         canvas.drawRowLabel(top + bandHeight / 2, analysis::shortLeaseName(others[index]->name));
         drawLease(canvas, *others[index], top);
     }
     if (shown < others.size())
-        drawLine(canvas.painter, {canvas.axis.left, top + rowHeight, canvas.axis.right - canvas.axis.left, bandHeight},
+        drawLine(canvas.painter, {canvas.axis.left, top + bandPitch, canvas.axis.right - canvas.axis.left, bandHeight},
                  counted(qint64(others.size() - shown), "more Lease") + ", whose changes are flagged above",
                  {uiFont(11), canvas.theme.muted});
 }

@@ -12,23 +12,20 @@ constexpr double stripHeight = 10;
 void drawStrip(const Canvas& canvas, const analysis::Health& health, double top)
 {
     const auto& theme = canvas.theme;
-    for (const auto& span : health.good()) {
-        if (const auto box = canvas.boxOf(span, top, stripHeight, 0))
-            canvas.painter.fillRect(*box, withAlpha(theme.green, 0.25F));
-    }
+    // Whole pixels fill several times as fast.
+    const auto fill = [&](const QRectF& box, const QColor& colour) { canvas.painter.fillRect(box.toRect(), colour); };
+    canvas.forEachBox(health.good(), std::identity(), top, stripHeight, 1,
+                      [&](Span, const QRectF& box) { fill(box, withAlpha(theme.green, 0.25F)); });
     const auto font = uiFont(9, QFont::DemiBold);
     for (const auto* gaps : {&canvas.timeline.healthOf(Source::Recorder).gaps(), &health.gaps()}) {
-        for (const auto& gap : *gaps) {
-            const auto box = canvas.boxOf(gap.span, top, stripHeight, 2);
-            if (!box)
-                continue;
-            const bool isCalm = gap.cause == GapCause::NotExposed || gap.cause == GapCause::NotRecording;
-            canvas.painter.fillRect(*box, isCalm ? theme.border : theme.red);
-            const auto label = analysis::labelOf(gap);
-            if (widthOf(label, font) + 6 <= box->width())
-                drawLine(canvas.painter, box->adjusted(4, 0, 0, 0), label,
-                         {font, isCalm ? theme.text : theme.onColour});
-        }
+        canvas.forEachBox(
+            *gaps, &analysis::Gap::span, top, stripHeight, 2, [&](const analysis::Gap& gap, const QRectF& box) {
+                const bool isCalm = gap.cause == GapCause::NotExposed || gap.cause == GapCause::NotRecording;
+                fill(box, isCalm ? theme.border : theme.red);
+                if (box.width() > 30 && widthOf(analysis::labelOf(gap), font) + 6 <= box.width())
+                    drawLine(canvas.painter, box.adjusted(4, 0, 0, 0), analysis::labelOf(gap),
+                             {font, isCalm ? theme.text : theme.onColour});
+            });
     }
 }
 

@@ -60,7 +60,7 @@ TimeAxis SideBySide::axisAt(const QRectF& box, Span range, double x)
     return Figure::axisIn(columnOf(box, x < box.center().x() ? 0 : 1), range);
 }
 
-void SideBySide::paint(QPainter& painter, const QRectF& box, Span range, const Theme& theme)
+void SideBySide::paint(QPainter& painter, const QRectF& box, Span range, const Theme& theme, bool isPage)
 {
     for (size_t side = 0; side < 2; ++side) {
         const auto& run = m_comparison->runs().at(side);
@@ -76,6 +76,7 @@ void SideBySide::paint(QPainter& painter, const QRectF& box, Span range, const T
         const auto other = sceneOf(1 - side, range);
         auto scene = sceneOf(side, range);
         scene.beside = &other;
+        scene.isPage = isPage;
         m_figures.at(side).paint(painter, column.adjusted(0, headingHeight, 0, 0), scene, theme);
     }
     painter.fillRect(QRectF(std::round(box.center().x()) + 2, box.top(), 1, box.height()), theme.border);

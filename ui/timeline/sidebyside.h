@@ -20,7 +20,7 @@ public:
     double leastHeight() const;
     /// The shared axis, in the column that is nearest to `x`.
     static TimeAxis axisAt(const QRectF& box, Span range, double x);
-    void paint(QPainter& painter, const QRectF& box, Span range, const Theme& theme);
+    void paint(QPainter& painter, const QRectF& box, Span range, const Theme& theme, bool isPage = false);
 
 private:
     Scene sceneOf(size_t side, Span range) const;

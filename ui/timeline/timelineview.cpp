@@ -68,14 +68,20 @@ std::optional<Instant> TimelineView::cursorTime() const
 void TimelineView::pinCursor(std::optional<Instant> time)
 {
     m_pinned = time;
+    placeCrosshair();
     viewport()->update();
     emit cursorMoved();
 }
 
 void TimelineView::hoverAt(std::optional<double> x)
 {
-    if (std::exchange(m_mouseX, x) != x)
-        pinCursor(m_pinned);
+    if (std::exchange(m_mouseX, x) == x)
+        return;
+    // Only what the crosshair covered, and what it covers now, is painted again.
+    const auto before = m_crosshair ? m_crosshair->region() : QRegion();
+    placeCrosshair();
+    !before.isEmpty() && m_crosshair ? viewport()->update(before + m_crosshair->region()) : viewport()->update();
+    emit cursorMoved();
 }
 
 void TimelineView::showDropLine(std::optional<double> y)
@@ -93,6 +99,7 @@ void TimelineView::paintEvent(QPaintEvent* /*event*/)
     }
     painter.drawPixmap(0, 0, cached(m_drawn, *viewport(), m_theme.surface, [this](QPainter& target) {
                            m_figure.paint(target, figureBox(), scene(), m_theme, verticalScrollBar()->value());
+                           placeCrosshair();
                        }));
     drawSelection(painter);
 
@@ -100,16 +107,21 @@ void TimelineView::paintEvent(QPaintEvent* /*event*/)
     const auto time = cursorTime();
     if (m_pinned && m_pinned != time && m_range.shown().contains(*m_pinned))
         painter.fillRect(QRectF(std::round(axis().x(*m_pinned)), box.top(), 1, box.height()), m_theme.blue);
-    QString description;
-    if (time && m_range.shown().contains(*time)) {
-        const Crosshair crosshair(m_figure, *m_timeline, axis(), *time);
-        crosshair.paint(painter, m_theme, time == m_pinned ? m_theme.blue : m_theme.muted);
-        description = crosshair.text();
-    }
-    if (description != accessibleDescription())
-        setAccessibleDescription(description);
+    if (m_crosshair)
+        m_crosshair->paint(painter, m_theme, time == m_pinned ? m_theme.blue : m_theme.muted);
     if (m_dropLine)
         painter.fillRect(QRectF(box.left(), *m_dropLine - 2, box.width(), 2), m_theme.blue);
+}
+
+/// It reads the figure as it was last painted.
+void TimelineView::placeCrosshair()
+{
+    m_crosshair.reset();
+    if (m_timeline == nullptr || m_drawn.isNull())
+        return;
+    if (const auto time = cursorTime(); time && m_range.shown().contains(*time))
+        m_crosshair.emplace(m_figure, *m_timeline, axis(), *time);
+    setAccessibleDescription(m_crosshair ? m_crosshair->text() : QString());
 }
 
 void TimelineView::drawSelection(QPainter& painter) const
@@ -160,6 +172,7 @@ QRectF TimelineView::figureBox() const
 void TimelineView::redraw()
 {
     m_drawn = {};
+    m_crosshair.reset();
     const double hidden = m_timeline != nullptr ? m_figure.leastHeight(scene()) - figureBox().height() : 0;
     verticalScrollBar()->setRange(0, int(std::ceil(std::max(0.0, hidden))));
     verticalScrollBar()->setPageStep(viewport()->height());

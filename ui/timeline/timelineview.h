@@ -47,6 +47,7 @@ private:
     Scene scene() const { return {m_timeline, m_range.shown()}; }
     QRectF figureBox() const;
     void redraw();
+    void placeCrosshair();
     void drawSelection(QPainter& painter) const;
     void drawMessage(QPainter& painter) const;
 
@@ -58,6 +59,7 @@ private:
     const analysis::Timeline* m_timeline = nullptr;
     /// The figure as last drawn, so that moving the crosshair draws no lane.
     QPixmap m_drawn;
+    std::optional<Crosshair> m_crosshair;
     std::optional<double> m_mouseX;
     std::optional<Instant> m_pinned;
     std::optional<double> m_dropLine;

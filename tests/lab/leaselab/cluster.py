@@ -99,11 +99,12 @@ class Cluster:
         relay.silent = True
         process.command = programs.scheduler(self.plan, host).command
 
-    async def add_workers(self, count: int, prefix: str, system: str) -> None:
+    async def add_workers(self, count: int, prefix: str, system: str, realistic: bool = False) -> None:
         first = 1 + sum(name.startswith(f"{prefix}-") for name in self.metrics_server.nodes)
         names = [f"{prefix}-{number}" for number in range(first, first + count)]
-        await asyncio.gather(*(self.api.create("/api/v1/nodes", objects.worker_node(self.plan, name, system))
-                               for name in names))
+        nodes = (objects.worker_node(self.plan, name, system) for name in names)
+        await asyncio.gather(*(self.api.create("/api/v1/nodes", objects.make_realistic(node) if realistic else node)
+                               for node in nodes))
         self.metrics_server.nodes += names
 
     async def wait_for(self, what: str, condition: Callable[[], Awaitable[bool]],

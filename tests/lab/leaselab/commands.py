@@ -56,7 +56,7 @@ async def wait_leader(cluster: Cluster, options: Namespace) -> str:
 
 
 async def nodes(cluster: Cluster, options: Namespace) -> str:
-    await cluster.add_workers(options.count, "win" if options.os == "windows" else "w", options.os)
+    await cluster.add_workers(options.count, "win" if options.os == "windows" else "w", options.os, options.realistic)
     return f"created {options.count} nodes"
 
 
@@ -74,6 +74,8 @@ async def pods(cluster: Cluster, options: Namespace) -> str:
             await asyncio.sleep(max(0.0, start + number / options.rate - time.monotonic()))
         pod = objects.load_pod(f"load-{batch}-{number}", fits=not options.unfit, gated=options.gated,
                                scheduler=options.scheduler_name)
+        if options.bound:
+            pod["spec"]["nodeName"] = cluster.metrics_server.nodes[-1 - number % len(cluster.metrics_server.nodes)]
         requests.append(asyncio.create_task(cluster.api.create("/api/v1/namespaces/default/pods", pod)))
     failures = [result for result in await asyncio.gather(*requests, return_exceptions=True)
                 if isinstance(result, BaseException)]

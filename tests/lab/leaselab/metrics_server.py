@@ -1,5 +1,6 @@
 """Stands in for metrics-server, behind the real aggregator."""
 
+import random
 import time
 import zlib
 from collections.abc import Iterable
@@ -8,7 +9,8 @@ from urllib.parse import quote
 from aiohttp import web
 
 from .api import Api, Json
-from .objects import timestamp
+from .objects import random
+import timestamp
 from .process import Process
 
 PATH = "/apis/metrics.k8s.io/v1beta1"
@@ -17,7 +19,7 @@ _MIB = 1 << 20
 
 
 class MetricsServer:
-    """A control-plane node reports what the lab's processes on that host really use; a worker, a constant."""
+    """A control-plane node reports what the lab's processes on that host really use; a worker, a level that wavers."""
 
     def __init__(self, api: Api, processes: Iterable[Process]) -> None:
         self._api = api
@@ -70,7 +72,7 @@ class MetricsServer:
 
     def _node(self, name: str) -> Json:
         spread = zlib.crc32(name.encode()) % 1000
-        cores, memory = self._hosts.get(name, (0.5 + spread / 250, (2048 + 4 * spread) * _MIB))
+        cores, memory = self._hosts.get(name, (0.5 + spread / 250 + random.random() / 5, (2048 + 4 * spread) * _MIB))
         cpu = "0" if self.mode == "zero-cpu" and name in self.affected else f"{round(cores * 1e9)}n"
         return {"metadata": {"name": name}, "timestamp": timestamp(), "window": "15s",
                 "usage": {"cpu": cpu, "memory": f"{memory // 1024}Ki"}}

@@ -1,5 +1,7 @@
 """The API objects that the lab creates."""
 
+import hashlib
+import random
 from datetime import datetime, timezone
 
 from .api import Json
@@ -25,6 +27,20 @@ def worker_node(plan: Plan, name: str, system: str) -> Json:
         "status": {"capacity": room, "allocatable": room, "conditions": [ready_condition(True)],
                    "nodeInfo": {"operatingSystem": system, "kubeletVersion": f"v{plan.binaries.version}"}},
     }
+
+
+def make_realistic(node: Json) -> Json:
+    """Brings a node to the 10 KB that a kubelet's report has, most of it the list of images."""
+    name = node["metadata"]["name"]
+    node["metadata"]["labels"].update({f"example.test/label-{number}": f"value-{number}" for number in range(12)})
+    node["status"]["conditions"] += [
+        {**ready_condition(True), "type": kind, "status": "False", "reason": f"KubeletHasNo{kind}"}
+        for kind in ("MemoryPressure", "DiskPressure", "PIDPressure")]
+    images = [f"example.test/team-{number}/service" for number in random.Random(name).sample(range(200), 40)]
+    node["status"]["images"] = [
+        {"names": [f"{image}@sha256:{hashlib.sha256(image.encode()).hexdigest()}", f"{image}:v1.2.3"],
+         "sizeBytes": 100_000_000} for image in images]
+    return node
 
 
 def control_plane_node(plan: Plan, host: str) -> Json:

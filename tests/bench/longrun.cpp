@@ -1,0 +1,120 @@
+#include "tests/bench/longrun.h"
+
+#include "model/base/overloaded.h"
+#include "model/metrics/processindex.h"
+#include "model/recording/reader.h"
+#include "model/recording/writer.h"
+
+namespace leaseline::bench {
+
+namespace {
+
+/// In the demo, cp-2 leads here and all three answer.
+constexpr Span calm{Instant(124s), Instant(164s)};
+const char* const calmLeader = "cp-2";
+
+Observations readDemo()
+{
+    const auto reader = recording::Reader::open(LEASELINE_SOURCE_DIR "/resources/demo.leaseline");
+    Observations all;
+    for (auto more = (*reader)->read(); !more->empty(); more = (*reader)->read())
+        std::ranges::move(*more, std::back_inserter(all));
+    return all;
+}
+
+/// By how much each scheduler's values rise in one repeat. Gauges don't.
+std::map<QString, std::vector<double>> risesIn(const Observations& demo)
+{
+    std::map<QString, std::pair<metrics::Scrape, metrics::Scrape>> ends;
+    for (const auto& observation : demo) {
+        if (const auto* scraped = std::get_if<SchedulerScraped>(&observation.fact);
+            scraped != nullptr && observation.time < calm.to)
+            (observation.time < calm.from ? ends[scraped->name].first : ends[scraped->name].second) = scraped->scrape;
+    }
+    std::map<QString, std::vector<double>> rises;
+    for (const auto& [name, scrapes] : ends) {
+        if (*scrapes.first.layout != *scrapes.second.layout)
+            qFatal("%s's series change in the demo's calm part. Choose another.", qPrintable(name));
+        const metrics::ProcessIndex index(scrapes.first.layout);
+        rises[name].resize(index.layout->size());
+        for (const auto* places : {&index.counters, &index.sums}) {
+            for (const size_t place : *places)
+                rises[name][place] = scrapes.second.values[place] - scrapes.first.values[place];
+        }
+    }
+    return rises;
+}
+
+void shift(Fact& fact, Duration by, const std::map<QString, std::vector<double>>& rises)
+{
+    std::visit(Overloaded{
+                   [&](ApiProbed& probe) { probe.started += by; },
+                   [&](UsageSampled& sample) { sample.started += by; },
+                   [&](LeasesSeen& seen) {
+                       for (auto& lease : seen.leases)
+                           *lease.renewTime += by;
+                   },
+                   [&](SchedulerScraped& scraped) {
+                       scraped.started += by;
+                       *scraped.date += by;
+                       const auto& rise = rises.at(scraped.name);
+                       for (size_t place = 0; place < rise.size(); ++place)
+                           scraped.scrape.values[place] += double(by / calm.length()) * rise[place];
+                   },
+                   [&](PodsCounted& counted) {
+                       counted.from += by;
+                       for (auto& scheduler : counted.schedulers) {
+                           for (auto& burst : scheduler.binds)
+                               burst = {burst.first + by, burst.last + by, burst.count};
+                       }
+                   },
+                   [](auto&) {},
+               },
+               fact);
+}
+
+} // namespace
+
+void writeLongRun(const QString& path, Duration length, int gaps)
+{
+    auto demo = readDemo();
+    const auto rises = risesIn(demo);
+    std::erase_if(demo, [](const Observation& each) { return each.time >= calm.to; });
+    std::get<RunStarted>(demo.front().fact).usageInterval = 15s;
+    const auto writer = recording::Writer::create(path);
+    qint64 sequence = 0;
+    Instant nextUsage;
+    Instant nextGap(gaps > 0 ? length / (gaps + 1) : length);
+    Instant spike(length / 2);
+    for (Duration by = 0s; calm.from + by < Instant(length); by += calm.length()) {
+        for (const auto& original : demo) {
+            if ((by > 0s && original.time < calm.from) || original.time + by > Instant(length))
+                continue;
+            Observation observation{0, original.time + by, original.wall + by, original.fact};
+            if (by > 0s)
+                shift(observation.fact, by, rises);
+            // The demo asks metrics-server three times as often as the default.
+            if (std::holds_alternative<UsageSampled>(observation.fact) && observation.time < nextUsage)
+                continue;
+            if (std::holds_alternative<UsageSampled>(observation.fact))
+                nextUsage = observation.time + 14s;
+            if (const Target leader{Source::Scheduler, calmLeader};
+                targetOf(observation.fact) == leader && observation.time > nextGap) {
+                observation.fact = SourceFailed{leader, GapCause::Timeout, "no answer in time", {}, observation.time};
+                nextGap += length / (gaps + 1);
+            }
+            if (auto* counted = std::get_if<PodsCounted>(&observation.fact);
+                counted != nullptr && observation.time > spike) {
+                counted->peak = counted->schedulers.at(0).backlog.waiting = 5000;
+                spike = stillOpen;
+            }
+            observation.sequence = ++sequence;
+            (*writer)->append(observation);
+        }
+    }
+    (*writer)->append({++sequence, Instant(length), demo.front().wall + length, RunEnded{}});
+    if (const auto error = (*writer)->flush())
+        qFatal("%s", qPrintable(error->message));
+}
+
+} // namespace leaseline::bench

@@ -1,0 +1,72 @@
+#include "tests/bench/measure.h"
+
+#include "tests/support/suite.h"
+
+#include <QDir>
+#include <QElapsedTimer>
+#include <QRegularExpression>
+
+#include <ctime>
+#include <malloc.h>
+#include <numeric>
+
+namespace leaseline::bench {
+
+void tell(const QString& name, double value, const char* unit)
+{
+    std::printf("%-72s %9.4g %s\n", qPrintable(name), value, unit);
+    std::fflush(stdout);
+}
+
+void tellAtMost(const QString& name, double value, const char* unit, double target)
+{
+    tell(name, value,
+         qPrintable(
+             QString("%1  (at most %2: %3)").arg(unit, QString::number(target), value <= target ? "met" : "MISSED")));
+    if (!(value <= target))
+        QTest::qFail(qPrintable(name + " misses its target"), __FILE__, __LINE__);
+}
+
+double millisecondsOf(const std::function<void()>& work)
+{
+    QElapsedTimer timer;
+    timer.start();
+    work();
+    return double(timer.nsecsElapsed()) / 1e6;
+}
+
+double meanOf(const std::vector<double>& values)
+{
+    return std::accumulate(values.begin(), values.end(), 0.0) / double(values.size());
+}
+
+ProcessUse useOf(qint64 pid)
+{
+    const QDir folder(QString("/proc/%1").arg(pid));
+    const QString status = test::readFile(folder.filePath("status"));
+    const auto field = [&](const QString& name) {
+        return QRegularExpression(name + ":\\s*(\\d+)").match(status).captured(1).toInt();
+    };
+    clockid_t clock = 0;
+    timespec used{};
+    if (clock_getcpuclockid(pid_t(pid), &clock) != 0 || clock_gettime(clock, &used) != 0)
+        qFatal("Process %lld is gone", pid);
+    const auto descriptors = QDir(folder.filePath("fd")).entryInfoList(QDir::System | QDir::Files);
+    return {double(used.tv_sec) + double(used.tv_nsec) / 1e9, field("VmRSS") / 1024.0, field("VmHWM") / 1024.0,
+            field("Threads"), int(std::ranges::count_if(descriptors, [](const QFileInfo& each) {
+                return each.symLinkTarget().contains("socket:");
+            }))};
+}
+
+ProcessUse ownUse()
+{
+    return useOf(QCoreApplication::applicationPid());
+}
+
+double heapMegabytes()
+{
+    const auto heap = mallinfo2();
+    return double(heap.uordblks + heap.hblkhd) / 1e6;
+}
+
+} // namespace leaseline::bench

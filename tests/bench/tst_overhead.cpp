@@ -1,0 +1,118 @@
+#include "tests/bench/measure.h"
+#include "tests/support/lab.h"
+#include "tests/support/relay.h"
+
+#include <csignal>
+
+using namespace leaseline;
+using namespace leaseline::bench;
+using namespace leaseline::test;
+
+/// What `record` costs the workstation and the cluster, on the lab at 30 pods a second.
+class OverheadBench : public QObject {
+    Q_OBJECT
+
+    /// The API server's count of the requests that only read, and of the lists among them.
+    static std::pair<double, double> readsOf(const Lab& lab)
+    {
+        static const QRegularExpression line(
+            "apiserver_request_total\\{.*resource=\"(\\w*)\",scope.*verb=\"(GET|LIST|WATCH|CONNECT)\".* (\\S+)");
+        std::pair<double, double> reads;
+        for (const auto& match : line.globalMatch(lab.run({"kubectl", "get", "--raw", "/metrics"}))) {
+            const bool isWatched = match.captured(2) == u"LIST" && !match.captured(1).isEmpty()
+                                   && !match.captured().contains("metrics.k8s.io");
+            reads.first += match.captured(3).toDouble();
+            reads.second +=
+                isWatched && QString("pods nodes leases horizontalpodautoscalers").contains(match.captured(1))
+                    ? match.captured(3).toDouble()
+                    : 0;
+        }
+        return reads;
+    }
+
+private slots:
+    void besidePrometheus()
+    {
+        const Lab lab;
+        REQUIRE_LAB(lab);
+        lab.run({"prometheus"});
+        const QStringList record{"record", "--kubeconfig", lab.kubeconfig(), "--output"};
+        Leaseline whole(record + QStringList(lab.scratch("whole")));
+        Leaseline light(record + QStringList{lab.scratch("light"), "--no-pod-watch"});
+        QVERIFY(whole.waitForError("Recording") && light.waitForError("Recording"));
+        const qint64 prometheus = lab.json({"status"}).value("pids")["prometheus"].toInteger();
+
+        const std::array before{useOf(prometheus), useOf(whole.pid()), useOf(light.pid())};
+        lab.run({"pods", "1800", "--rate", "30"});
+        const std::array after{useOf(prometheus), useOf(whole.pid()), useOf(light.pid())};
+        const auto cpuOf = [&](size_t index) { return after.at(index).cpuSeconds - before.at(index).cpuSeconds; };
+        tell("Prometheus: CPU in 60 s", cpuOf(0), "s");
+        tell("record: CPU in 60 s", cpuOf(1), "s");
+        tellAtMost("record: CPU, against Prometheus", cpuOf(1) / cpuOf(0), "x", 1);
+        tellAtMost("record --no-pod-watch: CPU, against Prometheus", cpuOf(2) / cpuOf(0), "x", 0.5);
+        tell("Prometheus: resident", after[0].residentMebibytes, "MiB");
+        tell("record: resident", after[1].residentMebibytes, "MiB");
+        tellAtMost("record: resident, against Prometheus", after[1].residentMebibytes / after[0].residentMebibytes, "x",
+                   0.75);
+
+        whole.signal(SIGINT);
+        QCOMPARE(whole.wait(), 0);
+        QCOMPARE(summaryOf(lab.scratch("whole")).value("coverage")["scheduler"], 1);
+        tellAtMost("a recording, an hour: 60 times this file", 60e-6 * double(QFileInfo(lab.scratch("whole")).size()),
+                   "MB", 5);
+    }
+
+    void onTheCluster()
+    {
+        const Lab lab;
+        REQUIRE_LAB(lab);
+        const auto status = lab.json({"status"});
+        const QUrl server(status["server"].toString());
+        const Relay relay(Relay::Kind::Plain, server, QHostAddress(server.host()));
+        auto relayed = server;
+        relayed.setPort(relay.port());
+        const auto kubeconfig = writeFile(lab.scratch("relayed"),
+                                          readFile(lab.kubeconfig()).replace(server.toEncoded(), relayed.toEncoded()));
+        lab.run({"pods", "150", "--rate", "30"});
+
+        // Without, with, with, without: a drift then cancels out. Each of these is a second's mean, with less without.
+        constexpr double seconds = 20;
+        std::map<QString, double> added;
+        double lists = 0;
+        double bytes = 0;
+        for (const int phase : {0, 1, 2, 3}) {
+            std::optional<Leaseline> recorder;
+            if (phase == 1 || phase == 2)
+                QVERIFY(recorder
+                            .emplace(QStringList{"record", "--kubeconfig", kubeconfig, "--output",
+                                                 lab.scratch(QString::number(phase))})
+                            .waitForError("Recording"));
+            const auto count = [&](double sign) {
+                const double weight = sign * (recorder ? 1 : -1) / (2 * seconds);
+                for (const char* name : {"api-server", "cp-1"}) {
+                    const double percent = 100 * useOf(status["pids"][name].toInteger()).cpuSeconds;
+                    added[name] += weight * percent;
+                    added[name + QString(" alone")] += recorder ? 0 : -weight * percent;
+                }
+                bytes += sign * double(relay.bytesPassed()) / (2 * seconds);
+            };
+            const auto readsBefore = readsOf(lab);
+            count(-1);
+            lab.run({"pods", "600", "--rate", "30"});
+            count(1);
+            const auto readsAfter = readsOf(lab);
+            added["reads"] += (recorder ? 1 : -1) * (readsAfter.first - readsBefore.first) / (2 * seconds);
+            lists += recorder ? readsAfter.second - readsBefore.second : 0;
+        }
+        tell("added requests to the API server", added["reads"], "a second");
+        tell("bytes to and from it, scrapes included", bytes / 1000, "kB a second");
+        for (const auto& [name, title] : {std::pair("api-server", "the API server"), {"cp-1", "the leader"}}) {
+            tell(title + QString(": CPU without Leaseline"), added[name + QString(" alone")], "% of a core");
+            tell(title + QString(": added CPU"), added[name], "% of a core");
+        }
+        tellAtMost("lists of what is watched, after the first", lists, "", 0);
+    }
+};
+
+LEASELINE_SUITE(OverheadBench)
+#include "tst_overhead.moc"

@@ -1,0 +1,101 @@
+#include "model/recording/database.h"
+#include "tests/bench/measure.h"
+#include "tests/support/lab.h"
+#include "tests/support/window.h"
+#include "ui/panels/nodesmodel.h"
+
+#include <QLineEdit>
+#include <QSqlQuery>
+#include <QTableView>
+
+using namespace leaseline;
+using namespace leaseline::bench;
+using namespace leaseline::test;
+
+/// The window on the real API server, with 5,000 nodes of 10 KB and 50,000 waiting pods beside 100,000 bound ones.
+class ScaleBench : public QObject {
+    Q_OBJECT
+
+private slots:
+    void run()
+    {
+        const Lab lab({"--nodes", "0", "--schedulers", "1", "--minutes", "30"});
+        REQUIRE_LAB(lab);
+        lab.run({"nodes", "5000", "--realistic"});
+        for (int batch = 0; batch < 10; ++batch) {
+            lab.run({"pods", "10000", "--bound"});
+            lab.run({"pods", "5000", "--scheduler-name", "absent"});
+        }
+        QTest::qWait(10000);
+
+        const auto kubectl = lab.json({"status"}).value("kubectl").toString();
+        const auto listed = lab.scratch("nodes.json");
+        int status = 0;
+        const double kubectlSeconds =
+            millisecondsOf([&] {
+                status = Program("sh", {"-c", "\"$0\" --kubeconfig \"$1\" get nodes -o json >\"$2\"", kubectl,
+                                        lab.kubeconfig(), listed})
+                             .wait();
+            })
+            / 1000;
+        QCOMPARE(status, 0);
+        tell("a node as the API server sends it",
+             double(lab.run({"kubectl", "get", "--raw", "/api/v1/nodes/w-1"}).size()) / 1000, "kB");
+        tell("kubectl get nodes -o json", kubectlSeconds, "s");
+
+        Window shown({.kubeconfig = lab.kubeconfig()});
+        QTest::qWait(300);
+        // A timer that should fire every millisecond shows how long the thread was held up, by its own work or by
+        // others'.
+        double longestStall = 0;
+        QElapsedTimer sinceTick;
+        QTimer ticks;
+        ticks.setTimerType(Qt::PreciseTimer);
+        connect(&ticks, &QTimer::timeout, [&] { longestStall = std::max(longestStall, double(sinceTick.restart())); });
+        const auto wait = [](Duration length) {
+            QEventLoop loop;
+            QTimer::singleShot(toTimeout(length), &loop, &QEventLoop::quit);
+            loop.exec();
+        };
+        sinceTick.start();
+        ticks.start(1ms);
+        const double firstSight = millisecondsOf([&] {
+            shown.session.connectTo();
+            for (int look = 0; look < 6000 && !shown.find("Nodes ready")->accessibleDescription().contains("5,001");
+                 ++look)
+                wait(10ms);
+        });
+        tellAtMost("nodes on screen", firstSight / 1000, "s", kubectlSeconds);
+        wait(15s);
+        QVERIFY(shown.says("Pending pods", "50,000"));
+        tellAtMost("the GUI thread's longest stall, connecting", std::exchange(longestStall, 0), "ms", 49);
+
+        // Under load, with the table of nodes open, sorted each way, filtered and following the mouse.
+        const auto load = lab.start({"pods", "3450", "--rate", "30"});
+        shown.dashboard().side().showTab(ui::SidePanel::Nodes);
+        for (int step = 0; step < 200; ++step) {
+            wait(100ms);
+            if (step % 20 == 0)
+                shown.find<QTableView>("Node table")
+                    ->sortByColumn(step / 20 % ui::NodesModel::ColumnCount, Qt::DescendingOrder);
+            else if (step % 20 == 10)
+                shown.find<QLineEdit>("Filter nodes")->setText(step % 40 == 10 ? "w-1" : "");
+            else
+                shown.hover({150 + step, 300});
+        }
+        wait(95s);
+        tellAtMost("the GUI thread's longest stall, in use", longestStall, "ms", 49);
+        tellAtMost("the window's peak resident memory", ownUse().peakMebibytes, "MiB", 250);
+
+        // The second minute's chunk, which holds no list.
+        recording::Database file(shown.session.feed()->path());
+        double minute = 0;
+        file.run("SELECT length(data) FROM chunks WHERE sealed ORDER BY last LIMIT 1 OFFSET 1", {},
+                 [&](const QSqlQuery& row) { minute = row.value(0).toDouble(); });
+        QVERIFY(minute > 0);
+        tellAtMost("a recording, an hour: 60 times its second minute", 60e-6 * minute, "MB", 20);
+    }
+};
+
+LEASELINE_SUITE(ScaleBench)
+#include "tst_scale.moc"

@@ -1,0 +1,78 @@
+#include "tests/bench/measure.h"
+#include "tests/support/program.h"
+#include "tests/support/suite.h"
+#include "tests/support/window.h"
+
+#include <QApplication>
+
+using namespace leaseline;
+using namespace leaseline::bench;
+using namespace leaseline::test;
+
+/// The live window through an hour's scrapes, failovers and reconnects, fifty times as fast.
+class SoakBench : public QObject {
+    Q_OBJECT
+
+    int m_paints = 0;
+
+    bool eventFilter(QObject* /*watched*/, QEvent* event) override
+    {
+        m_paints += event->type() == QEvent::Paint ? 1 : 0;
+        return false;
+    }
+
+    /// Over two seconds, since connections come and go: the fewest threads, the most sockets, and the smallest heap.
+    static std::pair<ProcessUse, double> settledUse()
+    {
+        auto least = ownUse();
+        double heap = heapMegabytes();
+        for (int look = 0; look < 20; ++look) {
+            QTest::qWait(100);
+            least.threads = std::min(least.threads, ownUse().threads);
+            least.sockets = std::max(look == 0 ? 0 : least.sockets, ownUse().sockets);
+            heap = std::min(heap, heapMegabytes());
+        }
+        return {least, heap};
+    }
+
+private slots:
+    void run()
+    {
+        Program cluster(QCoreApplication::applicationFilePath(), {"restless", "-o", "/dev/null,txt"});
+        const auto places = cluster.firstLine().simplified().split(' ');
+        QCOMPARE(places.size(), 3);
+        Window shown(
+            {.kubeconfig = places[0],
+             .settings = {.interval = 20ms,
+                          .usageInterval = 300ms,
+                          .schedulerUrls = {{"cp-1", places[1] + "/metrics"}, {"cp-2", places[2] + "/metrics"}}}});
+        shown.session.connectTo();
+        QVERIFY(shown.says("Scheduler leader", "cp-"));
+        const auto& timeline = shown.session.feed()->timeline();
+        QVERIFY(eventually([&] { return timeline.changes.size() >= 2; }, 60));
+
+        const auto [before, heapBefore] = settledUse();
+        const auto intervals = timeline.pods.size();
+        QVERIFY(eventually([&] { return timeline.pods.size() >= intervals + 3500; }, 150));
+        const auto [after, heapAfter] = settledUse();
+        tell("changes of leader", double(timeline.changes.size()), "");
+        tellAtMost("threads afterwards", after.threads, "", before.threads);
+        tellAtMost("sockets afterwards", after.sockets, "", before.sockets);
+        tellAtMost("memory grown in the hour",
+                   (heapAfter - heapBefore) * 3600 / double(timeline.pods.size() - intervals), "MB", 5);
+
+        qApp->installEventFilter(this);
+        QTest::qWait(3000);
+        tell("widgets painted in 3 s, shown", std::exchange(m_paints, 0), "");
+        shown.window.showMinimized();
+        QTest::qWait(600);
+        m_paints = 0;
+        QTest::qWait(3000);
+        tellAtMost("widgets painted in 3 s, minimised", m_paints, "", 0);
+        cluster.closeInput();
+        QCOMPARE(cluster.wait(), 0);
+    }
+};
+
+LEASELINE_SUITE(SoakBench)
+#include "tst_soak.moc"

@@ -1,0 +1,84 @@
+#include "tests/bench/measure.h"
+#include "tests/support/fakecluster.h"
+#include "tests/support/suite.h"
+
+using namespace leaseline;
+using namespace leaseline::bench;
+using namespace leaseline::test;
+
+/// 5,000 events a second on the pod watch, which no API server on a small machine can make: 2,500 pods of 2 KB that
+/// are created, and bound a tenth of a second later.
+class StreamBench : public QObject {
+    Q_OBJECT
+
+private slots:
+    void run()
+    {
+        constexpr qint64 podRate = 2500;
+        constexpr qint64 total = 30 * podRate;
+        FakeCluster cluster;
+        Call watch;
+        cluster.on("/api/v1/pods", [&](const Call& call) {
+            if (!call.isWatch()) {
+                call.answer(200, "{\"kind\":\"PodList\",\"items\":[]}");
+                return;
+            }
+            watch = call;
+            watch.beginStream();
+        });
+        const Run run(cluster.access(), {});
+        QVERIFY(eventually([&] { return watch.isOpen(); }));
+
+        QJsonObject labels;
+        for (int label = 0; label < 40; ++label)
+            labels[QString("example.test/label-%1").arg(label)] = "a value of ordinary length";
+        const auto rest = QJsonDocument(labels).toJson(QJsonDocument::Compact);
+        const auto event = [&](const char* type, qint64 pod) -> QByteArray {
+            return "{\"type\":\"" + QByteArray(type) + "\",\"object\":{\"metadata\":{\"uid\":\""
+                   + QByteArray::number(pod) + "\",\"resourceVersion\":\"7\",\"labels\":" + rest + "}}}\n";
+        };
+
+        // When each pod was sent.
+        std::vector<Instant> sent;
+        qint64 bound = 0;
+        const Instant start = run.now();
+        const double cpuBefore = ownUse().cpuSeconds;
+        QTimer sender;
+        connect(&sender, &QTimer::timeout, [&] {
+            const auto due = qint64(toSeconds(run.now() - start) * podRate);
+            QByteArray bytes;
+            for (; std::ssize(sent) < std::min(due, total); sent.push_back(run.now()))
+                bytes += event("ADDED", std::ssize(sent));
+            for (; bound < std::min(due - podRate / 10, total); ++bound)
+                bytes += event("DELETED", bound);
+            if (!bytes.isEmpty())
+                watch.stream(bytes);
+        });
+        sender.start(5ms);
+        QEventLoop loop;
+        QTimer::singleShot(33s, &loop, &QEventLoop::quit);
+        loop.exec();
+
+        // The lag at an interval's end is the age of the oldest pod that was sent, and not yet counted.
+        std::vector<double> lags;
+        size_t counted = 0;
+        for (const auto& interval : run.timeline().pods) {
+            for (const auto& scheduler : interval.counts.schedulers)
+                counted += size_t(scheduler.created);
+            if (counted > 0 && counted < sent.size())
+                lags.push_back(1000 * std::max(0.0, toSeconds(interval.span.to - sent[counted])));
+        }
+        QVERIFY(lags.size() > 25);
+        tellAtMost(
+            "of 150,000 events, not counted",
+            std::abs(double(2 * total) - double(counted) - run.summary().value("scheduling")["podsBound"].toDouble()),
+            "", 0);
+        tell("lag, mean of the first 10 s", meanOf({lags.begin(), lags.begin() + 10}), "ms");
+        tellAtMost("lag, mean of the last 10 s", meanOf({lags.end() - 10, lags.end()}), "ms",
+                   meanOf({lags.begin(), lags.begin() + 10}) + 10);
+        tell("CPU, the sender's included", 100 * (ownUse().cpuSeconds - cpuBefore) / 30, "% of a core");
+    }
+};
+
+LEASELINE_SUITE(StreamBench)
+#include "tst_stream.moc"
