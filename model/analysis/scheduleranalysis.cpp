@@ -84,7 +84,7 @@ void SchedulerAnalysis::noteState(const SchedulerScraped& scraped, Replica& repl
     state.seen = time;
     state.processStarted = step.started;
     state.hasScheduled =
-        !index.attemptLatency.merged(values).isEmpty() || index.attempts.sum(values, QStringLiteral("scheduled")) > 0;
+        index.attempts.sum(values, QStringLiteral("scheduled")) > 0 || !index.attemptLatency.merged(values).isEmpty();
     state.absentMetrics = index.absentCoreMetrics();
     if (step.restartedAfter) {
         state.restart = {std::max(*step.restartedAfter, step.started.value_or(Instant())), time};

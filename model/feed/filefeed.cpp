@@ -4,6 +4,8 @@
 
 #include <QTimer>
 
+#include <future>
+
 namespace leaseline::feed {
 
 namespace {
@@ -18,14 +20,20 @@ std::optional<Error> readAll(recording::Reader& reader, analysis::Analyzer& anal
     const auto marks = recording::MarkStore(reader.path()).read();
     if (marks)
         analyzer.setMarks(*marks);
+    // Decoding and analysis take about as long as each other, so one batch is analysed while the next is read.
+    std::future<void> analysing;
     while (goOn()) {
-        const auto observations = reader.read();
+        auto observations = reader.read();
+        if (analysing.valid())
+            analysing.get();
         if (!observations)
             return observations.error();
         if (observations->empty())
             break;
-        for (const auto& observation : *observations)
-            analyzer.add(observation);
+        analysing = std::async(std::launch::async, [&analyzer, batch = std::move(*observations)] {
+            for (const auto& observation : batch)
+                analyzer.add(observation);
+        });
     }
     return marks ? std::nullopt : std::optional(marks.error());
 }

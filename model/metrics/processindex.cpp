@@ -13,6 +13,14 @@ namespace {
 /// A lane can't show more lines, and a label from a cluster can have any number of values.
 constexpr size_t groupsLimit = 64;
 
+std::optional<double> totalOf(const std::vector<size_t>& places, Values values)
+{
+    double total = 0;
+    for (const size_t place : places)
+        total += values[place];
+    return std::isfinite(total) ? std::optional(total) : std::nullopt;
+}
+
 } // namespace
 
 Places::Places(const Layout& layout, std::initializer_list<std::string_view> names, const char* label)
@@ -34,8 +42,8 @@ std::map<QString, double> Places::sums(Values values) const
 {
     std::map<QString, double> all;
     for (const auto& [group, places] : m_groups) {
-        if (const auto total = sum(values, group))
-            all[group] = *total;
+        if (const auto total = totalOf(places, values))
+            all.emplace_hint(all.end(), group, *total);
     }
     return all;
 }
@@ -43,12 +51,7 @@ std::map<QString, double> Places::sums(Values values) const
 std::optional<double> Places::sum(Values values, const QString& group) const
 {
     const auto found = m_groups.find(group);
-    if (found == m_groups.end())
-        return std::nullopt;
-    double total = 0;
-    for (const size_t place : found->second)
-        total += values[place];
-    return std::isfinite(total) ? std::optional(total) : std::nullopt;
+    return found != m_groups.end() ? totalOf(found->second, values) : std::nullopt;
 }
 
 BucketPlaces::BucketPlaces(const Layout& layout, std::span<const std::string_view> families,
@@ -80,10 +83,13 @@ Histogram BucketPlaces::merged(Values values) const
     Histogram all;
     std::vector<Histogram::CumulativeBucket> buckets;
     for (const auto& places : m_series) {
+        if (values[places.back().second] == 0)
+            continue;
         buckets.clear();
+        buckets.reserve(places.size());
         for (const auto& [upperBound, place] : places)
             buckets.push_back({upperBound, values[place]});
-        all += Histogram::fromCumulative(buckets);
+        all.isEmpty() ? all = Histogram::fromCumulative(buckets) : all += Histogram::fromCumulative(buckets);
     }
     return all;
 }

@@ -27,6 +27,11 @@ private:
 
 class ChunkDecoder {
 public:
+    struct KnownLayout {
+        std::shared_ptr<const metrics::Layout> layout;
+        QByteArray bytes;
+    };
+
     /// Takes the next whole observations of the chunk.
     Result<Observations> decode(const QByteArray& bytes);
     void beginChunk() { m_state = {}; }
@@ -34,7 +39,7 @@ public:
 private:
     ChunkState m_state;
     /// Lets equal layouts share one pointer across chunks.
-    std::map<Target, std::shared_ptr<const metrics::Layout>> m_layouts;
+    std::map<Target, KnownLayout> m_layouts;
 };
 
 } // namespace leaseline::recording

@@ -14,10 +14,11 @@ constexpr qint64 largestTime = qint64(1) << 58;
 /// Reads one observation. After the first fault every read does nothing, and `isIntact` says so.
 class FieldReader {
 public:
-    using Layouts = std::map<Target, std::shared_ptr<const metrics::Layout>>;
+    using Layouts = std::map<Target, ChunkDecoder::KnownLayout>;
 
-    FieldReader(QCborStreamReader& cbor, ChunkState& state, Layouts& layouts)
-        : m_cbor(cbor)
+    FieldReader(const QByteArray& bytes, QCborStreamReader& cbor, ChunkState& state, Layouts& layouts)
+        : m_bytes(bytes)
+        , m_cbor(cbor)
         , m_state(state)
         , m_layouts(layouts)
     {
@@ -52,13 +53,14 @@ public:
     }
 
 private:
-    bool require(bool condition) { return m_intact = isIntact() && condition; }
+    // After a fault in the stream no value has a type, so each read notices one without asking.
+    bool require(bool condition) { return m_intact = m_intact && condition; }
     bool enter() { return require(m_cbor.isArray()) && m_cbor.enterContainer(); }
-    bool hasNext() { return isIntact() && m_cbor.hasNext(); }
+    bool hasNext() { return m_intact && m_cbor.isValid(); }
 
     void leave()
     {
-        if (require(!hasNext()))
+        if (require(isIntact() && !m_cbor.hasNext()))
             m_cbor.leaveContainer();
     }
 
@@ -111,7 +113,9 @@ private:
         for (auto piece = m_cbor.readString(); piece.status == QCborStreamReader::Ok; piece = m_cbor.readString())
             value += piece.data;
         // A recording may come from anyone, and its text reaches terminals.
-        if (std::ranges::any_of(std::as_const(value), [](QChar character) { return !character.isPrint(); }))
+        if (std::ranges::any_of(std::as_const(value), [](QChar character) {
+                return (character < ' ' || character > '~') && !character.isPrint();
+            }))
             value = plainLine(value, longestText);
     }
 
@@ -148,19 +152,35 @@ private:
         }
     }
 
+    /// Each chunk repeats a target's layout, which is mostly the last one to the byte.
+    const std::shared_ptr<const metrics::Layout>& readLayout(ChunkDecoder::KnownLayout& known)
+    {
+        const auto rest = QByteArrayView(m_bytes).sliced(std::min<qsizetype>(m_cbor.currentOffset(), m_bytes.size()));
+        if (known.layout && !known.bytes.isEmpty() && rest.startsWith(known.bytes)) {
+            m_cbor.next();
+            return known.layout;
+        }
+        metrics::Layout layout;
+        read(layout);
+        known = {std::make_shared<metrics::Layout>(std::move(layout)),
+                 isIntact()
+                     ? rest.chopped(std::clamp<qsizetype>(m_bytes.size() - m_cbor.currentOffset(), 0, rest.size()))
+                           .toByteArray()
+                     : QByteArray()};
+        return known.layout;
+    }
+
     void read(metrics::Scrape& scrape)
     {
         if (!enter())
             return;
         const auto target = targetOf(*m_fact).value_or(Target());
         auto& last = m_state.scrapes[target];
-        std::optional<metrics::Layout> layout;
-        read(layout);
-        if (layout) {
-            auto& shared = m_layouts[target];
-            if (!shared || *shared != *layout)
-                shared = std::make_shared<metrics::Layout>(std::move(*layout));
-            last = {shared, std::vector<double>(shared->size())};
+        if (m_cbor.isNull()) {
+            m_cbor.next();
+        } else {
+            const auto& layout = readLayout(m_layouts[target]);
+            last = {layout, std::vector<double>(layout->size())};
         }
         auto next = last.values.begin();
         while (hasNext() && require(next != last.values.end())) {
@@ -180,6 +200,7 @@ private:
 
     static constexpr qsizetype longestText = 65536;
 
+    const QByteArray& m_bytes;
     QCborStreamReader& m_cbor;
     ChunkState& m_state;
     Layouts& m_layouts;
@@ -192,10 +213,12 @@ private:
 Result<Observations> ChunkDecoder::decode(const QByteArray& bytes)
 {
     // QCborStreamReader reads one value, so the sequence is wrapped as an array of unknown length.
-    QCborStreamReader cbor('\x9f' + bytes + '\xff');
+    const QByteArray wrapped = '\x9f' + bytes + '\xff';
+    QCborStreamReader cbor(wrapped);
     cbor.enterContainer();
-    FieldReader reader(cbor, m_state, m_layouts);
+    FieldReader reader(wrapped, cbor, m_state, m_layouts);
     Observations observations;
+    observations.reserve(size_t(std::min<qsizetype>(bytes.size() / 16, 400)));
     while (reader.isIntact() && cbor.hasNext())
         observations.push_back(reader.readObservation());
     if (!reader.isIntact())

@@ -74,6 +74,7 @@ Result<Observations> Reader::read()
             m_damage = damaged(observations.error().message);
             break;
         }
+        fresh.reserve(rows.size() * observations->size());
         std::ranges::move(*observations, std::back_inserter(fresh));
     }
     if (fresh.empty() && m_damage)

@@ -17,7 +17,7 @@ Symptoms findSchedulerRestarted(const Timeline& timeline)
                                 .until = span.to});
     };
     for (const auto& [name, replica] : timeline.replicas) {
-        if (replica.restart)
+        if (replica.restart && timeline.end - replica.restart->to < stillNews)
             report(name, *replica.restart, ", after " + formatDuration(replica.downtime) + " without an answer.");
     }
     // Without a route, only the Lease can tell.
