@@ -60,7 +60,7 @@ void onInterrupt(std::function<void(int)> handle)
             handle(number);
         }
     });
-    poll->start(std::chrono::milliseconds(200));
+    poll->start(std::chrono::milliseconds(300));
 }
 
 } // namespace leaseline::app

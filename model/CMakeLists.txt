@@ -9,5 +9,5 @@ target_link_libraries(leaseline_model
     PUBLIC Qt6::Core Qt6::Network Qt6::WebSockets Qt6::Sql simdjson::simdjson
     PRIVATE yaml-cpp::yaml-cpp ZLIB::ZLIB)
 target_precompile_headers(leaseline_model PRIVATE
-    <QObject> <QDateTime> <QHash> <QJsonObject> <QNetworkReply> <QRegularExpression> <QTimer> <QUrl>
+    <QObject> <QDateTime> <QHash> <QJsonObject> <QSslSocket> <QRegularExpression> <QTimer> <QUrl>
     <algorithm> <chrono> <map> <ranges> <variant>)

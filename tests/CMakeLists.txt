@@ -7,7 +7,7 @@ target_link_libraries(leaseline_support PUBLIC leaseline_ui Qt6::Test Qt6::DBus 
 target_compile_definitions(leaseline_support PUBLIC
     LEASELINE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" LEASELINE_PROGRAM="$<TARGET_FILE:leaseline>")
 target_precompile_headers(leaseline_support PRIVATE
-    <QTest> <QJsonArray> <QJsonDocument> <QJsonObject> <QNetworkReply> <QProcess> <QTemporaryDir> <QTcpServer>
+    <QTest> <QJsonArray> <QJsonDocument> <QJsonObject> <QSslSocket> <QProcess> <QTemporaryDir> <QTcpServer>
     <QTimer> <algorithm> <chrono> <map> <variant>)
 
 # One binary holds all suites, and another the benchmarks.

@@ -33,16 +33,24 @@ void LiveFeed::start(const kube::ClusterAccess& access, const collect::Settings&
     m_collecting.post([this, access, settings, clock] {
         using collect::Collection;
         m_collection = std::make_unique<Collection>(access, settings, clock);
-        connect(m_collection.get(), &Collection::observed, this, [this](const Observation& observation) {
-            add({&observation, 1});
-        });
-        connect(m_collection.get(), &Collection::ready, this, &LiveFeed::ready);
-        connect(m_collection.get(), &Collection::observed, m_writing.context(), [this](const Observation& observation) {
-            if (!m_writer)
-                return;
-            m_writer->append(observation);
-            if (std::holds_alternative<Tick>(observation.fact) || std::holds_alternative<RunStarted>(observation.fact))
-                flush();
+        // Waking a thread costs more than analysing an observation, so they go in batches.
+        auto* batching = new QTimer(m_collection.get());
+        batching->setSingleShot(true);
+        batching->setInterval(toTimeout(std::min<Duration>(settings.interval, 1s) / 3));
+        connect(batching, &QTimer::timeout, m_collection.get(), [this] { handOver(); });
+        connect(m_collection.get(), &Collection::observed, m_collection.get(),
+                [this, batching](const Observation& observation) {
+                    m_unanalysed.push_back(observation);
+                    m_unwritten.push_back(observation);
+                    if (!batching->isActive())
+                        batching->start();
+                    if (std::holds_alternative<Tick>(observation.fact)
+                        || std::holds_alternative<RunStarted>(observation.fact))
+                        write();
+                });
+        connect(m_collection.get(), &Collection::ready, m_collection.get(), [this] {
+            handOver();
+            deliver([this] { emit ready(); });
         });
         m_collection->start();
     });
@@ -55,12 +63,10 @@ void LiveFeed::stop()
         if (m_collection)
             m_collection->stop();
         m_collection.reset();
+        handOver();
+        write();
     });
-    m_writing.runAndWait([this] {
-        if (m_writer)
-            flush();
-        m_writer.reset();
-    });
+    m_writing.runAndWait([this] { m_writer.reset(); });
     QCoreApplication::sendPostedEvents(this, QEvent::MetaCall);
 }
 
@@ -72,10 +78,23 @@ void LiveFeed::tell(void (collect::Collection::*request)())
     });
 }
 
-void LiveFeed::flush()
+void LiveFeed::handOver()
 {
-    const auto problem = m_writer->flush().value_or(Error()).message;
-    deliver([this, problem] { setProblem(problem); });
+    if (!m_unanalysed.empty())
+        deliver([this, batch = std::exchange(m_unanalysed, {})] { add(batch); });
+}
+
+void LiveFeed::write()
+{
+    m_writing.post([this, batch = std::exchange(m_unwritten, {})] {
+        if (!m_writer)
+            return;
+        for (const auto& observation : batch)
+            m_writer->append(observation);
+        if (const auto problem = m_writer->flush().value_or(Error()).message;
+            std::exchange(m_writeProblem, problem) != problem)
+            deliver([this, problem] { setProblem(problem); });
+    });
 }
 
 } // namespace leaseline::feed

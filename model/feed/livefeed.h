@@ -30,12 +30,16 @@ signals:
     void ready();
 
 private:
-    void flush();
+    void handOver();
+    void write();
 
     bool m_running = false;
     /// Each is touched only on its worker's thread.
     std::unique_ptr<recording::Writer> m_writer;
+    QString m_writeProblem;
     std::unique_ptr<collect::Collection> m_collection;
+    Observations m_unanalysed;
+    Observations m_unwritten;
     /// Writing has its own thread, so that a slow disk can't delay the times at which events are seen.
     Worker m_writing{"recording"};
     Worker m_collecting{"collecting"};

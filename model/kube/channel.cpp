@@ -2,8 +2,6 @@
 
 #include "model/base/text.h"
 
-#include <QNetworkAccessManager>
-
 namespace leaseline::kube {
 
 Channel::Channel(Credentials& credentials)
@@ -23,11 +21,6 @@ Channel::Channel(Credentials& credentials, Endpoint endpoint)
 Channel::~Channel()
 {
     dropExchange();
-    // A reply must go before its manager.
-    for (QObject* child : QObjectList(children())) {
-        if (qobject_cast<QNetworkAccessManager*>(child) == nullptr)
-            delete child;
-    }
 }
 
 void Channel::stream(const Request& request, Receiver receiver)
@@ -111,30 +104,76 @@ void Channel::authenticate()
 
 void Channel::send(const Identity& identity)
 {
-    // Qt's connection cache ignores the TLS configuration, so a new certificate needs a new manager.
-    if (identity.chain != m_managerChain)
+    m_isReused = m_socket != nullptr && m_socket->state() == QAbstractSocket::ConnectedState
+                 && m_socket->bytesAvailable() == 0 && identity.chain == m_socketChain;
+    if (!m_isReused) {
         dropConnection();
-    if (m_manager == nullptr) {
-        m_manager = new QNetworkAccessManager(this);
-        m_manager->setProxy(m_endpoint.proxy);
-        m_managerChain = identity.chain;
+        m_socket = new QSslSocket(this);
     }
-    auto request = m_endpoint.request(m_request.target, identity);
-    request.setRawHeader("Accept", m_request.accept);
-    // Naming an encoding ourselves also turns Qt's own inflating off.
-    request.setRawHeader("Accept-Encoding", m_endpoint.compress ? "gzip" : "identity");
 
     auto receiver = m_receiver;
     receiver.finished = [this, identity](const std::optional<Failure>& failure) {
         exchangeFinished(failure, identity);
     };
     m_sent = m_credentials.clock().now();
-    m_exchange = new Exchange(m_manager->get(request), m_endpoint, identity, std::move(receiver), m_gzipLimit, this);
+    m_exchange = new Exchange(m_socket, m_endpoint, identity, std::move(receiver), m_gzipLimit, this);
+    if (m_isReused) {
+        m_socket->write(headOf(identity));
+        m_socket->flush();
+    } else {
+        connectSocket(identity);
+    }
+}
+
+void Channel::connectSocket(const Identity& identity)
+{
+    const auto& base = m_endpoint.base;
+    m_socketChain = identity.chain;
+    // The rest waits in the kernel, and so holds the sender up.
+    m_socket->setReadBufferSize(limits::mebibyte);
+    m_socket->setProxy(asksProxy() ? QNetworkProxy(QNetworkProxy::NoProxy) : m_endpoint.proxy);
+    connect(m_socket, m_endpoint.usesTls() ? &QSslSocket::encrypted : &QSslSocket::connected, m_exchange,
+            [socket = m_socket, head = headOf(identity)] {
+                socket->setSocketOption(QAbstractSocket::LowDelayOption, 1);
+                socket->write(head);
+            });
+    if (m_endpoint.usesTls()) {
+        m_socket->setSslConfiguration(m_endpoint.tlsFor(identity));
+        m_socket->connectToHostEncrypted(base.host(), quint16(base.port(443)),
+                                         m_endpoint.serverName.isEmpty() ? base.host() : m_endpoint.serverName);
+    } else if (asksProxy()) {
+        m_socket->connectToHost(m_endpoint.proxy.hostName(), m_endpoint.proxy.port());
+    } else {
+        m_socket->connectToHost(base.host(), quint16(base.port(80)));
+    }
+}
+
+QByteArray Channel::headOf(const Identity& identity) const
+{
+    const auto url = m_endpoint.urlOf(m_request.target).adjusted(QUrl::RemoveUserInfo | QUrl::RemoveFragment);
+    auto headers = m_endpoint.headersFor(identity);
+    if (std::ranges::none_of(headers, [](const auto& header) { return header.first == "Host"; }))
+        headers.prepend({"Host", url.authority(QUrl::FullyEncoded).toLatin1()});
+    headers.emplace_back("Accept", m_request.accept);
+    headers.emplace_back("Accept-Encoding", m_endpoint.compress ? "gzip" : "identity");
+    if (const auto& proxy = m_endpoint.proxy; asksProxy() && !proxy.user().isEmpty())
+        headers.emplace_back("Proxy-Authorization",
+                             "Basic " + QString(proxy.user() + ':' + proxy.password()).toUtf8().toBase64());
+
+    const auto target = asksProxy() ? url.toEncoded() : url.toEncoded(QUrl::RemoveScheme | QUrl::RemoveAuthority);
+    QByteArray head = "GET " + QByteArray(asksProxy() || target.startsWith('/') ? "" : "/") + target + " HTTP/1.1\r\n";
+    for (const auto& [name, value] : std::as_const(headers))
+        head += name + ": " + value + "\r\n";
+    return head + "\r\n";
 }
 
 void Channel::exchangeFinished(std::optional<Failure> failure, const Identity& identity)
 {
-    m_exchange = nullptr;
+    // A server may close an idle connection just as a request goes into it.
+    if (!std::exchange(m_exchange, nullptr)->isAnswered() && m_isReused && failure->fault == Fault::Unreachable) {
+        send(identity);
+        return;
+    }
     if (m_endpoint.isApiServer && m_endpoint.takesCredentials()) {
         if (failure && failure->status == 401) {
             if (!std::exchange(m_retried, true) && m_credentials.rejected(identity)) {
@@ -185,8 +224,8 @@ void Channel::dropExchange()
 
 void Channel::dropConnection()
 {
-    if (m_manager != nullptr)
-        std::exchange(m_manager, nullptr)->deleteLater();
+    if (m_socket != nullptr)
+        std::exchange(m_socket, nullptr)->deleteLater();
 }
 
 } // namespace leaseline::kube

@@ -3,8 +3,6 @@
 #include "model/kube/credentials.h"
 #include "model/kube/exchange.h"
 
-class QNetworkAccessManager;
-
 namespace leaseline::kube {
 
 struct Request {
@@ -24,7 +22,10 @@ struct Response {
 };
 
 /// One connection to an endpoint, carrying one GET at a time. Each source has its own, so requests never pile up
-/// on a struggling server and a watch never starves a probe. This is the only code that sends a request.
+/// on a struggling server and a watch never starves a probe. This is the only code that sends a request. It
+/// follows no redirect.
+///
+/// QNetworkAccessManager would pass each watch event through a thread of its own, which doubles the CPU of a run.
 class Channel : public QObject {
 public:
     using Fetched = std::function<void(const Result<Response, Failure>&)>;
@@ -49,6 +50,10 @@ private:
     void begin(const Request& request, Receiver receiver, qsizetype gzipLimit);
     void authenticate();
     void send(const Identity& identity);
+    void connectSocket(const Identity& identity);
+    QByteArray headOf(const Identity& identity) const;
+    /// Plain HTTP goes to an HTTP proxy whole, with no tunnel.
+    bool asksProxy() const { return !m_endpoint.usesTls() && m_endpoint.proxy.type() == QNetworkProxy::HttpProxy; }
     void exchangeFinished(std::optional<Failure> failure, const Identity& identity);
     void finish(const std::optional<Failure>& failure);
     void deadlinePassed();
@@ -57,8 +62,10 @@ private:
 
     Credentials& m_credentials;
     Endpoint m_endpoint;
-    QNetworkAccessManager* m_manager = nullptr;
-    QList<QSslCertificate> m_managerChain;
+    QSslSocket* m_socket = nullptr;
+    QList<QSslCertificate> m_socketChain;
+    /// The request in flight went into a connection that had been idle.
+    bool m_isReused = false;
 
     Request m_request;
     Receiver m_receiver;

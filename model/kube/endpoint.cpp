@@ -6,22 +6,22 @@
 
 namespace leaseline::kube {
 
-QNetworkRequest Endpoint::request(const QString& target, const Identity& identity) const
+QUrl Endpoint::urlOf(const QString& target) const
 {
-    const QUrl url = target.isEmpty() ? base : base.toString(QUrl::StripTrailingSlash | QUrl::FullyEncoded) + target;
-    QNetworkRequest request(url);
-    request.setAttribute(QNetworkRequest::RedirectPolicyAttribute, QNetworkRequest::ManualRedirectPolicy);
-    request.setAttribute(QNetworkRequest::CookieSaveControlAttribute, QNetworkRequest::Manual);
-    // With HTTP/1.1 a request has its connection to itself, so giving up on it also drops a dead socket.
-    request.setAttribute(QNetworkRequest::Http2AllowedAttribute, false);
-    request.setRawHeader("User-Agent", "leaseline/" LEASELINE_VERSION);
-    for (const auto& [name, value] : headers)
-        request.setRawHeader(name, value);
-    if (takesCredentials() && disclosure == Disclosure::Everything && !identity.authorization.isEmpty())
-        request.setRawHeader("Authorization", identity.authorization);
-    if (!usesTls())
-        return request;
+    return target.isEmpty() ? base : QUrl(base.toString(QUrl::StripTrailingSlash | QUrl::FullyEncoded) + target);
+}
 
+QList<std::pair<QByteArray, QByteArray>> Endpoint::headersFor(const Identity& identity) const
+{
+    auto all = headers;
+    all.emplace_back("User-Agent", "leaseline/" LEASELINE_VERSION);
+    if (takesCredentials() && disclosure == Disclosure::Everything && !identity.authorization.isEmpty())
+        all.emplace_back("Authorization", identity.authorization);
+    return all;
+}
+
+QSslConfiguration Endpoint::tlsFor(const Identity& identity) const
+{
     auto tls = QSslConfiguration::defaultConfiguration();
     tls.setProtocol(QSsl::TlsV1_2OrLater);
     tls.setPeerVerifyMode(verify ? QSslSocket::VerifyPeer : QSslSocket::VerifyNone);
@@ -31,10 +31,7 @@ QNetworkRequest Endpoint::request(const QString& target, const Identity& identit
         tls.setLocalCertificateChain(identity.chain);
         tls.setPrivateKey(identity.key);
     }
-
-    request.setSslConfiguration(tls);
-    request.setPeerVerifyName(serverName);
-    return request;
+    return tls;
 }
 
 bool Endpoint::tolerates(const QList<QSslError>& errors, const QSslCertificate& peer) const

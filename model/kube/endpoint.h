@@ -5,6 +5,7 @@
 
 #include <QNetworkProxy>
 #include <QNetworkRequest>
+#include <QSslConfiguration>
 #include <QSslError>
 
 namespace leaseline::kube {
@@ -35,8 +36,9 @@ struct Endpoint {
     bool takesCredentials() const { return (usesTls() || needsNoTls) && disclosure != Disclosure::Nothing; }
 
     /// `target` is an encoded path with its query, or empty for the base itself.
-    QNetworkRequest request(const QString& target, const Identity& identity) const;
-
+    QUrl urlOf(const QString& target) const;
+    QList<std::pair<QByteArray, QByteArray>> headersFor(const Identity& identity) const;
+    QSslConfiguration tlsFor(const Identity& identity) const;
     /// Whether kubectl would go on despite these errors: it trusts any certificate in the CA list, not only a root.
     bool tolerates(const QList<QSslError>& errors, const QSslCertificate& peer) const;
 

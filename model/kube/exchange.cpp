@@ -18,52 +18,62 @@ std::optional<WallTime> parseHttpDate(QByteArray text)
     return date.isValid() ? std::optional(WallTime(std::chrono::seconds(date.toSecsSinceEpoch()))) : std::nullopt;
 }
 
-Failure networkFailure(const QNetworkReply& reply)
+Failure networkFailure(QAbstractSocket::SocketError error, const QString& text)
 {
     const QString checkTheWay = "Check that the server is running, and that the network or VPN reaches it.";
     const QString checkTheProxy = "Check proxy-url in the kubeconfig, or the proxy variables.";
-    switch (reply.error()) {
-    case QNetworkReply::ConnectionRefusedError: return {.detail = "connection refused", .nextStep = checkTheWay};
-    case QNetworkReply::RemoteHostClosedError: return {.detail = "connection closed", .nextStep = checkTheWay};
-    case QNetworkReply::HostNotFoundError: return {.detail = "host not found", .nextStep = checkTheWay};
-    case QNetworkReply::TimeoutError: return {Fault::Timeout, "connection timed out", checkTheWay};
-    case QNetworkReply::SslHandshakeFailedError:
-        return {.detail = "TLS failed: " + plainLine(reply.errorString()),
+    switch (error) {
+    case QAbstractSocket::ConnectionRefusedError: return {.detail = "connection refused", .nextStep = checkTheWay};
+    case QAbstractSocket::RemoteHostClosedError: return {.detail = "connection closed", .nextStep = checkTheWay};
+    case QAbstractSocket::HostNotFoundError: return {.detail = "host not found", .nextStep = checkTheWay};
+    case QAbstractSocket::SocketTimeoutError: return {Fault::Timeout, "connection timed out", checkTheWay};
+    case QAbstractSocket::SslHandshakeFailedError:
+    case QAbstractSocket::SslInternalError:
+        return {.detail = "TLS failed: " + plainLine(text),
                 .nextStep = "Check that the address speaks TLS, and that it accepts the client certificate."};
-    case QNetworkReply::ProxyAuthenticationRequiredError:
+    case QAbstractSocket::ProxyAuthenticationRequiredError:
         return {.detail = "the proxy wants other credentials", .nextStep = checkTheProxy};
-    case QNetworkReply::ProxyConnectionRefusedError:
-    case QNetworkReply::ProxyConnectionClosedError:
-    case QNetworkReply::ProxyNotFoundError:
-    case QNetworkReply::ProxyTimeoutError:
-    case QNetworkReply::UnknownProxyError:
-        return {.detail = "the proxy failed: " + plainLine(reply.errorString()).toLower(), .nextStep = checkTheProxy};
-    default: return {.detail = plainLine(reply.errorString()), .nextStep = checkTheWay};
+    case QAbstractSocket::ProxyConnectionRefusedError:
+    case QAbstractSocket::ProxyConnectionClosedError:
+    case QAbstractSocket::ProxyNotFoundError:
+    case QAbstractSocket::ProxyConnectionTimeoutError:
+    case QAbstractSocket::ProxyProtocolError:
+        return {.detail = "the proxy failed: " + plainLine(text).toLower(), .nextStep = checkTheProxy};
+    default: return {.detail = plainLine(text), .nextStep = checkTheWay};
     }
 }
 
 } // namespace
 
-Exchange::Exchange(QNetworkReply* reply, Endpoint endpoint, Identity identity, Receiver receiver, qsizetype gzipLimit,
-                   QObject* parent)
+Exchange::Exchange(QSslSocket* socket, const Endpoint& endpoint, Identity identity, Receiver receiver,
+                   qsizetype gzipLimit, QObject* parent)
     : QObject(parent)
-    , m_reply(reply)
-    , m_endpoint(std::move(endpoint))
+    , m_socket(socket)
+    , m_endpoint(endpoint)
     , m_identity(std::move(identity))
     , m_receiver(std::move(receiver))
     , m_gzipBytesLeft(gzipLimit)
 {
-    reply->setParent(this);
-    // Without this, Qt's network thread would buffer whatever we have not yet read.
-    reply->setReadBufferSize(limits::mebibyte);
-    connect(reply, &QNetworkReply::metaDataChanged, this, &Exchange::readHead);
-    connect(reply, &QNetworkReply::readyRead, this, &Exchange::readBody);
-    connect(reply, &QNetworkReply::finished, this, &Exchange::conclude);
-    connect(reply, &QNetworkReply::sslErrors, this, [this](const QList<QSslError>& errors) {
-        if (m_endpoint.tolerates(errors, m_reply->sslConfiguration().peerCertificate()))
-            m_reply->ignoreSslErrors(errors);
-        else
-            m_tlsErrors = errors;
+    connect(socket, &QSslSocket::readyRead, this, &Exchange::read);
+    connect(socket, &QSslSocket::errorOccurred, this, [this](QAbstractSocket::SocketError error) {
+        if (!m_networkFailure) {
+            m_networkFailure = networkFailure(error, m_socket->errorString());
+            m_isClosedByPeer = error == QAbstractSocket::RemoteHostClosedError;
+        }
+        // Later, since it may come from within the call that connects, and before the last bytes can be read.
+        QMetaObject::invokeMethod(
+            this,
+            [this] {
+                read();
+                conclude();
+            },
+            Qt::QueuedConnection);
+    });
+    connect(socket, &QSslSocket::sslErrors, this, [this](const QList<QSslError>& errors) {
+        if (m_endpoint.tolerates(errors, m_socket->peerCertificate()))
+            m_socket->ignoreSslErrors(errors);
+        else if (m_endpoint.verify)
+            m_networkFailure = m_endpoint.untrusted(errors);
     });
 }
 
@@ -71,29 +81,40 @@ void Exchange::abandon()
 {
     if (std::exchange(m_over, true))
         return;
-    m_reply->disconnect(this);
-    if (m_reply->isRunning())
-        m_reply->abort();
+    m_socket->disconnect(this);
+    if (!m_reader.leavesConnectionUsable())
+        m_socket->abort();
     deleteLater();
 }
 
-void Exchange::readHead()
+void Exchange::read()
 {
-    if (isAnswered())
+    if (m_over || m_socket->bytesAvailable() == 0)
         return;
-    m_status = m_reply->attribute(QNetworkRequest::HttpStatusCodeAttribute).toInt();
-    if (m_reply->rawHeader("Content-Encoding").toLower() == "gzip")
-        m_gunzip.emplace();
-    if (isSuccess() && m_receiver.opened)
-        m_receiver.opened(parseHttpDate(m_reply->rawHeader("Date")));
+    const auto error = m_reader.feed(m_socket->readAll(), {[this] { takeHead(); },
+                                                           [this](QByteArrayView piece) {
+                                                               takeBody(piece);
+                                                               return !m_over;
+                                                           }});
+    if (error)
+        finish(Failure{Fault::Malformed, error->message,
+                       "Check the address, and whether it starts with https:// or http://."});
+    else if (m_reader.isComplete())
+        conclude();
 }
 
-void Exchange::readBody()
+void Exchange::takeHead()
 {
-    readHead();
-    if (m_over || !m_reply->isOpen())
+    if (m_reader.header("content-encoding").toLower() == "gzip")
+        m_gunzip.emplace();
+    if (isSuccess() && m_receiver.opened)
+        m_receiver.opened(parseHttpDate(m_reader.header("date")));
+}
+
+void Exchange::takeBody(QByteArrayView bytes)
+{
+    if (m_over)
         return;
-    const auto bytes = m_reply->readAll();
     if (!m_gunzip) {
         deliver(bytes);
         return;
@@ -127,13 +148,10 @@ void Exchange::deliver(QByteArrayView piece)
 
 void Exchange::conclude()
 {
-    readBody();
-    if (!m_tlsErrors.isEmpty())
-        finish(m_endpoint.untrusted(m_tlsErrors));
-    else if (isAnswered() && !isSuccess())
+    if (isAnswered() && !isSuccess())
         finish(statusFailure());
-    else if (m_reply->error() != QNetworkReply::NoError)
-        finish(networkFailure(*m_reply));
+    else if (!m_reader.isComplete() && !(m_reader.endsWithConnection() && m_isClosedByPeer))
+        finish(m_networkFailure);
     else if (m_gunzip && !m_gunzip->isComplete())
         finish(Failure{Fault::Malformed, "the gzipped body is cut short"});
     else
@@ -150,9 +168,9 @@ void Exchange::finish(const std::optional<Failure>& failure)
 
 Failure Exchange::statusFailure() const
 {
-    auto failure = failureFromStatus(m_status, m_endpoint.redact(m_errorBody, m_identity));
-    const auto retryAfter = m_reply->rawHeader("Retry-After");
-    const auto date = parseHttpDate(m_reply->rawHeader("Date"));
+    auto failure = failureFromStatus(m_reader.status(), m_endpoint.redact(m_errorBody, m_identity));
+    const auto retryAfter = m_reader.header("retry-after");
+    const auto date = parseHttpDate(m_reader.header("date"));
     const auto until = parseHttpDate(retryAfter);
     const Duration wait = until && date ? *until - *date : Duration(std::chrono::seconds(retryAfter.toInt()));
     failure.retryAfter = std::clamp(wait, Duration::zero(), longestRetryAfter);

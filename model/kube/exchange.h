@@ -2,8 +2,10 @@
 
 #include "model/kube/endpoint.h"
 #include "model/kube/gunzip.h"
+#include "model/kube/httpreader.h"
 
-#include <QNetworkReply>
+#include <QPointer>
+#include <QSslSocket>
 
 namespace leaseline::kube {
 
@@ -16,37 +18,42 @@ struct Receiver {
     std::function<void(const std::optional<Failure>& failure)> finished;
 };
 
-/// Owns one network reply, and turns what it does into calls of a Receiver.
+/// Reads one answer from a socket, and turns it into calls of a Receiver.
 class Exchange : public QObject {
 public:
-    Exchange(QNetworkReply* reply, Endpoint endpoint, Identity identity, Receiver receiver, qsizetype gzipLimit,
+    /// The endpoint must outlive it.
+    Exchange(QSslSocket* socket, const Endpoint& endpoint, Identity identity, Receiver receiver, qsizetype gzipLimit,
              QObject* parent);
 
-    /// Silences the exchange and deletes it soon. It is safe to call from the receiver.
+    /// Silences the exchange and deletes it soon. Unless the answer was whole, the socket is closed. It is safe to
+    /// call from the receiver.
     void abandon();
 
     /// Whether the server has begun to answer.
-    bool isAnswered() const { return m_status != 0; }
+    bool isAnswered() const { return m_reader.status() != 0; }
 
 private:
-    void readHead();
-    void readBody();
+    void read();
+    void takeHead();
+    void takeBody(QByteArrayView bytes);
     void deliver(QByteArrayView piece);
     void conclude();
     void finish(const std::optional<Failure>& failure);
-    bool isSuccess() const { return m_status >= 200 && m_status < 300; }
+    bool isSuccess() const { return m_reader.status() >= 200 && m_reader.status() < 300; }
     Failure statusFailure() const;
 
-    QNetworkReply* m_reply;
-    Endpoint m_endpoint;
+    QPointer<QSslSocket> m_socket;
+    const Endpoint& m_endpoint;
     Identity m_identity;
     Receiver m_receiver;
+    HttpReader m_reader;
     qsizetype m_gzipBytesLeft;
-    int m_status = 0;
+    /// The first error. Those that follow from it say less.
+    std::optional<Failure> m_networkFailure;
+    bool m_isClosedByPeer = false;
     bool m_over = false;
     std::optional<Gunzip> m_gunzip;
     QByteArray m_errorBody;
-    QList<QSslError> m_tlsErrors;
 };
 
 } // namespace leaseline::kube

@@ -107,7 +107,8 @@ void PortForward::join(QTcpSocket* client)
     });
     connect(client, &QTcpSocket::readyRead, tunnel, [client, tunnel] { tunnel->send(client->readAll()); });
     connect(tunnel, &Tunnel::closed, client, [this, client, tunnel](const Failure& reason) {
-        // A tunnel that has worked may simply have idled out. Qt then asks for a new one, whose fate tells more.
+        // A tunnel that has worked may simply have idled out. The channel then asks for a new one, whose fate tells
+        // more.
         if (!tunnel->hasCarriedData() && tunnel == m_tunnel)
             m_channel.fail(reason);
         client->disconnectFromHost();

@@ -59,19 +59,18 @@ void Tunnel::send(const QByteArray& bytes)
 void Tunnel::connectAs(const Identity& identity)
 {
     const auto& api = m_credentials.api();
-    auto request =
-        api.request(QString("/api/v1/namespaces/%1/pods/%2/portforward?ports=%3")
-                        .arg(m_destination.podNamespace, m_destination.pod, QString::number(m_destination.port)),
-                    identity);
-    auto url = request.url();
+    auto url = api.urlOf(QString("/api/v1/namespaces/%1/pods/%2/portforward?ports=%3")
+                             .arg(m_destination.podNamespace, m_destination.pod, QString::number(m_destination.port)));
     url.setScheme(api.usesTls() ? "wss" : "ws");
-    request.setUrl(url);
+    QNetworkRequest request(url);
+    for (const auto& [name, value] : api.headersFor(identity))
+        request.setRawHeader(name, value);
 
     m_identity = identity;
     m_socket = std::make_unique<QWebSocket>();
     auto* socket = m_socket.get();
     socket->setProxy(api.proxy);
-    socket->setSslConfiguration(request.sslConfiguration());
+    socket->setSslConfiguration(api.tlsFor(identity));
     socket->setMaxAllowedIncomingMessageSize(limits::objectBytes);
     socket->setMaxAllowedIncomingFrameSize(limits::objectBytes);
     connect(socket, &QWebSocket::binaryMessageReceived, this, &Tunnel::readMessage);

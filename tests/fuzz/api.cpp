@@ -1,6 +1,7 @@
-// What the API server sends: lists, watch lines, gzip, quantities and times.
+// What the API server sends: HTTP, lists, watch lines, gzip, quantities and times.
 
 #include "model/collect/schedulerpods.h"
+#include "model/kube/httpreader.h"
 #include "model/kube/quantity.h"
 
 using namespace leaseline;
@@ -37,6 +38,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size)
         parseDuration(QString::fromUtf8(line));
         return std::nullopt;
     });
+    kube::HttpReader().feed(bytes, {[] {}, [](QByteArrayView) { return true; }});
     kube::Gunzip().feed(bytes, [](QByteArrayView) { return false; });
     kube::failureFromStatus(500, bytes.toByteArray());
     return 0;

@@ -1,4 +1,5 @@
 #include "model/kube/gunzip.h"
+#include "model/kube/httpreader.h"
 #include "model/kube/limits.h"
 #include "model/kube/listreader.h"
 #include "model/kube/quantity.h"
@@ -140,6 +141,46 @@ private slots:
         const auto failure =
             failureFromStatus(500, "[+]ping ok\n[-]etcd failed: reason withheld\n[-]informer-sync failed\n");
         QCOMPARE(failure.detail, "500 not ready: etcd, informer-sync");
+    }
+
+    void httpIsReadAtAnyCut_data()
+    {
+        QTest::addColumn<QByteArray>("bytes");
+        QTest::addColumn<QString>("read");
+        const auto row = [](const char* name, QByteArray bytes, const char* read) {
+            QTest::newRow(name) << bytes.replace('|', "\r\n") << read;
+        };
+        row("sized", "HTTP/1.1 200 OK|content-LENGTH: 3||abc", "200 abc whole usable");
+        row("chunks", "HTTP/1.1 200 OK|Transfer-Encoding: chunked||2;x=1|ab|A|0123456789|0|T: 1||",
+            "200 ab0123456789 whole usable");
+        row("interim", "HTTP/1.1 103 Hints|Content-Length: 9||HTTP/1.1 204||", "204  whole usable");
+        row("closing", "HTTP/1.1 503 No|Connection: close|Content-Length: 0||", "503  whole");
+        row("no length", "HTTP/1.0 200 OK||abc", "200 abc");
+        row("cut", "HTTP/1.1 200 OK|Content-Length: 9||abc", "200 abc");
+        row("too much", "HTTP/1.1 200 OK|Content-Length: 1||abc", "200 a whole");
+        row("TLS", "\x15\x03\x01", "refused");
+        row("negative", "HTTP/1.1 200 OK|Content-Length: -1||", "refused");
+        row("huge chunk", "HTTP/1.1 200 OK|Transfer-Encoding: chunked||fffffffffffffffff|", "refused");
+        row("long chunk", "HTTP/1.1 200 OK|Transfer-Encoding: chunked||1|ab|", "refused");
+        row("endless head", "HTTP/1.1 200 OK|" + QByteArray("A: b|").repeated(50000), "refused");
+    }
+
+    void httpIsReadAtAnyCut()
+    {
+        QFETCH(QByteArray, bytes);
+        QFETCH(QString, read);
+        for (qsizetype cut = 0; cut<std::min<qsizetype>(bytes.size(), 100); cut += bytes.size()> 100 ? 50 : 1) {
+            kube::HttpReader reader;
+            QString seen;
+            const kube::HttpReader::Handlers handlers{
+                [&] { seen += QString::number(reader.status()) + ' '; },
+                [&](QByteArrayView piece) { return !(seen += piece.toByteArray()).isEmpty(); }};
+            const bool isRefused = reader.feed(bytes.first(cut), handlers) || reader.feed(bytes.sliced(cut), handlers);
+            QCOMPARE(isRefused ? "refused"
+                               : seen + (reader.isComplete() ? " whole" : "")
+                                     + (reader.leavesConnectionUsable() ? " usable" : ""),
+                     read);
+        }
     }
 };
 

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "model/base/result.h"
+
+#include <QHash>
+
+#include <functional>
+
+namespace leaseline::kube {
+
+/// Takes one HTTP/1.1 answer to a GET apart, as its bytes arrive.
+class HttpReader {
+public:
+    struct Handlers {
+        std::function<void()> head;
+        /// A piece of the body, without its framing. False stops the reading.
+        std::function<bool(QByteArrayView)> body;
+    };
+
+    std::optional<Error> feed(QByteArrayView bytes, const Handlers& handlers);
+
+    /// 0 until the head is whole.
+    int status() const { return m_state == State::Status || m_state == State::Headers ? 0 : m_status; }
+    /// The name must be in lower case.
+    QByteArray header(const QByteArray& name) const { return m_headers.value(name); }
+    bool isComplete() const { return m_state == State::Complete; }
+    /// The body has no length, and ends with the connection.
+    bool endsWithConnection() const { return m_state == State::Rest; }
+    /// Whether the connection can carry another request.
+    bool leavesConnectionUsable() const { return isComplete() && m_keepsAlive; }
+
+private:
+    enum class State { Status, Headers, Sized, Rest, ChunkSize, Chunk, ChunkEnd, Trailers, Complete };
+
+    bool takeLine(QByteArrayView line);
+    bool beginBody();
+
+    State m_state = State::Status;
+    int m_status = 0;
+    bool m_keepsAlive = true;
+    QHash<QByteArray, QByteArray> m_headers;
+    QByteArray m_line;
+    /// Of lines since the last byte of the body.
+    qsizetype m_lineBytes = 0;
+    /// Of the body, or of the chunk.
+    qint64 m_left = 0;
+};
+
+} // namespace leaseline::kube
