@@ -163,9 +163,10 @@ private slots:
     void plainHttpGetsNoCredentials()
     {
         const auto access = load(config("token: abc", "server: 'http://me:pass@a.test:8001/prefix/'"));
-        const auto request = access->api.request("/api?a=b%3Dc", {"Bearer abc"});
-        QCOMPARE(request.url().toEncoded(), "http://a.test:8001/prefix/api?a=b%3Dc");
-        QVERIFY(!request.hasRawHeader("Authorization"));
+        QCOMPARE(access->api.urlOf("/api?a=b%3Dc").toEncoded(), "http://a.test:8001/prefix/api?a=b%3Dc");
+        const auto headers = access->api.headersFor({"Bearer abc"});
+        QCOMPARE(headers.size(), 1);
+        QCOMPARE(headers.first().first, "User-Agent");
     }
 
     void followsTheProxyVariables_data()
