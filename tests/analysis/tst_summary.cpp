@@ -24,6 +24,7 @@ private slots:
                                          {"to", "cp-2"},
                                          {"leaderlessSeconds", 17},
                                          {"sinceLastRenewalSeconds", 17},
+                                         {"uncertaintySeconds", QJsonValue()},
                                          {"byOurClock", false},
                                          {"missedRenewals", false},
                                          {"firstBindSeconds", 0},
