@@ -171,6 +171,8 @@ void Session::replace(std::unique_ptr<feed::Feed> feed)
 {
     // The old feed lives until the views have let go of its timeline.
     const auto old = std::exchange(m_feed, std::move(feed));
+    if (old)
+        old->disconnect(this);
     m_marks.reset();
     m_problem.clear();
     if (m_feed) {
@@ -186,7 +188,8 @@ void Session::feedChanged()
     if (!m_marks && m_feed->problem().isEmpty() && m_feed->timeline().end > Instant()) {
         m_marks = std::make_unique<feed::MarkFeed>(m_feed->path());
         connect(m_marks.get(), &feed::MarkFeed::failed, this, &Session::markFailed);
-        connect(m_marks.get(), &feed::MarkFeed::changed, m_feed.get(), [this](const Marks& marks) {
+        // Marks that are still on their way end with their file's reader, and never reach the next feed.
+        connect(m_marks.get(), &feed::MarkFeed::changed, m_marks.get(), [this](const Marks& marks) {
             m_feed->setMarks(marks);
             emit marksChanged();
         });
