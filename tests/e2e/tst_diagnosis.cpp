@@ -174,6 +174,10 @@ private slots:
             " priorityLevelConfiguration: {name: none}, rules: [{subjects: [{kind: User, user: {name: guest}}],"
             " resourceRules: [{verbs: ['*'], apiGroups: ['*'], resources: ['*'], clusterScope: true, namespaces: "
             "['*']}]}]}}");
+        // Such a level still lets one request run at a time. This one takes that place, since its body never ends.
+        const Program occupant(m_lab->json({"status"}).value("kubectl").toString(),
+                               {"--kubeconfig", m_lab->file("kubeconfig-guest"), "create", "--raw",
+                                "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews", "-f", "-"});
         QCOMPARE(guest.lacks("api-throttling", "api-server", "rejects our requests with 429"), "");
         QCOMPARE(bystander.lacks("api-throttling", "api-server", "By its own count, it rejected"), "");
     }
