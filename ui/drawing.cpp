@@ -23,6 +23,7 @@ const LaidOut& laidOut(const QString& text, const QFont& font)
 {
     using Key = std::pair<QString, int>;
     // It is never destroyed, since its fonts must not outlive the application.
+    // NOLINTNEXTLINE(*-non-const-global-variables)
     static auto& cache = *new QCache<Key, LaidOut>(2000);
     const Key key(text, font.pixelSize() * 4096 + font.weight() * 2 + (font.strikeOut() ? 1 : 0));
     if (const auto* known = cache.object(key))

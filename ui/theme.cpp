@@ -166,6 +166,7 @@ QFont uiFont(int pixels, QFont::Weight weight)
                                       ? "Inter"
                                       : QFontDatabase::systemFont(QFontDatabase::GeneralFont).family();
     // A font that is used again keeps its engine.
+    // NOLINTNEXTLINE(*-non-const-global-variables): never destroyed, since fonts must not outlive the application
     static auto& fonts = *new std::map<std::pair<int, QFont::Weight>, QFont>;
     const auto [entry, isNew] = fonts.try_emplace({pixels, weight}, family);
     auto& font = entry->second;

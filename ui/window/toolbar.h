@@ -14,10 +14,10 @@ namespace leaseline::ui {
 class ToolBar : public QToolBar {
 public:
     struct Parts {
-        QMenu* contexts;
-        ViewMenu* view;
-        QMenu* lanes;
-        QAction* addMark;
+        QMenu* contexts = nullptr;
+        ViewMenu* view = nullptr;
+        QMenu* lanes = nullptr;
+        QAction* addMark = nullptr;
         QList<QAction*> exports;
     };
 
