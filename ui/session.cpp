@@ -171,8 +171,6 @@ void Session::replace(std::unique_ptr<feed::Feed> feed)
 {
     // The old feed lives until the views have let go of its timeline.
     const auto old = std::exchange(m_feed, std::move(feed));
-    if (old)
-        old->disconnect(this);
     m_marks.reset();
     m_problem.clear();
     if (m_feed) {

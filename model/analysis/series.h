@@ -36,10 +36,10 @@ public:
     std::optional<double> valueAt(Instant time) const;
     /// The point that is nearest in time and no further than `reach`, else the one whose value held. Null in a break.
     const Point* pointFor(Instant time, Duration reach) const;
-
-private:
+    /// Whether that point exists, and continues the value of the one before it.
     bool isLevelUpTo(size_t index) const;
 
+private:
     static constexpr size_t blockSize = 16;
     struct Block {
         quint8 lowest = 0;

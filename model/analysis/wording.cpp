@@ -171,4 +171,14 @@ QString meaningOf(GapCause cause)
     return "Leaseline was suspended or stopped";
 }
 
+QString fineTimeOfDay(const Timeline& timeline, Instant time)
+{
+    return formatRfc3339(timeline.clock.shownAt(time)).mid(11, 10);
+}
+
+QString leasePrefixOf(const LeadershipChange& change)
+{
+    return isSchedulerLease(change.lease) ? QString() : shortLeaseName(change.lease) + ": ";
+}
+
 } // namespace leaseline::analysis

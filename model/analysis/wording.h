@@ -7,6 +7,8 @@ namespace leaseline::analysis {
 
 /// `scheduler`, `controller-manager`, `cluster-autoscaler`; the namespace only where it is not kube-system.
 QString shortLeaseName(const QString& lease);
+/// Its Lease's short name and a colon, or nothing for the scheduler's.
+QString leasePrefixOf(const LeadershipChange& change);
 
 /// `cp-1`, `Pod watch`, `API server`.
 QString titleOf(const Target& target);
@@ -32,6 +34,8 @@ QString formatQuantile(const metrics::Quantile& quantile);
 
 /// `14:04:01`, in the clock's zone.
 QString timeOfDay(const Timeline& timeline, Instant time);
+/// With tenths of a second.
+QString fineTimeOfDay(const Timeline& timeline, Instant time);
 /// `2030-01-01 14:02:00 to 14:07:00 UTC (5 min)`.
 QString describeRange(const Timeline& timeline, Span range);
 

@@ -27,7 +27,7 @@ Duration timeSinceBoot()
 
 RunClock::Source RunClock::system()
 {
-    return {timeSinceBoot, [] { return std::chrono::floor<Duration>(std::chrono::system_clock::now()); }};
+    return {timeSinceBoot, wallNow};
 }
 
 RunClock::RunClock(Source source, QObject* parent)

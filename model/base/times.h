@@ -28,6 +28,7 @@ struct Span {
 
     bool isOpen() const { return to == stillOpen; }
     Duration length() const { return to - from; }
+    Instant middle() const { return from + length() / 2; }
     bool contains(Instant time) const { return from <= time && time <= to; }
     bool touches(const Span& other) const { return from <= other.to && other.from <= to; }
     Duration overlap(const Span& other) const
@@ -64,7 +65,7 @@ std::optional<Duration> parseDuration(QStringView text);
 
 inline WallTime wallNow()
 {
-    return std::chrono::time_point_cast<Duration>(std::chrono::system_clock::now());
+    return std::chrono::floor<Duration>(std::chrono::system_clock::now());
 }
 
 } // namespace leaseline

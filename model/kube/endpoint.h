@@ -4,7 +4,6 @@
 #include "model/kube/identity.h"
 
 #include <QNetworkProxy>
-#include <QNetworkRequest>
 #include <QSslConfiguration>
 #include <QSslError>
 

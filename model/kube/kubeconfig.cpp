@@ -7,6 +7,7 @@
 #include <QDir>
 #include <QFileInfo>
 #include <QJsonArray>
+#include <QNetworkRequest>
 
 namespace leaseline::kube {
 

@@ -2,6 +2,7 @@
 
 #include "model/base/text.h"
 
+#include <QNetworkRequest>
 #include <QRegularExpression>
 #include <QSslSocket>
 #include <QWebSocketHandshakeOptions>

@@ -9,11 +9,6 @@ using namespace analysis;
 
 namespace {
 
-QString known(std::optional<double> value)
-{
-    return value ? formatNumber(*value) : "unknown";
-}
-
 QString latencyText(const metrics::Histogram& histogram)
 {
     QStringList parts;
@@ -47,8 +42,9 @@ QString schedulingTitle(const Summary& summary)
 Rows schedulingRows(const Summary& summary)
 {
     const auto& rates = summary.throughput;
-    return {{"Pods bound", (summary.podsBound && !summary.sawEveryPod() ? "at least " : "") + known(summary.podsBound)},
-            {"Pending pods", "peak " + known(summary.pendingPeak) + ", at the end " + known(summary.pendingLast)},
+    return {{"Pods bound", describePodsBound(summary)},
+            {"Pending pods",
+             "peak " + formatCount(summary.pendingPeak) + ", at the end " + formatCount(summary.pendingLast)},
             {"Throughput", rates ? QString("p50 %1, p90 %2, p99 %3, most %4 pods/s")
                                        .arg(formatNumber(rates->p50), formatNumber(rates->p90),
                                             formatNumber(rates->p99), formatNumber(rates->max))
@@ -60,7 +56,8 @@ Rows schedulingRows(const Summary& summary)
 Rows nodeRows(const Summary& summary)
 {
     const auto& without = summary.nodesWithoutUsage;
-    return {{"Ready", summary.nodesTotal ? known(summary.nodesReady) + " of " + known(summary.nodesTotal) : "unknown"},
+    return {{"Ready", summary.nodesTotal ? formatCount(summary.nodesReady) + " of " + formatCount(summary.nodesTotal)
+                                         : "unknown"},
             {"Without usage", !without             ? "unknown"
                               : without->isEmpty() ? "none"
                                                    : listSome(*without, 10)}};
@@ -94,6 +91,16 @@ QString describeChanges(const Summary& summary)
 QString formatCoverage(double share)
 {
     return formatNumber(std::floor(share * 1000) / 10) + '%';
+}
+
+QString formatCount(std::optional<double> count)
+{
+    return count ? formatNumber(*count) : "unknown";
+}
+
+QString describePodsBound(const Summary& summary)
+{
+    return (summary.podsBound && !summary.sawEveryPod() ? "at least " : "") + formatCount(summary.podsBound);
 }
 
 } // namespace leaseline::report

@@ -17,4 +17,9 @@ QString describeChanges(const analysis::Summary& summary);
 /// Rounded down, so that 100% means that nothing is missing.
 QString formatCoverage(double share);
 
+/// A number, or `unknown`.
+QString formatCount(std::optional<double> count);
+/// With `at least` if some binds may have been missed.
+QString describePodsBound(const analysis::Summary& summary);
+
 } // namespace leaseline::report

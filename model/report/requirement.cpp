@@ -2,6 +2,7 @@
 
 #include "model/base/text.h"
 #include "model/report/figures.h"
+#include "model/report/summaryjson.h"
 
 #include <QRegularExpression>
 
@@ -49,15 +50,12 @@ QString Verdict::toText() const
 
 QJsonObject Verdict::toJson() const
 {
-    QJsonObject shares;
-    for (const auto& [source, share] : coverage)
-        shares[nameOf(source)] = std::floor(share * 1e4) / 1e4;
     return {{"requirement", requirement},
             {"holds", holds},
             {"value", figure.value},
             {"isLowerBound", figure.isLowerBound},
             {"caveat", figure.caveat.isEmpty() ? QJsonValue() : figure.caveat},
-            {"coverage", shares}};
+            {"coverage", coverageToJson(coverage)}};
 }
 
 Result<Requirement> Requirement::parse(const QString& text)

@@ -32,7 +32,6 @@ std::vector<Document::Tile> headlinesOf(const Summary& summary)
     const auto seen = [&](Source source) {
         return "data for " + formatCoverage(summary.coverage.at(source)) + " of the time";
     };
-    const auto count = [](std::optional<double> value) { return value ? formatNumber(*value) : "unknown"; };
     const auto latency = summary.attemptLatency.quantile(0.99);
     const auto wait = summary.podWait.quantile(0.99);
     const auto& rates = summary.throughput;
@@ -41,11 +40,10 @@ std::vector<Document::Tile> headlinesOf(const Summary& summary)
         {"Attempt latency p99", latency ? formatQuantile(*latency) : "unknown", seen(Source::Scheduler)},
         {"Pod wait p99", wait ? formatSeconds(*wait) : "unknown",
          wait ? "longest " + formatSeconds(toSeconds(summary.podWait.longest)) : "no wait was measured"},
-        {"Pods bound", (summary.podsBound && !summary.sawEveryPod() ? "at least " : "") + count(summary.podsBound),
-         seen(summary.podSource())},
+        {"Pods bound", describePodsBound(summary), seen(summary.podSource())},
         {"Throughput p50", rates ? formatNumber(rates->p50) + " pods/s" : "unknown",
          rates ? "most " + formatNumber(rates->max) + " pods/s" : "no work was seen"},
-        {"Pending pods, peak", count(summary.pendingPeak), "at the end " + count(summary.pendingLast)},
+        {"Pending pods, peak", formatCount(summary.pendingPeak), "at the end " + formatCount(summary.pendingLast)},
     };
 }
 

@@ -116,11 +116,6 @@ QJsonObject toJson(const Summary& summary, const Timeline& timeline)
     for (const auto& mark : summary.marks)
         marks.append(QJsonObject{{"at", moment(timeline, mark.time)}, {"text", mark.text}});
 
-    QJsonObject coverage;
-    // Rounded down, so that 1 means that nothing is missing.
-    for (const auto& [source, share] : summary.coverage)
-        coverage[nameOf(source)] = std::floor(share * 1e4) / 1e4;
-
     const auto& without = summary.nodesWithoutUsage;
     return {
         {"schemaVersion", 1},
@@ -133,12 +128,20 @@ QJsonObject toJson(const Summary& summary, const Timeline& timeline)
         {"gaps", gaps},
         {"findings", findings},
         {"scheduling", schedulingOf(summary)},
-        {"coverage", coverage},
+        {"coverage", coverageToJson(summary.coverage)},
         {"nodes", QJsonObject{{"total", number(summary.nodesTotal, 1)},
                               {"ready", number(summary.nodesReady, 1)},
                               {"withoutUsage", without ? QJsonArray::fromStringList(*without) : QJsonValue()}}},
         {"marks", marks},
     };
+}
+
+QJsonObject coverageToJson(const std::map<Source, double>& coverage)
+{
+    QJsonObject json;
+    for (const auto& [source, share] : coverage)
+        json[nameOf(source)] = std::floor(share * 1e4) / 1e4;
+    return json;
 }
 
 } // namespace leaseline::report

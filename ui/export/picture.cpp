@@ -19,8 +19,7 @@ public:
         const auto changes = timeline.changesIn(range);
         const bool isBrief = changes.size() > 12;
         for (const auto& change : changes.first(std::min<size_t>(changes.size(), mostListed))) {
-            const QString lease =
-                isSchedulerLease(change.lease) ? QString() : analysis::shortLeaseName(change.lease) + ": ";
+            const QString lease = analysis::leasePrefixOf(change);
             const QString length = change.leaderless ? formatDuration(*change.leaderless) : QString();
             m_items.push_back(
                 {QString::number(&change - timeline.changes.data() + 1), analysis::timeOfDay(timeline, change.at),

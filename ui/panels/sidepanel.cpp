@@ -137,7 +137,7 @@ void SidePanel::showTimeline(const Timeline& timeline)
     const auto row = m_events->selectedRow();
     const auto selectedKey = row ? m_events->entry(*row).key : QString();
     const auto shown = m_viewRange.shown();
-    m_eventList = eventsIn(timeline, m_viewRange.isFollowing() ? timeline.end : shown.from + shown.length() / 2);
+    m_eventList = eventsIn(timeline, m_viewRange.isFollowing() ? timeline.end : shown.middle());
     auto entries = eventEntries(m_eventList, timeline);
     const auto stillThere = int(std::ranges::find(entries, selectedKey, &Entry::key) - entries.begin());
     m_events->setEntries(std::move(entries));

@@ -208,8 +208,10 @@ void ChartLane::paint(const Canvas& canvas, const LaneChoice& choice, double top
 
     if (axis) {
         const auto strokes = placeLines(canvas, plot, *axis, lines);
-        !canvas.scene.isPage&& isDense(strokes, plot) ? paintDense(canvas.painter, plot, strokes)
-                                                      : m_plot.paint(canvas.painter, plot, strokes);
+        if (!canvas.scene.isPage && isDense(strokes, plot))
+            paintDense(canvas.painter, plot, strokes);
+        else
+            m_plot.paint(canvas.painter, plot, strokes);
         for (const auto& stroke : strokes)
             marks.keepClearOf(stroke.points);
     }
@@ -232,12 +234,11 @@ std::vector<Readout> ChartLane::readAt(const analysis::Timeline& timeline, Insta
     const Duration reach = gaps.empty() ? timeAxis.timeAt(3) - timeAxis.timeAt(0) : 0s;
     std::vector<Readout> readouts;
     for (const auto& [spec, colour] : lines) {
-        const auto* point = timeline.series(spec.metric, spec.name).pointFor(time, reach);
+        const auto& series = timeline.series(spec.metric, spec.name);
+        const auto* point = series.pointFor(time, reach);
         if (point == nullptr)
             continue;
-        const auto& points = timeline.series(spec.metric, spec.name).points();
-        const bool isLevel =
-            point->time < time && point != &points.back() && !point[1].startsRun && point[1].value == point->value;
+        const bool isLevel = point->time < time && series.isLevelUpTo(size_t(point - series.points().data()) + 1);
         const Instant when = isLevel ? time : point->time;
         const QPointF at(timeAxis.x(when), plot.bottom() - valueAxis->share(point->value) * plot.height());
         readouts.push_back({QString(spec.label() + (point->aboveTopBucket ? " more than " : " ")

@@ -1,5 +1,6 @@
 #include "ui/timeline/crosshair.h"
 
+#include "model/analysis/wording.h"
 #include "ui/drawing.h"
 #include "ui/timeline/lanes.h"
 
@@ -37,10 +38,12 @@ Crosshair::Crosshair(const Figure& figure, const analysis::Timeline& timeline, c
     , m_x(std::round(axis.x(time)))
 {
     const auto leader = timeline.leaderAt(time);
-    m_tag = formatRfc3339(timeline.clock.shownAt(time)).mid(11, axis.range.length() < 10min ? 10 : 8) + " · "
-            + (!leader             ? "leader unknown"
-               : leader->isEmpty() ? "no leader"
-                                   : *leader + " leads");
+    m_tag =
+        (axis.range.length() < 10min ? analysis::fineTimeOfDay(timeline, time) : analysis::timeOfDay(timeline, time))
+        + " · "
+        + (!leader             ? "leader unknown"
+           : leader->isEmpty() ? "no leader"
+                               : *leader + " leads");
     for (const auto& slot : figure.lanes()) {
         if (slot.box.bottom() < m_box.top() + 2 * rowHeight || slot.box.top() > m_box.bottom() - rowHeight)
             continue;

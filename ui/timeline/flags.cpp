@@ -80,7 +80,7 @@ QColor colourOf(const Canvas& canvas, const LeadershipChange& change)
 QStringList changeTexts(const LeadershipChange& change, size_t number)
 {
     const auto head = QString::number(number);
-    const QString lease = isSchedulerLease(change.lease) ? QString() : analysis::shortLeaseName(change.lease) + ": ";
+    const QString lease = analysis::leasePrefixOf(change);
     const QString length = change.leaderless    ? " · " + formatDuration(*change.leaderless)
                            : change.uncertainty ? " · within " + formatDuration(*change.uncertainty)
                                                 : QString(" · unobserved");
@@ -129,7 +129,7 @@ void drawMarkFlags(const Canvas& canvas, double top)
 
     const auto textsOf = [&](size_t first, size_t last) {
         if (first != last)
-            return QStringList(counted(qint64(last - first + 1), "mark"));
+            return QStringList(counted(qint64(last - first) + 1, "mark"));
         QStringList texts;
         for (const double width : {widestFlag - 20, 240.0, 160.0, 110.0, 70.0, 40.0})
             texts << QFontMetricsF(flagFont()).elidedText(marks[first].text, Qt::ElideRight, width);

@@ -95,7 +95,7 @@ bool Gestures::handleKey(const QKeyEvent& event)
         m_range.pan(direction * shown.length() / 10);
         return true;
     }
-    const Instant from = m_view.pinnedTime().value_or(shown.from + shown.length() / 2);
+    const Instant from = m_view.pinnedTime().value_or(shown.middle());
     m_view.hoverAt({});
     m_view.pinCursor(
         std::min(std::clamp(from + direction * shown.length() / 200, shown.from, shown.to), m_view.timeline()->end));

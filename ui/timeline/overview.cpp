@@ -83,7 +83,7 @@ void Overview::mouseReleaseEvent(QMouseEvent* event)
 {
     const auto drag = std::exchange(m_drag, std::nullopt);
     if (drag && !drag->hasMoved)
-        m_range.pan(axis().timeAt(event->position().x()) - (drag->shown.from + drag->shown.length() / 2));
+        m_range.pan(axis().timeAt(event->position().x()) - drag->shown.middle());
     m_range.endGesture();
 }
 

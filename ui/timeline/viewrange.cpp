@@ -57,7 +57,7 @@ void ViewRange::pause()
 
 void ViewRange::choosePreset(Duration length)
 {
-    const Instant middle = shown().from + shown().length() / 2;
+    const Instant middle = shown().middle();
     const bool stays = m_state.fixed && !m_isLive && length != wholeRun && length < bounds().length();
     go(stays ? fixedAt({middle - length / 2, middle + length / 2}) : State{length}, false);
 }
@@ -78,7 +78,7 @@ void ViewRange::zoom(double factor, std::optional<Instant> anchor)
         go({length == bounds().length() ? wholeRun : length}, true);
         return;
     }
-    const Instant still = std::clamp(anchor.value_or(now.from + now.length() / 2), now.from, now.to);
+    const Instant still = std::clamp(anchor.value_or(now.middle()), now.from, now.to);
     const Instant from = still - scaled(still - now.from, toSeconds(length) / toSeconds(now.length()));
     drag({from, from + length});
 }

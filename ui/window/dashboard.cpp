@@ -145,18 +145,17 @@ void Dashboard::chooseFlag(const Hotspot& flag)
     });
     // A mark's flag stays where it is, so that a second click can reach it.
     const QSignalBlocker quiet(flag.kind == Hotspot::Kind::Mark ? m_side : nullptr);
-    if (found != events.end())
-        m_side->chooseEvent(size_t(found - events.begin()));
-    if (found != events.end())
-        m_view->pinCursor(found->span.from);
+    if (found == events.end())
+        return;
+    m_side->chooseEvent(size_t(found - events.begin()));
+    m_view->pinCursor(found->span.from);
 }
 
 void Dashboard::addMark()
 {
     const auto shown = m_range.subject();
     const bool isNow = m_range.isLive() && m_range.isFollowing() && !m_view->pinnedTime();
-    editMark(
-        {.time = isNow ? m_session.feed()->now() : m_view->cursorTime().value_or(shown.from + shown.length() / 2)});
+    editMark({.time = isNow ? m_session.feed()->now() : m_view->cursorTime().value_or(shown.middle())});
 }
 
 std::optional<Mark> Dashboard::selectedMark() const

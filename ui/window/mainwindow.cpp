@@ -50,7 +50,6 @@ MainWindow::MainWindow(Session& session, Preferences& preferences)
         resize(QSize(1600, 1000).boundedTo(screen()->availableSize().expandedTo({1280, 720})));
 
     m_repaint.setSingleShot(true);
-    m_repaint.setInterval(400ms);
     connect(&m_repaint, &QTimer::timeout, this, &MainWindow::refresh);
     connect(&session, &Session::changed, this, [this] {
         if (!m_repaint.isActive() && !isMinimized())

@@ -12,7 +12,6 @@ ResultBanner::ResultBanner(const Theme& theme)
     m_expiry.setSingleShot(true);
     m_expiry.setInterval(10s);
     connect(&m_expiry, &QTimer::timeout, this, &QWidget::hide);
-    m_progressTick.setInterval(300ms);
     connect(&m_progressTick, &QTimer::timeout, this, &ResultBanner::showProgress);
     connect(this, &Banner::clicked, this, [this] { m_job != nullptr ? m_job->cancel() : hide(); });
 }
