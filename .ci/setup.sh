@@ -42,8 +42,8 @@ install_missing() {
 ensure_packages() {
     wanted_packages=("$@")
     install_missing "$@"
-    # Qt Charts needs Qt's OpenGL headers. Debian 12 has them in a package of their own.
-    compgen -G '/usr/lib/*/cmake/Qt6OpenGL' >/dev/null || install_missing libqt6opengl6-dev
+    # Qt Charts needs Qt's OpenGL headers. Debian 12 has them in a package of their own, and the folder without them.
+    compgen -G '/usr/lib/*/cmake/Qt6OpenGL/Qt6OpenGLConfig.cmake' >/dev/null || install_missing libqt6opengl6-dev
 }
 
 list_requirements() {
