@@ -104,4 +104,14 @@ QString literal(const QString& text)
     return plainLine(text).replace('&', "&&");
 }
 
+QString shortHost(const QString& host, const QStringList& hosts)
+{
+    if (host.size() <= 16 || !host.front().isLetter())
+        return host;
+    const auto name = host.section('.', 0, 0);
+    const bool isShared =
+        std::ranges::any_of(hosts, [&](const QString& other) { return other != host && other.startsWith(name + '.'); });
+    return isShared ? host : name;
+}
+
 } // namespace leaseline::ui

@@ -32,4 +32,7 @@ const QPixmap& cached(QPixmap& pixmap, const QWidget& widget, const QColor& back
 /// In a menu or on a button, an ampersand would mark a shortcut.
 QString literal(const QString& text);
 
+/// A long host name without its domain, unless it is an address or another of these hosts would read the same.
+QString shortHost(const QString& host, const QStringList& hosts);
+
 } // namespace leaseline::ui

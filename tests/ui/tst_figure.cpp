@@ -151,6 +151,8 @@ private slots:
                 numbered = std::max(numbered + 1, numbers.captured(2).toInt());
         }
         QCOMPARE(numbered, 50);
+        for (const char* host : {"ip-192-0-2-101", "ip-192-0-2-102"})
+            QVERIFY2(!Page(crowded.timeline(), size).boxesOf(host).isEmpty(), host);
         for (const auto* story : {&m_story, &crowded}) {
             const auto texts = Page(story->timeline(), size).texts;
             for (auto one = texts.begin(); one != texts.end(); ++one) {
@@ -160,6 +162,28 @@ private slots:
                              qPrintable(one->text + " meets " + other->text));
             }
         }
+    }
+
+    void aShortenedHostIsStillToldFromTheOthers()
+    {
+        const QStringList hosts{"master.zone-a.example.com", "master.zone-b.example.com",
+                                "master-2.zone-a.example.com"};
+        QCOMPARE(shortHost(hosts[0], hosts), hosts[0]);
+        QCOMPARE(shortHost(hosts[2], hosts), "master-2");
+        QCOMPARE(shortHost("192.0.2.101:10259", hosts), "192.0.2.101:10259");
+    }
+
+    void manyShortGapsDoNotPassForOneOutage()
+    {
+        Story story;
+        story.routes({"a"});
+        for (int second = 1; second <= 3600; ++second) {
+            second % 4 == 0 ? story.at(second).fail({Source::Scheduler, "a"}, GapCause::Timeout)
+                            : story.at(second).scrape({"a", -1000, true, {second, 0, 0}});
+        }
+        const Page page(story.timeline(), {800, 900});
+        QVERIFY(!page.boxesOf("timeout, on and off").isEmpty());
+        QVERIFY(page.boxesOf("timeout").isEmpty());
     }
 
     void aOneSecondSpikeSurvivesEightHours()

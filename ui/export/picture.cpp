@@ -18,16 +18,20 @@ public:
         constexpr qsizetype mostListed = 60;
         const auto changes = timeline.changesIn(range);
         const bool isBrief = changes.size() > 12;
-        for (const auto& change : changes.first(std::min<size_t>(changes.size(), mostListed))) {
+        const auto listed = changes.first(std::min<size_t>(changes.size(), mostListed));
+        QStringList hosts;
+        for (const auto& change : listed)
+            hosts << change.from << change.to;
+        for (const auto& change : listed) {
             const QString lease = analysis::leasePrefixOf(change);
             const QString length = change.leaderless ? formatDuration(*change.leaderless) : QString();
-            m_items.push_back(
-                {QString::number(&change - timeline.changes.data() + 1), analysis::timeOfDay(timeline, change.at),
-                 lease
-                     + (isBrief ? "→ " + shortHost(change.to) : shortHost(change.from) + " → " + shortHost(change.to)),
-                 length.isEmpty() ? (isBrief ? "unobserved" : analysis::explanationOf(change))
-                 : isBrief        ? length
-                                  : "lease " + nameOf(change.kind) + ", " + length + " without a leader"});
+            m_items.push_back({QString::number(&change - timeline.changes.data() + 1),
+                               analysis::timeOfDay(timeline, change.at),
+                               lease + (isBrief ? QString() : shortHost(change.from, hosts) + ' ') + "→ "
+                                   + shortHost(change.to, hosts),
+                               length.isEmpty() ? (isBrief ? "unobserved" : analysis::explanationOf(change))
+                               : isBrief        ? length
+                                         : "lease " + nameOf(change.kind) + ", " + length + " without a leader"});
             const auto& item = m_items.back();
             m_hostsWidth = std::min(std::max(m_hostsWidth, widthOf(item.hosts, uiFont(12))), isBrief ? 130.0 : 330.0);
             m_outcomeWidth = std::max(m_outcomeWidth, widthOf(item.outcome, uiFont(12)));
@@ -65,11 +69,6 @@ private:
     static constexpr double rowHeight = 17;
     static constexpr double timeWidth = 62;
 
-    /// Without its domain, unless it is an address.
-    static QString shortHost(const QString& host)
-    {
-        return host.size() > 20 && host.front().isLetter() ? host.section('.', 0, 0) : host;
-    }
     double numberWidth() const { return m_items.front().number.size() > 1 || m_items.size() > 8 ? 32 : 24; }
     double columnWidth() const { return numberWidth() + timeWidth + m_hostsWidth + m_outcomeWidth + 30; }
     size_t rowsAt(double width) const

@@ -64,6 +64,11 @@ QColor Canvas::hostColour(const QString& host) const
     return theme.hostColour(std::max<qsizetype>(0, m_hosts.indexOf(canonical(timeline, host))));
 }
 
+QString Canvas::hostLabel(const QString& host) const
+{
+    return m_hosts.contains(canonical(timeline, host)) ? shortHost(host, m_hosts) : host;
+}
+
 double Canvas::drawTitle(double top, const QString& title) const
 {
     const auto font = uiFont(13, QFont::DemiBold);

@@ -69,6 +69,8 @@ public:
     }
     /// A host has one colour in every lane.
     QColor hostColour(const QString& host) const;
+    /// A host's name for a tight place. Any other text comes back as it is.
+    QString hostLabel(const QString& host) const;
     /// Returns where the title ends.
     double drawTitle(double top, const QString& title) const;
     void drawRowLabel(double middle, const QString& label, int pixels = 12) const;

@@ -207,8 +207,12 @@ void ChartLane::paint(const Canvas& canvas, const LaneChoice& choice, double top
     marks.addLulls(timeline.family(content.metric).lulls);
 
     if (axis) {
-        const auto strokes = placeLines(canvas, plot, *axis, lines);
-        if (!canvas.scene.isPage && isDense(strokes, plot))
+        auto strokes = placeLines(canvas, plot, *axis, lines);
+        const bool isBands = isDense(strokes, plot);
+        // Dense lines are bands. With the lowest quantile on top, each one's upper edge still shows.
+        if (isBands && m_spec.unit == Unit::Seconds)
+            std::ranges::reverse(strokes);
+        if (isBands && !canvas.scene.isPage)
             paintDense(canvas.painter, plot, strokes);
         else
             m_plot.paint(canvas.painter, plot, strokes);

@@ -77,15 +77,15 @@ QColor colourOf(const Canvas& canvas, const LeadershipChange& change)
     return isSchedulerLease(change.lease) ? canvas.theme.red : canvas.theme.muted;
 }
 
-QStringList changeTexts(const LeadershipChange& change, size_t number)
+QStringList changeTexts(const Canvas& canvas, const LeadershipChange& change, size_t number)
 {
     const auto head = QString::number(number);
     const QString lease = analysis::leasePrefixOf(change);
     const QString length = change.leaderless    ? " · " + formatDuration(*change.leaderless)
                            : change.uncertainty ? " · within " + formatDuration(*change.uncertainty)
                                                 : QString(" · unobserved");
-    return {head + " · " + lease + change.from + " → " + change.to + length, head + " → " + change.to + length,
-            head + length, head};
+    const QString to = " → " + canvas.hostLabel(change.to) + length;
+    return {head + " · " + lease + canvas.hostLabel(change.from) + to, head + to, head + length, head};
 }
 
 void drawDashes(const Canvas& canvas, Instant time, double top, double bottom, const QColor& colour,
@@ -108,7 +108,7 @@ void drawChangeFlags(const Canvas& canvas, double top)
         places.push_back(canvas.axis.x(change.at));
 
     const auto textsOf = [&](size_t first, size_t last) {
-        return first == last ? changeTexts(shown[first], before + first + 1)
+        return first == last ? changeTexts(canvas, shown[first], before + first + 1)
                              : QStringList(QString("%1–%2").arg(before + first + 1).arg(before + last + 1));
     };
     for (const auto& flag : packFlags(canvas, places, top, textsOf)) {

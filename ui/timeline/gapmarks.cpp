@@ -11,39 +11,51 @@ constexpr double labelHeight = 17;
 constexpr double sliver = 6;
 constexpr size_t mostLabels = 12;
 
+struct GapBox {
+    const analysis::Gap* gap = nullptr;
+    QRectF box;
+    bool isSeveral = false;
+};
+
+/// Slivers of one cause that touch are one box.
+std::vector<GapBox> gapBoxesOf(const Canvas& canvas, const analysis::Health& health, const QRectF& plot)
+{
+    std::vector<GapBox> boxes;
+    canvas.forEachBox(health.gaps(), &analysis::Gap::span, plot.top(), plot.height(), 1.5,
+                      [&](const analysis::Gap& gap, const QRectF& box) {
+                          auto* last = boxes.empty() ? nullptr : &boxes.back();
+                          if (last != nullptr && (last->isSeveral || last->box.width() < sliver) && box.width() < sliver
+                              && box.left() < last->box.right() + 1 && last->gap->cause == gap.cause)
+                              *last = {last->gap, last->box | box, true};
+                          else
+                              boxes.push_back({&gap, box});
+                      });
+    return boxes;
+}
+
 } // namespace
 
 void GapMarks::addGaps(const analysis::Health& health, const QString& prefix)
 {
     auto& painter = m_canvas.painter;
     const auto& theme = m_canvas.theme;
-    std::vector<std::pair<const analysis::Gap*, QRectF>> boxes;
-    m_canvas.forEachBox(health.gaps(), &analysis::Gap::span, m_plot.top(), m_plot.height(), 1.5,
-                        [&](const analysis::Gap& gap, const QRectF& box) {
-                            // Slivers that touch are one.
-                            if (!boxes.empty() && box.width() < sliver && box.left() < boxes.back().second.right() + 1
-                                && boxes.back().first->cause == gap.cause)
-                                boxes.back().second |= box;
-                            else
-                                boxes.emplace_back(&gap, box);
-                        });
-
+    const auto boxes = gapBoxesOf(m_canvas, health, m_plot);
     const bool isCrowded = boxes.size() > mostLabels;
     for (size_t index = 0; index < boxes.size(); ++index) {
-        const auto& [gap, box] = boxes[index];
+        const auto& [gap, box, isSeveral] = boxes[index];
         // What a cluster does not offer is no outage.
         if (gap->cause == GapCause::NotExposed) {
             m_labels.push_back({box, prefix + "not exposed: " + gap->detail});
             continue;
         }
         const bool isSliver = box.width() < sliver;
-        painter.fillRect(isCrowded ? QRectF(box.toAlignedRect()) : box, withAlpha(theme.hatch, !isSliver   ? 0.1F
-                                                                                               : isCrowded ? 0.3F
-                                                                                                           : 0.7F));
-        if (!isSliver)
+        const float opacity = isSliver ? (isCrowded ? 0.3F : 0.7F) : isSeveral ? 0.2F : 0.1F;
+        painter.fillRect(isCrowded ? QRectF(box.toAlignedRect()) : box, withAlpha(theme.hatch, opacity));
+        // Hatching says that there is no data, and between short gaps there is.
+        if (!isSliver && !isSeveral)
             drawHatch(painter, box, theme.hatch);
         if (index % (boxes.size() / mostLabels + 1) == 0 || box.width() > m_plot.width() / mostLabels)
-            m_labels.push_back({box, prefix + analysis::labelOf(*gap), true});
+            m_labels.push_back({box, prefix + analysis::labelOf(*gap) + (isSeveral ? ", on and off" : ""), true});
     }
 }
 

@@ -39,7 +39,7 @@ void drawTerm(const Canvas& canvas, Span span, double top, const QString& host, 
         return;
     fillRounded(canvas.painter, *box, withAlpha(canvas.hostColour(host), confirmed ? 1 : 0.35F), 3);
     if (box->width() > 34)
-        drawLine(canvas.painter, box->adjusted(7, 0, -3, 0), host + remark,
+        drawLine(canvas.painter, box->adjusted(7, 0, -3, 0), canvas.hostLabel(host) + remark,
                  {uiFont(12, QFont::DemiBold), confirmed ? Theme::textOn(canvas.hostColour(host)) : canvas.theme.text},
                  Qt::AlignLeft, Qt::ElideMiddle);
 }

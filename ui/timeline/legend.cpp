@@ -15,21 +15,22 @@ void drawLegend(const Canvas& canvas, double top, double leftLimit, std::vector<
     const double room = canvas.axis.right - leftLimit - spacing;
     double needed = 0;
     for (const auto& entry : entries)
-        needed += swatch + widthOf(entry.text, font) + spacing;
+        needed += swatch + widthOf(canvas.hostLabel(entry.text), font) + spacing;
     const double widest = needed <= room ? room : room / double(entries.size()) - swatch - spacing;
 
     double right = canvas.axis.right;
     const double middle = top + (Canvas::titleHeight - 4) / 2;
     std::ranges::reverse(entries);
     for (const auto& entry : entries) {
-        const double width = std::min(widthOf(entry.text, font), std::max(widest, 24.0));
+        const auto text = canvas.hostLabel(entry.text);
+        const double width = std::min(widthOf(text, font), std::max(widest, 24.0));
         const QRectF box(right - width - swatch, middle - 8, width + swatch, 16);
         if (box.left() < leftLimit)
             break;
         // The line of a change of leader passes behind the entry.
         canvas.painter.fillRect(box, canvas.theme.surface);
         font.setStrikeOut(entry.isHidden);
-        drawLine(canvas.painter, box.adjusted(swatch, 0, 0, 0), entry.text, {font, canvas.theme.muted}, Qt::AlignLeft,
+        drawLine(canvas.painter, box.adjusted(swatch, 0, 0, 0), text, {font, canvas.theme.muted}, Qt::AlignLeft,
                  Qt::ElideMiddle);
 
         const auto colour = entry.isHidden ? canvas.theme.border : entry.colour;

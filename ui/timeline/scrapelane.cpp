@@ -61,7 +61,7 @@ void ScrapeLane::paint(const Canvas& canvas, const LaneChoice& /*choice*/, doubl
     canvas.drawTitle(top, "Scrapes");
     top += Canvas::titleHeight - 2;
     for (const auto& [label, health] : stripsOf(canvas.timeline)) {
-        canvas.drawRowLabel(top + stripHeight / 2, label, 11);
+        canvas.drawRowLabel(top + stripHeight / 2, canvas.hostLabel(label), 11);
         drawStrip(canvas, *health, top);
         top += stripPitch;
     }
