@@ -91,7 +91,7 @@ int runCheck(const QCommandLineParser& arguments)
 Command checkCommand()
 {
     return {.name = "check",
-            .synopsis = "[CONNECTION] [--json]",
+            .synopses = {"[CONNECTION] [--json]"},
             .description = "Say what can be reached, by which route, and what is missing.",
             .options = QList<QCommandLineOption>{{"json", "Print JSON, for scripts."}} + connectionOptions(),
             .run = runCheck};

@@ -13,6 +13,17 @@ bool print(std::FILE* stream, const QString& text)
 
 } // namespace
 
+const Command& commandNamed(const QList<Command>& all, const QString& name)
+{
+    const auto named = std::ranges::find(all, name, &Command::name);
+    return named != all.end() ? *named : all.first();
+}
+
+QList<QCommandLineOption> commonOptions()
+{
+    return {{QStringList{"h", "help"}, "Show this help."}, {"version", "Show the version."}};
+}
+
 int printResult(const QString& text)
 {
     return print(stdout, text) ? Done : fail({"Can't write the result to standard output. Check where it leads."});

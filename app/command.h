@@ -18,7 +18,8 @@ struct Command {
 
     /// Empty for the window, which has no subcommand.
     QString name;
-    QString synopsis;
+    /// Each form of its arguments.
+    QStringList synopses;
     QString description;
     Needs needs = Needs::Nothing;
     QList<QCommandLineOption> options;
@@ -36,6 +37,11 @@ Command exportCommand();
 Command markCommand();
 Command compareCommand();
 Command importCommand();
+
+/// The first of `all` is the window, which takes whatever names no other command.
+const Command& commandNamed(const QList<Command>& all, const QString& name);
+/// Those that every command takes beside its own.
+QList<QCommandLineOption> commonOptions();
 
 /// Results go to stdout. Gives Failed if they can't be written.
 [[nodiscard]] int printResult(const QString& text);

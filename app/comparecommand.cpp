@@ -47,15 +47,14 @@ int runCompare(const QCommandLineParser& arguments)
 Command compareCommand()
 {
     return {.name = "compare",
-            .synopsis = "FILE FILE [RANGE] [--json] [--output X.png|svg|pdf|html|md] [--align start|failover]",
+            .synopses = {"FILE FILE [RANGE] [--json] [--output X.png|svg|pdf|html|md] [--align start|failover]"},
             .description = "Put two recordings side by side, with their differences.",
             .needs = Command::Needs::Painting,
-            .options =
-                QList<QCommandLineOption>{
-                    {"json", "Print JSON, for scripts."},
-                    {"output", "Also write a picture or a report.", "FILE"},
-                    {"align", "start or failover. Default: the first failover, if both runs have one.", "MOMENT"}}
-                + pictureOptions() + readingOptions(),
+            .options = QList<QCommandLineOption>{{"json", "Print JSON, for scripts."},
+                                                 {"output", "Also write a picture or a report.", "FILE"},
+                                                 {"align", "Default: the first failover, if both runs have one.",
+                                                  "start|failover"}}
+                       + pictureOptions() + readingOptions(),
             .arguments = {"a recording's FILE", "a second FILE to compare it with"},
             .run = runCompare};
 }

@@ -9,9 +9,7 @@ namespace {
 
 Result<ui::Arrangement> lanesFrom(const QCommandLineParser& arguments)
 {
-    QStringList ids;
-    for (const auto& kind : ui::laneKinds())
-        ids << kind.id;
+    const auto ids = ui::laneIds();
     for (const char* option : {"lane", "only", "log", "linear"}) {
         if (!std::ranges::all_of(arguments.values(option), [&](const QString& id) { return ids.contains(id); }))
             return Error{QString("--%1 must be one of %2.").arg(option, ids.join(", "))};
@@ -58,9 +56,9 @@ Command exportCommand()
 {
     return {
         .name = "export",
-        .synopsis =
-            "FILE [RANGE] --output X.png|svg|pdf|csv|html|md [--size 1600x1000] [--scale 2] [--theme light|dark]\n"
-            "  leaseline export FILE [RANGE] --format clusterloader2 --output DIR [--name TEST]",
+        .synopses =
+            {"FILE [RANGE] --output X.png|svg|pdf|csv|html|md [--size 1600x1000] [--scale 2] [--theme light|dark]",
+             "FILE [RANGE] --format clusterloader2 --output DIR [--name TEST]"},
         .description = "Write a recording as a picture, a report, a table, or clusterloader2's files.",
         .needs = Command::Needs::Painting,
         .options =

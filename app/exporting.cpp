@@ -14,7 +14,7 @@ QList<QCommandLineOption> pictureOptions()
 {
     return {{"size", "A picture's layout. Default: 1600x1000.", "WxH", "1600x1000"},
             {"scale", "Pixels of a PNG for each unit of the size. Default: 1.", "NUMBER", "1"},
-            {"theme", "light or dark. Default: light.", "NAME", "light"}};
+            {"theme", "Default: light.", "light|dark", "light"}};
 }
 
 Result<ui::ExportOptions> exportOptionsFrom(const QCommandLineParser& arguments, std::optional<ui::Format> format)

@@ -13,32 +13,24 @@ int runImport(const QCommandLineParser& arguments)
         if (arguments.value(option).isEmpty())
             return fail({QString("import needs --%1. See: leaseline import --help").arg(option)}, WrongUsage);
     }
-    const auto address = prometheus::Address::from(prometheusOptionsFrom(arguments));
-    if (!address)
-        return fail(address.error(), WrongUsage);
-    const auto from = feed::parsePastTime(arguments.value("from"));
-    const auto to = feed::parsePastTime(arguments.value("to"));
-    if (!from || !to)
-        return fail(
-            {"--from and --to must each be a time such as 2030-01-01T10:00:00Z, a time ago such as -2h, or now."},
-            WrongUsage);
-    collect::ImportRequest request{*address, {}, *from, *to};
-    if (const auto problem = request.problem())
-        return fail(*problem, WrongUsage);
-    if (address->isService()) {
+    auto request =
+        feed::importRequestFrom(prometheusOptionsFrom(arguments), arguments.value("from"), arguments.value("to"));
+    if (!request)
+        return fail(request.error(), WrongUsage);
+    if (request->address.isService()) {
         const auto access = accessFrom(arguments);
         if (!access)
             return fail(access.error());
-        request.cluster = *access;
+        request->cluster = *access;
     }
 
     bool isInterrupted = false;
     onInterrupt([&](int) { isInterrupted = true; });
-    printProgress(
-        QString("Importing %1 to %2 from %3.").arg(formatRfc3339(*from), formatRfc3339(*to), address->shown()));
+    printProgress(QString("Importing %1 to %2 from %3.")
+                      .arg(formatRfc3339(request->from), formatRfc3339(request->to), request->address.shown()));
     SlowProgress progress("Importing");
     const auto path = arguments.value("output");
-    const auto notes = feed::importRecording(request, path, [&](double share) {
+    const auto notes = feed::importRecording(*request, path, [&](double share) {
         progress.report(share);
         return !isInterrupted;
     });
@@ -53,7 +45,7 @@ int runImport(const QCommandLineParser& arguments)
 Command importCommand()
 {
     return {.name = "import",
-            .synopsis = "--prometheus URL --from TIME --to TIME --output FILE",
+            .synopses = {"--prometheus URL --from TIME --to TIME --output FILE"},
             .description = "Turn a past range of Prometheus, Thanos or Mimir into a recording.",
             .options =
                 QList<QCommandLineOption>{

@@ -1,4 +1,6 @@
 #include "app/command.h"
+#include "app/completion.h"
+#include "app/help.h"
 
 #include <QApplication>
 #include <QFileInfo>
@@ -8,30 +10,6 @@
 namespace leaseline::app {
 
 namespace {
-
-QString usageOf(const Command& command)
-{
-    return "  leaseline " + (command.name + ' ' + command.synopsis).trimmed() + "\n      " + command.description + '\n';
-}
-
-/// The window's help is also the overview of all commands.
-QString helpFor(const Command& command, const QList<Command>& all)
-{
-    QString text =
-        command.name.isEmpty() ? "Leaseline records and charts the health of a Kubernetes control plane.\n\n" : "";
-    text += "Usage:\n";
-    for (const auto& each : command.name.isEmpty() ? all : QList{command})
-        text += usageOf(each);
-    text += "\nOptions:\n";
-    for (const auto& option : command.options)
-        text += QString("  --" + option.names().last() + ' ' + option.valueName()).leftJustified(35)
-                + option.description() + '\n';
-    if (command.name.isEmpty())
-        text += "\nCONNECTION is any option from --kubeconfig to --prometheus-delay. RANGE is --from and --to.\n"
-                "Each command has its own --help. Exit status: 0 done, 1 failed, 2 wrong usage, 3 a --require does not "
-                "hold.\n";
-    return text;
-}
 
 std::optional<Error> findUsageError(const Command& command, const QCommandLineParser& parser, const QStringList& words)
 {
@@ -74,11 +52,16 @@ int run(QStringList arguments, char* program)
 {
     const QList<Command> commands{windowCommand(),  checkCommand(),  recordCommand(),  markCommand(),
                                   summaryCommand(), exportCommand(), compareCommand(), importCommand()};
-    const auto named = std::ranges::find(commands, arguments.value(1), &Command::name);
-    auto command = named == commands.end() ? commands.first() : *named;
+    // For the shells' completion scripts, and for the build.
+    if (arguments.value(1) == "__complete")
+        return printResult(completionsFor(commands, arguments.sliced(2)));
+    if (arguments.value(1) == "__man")
+        return printResult(manPage(commands));
+
+    auto command = commandNamed(commands, arguments.value(1));
     if (!command.name.isEmpty())
         arguments.removeAt(1);
-    command.options += {{QStringList{"h", "help"}, "Show this help."}, {"version", "Show the version."}};
+    command.options += commonOptions();
 
     QCommandLineParser parser;
     parser.addOptions(command.options);
@@ -98,8 +81,11 @@ int run(QStringList arguments, char* program)
     // Qt sees none of our arguments, so it can't take one of them for its own.
     int count = 1;
     std::array<char*, 2> values{program, nullptr};
+#ifndef Q_OS_WIN
+    // Windows always has a display, and its offscreen platform finds no fonts.
     if (command.needs == Command::Needs::Painting)
         qputenv("QT_QPA_PLATFORM", "offscreen");
+#endif
     const auto application = command.needs == Command::Needs::Nothing
                                  ? std::make_unique<QCoreApplication>(count, values.data())
                                  : std::make_unique<QApplication>(count, values.data());
@@ -113,8 +99,13 @@ int run(QStringList arguments, char* program)
 
 int main(int argc, char* argv[])
 {
+#ifdef Q_OS_WIN
+    // Only Qt's own reading of the command line keeps the characters that the ANSI code page lacks.
+    const auto arguments = QCoreApplication(argc, argv).arguments();
+#else
     QStringList arguments;
     for (const char* argument : std::span(argv, size_t(argc)))
         arguments << QString::fromLocal8Bit(argument);
+#endif
     return leaseline::app::run(arguments, argv[0]);
 }

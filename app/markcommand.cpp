@@ -83,7 +83,7 @@ int runMark(const QCommandLineParser& arguments)
 Command markCommand()
 {
     return {.name = "mark",
-            .synopsis = "FILE TEXT [--at TIME | --remove]",
+            .synopses = {"FILE TEXT [--at TIME | --remove]"},
             .description = "Mark the present moment in a recording that is being written.",
             .options = {{"at", "Mark this time instead, in the forms of a RANGE.", "TIME"},
                         {"remove", "Remove the marks that have this text."}},

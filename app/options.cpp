@@ -136,8 +136,7 @@ Result<collect::Settings> settingsFrom(const QCommandLineParser& arguments)
 
 Result<kube::ClusterAccess> accessFrom(const QCommandLineParser& arguments)
 {
-    const auto config = kube::Kubeconfig::load(arguments.value("kubeconfig"));
-    return config ? config->access(arguments.value("context")) : config.error();
+    return kube::loadAccess(arguments.value("kubeconfig"), arguments.value("context"));
 }
 
 } // namespace leaseline::app

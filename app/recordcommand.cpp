@@ -18,7 +18,6 @@ namespace {
 
 void markNow(const feed::Feed& feed, const QString& text)
 {
-
     if (const auto error = recording::MarkStore(feed.path()).put({.time = feed.now(), .text = text}))
         printProgress(error->message);
 }
@@ -107,7 +106,7 @@ int runRecord(const QCommandLineParser& arguments)
 Command recordCommand()
 {
     return {.name = "record",
-            .synopsis = "[CONNECTION] --output FILE [--duration 10m] [-- COMMAND...]",
+            .synopses = {"[CONNECTION] --output FILE [--duration 10m] [-- COMMAND...]"},
             .description = "Record a cluster without a window, until the time is up, COMMAND ends or you interrupt it.",
             .options =
                 QList<QCommandLineOption>{{"output", "The recording to create. It is never overwritten.", "FILE"},

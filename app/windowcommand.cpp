@@ -26,6 +26,7 @@ int runWindow(const QCommandLineParser& arguments)
         return fail({output + " exists, and a recording never overwrites a file. Choose another name."});
 
     QApplication::setWindowIcon(QIcon(":/leaseline.png"));
+    QApplication::setDesktopFileName("org.leaseline.Leaseline");
     onInterrupt([](int) {
         QApplication::closeAllWindows();
         QApplication::exit();
@@ -48,7 +49,7 @@ int runWindow(const QCommandLineParser& arguments)
 
 Command windowCommand()
 {
-    return {.synopsis = "[CONNECTION] [--output FILE]\n  leaseline FILE\n  leaseline --demo",
+    return {.synopses = {"[CONNECTION] [--output FILE]", "FILE", "--demo"},
             .description = "Open the window on a cluster and record it, on a recording, or on the demo.",
             .needs = Command::Needs::Display,
             .options = QList<QCommandLineOption>{{"output", "Where to record. Default: your data folder.", "FILE"},

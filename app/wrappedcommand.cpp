@@ -4,7 +4,7 @@
 #include "app/interrupts.h"
 #include "model/base/text.h"
 
-#include <QFileInfo>
+#include <QDir>
 #include <QStandardPaths>
 
 #include <csignal>
@@ -41,7 +41,7 @@ WrappedCommand::WrappedCommand(const QStringList& words, const QString& recordin
 
 bool WrappedCommand::exists() const
 {
-    const auto program = m_process.program();
+    const auto program = QDir::fromNativeSeparators(m_process.program());
     return !QStandardPaths::findExecutable(program.contains('/') ? QFileInfo(program).absoluteFilePath() : program)
                 .isEmpty();
 }
@@ -51,7 +51,7 @@ QString WrappedCommand::name() const
     return plainLine(QFileInfo(m_process.program()).fileName(), 60);
 }
 
-void WrappedCommand::interrupt([[maybe_unused]] int signal)
+void WrappedCommand::interrupt(int signal)
 {
     QTimer::singleShot(30s, &m_process, &QProcess::kill);
 #ifdef Q_OS_UNIX
@@ -59,7 +59,9 @@ void WrappedCommand::interrupt([[maybe_unused]] int signal)
     if (m_process.processId() > 0 && (signal != SIGINT || !wasCtrlC()))
         kill(pid_t(m_process.processId()), signal);
 #else
-    m_process.terminate();
+    // Ctrl+C reaches the whole console, and a console program has no other polite way to be ended.
+    if (signal != SIGINT)
+        m_process.kill();
 #endif
 }
 

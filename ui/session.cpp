@@ -50,6 +50,14 @@ void Session::playDemo()
     look(demoFeed());
 }
 
+void Session::close()
+{
+    ++m_choice;
+    m_wanted.reset();
+    m_retry.stop();
+    replace(nullptr);
+}
+
 void Session::look(std::unique_ptr<feed::Feed> feed)
 {
     ++m_choice;

@@ -3,6 +3,7 @@
 #include "model/collect/settings.h"
 #include "model/feed/feed.h"
 #include "model/feed/markfeed.h"
+#include "model/feed/worker.h"
 #include "model/kube/kubeconfig.h"
 
 #include <QTimer>
@@ -35,6 +36,8 @@ public:
     void connectTo(const QString& context = {});
     void open(const QString& path);
     void playDemo();
+    /// Ends any recording, and shows nothing.
+    void close();
     /// A mark without text is removed.
     void putMark(const Mark& mark);
     void setZone(const QTimeZone& zone);

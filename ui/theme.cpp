@@ -30,7 +30,7 @@ QMenu::item:disabled { color: @hatch; }
 QMenu::separator { height: 1px; background: @border; margin: 4px 8px; }
 QToolTip { background: @surface; color: @text; border: 1px solid @hatch; padding: 3px; }
 QToolButton::menu-indicator { image: none; width: 0; }
-QFrame#card, QTabWidget#card { background: @surface; border: 1px solid @border; border-radius: 6px; }
+QFrame#card { background: @surface; border: 1px solid @border; border-radius: 6px; }
 QTabWidget::pane { border: none; border-top: 1px solid @border; }
 QTabWidget::tab-bar { left: 8px; }
 QTabBar::tab { background: transparent; color: @muted; padding: 9px 2px 7px 2px; margin: 0 7px;
@@ -175,7 +175,7 @@ QFont uiFont(int pixels, QFont::Weight weight)
     font.setStyleHint(QFont::SansSerif, QFont::NoSubpixelAntialias);
     font.setPixelSize(pixels);
     font.setWeight(weight);
-    // Unhinted text has the same width at every scale, so what fits on screen fits in a picture.
+    // Text that is hinted only vertically has the same width at every scale, so what fits on screen fits in a picture.
     font.setHintingPreference(QFont::PreferVerticalHinting);
     return font;
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "model/report/level.h"
+
 #include <QColor>
 #include <QFont>
 
@@ -9,8 +11,8 @@ class QPainter;
 
 namespace leaseline::ui {
 
-/// How well something is doing. Each level has a shape as well as a colour.
-enum class Level { Neutral, Good, Warning, Bad };
+/// Each level has a shape as well as a colour.
+using report::Level;
 
 /// Colours that series ask for by name. They stay apart for readers with any common kind of colour blindness.
 enum class Ink { Sky, Blue, Text, Grey, Green, Amber, Purple };

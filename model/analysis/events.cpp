@@ -11,7 +11,7 @@ namespace {
 /// Changes the same way that follow each other this closely are one event.
 constexpr Duration together = 10s;
 
-void addReadiness(std::vector<Event>& events, const Timeline& timeline, Span range, bool ready)
+void addReadiness(std::vector<Event>& events, const Timeline& timeline, bool ready)
 {
     struct Group {
         Span span;
@@ -20,7 +20,7 @@ void addReadiness(std::vector<Event>& events, const Timeline& timeline, Span ran
     };
     std::vector<Group> groups;
     for (const auto& change : timeline.readinessChanges) {
-        if (change.ready != ready || !range.contains(change.time))
+        if (change.ready != ready)
             continue;
         if (groups.empty() || change.time - groups.back().span.to > together)
             groups.push_back({{change.time}, {}, change.reason});
@@ -48,14 +48,13 @@ std::vector<Event> eventsIn(const Timeline& timeline, Instant focus)
                           titleOf(gap.target), headlineOf(gap, timeline), explanationOf(gap, timeline), gap.nextStep});
     for (size_t index = 0; index < timeline.changes.size(); ++index) {
         const auto& change = timeline.changes[index];
-        if (range.contains(change.at))
-            events.push_back({Event::Kind::Leadership,
-                              {change.at, change.at},
-                              change.lease,
-                              headlineOf(change),
-                              explanationOf(change),
-                              {},
-                              index});
+        events.push_back({Event::Kind::Leadership,
+                          {change.at, change.at},
+                          change.lease,
+                          headlineOf(change),
+                          explanationOf(change),
+                          {},
+                          index});
     }
     for (const auto& finding : findingsIn(timeline, range))
         events.push_back({Event::Kind::Finding, finding.span, finding.id + finding.target, finding.title,
@@ -67,11 +66,11 @@ std::vector<Event> eventsIn(const Timeline& timeline, Instant focus)
                           .headline = mark.text,
                           .explanation = "mark",
                           .mark = mark.id});
-    addReadiness(events, timeline, range, false);
-    addReadiness(events, timeline, range, true);
+    addReadiness(events, timeline, false);
+    addReadiness(events, timeline, true);
     // A stretch that has ended in a change is told by that change.
     for (const auto& [name, lease] : timeline.leases) {
-        if (lease.leaderless.empty() || !lease.leaderless.back().isOpen() || lease.leaderless.back().from > range.to)
+        if (lease.leaderless.empty() || !lease.leaderless.back().isOpen())
             continue;
         const auto& span = lease.leaderless.back();
         const auto host = hostOfHolder(lease.holder);

@@ -46,6 +46,8 @@ struct LeaseTrack {
     /// How far the holder's clock was ahead of ours, at its last few renewals.
     std::vector<Duration> clockOffsets;
 
+    /// Null if nobody is known to have held it then.
+    const Term* termAt(Instant time) const;
     bool isHeld() const { return state == State::Held || state == State::Unconfirmed; }
     Instant lastRenewal() const { return renewals.empty() ? Instant() : renewals.back(); }
     /// A longer pause means that renewals were missed. With the default timings it is 5 s.

@@ -8,7 +8,7 @@ namespace {
 
 constexpr size_t processesKept = 8;
 /// A start time is worked out from the boot time, which wavers by a second. A Date header has whole seconds.
-constexpr Duration startTolerance = 2s;
+const Duration startTolerance = fromSeconds(metrics::startTolerance);
 
 std::map<metrics::SeriesKey, double> byKey(const metrics::Scrape& scrape)
 {

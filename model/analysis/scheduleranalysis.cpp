@@ -47,8 +47,12 @@ void SchedulerAnalysis::add(const SchedulerScraped& scraped, Instant time)
         explainMissingLeader(scraped.started);
 
     ScrapeInterval interval{.span = {time, time}};
-    if (const auto& increase = step.increase) {
+    // A store is read some way behind the present, so its first samples may all lie before the run.
+    if (const auto& increase = step.increase; increase && time - scraped.age > Instant()) {
         interval.attempts = index.attemptLatency.merged(increase->values);
+        interval.bound = index.attemptLatency.isPresent()
+                             ? interval.attempts.count()
+                             : index.attempts.sum(increase->values, QStringLiteral("scheduled")).value_or(0);
         for (const auto& [phase, places] : index.phaseLatency)
             m_timeline.phases.add(time, phase, places.merged(increase->values));
         interval.span.from =
@@ -63,7 +67,7 @@ void SchedulerAnalysis::add(const SchedulerScraped& scraped, Instant time)
         chart(interval, leads);
     if (leads && interval.timed && interval.span.length() >= m_timeline.scrapeInterval() / 2)
         chartLeaderRates(m_timeline, index, step.increase->values, interval.span);
-    if (leads || !interval.attempts.isEmpty())
+    if (leads || interval.bound > 0)
         m_timeline.scrapes.push_back(std::move(interval));
 }
 
@@ -197,10 +201,11 @@ void SchedulerAnalysis::chart(const ScrapeInterval& interval, bool leads)
         return;
     if (interval.attempts.isEmpty()) {
         latency.interrupt();
-        latency.addLull(interval.span, QStringLiteral("idle"));
+        latency.addLull(interval.span,
+                        interval.bound > 0 ? QStringLiteral("the leader does not report it") : QStringLiteral("idle"));
     }
     m_timeline.families[Metric::LeaderThroughput].series[QStringLiteral("bound")].add(
-        interval.span.to, interval.attempts.count() / toSeconds(interval.span.length()));
+        interval.span.to, interval.bound / toSeconds(interval.span.length()));
 }
 
 void SchedulerAnalysis::chartQueues(ScrapeInterval& interval, const metrics::SchedulerIndex& index,

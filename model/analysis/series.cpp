@@ -13,7 +13,8 @@ void Series::add(Instant time, double value, bool aboveTopBucket)
     if (m_points.size() % blockSize == 0) {
         const auto block = std::span(m_points).last(blockSize);
         const auto [lowest, highest] = std::ranges::minmax_element(block, {}, &Point::value);
-        m_blocks.push_back({quint8(lowest - block.begin()), quint8(highest - block.begin())});
+        m_blocks.push_back(
+            {lowest->value, highest->value, quint8(lowest - block.begin()), quint8(highest - block.begin())});
     }
 }
 
@@ -75,14 +76,20 @@ std::pair<const Point*, const Point*> Series::extremesOf(std::span<const Point> 
 {
     const Point* lowest = some.data();
     const Point* highest = lowest;
+    float low = lowest->value;
+    float high = low;
     const auto end = size_t(some.data() - m_points.data()) + some.size();
     for (size_t index = end - some.size(); index < end;) {
         const bool isBlock = index % blockSize == 0 && index + blockSize <= end;
-        const auto block = isBlock ? m_blocks[index / blockSize] : Block();
-        if (const Point* low = &m_points[index + block.lowest]; low->value < lowest->value)
-            lowest = low;
-        if (const Point* high = &m_points[index + block.highest]; high->value > highest->value)
-            highest = high;
+        const auto block = isBlock ? m_blocks[index / blockSize] : Block{m_points[index].value, m_points[index].value};
+        if (block.low < low) {
+            low = block.low;
+            lowest = &m_points[index + block.lowest];
+        }
+        if (block.high > high) {
+            high = block.high;
+            highest = &m_points[index + block.highest];
+        }
         index += isBlock ? blockSize : 1;
     }
     return {lowest, highest};

@@ -42,6 +42,9 @@ public:
 private:
     static constexpr size_t blockSize = 16;
     struct Block {
+        /// Copies of their values, so that a long view need not fetch the points from memory.
+        float low = 0;
+        float high = 0;
         quint8 lowest = 0;
         quint8 highest = 0;
     };

@@ -15,7 +15,7 @@ struct SourceStatus {
     };
 
     Target target;
-    /// `port-forward`, `url`, `api-server`, `eks`, `watch`, `get` or `none`.
+    /// `port-forward`, `url`, `api-server`, `eks`, `prometheus`, `watch`, `get` or `none`.
     QString route;
     QString address;
     State state = State::Waiting;

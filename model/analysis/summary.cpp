@@ -24,8 +24,10 @@ void addScrapes(Summary& summary, const Timeline& timeline)
     std::optional<double> peak;
     std::optional<double> last;
     bool anyDifference = false;
+    double bound = 0;
     for (const auto& interval : endingIn(timeline.scrapes, summary.range)) {
         summary.attemptLatency += interval.attempts;
+        bound += interval.bound;
         anyDifference = anyDifference || interval.span.length() > 0s;
         peak = std::max(peak, interval.pending);
         if (interval.pending)
@@ -37,7 +39,7 @@ void addScrapes(Summary& summary, const Timeline& timeline)
     if (summary.fromPodWatch)
         return;
     if (anyDifference)
-        summary.podsBound = summary.attemptLatency.count();
+        summary.podsBound = bound;
     summary.pendingPeak = peak;
     summary.throughput = throughputOf(timeline.scrapes, summary.range);
 }

@@ -71,9 +71,12 @@ private:
 };
 
 /// An interval that ends after the range may still begin inside it.
-Span withNextInterval(Span range)
+template <typename Interval>
+std::span<const Interval> reachingInto(const std::vector<Interval>& intervals, Span range)
 {
-    return {range.from, range.to + 2 * stepLength};
+    const auto onwards = endingIn(intervals, {range.from, stillOpen});
+    const auto beyond = std::ranges::find_if(onwards, [&](const Interval& each) { return each.span.from >= range.to; });
+    return {onwards.begin(), beyond};
 }
 
 } // namespace
@@ -81,7 +84,7 @@ Span withNextInterval(Span range)
 std::optional<Throughput> throughputOf(const std::vector<PodInterval>& intervals, Span range)
 {
     Steps steps(range);
-    for (const auto& interval : endingIn(intervals, withNextInterval(range))) {
+    for (const auto& interval : reachingInto(intervals, range)) {
         if (!interval.timed)
             continue;
         const auto& schedulers = interval.counts.schedulers;
@@ -98,10 +101,10 @@ std::optional<Throughput> throughputOf(const std::vector<PodInterval>& intervals
 std::optional<Throughput> throughputOf(const std::vector<ScrapeInterval>& intervals, Span range)
 {
     Steps steps(range);
-    for (const auto& interval : endingIn(intervals, withNextInterval(range))) {
+    for (const auto& interval : reachingInto(intervals, range)) {
         if (interval.timed) {
             steps.see(interval.span, interval.waiting > 0);
-            steps.bind(interval.span, interval.attempts.count());
+            steps.bind(interval.span, interval.bound);
         }
     }
     return steps.result();

@@ -30,12 +30,6 @@ std::vector<Gap> chartedGaps(const Timeline& timeline,
 
 } // namespace
 
-QString nameOf(LeadershipChange::Kind kind)
-{
-    using Kind = LeadershipChange::Kind;
-    return kind == Kind::Released ? "released" : kind == Kind::Expired ? "expired" : "unobserved";
-}
-
 void Family::interrupt()
 {
     for (auto& [name, each] : series)
@@ -199,11 +193,16 @@ std::optional<QString> Timeline::leaderAt(Instant time) const
         return std::nullopt;
     if (lease == nullptr)
         return routes.size() == 1 ? std::optional(routes.front().name) : std::nullopt;
-    const auto term = std::ranges::upper_bound(lease->terms, time, {}, [](const Term& each) { return each.span.to; });
-    if (term != lease->terms.end() && term->span.from <= time)
+    if (const auto* term = lease->termAt(time))
         return term->host;
     const auto stretch = std::ranges::lower_bound(lease->leaderless, time, {}, &Span::to);
     return stretch != lease->leaderless.end() && stretch->from <= time ? std::optional(QString()) : std::nullopt;
+}
+
+QString Timeline::routeNameOf(const QString& host) const
+{
+    const auto* route = routeToHost(routes, host);
+    return route != nullptr ? route->name : host;
 }
 
 Marks Timeline::marksIn(Span range) const

@@ -68,6 +68,8 @@ struct ScrapeInterval {
     /// No gap lies in the span. If one does, the counts are good only for totals.
     bool timed = false;
     metrics::Histogram attempts;
+    /// The count of `attempts`, or the counter's where a store or a flag drops that histogram.
+    double bound = 0;
     /// The leader's pods in all queues at the end, and those of them that it should be working on.
     std::optional<double> pending;
     double waiting = 0;
@@ -196,6 +198,8 @@ struct Timeline {
     const Health& healthOf(Source source) const;
 
     const LeaseTrack* schedulerLease() const;
+    /// The name of the route to that host's scheduler, or with none the host's own.
+    QString routeNameOf(const QString& host) const;
     /// Ours, or that of the store that scrapes for us.
     Duration scrapeInterval() const;
     /// The interval's counts for `schedulerNames`, together.

@@ -18,8 +18,8 @@ bool leaderWasAlive(const Gap& gap, const Timeline& timeline)
     if (gap.target.source != Source::Scheduler || lease == nullptr || gap.upstream)
         return false;
     const Instant proof = gap.span.from + 1s;
-    const auto term = std::ranges::upper_bound(lease->terms, proof, {}, [](const Term& each) { return each.span.to; });
-    if (term == lease->terms.end() || term->span.from > proof || term->span.to < std::min(gap.span.to, timeline.end))
+    const auto* term = lease->termAt(proof);
+    if (term == nullptr || term->span.to < std::min(gap.span.to, timeline.end))
         return false;
     const auto* route = routeToHost(timeline.routes, term->host);
     return route != nullptr && route->name == gap.target.name && lease->lastRenewal() > proof
@@ -152,7 +152,8 @@ QString titleOf(const Timeline& timeline)
 QString describeRun(const Timeline& timeline, Span range)
 {
     return (timeline.version.isEmpty() ? QString() : "Kubernetes " + timeline.version + " · ")
-           + describeRange(timeline, {std::max(range.from, Instant()), std::min(range.to, timeline.end)});
+           + describeRange(timeline, {std::max(range.from, Instant()), std::min(range.to, timeline.end)})
+           + (timeline.run.podSelector.isEmpty() ? QString() : " · only pods with " + timeline.run.podSelector);
 }
 
 QString meaningOf(GapCause cause)

@@ -143,7 +143,9 @@ void Collection::passOn(const Fact& fact)
 void Collection::noteFirstAnswers(const Fact& fact)
 {
     // While the user signs in, requests time out without having been sent.
-    if (m_unanswered.empty() || (m_collectors && m_collectors->credentials.isSigningIn()))
+    const bool isNoAnswer =
+        std::holds_alternative<SourceFailed>(fact) && m_collectors && m_collectors->credentials.isSigningIn();
+    if (m_unanswered.empty() || isNoAnswer)
         return;
     if (const auto* found = std::get_if<SchedulersFound>(&fact)) {
         std::erase_if(m_unanswered, [](const Target& target) { return target.source == Source::Scheduler; });

@@ -4,8 +4,6 @@ namespace leaseline::collect {
 
 namespace {
 
-const char* const openShiftLease = "openshift-kube-scheduler/kube-scheduler";
-
 QString collectionPath(const QString& name)
 {
     return QString("/apis/coordination.k8s.io/v1/namespaces/%1/leases").arg(name.section('/', 0, 0));
@@ -107,8 +105,11 @@ void LeaseCollector::follow(const QString& name)
 
 void LeaseCollector::lookForOpenShift()
 {
-    if (!m_searched)
+    // A wake from sleep asks too, and the attempt must end for a later one to begin.
+    if (!m_searched) {
+        m_search.rest(24h);
         return;
+    }
     const QString target = collectionPath(openShiftLease) + "?fieldSelector=metadata.name%3Dkube-scheduler";
     m_channel.fetch({target}, [this](const auto& response) {
         if (response && response->body.contains("holderIdentity"))

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/base/times.h"
+#include "model/kube/limits.h"
 #include "model/prometheus/address.h"
 
 #include <QStringList>
@@ -36,7 +37,7 @@ struct Settings {
     bool apiMetrics = false;
     Duration apiMetricsInterval = 30s;
 
-    Duration answerTime() const { return std::max<Duration>(interval, 5s); }
+    Duration answerTime() const { return kube::limits::answerTimeFor(interval); }
     Duration prometheusPeriod() const { return std::min<Duration>(interval, 5s); }
     /// How late a source may deliver: a sample shows, is asked for, and arrives.
     Duration lateness() const { return prometheus ? prometheusDelay + prometheusPeriod() + 1s : 0s; }

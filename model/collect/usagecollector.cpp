@@ -75,7 +75,7 @@ void UsageCollector::attempt()
         answered(failure || page || *bytesRead == 0 ? failure : page.error());
     };
     const QString path = QString("/apis/metrics.k8s.io/%1/nodes").arg(m_triesStable ? "v1" : "v1beta1");
-    m_channel.stream({path, std::max(m_context.settings.usageInterval, kube::limits::answerTime)},
+    m_channel.stream({path, kube::limits::answerTimeFor(m_context.settings.usageInterval)},
                      {.data = data, .finished = finished});
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/feed/feed.h"
+#include "model/feed/worker.h"
 #include "model/recording/reader.h"
 
 #include <atomic>

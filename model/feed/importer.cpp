@@ -9,6 +9,8 @@
 
 namespace leaseline::feed {
 
+namespace {
+
 std::optional<WallTime> parsePastTime(const QString& text)
 {
     const auto now = wallNow();
@@ -18,10 +20,30 @@ std::optional<WallTime> parsePastTime(const QString& text)
                 : std::nullopt;
 }
 
+} // namespace
+
+Result<collect::ImportRequest> importRequestFrom(const prometheus::Options& store, const QString& from,
+                                                 const QString& to)
+{
+    const auto address = prometheus::Address::from(store);
+    if (!address)
+        return address.error();
+    const auto start = parsePastTime(from);
+    const auto end = parsePastTime(to);
+    if (!start || !end)
+        return Error{
+            "\"From\" and \"to\" must each be a time such as 2030-01-01T10:00:00Z, a time ago such as -2h, or now."};
+    collect::ImportRequest request{*address, {}, *start, *end};
+    if (const auto problem = request.problem())
+        return *problem;
+    return request;
+}
+
 Result<QStringList> importRecording(const collect::ImportRequest& request, const QString& path,
                                     const std::function<bool(double)>& goOn)
 {
     const Error exists{path + " exists, and a recording never overwrites a file. Choose another name."};
+    const Error unwritable{"Can't write " + path + ". Free some space, or choose another place."};
     if (QFileInfo::exists(path))
         return exists;
     const QString draft = path + '.' + QUuid::createUuid().toString(QUuid::Id128).left(6) + ".part";
@@ -34,12 +56,14 @@ Result<QStringList> importRecording(const collect::ImportRequest& request, const
         for (const auto& observation : observations)
             (*writer)->append(observation);
         if ((*writer)->flush())
-            return Error{"Can't write " + path + ". Free some space, or choose another place."};
+            return unwritable;
         return std::nullopt;
     };
     auto notes = collect::importRange(request, {store, goOn});
     writer->reset();
-    return notes && !QFile::rename(draft, path) ? exists : notes;
+    if (notes && !QFile::rename(draft, path))
+        return QFileInfo::exists(path) ? exists : unwritable;
+    return notes;
 }
 
 } // namespace leaseline::feed

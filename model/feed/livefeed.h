@@ -2,6 +2,7 @@
 
 #include "model/collect/collection.h"
 #include "model/feed/feed.h"
+#include "model/feed/worker.h"
 #include "model/recording/writer.h"
 
 namespace leaseline::feed {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/feed/feed.h"
+#include "model/feed/worker.h"
 
 #include <QElapsedTimer>
 #include <QTemporaryDir>

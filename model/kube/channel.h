@@ -22,8 +22,8 @@ struct Response {
 };
 
 /// One connection to an endpoint, carrying one GET at a time. Each source has its own, so requests never pile up
-/// on a struggling server and a watch never starves a probe. This is the only code that sends a request. It
-/// follows no redirect.
+/// on a struggling server and a watch never starves a probe. Apart from Tunnel's upgrade, this is the only code that
+/// sends a request. It follows no redirect.
 ///
 /// QNetworkAccessManager would pass each watch event through a thread of its own, which doubles the CPU of a run.
 class Channel : public QObject {

@@ -3,6 +3,7 @@
 #include "model/base/text.h"
 
 #include <QSslConfiguration>
+#include <QSslSocket>
 
 namespace leaseline::kube {
 
@@ -39,7 +40,9 @@ bool Endpoint::tolerates(const QList<QSslError>& errors, const QSslCertificate& 
     return !authorities.isEmpty() && std::ranges::all_of(errors, [&](const QSslError& error) {
         switch (error.error()) {
         // OpenSSL reports this one only for a chain that did reach the CA list, at a certificate that is no root.
-        case QSslError::UnableToGetIssuerCertificate: return true;
+        // Schannel reports it for any chain that is cut short.
+        case QSslError::UnableToGetIssuerCertificate:
+            return QSslSocket::activeBackend() == u"openssl" || authorities.contains(error.certificate());
         case QSslError::UnableToGetLocalIssuerCertificate:
         case QSslError::UnableToVerifyFirstCertificate:
         case QSslError::SelfSignedCertificateInChain: return authorities.contains(peer);

@@ -13,6 +13,8 @@
 
 #ifdef Q_OS_UNIX
 #include <unistd.h>
+#else
+#include <io.h>
 #endif
 
 namespace leaseline::kube {
@@ -28,7 +30,7 @@ bool hasTerminal()
     // A background job that reads the terminal would be stopped.
     return isatty(STDIN_FILENO) == 1 && tcgetpgrp(STDIN_FILENO) == getpgrp();
 #else
-    return false;
+    return _isatty(0) != 0;
 #endif
 }
 

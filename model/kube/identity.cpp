@@ -1,4 +1,5 @@
 #include "model/kube/identity.h"
+#include <QDir>
 
 #include "model/kube/limits.h"
 #include "model/kube/pem.h"
@@ -14,9 +15,11 @@ Error unreadable(const ConfigEntry& entry, const QString& field, const Error& ca
     if (given.contains('\n') || given.contains("-----") || given.startsWith("LS0t") || given.startsWith("eyJ")
         || given.size() > 255)
         return entry.error(field, "must be a path, and looks like the content itself. Use the field for inline data.");
+    // A token has no form to know it by, but it names no folder.
+    const bool mayBeToken = field == u"tokenFile" && !QDir::fromNativeSeparators(given).contains('/');
     return entry.error(field, QString("can't read %1: %2. Correct the path; a relative one starts from the "
                                       "kubeconfig's folder.")
-                                  .arg(entry.path(field), cause.message));
+                                  .arg(mayBeToken ? "that file" : entry.path(field), cause.message));
 }
 
 Result<QByteArray> readAuthorization(const ConfigEntry& user)

@@ -28,7 +28,7 @@ public:
     std::vector<std::pair<std::string_view, Json>> members() const;
 
     std::string_view view() const;
-    /// As one safe line: all text from the cluster comes through here.
+    /// As one safe line.
     QString text() const;
     std::optional<qint64> integer() const;
     std::optional<double> number() const;

@@ -7,7 +7,6 @@
 #include <QDir>
 #include <QFileInfo>
 #include <QJsonArray>
-#include <QNetworkRequest>
 
 namespace leaseline::kube {
 
@@ -75,32 +74,15 @@ std::optional<Error> checkMethods(const ConfigEntry& user)
     return std::nullopt;
 }
 
-bool canRepeatHeaders()
-{
-    QNetworkRequest probe;
-    probe.setRawHeader("A", "1\r\nA: 2");
-    return probe.rawHeader("A").contains('\n');
-}
-
 std::optional<Error> addImpersonation(Endpoint& api, const ConfigEntry& user)
 {
     std::optional<Error> problem;
-    QSet<QByteArray> taken;
     const auto add = [&](const QString& field, const QByteArray& name, const QString& value) {
         if (user.text("as").isEmpty())
             problem = user.error(field, "needs `as`, the user to impersonate.");
         if (value.contains('\n') || value.contains('\r'))
             problem = user.error(field, "holds a line break.");
-        // Qt joins equal headers with commas, which the API server would read as one value. So a repeat goes
-        // into the first one's value as a line of its own, where this version of Qt allows that.
-        if (!taken.contains(name))
-            api.headers.append({name, value.toUtf8()});
-        else if (canRepeatHeaders())
-            api.headers.last().second += "\r\n" + name + ": " + value.toUtf8();
-        else
-            problem = user.error(field, "has several values, and this version of Qt cannot repeat a header. Keep one, "
-                                        "or connect through kubectl proxy.");
-        taken.insert(name);
+        api.headers.append({name, value.toUtf8()});
     };
     for (const auto& [field, name] : {std::pair("as", "Impersonate-User"), std::pair("as-uid", "Impersonate-Uid")}) {
         if (!user.text(field).isEmpty())
@@ -223,6 +205,12 @@ Result<ClusterAccess> Kubeconfig::access(const QString& context) const
         access.user = {};
     }
     return access;
+}
+
+Result<ClusterAccess> loadAccess(const QString& explicitPath, const QString& context)
+{
+    const auto config = Kubeconfig::load(explicitPath);
+    return config ? config->access(context) : config.error();
 }
 
 } // namespace leaseline::kube

@@ -41,4 +41,7 @@ private:
     QProcessEnvironment m_environment;
 };
 
+/// `load`, then `access`.
+Result<ClusterAccess> loadAccess(const QString& explicitPath, const QString& context = {});
+
 } // namespace leaseline::kube

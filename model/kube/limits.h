@@ -18,6 +18,11 @@ inline constexpr qsizetype objectBytes = 8 * mebibyte;
 inline constexpr int nesting = 100;
 
 inline constexpr Duration answerTime = 5s;
+/// For a request that is repeated with that period.
+constexpr Duration answerTimeFor(Duration period)
+{
+    return period > answerTime ? period : answerTime;
+}
 /// Long enough for a sign-in through a browser.
 inline constexpr Duration execPluginTime = 2min;
 

@@ -64,8 +64,20 @@ void Tunnel::connectAs(const Identity& identity)
                              .arg(m_destination.podNamespace, m_destination.pod, QString::number(m_destination.port)));
     url.setScheme(api.usesTls() ? "wss" : "ws");
     QNetworkRequest request(url);
-    for (const auto& [name, value] : api.headersFor(identity))
-        request.setRawHeader(name, value);
+    for (const auto& [name, value] : api.headersFor(identity)) {
+        // Qt has one value for a name, and the API server reads a list with commas as one group. So a repeat goes into
+        // the first one's value as a line of its own, where this version of Qt allows that.
+        const bool isRepeat = request.hasRawHeader(name);
+        const QByteArray lines = isRepeat ? request.rawHeader(name) + "\r\n" + name + ": " + value : value;
+        request.setRawHeader(name, lines);
+        if (isRepeat && request.rawHeader(name) != lines) {
+            close(
+                {.detail = "no tunnel, because this version of Qt cannot repeat the header " + plainLine(QString(name)),
+                 .nextStep = "Impersonate one group or extra value, or connect through kubectl proxy.",
+                 .upstream = true});
+            return;
+        }
+    }
 
     m_identity = identity;
     m_socket = std::make_unique<QWebSocket>();

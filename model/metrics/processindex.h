@@ -47,6 +47,9 @@ private:
     std::vector<std::vector<std::pair<double, size_t>>> m_series;
 };
 
+/// Start times that lie further apart, in seconds, are those of two processes.
+inline constexpr double startTolerance = 2;
+
 /// What tells one process from another, in any component's scrape.
 struct ProcessIndex {
     explicit ProcessIndex(std::shared_ptr<const Layout> series);

@@ -14,7 +14,7 @@ QString hostOfHolder(const QString& holder)
 
 bool isSchedulerLease(const QString& name)
 {
-    return name == u"kube-system/kube-scheduler" || name == u"openshift-kube-scheduler/kube-scheduler";
+    return name == QLatin1StringView(usualSchedulerLease) || name == QLatin1StringView(openShiftLease);
 }
 
 } // namespace leaseline

@@ -39,6 +39,8 @@ struct LeasesSeen {
 /// The host in `HOST_UUID`. Any other identity is shown as written.
 QString hostOfHolder(const QString& holder);
 
+inline constexpr auto usualSchedulerLease = "kube-system/kube-scheduler";
+inline constexpr auto openShiftLease = "openshift-kube-scheduler/kube-scheduler";
 bool isSchedulerLease(const QString& name);
 
 } // namespace leaseline

@@ -46,6 +46,7 @@ struct UsageSampled {
     /// By CPU, the busiest first. In a small cluster that is all of them.
     std::vector<NodeUsage> busiest;
     int reporting = 0;
+    /// No view reads these three. They are kept so that a later one works on old recordings.
     double totalCpuCores = 0;
     double totalMemoryBytes = 0;
     /// CPU cores at the least, the median, the 90th percentile and the most.

@@ -11,6 +11,7 @@ namespace leaseline {
 
 /// A way to one scheduler's metrics.
 struct SchedulerRoute {
+    /// Recordings store it by number, so new values go at the end.
     enum class Kind { PortForward, Url, ApiServer, Eks, Prometheus };
 
     /// The target's name: the scheduler's host where that is known.

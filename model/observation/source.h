@@ -9,6 +9,8 @@ namespace leaseline {
 // Recordings store these two by number, so new values go at the end.
 enum class Source { Scheduler, Leases, Pods, Nodes, MetricsServer, ApiServer, Recorder, Autoscalers, Prometheus };
 enum class GapCause { Unreachable, Timeout, Denied, HttpError, Empty, Malformed, Standby, NotExposed, NotRecording };
+inline constexpr auto lastSource = Source::Prometheus;
+inline constexpr auto lastGapCause = GapCause::NotRecording;
 
 inline constexpr std::array clusterSources{Source::Scheduler, Source::Leases,        Source::Pods,
                                            Source::Nodes,     Source::MetricsServer, Source::ApiServer};

@@ -96,7 +96,8 @@ void ClaimedLease::note(const SchedulerScraped& scraped, Instant time)
         claim.index.emplace(scraped.scrape.layout);
     const bool leads = claim.index->claimsToLead(scraped.scrape.values);
     const auto start = claim.index->startTime.sum(scraped.scrape.values);
-    const bool isNewProcess = start && claim.processStart && std::abs(*start - *claim.processStart) > 2;
+    const bool isNewProcess =
+        start && claim.processStart && std::abs(*start - *claim.processStart) > metrics::startTolerance;
     if (leads && (!claim.ledLast || isNewProcess)) {
         claim.since = time;
         claim.uncertainty = time - (isFirst ? std::min(time, m_confirmed) : claim.seen);

@@ -43,7 +43,7 @@ private:
     void note(const SchedulerScraped& scraped, Instant time);
 
     std::map<QString, Claim> m_claims;
-    LeaseRecord m_lease{"kube-system/kube-scheduler"};
+    LeaseRecord m_lease{usualSchedulerLease};
     Instant m_claimedAt = Instant::min();
     /// When a leader last said so.
     Instant m_confirmed;

@@ -112,7 +112,7 @@ bool lacksACounter(const metrics::Scrape& scrape, const metrics::Scrape& last)
     if (scrape.layout == last.layout)
         return false;
     const auto start = startTimeOf(scrape);
-    if (start && std::abs(*start - startTimeOf(last).value_or(*start)) > 2)
+    if (start && std::abs(*start - startTimeOf(last).value_or(*start)) > metrics::startTolerance)
         return false;
     return std::ranges::any_of(*last.layout, [&](const metrics::SeriesKey& key) {
         return metrics::names::isCounter(metrics::viewOf(key.name))

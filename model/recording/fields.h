@@ -74,8 +74,8 @@ auto fields(Is<UsageSampled> auto& v)
                     v.cpuSpread, v.missing, v.zeroCpu);
 }
 
-constexpr Source lastOf(Source /*kind*/) { return Source::Prometheus; }
-constexpr GapCause lastOf(GapCause /*kind*/) { return GapCause::NotRecording; }
+constexpr Source lastOf(Source /*kind*/) { return lastSource; }
+constexpr GapCause lastOf(GapCause /*kind*/) { return lastGapCause; }
 constexpr SchedulerRoute::Kind lastOf(SchedulerRoute::Kind /*kind*/) { return SchedulerRoute::Kind::Prometheus; }
 // clang-format on
 

@@ -80,7 +80,10 @@ Result<ClusterloaderFiles> clusterloaderFilesOf(const Timeline& timeline, Span r
                                  {"perc90", rounded(rates->p90)},
                                  {"perc99", rounded(rates->p99)},
                                  {"max", rounded(rates->max)}};
-    const QString suffix = '_' + testName + '_' + formatRfc3339(timeline.clock.at(range.to)).left(19) + "Z.json";
+    QString suffix = '_' + testName + '_' + formatRfc3339(timeline.clock.at(range.to)).left(19) + "Z.json";
+#ifdef Q_OS_WIN
+    suffix.replace(':', '-');
+#endif
     result.files = {{"SchedulingMetrics" + suffix, QJsonDocument(latencies).toJson()},
                     {"SchedulingThroughput" + suffix, QJsonDocument(throughput).toJson()}};
 

@@ -53,9 +53,9 @@ QStringList valuesOfField(const QString& field)
         values << finders.at(index).first;
     for (int kind = 0; field == u"kind" && kind <= int(LeadershipChange::Kind::Unobserved); ++kind)
         values << nameOf(LeadershipChange::Kind(kind));
-    for (int cause = 0; field == u"cause" && cause <= int(GapCause::NotRecording); ++cause)
+    for (int cause = 0; field == u"cause" && cause <= int(lastGapCause); ++cause)
         values << nameOf(GapCause(cause));
-    for (int source = 0; field == u"source" && source <= int(Source::Prometheus); ++source)
+    for (int source = 0; field == u"source" && source <= int(lastSource); ++source)
         values << nameOf(Source(source));
     return field == u"standby" ? QStringList{"warm", "cold"} : values;
 }

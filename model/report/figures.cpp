@@ -39,18 +39,29 @@ QString schedulingTitle(const Summary& summary)
     return summary.fromPodWatch ? "Scheduling" : "Scheduling, by the leader's metrics";
 }
 
-Rows schedulingRows(const Summary& summary)
+std::vector<SourcedFigure> schedulingFigures(const Summary& summary)
 {
     const auto& rates = summary.throughput;
-    return {{"Pods bound", describePodsBound(summary)},
+    const auto ofPods = summary.podSource();
+    return {{"Pods bound", describePodsBound(summary), ofPods},
             {"Pending pods",
-             "peak " + formatCount(summary.pendingPeak) + ", at the end " + formatCount(summary.pendingLast)},
-            {"Throughput", rates ? QString("p50 %1, p90 %2, p99 %3, most %4 pods/s")
-                                       .arg(formatNumber(rates->p50), formatNumber(rates->p90),
-                                            formatNumber(rates->p99), formatNumber(rates->max))
-                                 : "no whole 5 s step with work was seen"},
-            {"Attempt latency", latencyText(summary.attemptLatency)},
-            {"Pod wait", waitText(summary.podWait)}};
+             "peak " + formatCount(summary.pendingPeak) + ", at the end " + formatCount(summary.pendingLast), ofPods},
+            {"Throughput",
+             rates ? QString("p50 %1, p90 %2, p99 %3, most %4 pods/s")
+                         .arg(formatNumber(rates->p50), formatNumber(rates->p90), formatNumber(rates->p99),
+                              formatNumber(rates->max))
+                   : "no whole 5 s step with work was seen",
+             ofPods},
+            {"Attempt latency", latencyText(summary.attemptLatency), Source::Scheduler},
+            {"Pod wait", waitText(summary.podWait), Source::Pods}};
+}
+
+Rows schedulingRows(const Summary& summary)
+{
+    Rows rows;
+    for (const auto& figure : schedulingFigures(summary))
+        rows.emplace_back(figure.name, figure.text);
+    return rows;
 }
 
 Rows nodeRows(const Summary& summary)

@@ -9,6 +9,12 @@ using Rows = std::vector<std::pair<QString, QString>>;
 
 /// `Scheduling`, and by which source if it is not the pod watch.
 QString schedulingTitle(const analysis::Summary& summary);
+struct SourcedFigure {
+    QString name;
+    QString text;
+    Source source = Source::Pods;
+};
+std::vector<SourcedFigure> schedulingFigures(const analysis::Summary& summary);
 Rows schedulingRows(const analysis::Summary& summary);
 Rows nodeRows(const analysis::Summary& summary);
 Rows coverageRows(const analysis::Summary& summary);

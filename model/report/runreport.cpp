@@ -23,8 +23,11 @@ Document::Tile changesTile(const Summary& summary)
     const auto text = describeChanges(summary);
     if (summary.coverage.at(Source::Leases) == 0)
         return {"Changes of leader", "unknown", "the Leases were not in sight"};
-    return {"Changes of leader", QString::number(summary.failovers.size()),
-            text == u"none" ? "the Leases were always in sight" : text.section("; ", text.contains("; ") ? 1 : 0)};
+    const auto count = QString::number(summary.failovers.size());
+    return {"Changes of leader", count,
+            text == u"none" ? "the Leases were always in sight"
+            : text == count ? "time without a leader unknown"
+                            : text.section("; ", text.contains("; ") ? 1 : 0)};
 }
 
 std::vector<Document::Tile> headlinesOf(const Summary& summary)

@@ -120,6 +120,7 @@ QJsonObject toJson(const Summary& summary, const Timeline& timeline)
     return {
         {"schemaVersion", 1},
         {"cluster", QJsonObject{{"context", timeline.run.context},
+                                {"podSelector", timeline.run.podSelector},
                                 {"server", timeline.run.server},
                                 {"version", timeline.version.isEmpty() ? QJsonValue() : timeline.version}}},
         {"range",

@@ -21,8 +21,8 @@ QString section(const QString& title, const Rows& rows)
 
 QString toText(const Summary& summary, const Timeline& timeline)
 {
-    QString text = QStringList{timeline.run.context, timeline.version, timeline.run.server}.join(' ').simplified()
-                   + '\n' + describeRange(timeline, summary.range) + "\n\nLeadership changes\n";
+    QString text = QStringList{timeline.run.context, timeline.run.server}.join(' ').simplified() + '\n'
+                   + describeRun(timeline, summary.range) + "\n\nLeadership changes\n";
     const QString indent(12, ' ');
     const auto entry = [&](Instant time, const QString& headline, const QString& explanation) {
         text += "  " + timeOfDay(timeline, time) + "  " + headline + '\n';

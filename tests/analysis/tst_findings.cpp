@@ -340,6 +340,7 @@ private slots:
         const metrics::ApiIndex index(scrape.layout);
         QCOMPARE(index.singleLatency.merged(scrape.values).quantile(1).value().value, 0.1);
         QCOMPARE(index.listLatency.merged(scrape.values).quantile(1).value().value, 10);
+        QCOMPARE(index.listLatency.merged(scrape.values).count(), 100);
     }
 };
 

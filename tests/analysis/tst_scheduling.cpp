@@ -234,6 +234,31 @@ private slots:
         QCOMPARE(story.gaps(), QStringList());
     }
 
+    void aDroppedHistogramIsNeitherIdleNorZeroBinds()
+    {
+        Story story(false);
+        story.routes({"a"});
+        for (int second = 0; second <= 20; ++second)
+            story.at(second).scrape(
+                {.host = "a", .leads = true, .attempts = {5 + 30 * second}, .timesAttempts = false});
+        const auto scheduling = story.summary().value("scheduling");
+        QCOMPARE(scheduling["podsBound"], 600);
+        QCOMPARE(scheduling["throughput"]["p50"], 30);
+        QVERIFY(scheduling["attemptLatency"].isNull());
+        QCOMPARE(story.timeline().family(analysis::Metric::AttemptLatency).lulls.back().reason,
+                 "the leader does not report it");
+    }
+
+    void aRangeInsideOneSlowScrapeHasItsThroughput()
+    {
+        Story story(false);
+        story.routes({"a"});
+        for (int minute = 0; minute <= 2; ++minute)
+            story.at(60 * minute).scrape({.host = "a", .leads = true, .attempts = {5 + 600 * minute}});
+        const auto summary = story.summary(Span{Story::instant(65), Story::instant(80)});
+        QCOMPARE(summary["scheduling"]["throughput"]["p50"], 10);
+    }
+
     void quantilesAboveTheTopBucketSaySo()
     {
         m_a.attempts[2] = 98;

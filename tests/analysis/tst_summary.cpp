@@ -1,5 +1,5 @@
 #include "model/report/summarytext.h"
-#include "tests/support/program.h"
+#include "tests/support/json.h"
 #include "tests/support/story.h"
 #include "tests/support/suite.h"
 

@@ -1,4 +1,5 @@
 #include "tests/support/fakecluster.h"
+#include "tests/support/json.h"
 #include "tests/support/program.h"
 #include "tests/support/story.h"
 #include "tests/support/suite.h"
@@ -26,7 +27,7 @@ class CommandsTest : public QObject {
     }
     WallTime endOf(const QString& name) const
     {
-        return parseRfc3339(summaryOf(m_folder.filePath(name)).value("range")["to"].toString()).value_or(WallTime());
+        return timeOf(summaryOf(m_folder.filePath(name)).value("range")["to"]);
     }
 
 private slots:
@@ -155,6 +156,31 @@ private slots:
         QCOMPARE(api.keys(), (QStringList{"address", "detail", "ok", "route", "source", "state", "target"}));
         QCOMPARE(api["ok"], false);
         VERIFY_CONTAINS(api["detail"].toString(), "connection refused");
+    }
+
+    void checkEndsAfterASignInThatOutlastsItsRequests()
+    {
+        const auto plugin = writeFile(m_folder.filePath("plugin"),
+                                      "sleep 6; echo '{\"kind\":\"ExecCredential\",\"apiVersion\":"
+                                      "\"client.authentication.k8s.io/v1\",\"status\":{\"token\":\"t\"}}'");
+        selfSign(m_folder.path(), "slow");
+        FakeCluster cluster;
+        cluster.useTls(m_folder.filePath("slow"));
+        const auto user =
+            "exec: {apiVersion: client.authentication.k8s.io/v1, interactiveMode: Never, command: sh, args: [" + plugin
+            + "]}";
+        const auto kubeconfig = writeFile(m_folder.filePath("slow.yaml"),
+                                          cluster.kubeconfig(user.toUtf8(), "certificate-authority: slow.crt"));
+        QCOMPARE(Leaseline({"check", "--kubeconfig", kubeconfig}).wait(40), 0);
+    }
+
+    void aPodSelectorIsNamedBesideTheFigures()
+    {
+        QCOMPARE(Leaseline(record("some") + QStringList{"--pod-selector", "app=load", "--duration", "1s"}).wait(), 0);
+        QCOMPARE(summaryOf(m_folder.filePath("some")).value("cluster")["podSelector"], "app=load");
+        Leaseline text({"summary", m_folder.filePath("some")});
+        QCOMPARE(text.wait(), 0);
+        VERIFY_CONTAINS(text.output(), "only pods with app=load");
     }
 
     void recordEndsByItself()

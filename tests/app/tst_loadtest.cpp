@@ -1,4 +1,5 @@
 #include "tests/support/fakecluster.h"
+#include "tests/support/json.h"
 #include "tests/support/program.h"
 #include "tests/support/story.h"
 #include "tests/support/suite.h"
@@ -92,7 +93,7 @@ private slots:
         QCOMPARE(between.wait(), 0);
         VERIFY_CONTAINS(between.output(), "10:00:30 to 10:01:00 UTC");
         QCOMPARE(Leaseline({"mark", file(), "step", "--remove"}).wait(), 0);
-        QCOMPARE(marks(), QStringList());
+        QCOMPARE(toText(summaryOf(file()).value("marks")), "[]");
     }
 
     void aRequirementThatFailsGivesThreeAndKeepsTheJsonWhole()

@@ -75,6 +75,38 @@ void shift(Fact& fact, Duration by, const std::map<QString, std::vector<double>>
 
 } // namespace
 
+LeaderBodies::LeaderBodies()
+{
+    const auto demo = readDemo();
+    m_rises = risesIn(demo).at(calmLeader);
+    for (const auto& observation : demo) {
+        if (const auto* scraped = std::get_if<SchedulerScraped>(&observation.fact);
+            scraped != nullptr && scraped->name == calmLeader && observation.time >= calm.from
+            && observation.time < calm.to)
+            m_scrapes.push_back(scraped->scrape);
+    }
+    for (const auto& key : *m_scrapes.front().layout) {
+        QByteArrayList labels;
+        for (const auto& label : key.labels)
+            labels << label.name + "=\"" + label.value + '"';
+        m_series << key.name + (labels.isEmpty() ? QByteArray() : '{' + labels.join(',') + '}') + ' ';
+    }
+}
+
+QByteArray LeaderBodies::at(size_t seconds, bool leadsNow) const
+{
+    const size_t repeats = seconds / m_scrapes.size();
+    const auto& values = m_scrapes[seconds % m_scrapes.size()].values;
+    QByteArray body;
+    for (size_t place = 0; place < values.size(); ++place) {
+        const auto& series = m_series[qsizetype(place)];
+        const bool isDenied = !leadsNow && series.startsWith("leader_election_master_status");
+        body += series + QByteArray::number(isDenied ? 0 : values[place] + double(repeats) * m_rises[place], 'g', 15)
+                + '\n';
+    }
+    return body;
+}
+
 void writeLongRun(const QString& path, Duration length, int gaps)
 {
     auto demo = readDemo();

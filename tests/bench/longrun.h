@@ -1,6 +1,9 @@
 #pragma once
 
 #include "model/base/times.h"
+#include "model/metrics/scrape.h"
+
+#include <QByteArrayList>
 
 namespace leaseline::bench {
 
@@ -8,5 +11,18 @@ namespace leaseline::bench {
 /// 30 pods a second, with 103 nodes. Their counters run on. The leader fails `gaps` scrapes, evenly spread, and in
 /// the middle of the run the backlog is 5,000 for one second.
 void writeLongRun(const QString& path, Duration length, int gaps);
+
+/// The same 40 seconds of the leader, as the bodies that it would serve.
+class LeaderBodies {
+public:
+    LeaderBodies();
+    /// Of a process that has led for so many seconds in all.
+    QByteArray at(size_t seconds, bool leadsNow) const;
+
+private:
+    std::vector<metrics::Scrape> m_scrapes;
+    std::vector<double> m_rises;
+    QByteArrayList m_series;
+};
 
 } // namespace leaseline::bench

@@ -63,6 +63,12 @@ ProcessUse ownUse()
     return useOf(QCoreApplication::applicationPid());
 }
 
+double residentMegabytes()
+{
+    malloc_trim(0);
+    return ownUse().residentMebibytes * 0x1p20 / 1e6;
+}
+
 double heapMegabytes()
 {
     const auto heap = mallinfo2();

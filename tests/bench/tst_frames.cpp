@@ -22,6 +22,23 @@ double frameOf(const std::function<void()>& input)
     });
 }
 
+/// Of what timers put off until later.
+double longestStallIn(Duration length)
+{
+    double longest = 0;
+    for (const QDeadlineTimer end(length); !end.hasExpired();)
+        longest = std::max(longest, millisecondsOf([] { QApplication::processEvents(); }));
+    return longest;
+}
+
+/// Whether dark ink reaches the middle of the lane of pending pods there.
+bool showsSpike(const Window& shown, int x)
+{
+    const auto image = shown.view().viewport()->grab().toImage();
+    const int y = int(shown.boxOf("pending").center().y()) + 6;
+    return std::min({qGray(image.pixel(x - 1, y)), qGray(image.pixel(x, y)), qGray(image.pixel(x + 1, y))}) < 110;
+}
+
 /// The default lanes' lines alone, with every point of the range handed to Qt Charts.
 class EveryPoint {
 public:
@@ -74,7 +91,7 @@ class FramesBench : public QObject {
     QTemporaryDir m_folder;
     double m_firstOpening = 0;
     double m_firstFrame = 0;
-    double m_firstHeap = 0;
+    double m_firstWhole = 0;
 
 private slots:
     void run_data()
@@ -100,24 +117,35 @@ private slots:
 
         Window shown;
         const double emptyHeap = heapMegabytes();
+        const double emptyResident = residentMegabytes();
         bool isOpen = false;
+        QSet<QString> messages;
+        QTimer looks;
+        connect(&looks, &QTimer::timeout, [&] { messages << shown.view().accessibleDescription(); });
+        looks.start(100ms);
         const double opening = millisecondsOf([&] { isOpen = shown.open(path, 300); }) / 1000;
+        looks.stop();
         QVERIFY(isOpen);
+        QVERIFY2(hours == 8 || messages.values().filter("%").size() > 10, "No progress was shown");
         m_firstOpening = isFirst ? opening : m_firstOpening;
         tellAtMost(name + "to the first picture", opening, "s", hours == 8 ? 1.5 : 12 * m_firstOpening);
-        m_firstHeap = isFirst ? heapMegabytes() - emptyHeap : m_firstHeap;
-        if (hours > 8)
-            tellAtMost("memory for each recorded hour", (heapMegabytes() - emptyHeap - m_firstHeap) / (hours - 8), "MB",
-                       5);
+        if (hours > 8) {
+            tellAtMost(name + "resident memory for each hour", (residentMegabytes() - emptyResident) / hours, "MB", 5);
+            tell(name + "heap for each hour, with room that is reserved and untouched",
+                 (heapMegabytes() - emptyHeap) / hours, "MB");
+        }
 
         // From the whole run down to a minute in twelve steps, with five pans at each.
         auto& range = shown.dashboard().range();
         const auto middle = shown.pointAt(hours * 1800);
         std::vector<double> frames;
+        std::vector<double> whole;
         std::vector<double> everyPoint;
         std::vector<double> crosshair;
         EveryPoint baseline;
         QTest::qWait(500);
+        QVERIFY2(showsSpike(shown, middle.x()) && !showsSpike(shown, middle.x() + 20), "The spike is not seen");
+        double longestPause = 0;
         for (int round = 0; round < 3; ++round) {
             for (int level = 0; level <= 12; ++level) {
                 const Duration length = fromSeconds(hours * 3600 * std::pow(1.0 / (hours * 60), level / 12.0) * 0.99);
@@ -126,6 +154,10 @@ private slots:
                 }));
                 for (int pan = 0; pan < 5; ++pan)
                     frames.push_back(frameOf([&] { range.pan(length / (pan % 2 == 0 ? 200 : -200)); }));
+                if (level == 0)
+                    whole.insert(whole.end(), frames.end() - 6, frames.end());
+                if (round == 0)
+                    longestPause = std::max(longestPause, longestStallIn(300ms));
                 if (isFirst && round == 0)
                     everyPoint.push_back(baseline.frame(shown));
                 for (int step = 0; step < 10; ++step)
@@ -138,6 +170,9 @@ private slots:
         m_firstFrame = isFirst ? frame : m_firstFrame;
         tell(name + "a frame, 95th percentile", (std::ranges::sort(frames), frames[frames.size() * 95 / 100]), "ms");
         tellAtMost(name + "a frame, mean", frame, "ms", isFirst ? 16 : 1.5 * m_firstFrame);
+        m_firstWhole = isFirst ? meanOf(whole) : m_firstWhole;
+        tellAtMost(name + "a frame of the whole run, mean", meanOf(whole), "ms", isFirst ? 16 : 1.5 * m_firstWhole);
+        tell(name + "the longest stall once the view rests", longestPause, "ms");
         if (!isFirst)
             return;
         tell(name + "the same lines given every point, mean", meanOf(everyPoint), "ms");

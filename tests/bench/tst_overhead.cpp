@@ -30,12 +30,22 @@ class OverheadBench : public QObject {
         return reads;
     }
 
+    /// A recorder that saw nothing would be light too.
+    static void endAndVerify(Program& recorder, const QString& recording)
+    {
+        recorder.signal(SIGINT);
+        QCOMPARE(recorder.wait(), 0);
+        const auto summary = summaryOf(recording);
+        QCOMPARE(summary["coverage"]["scheduler"], 1);
+        QVERIFY(summary["scheduling"]["podsBound"].toInt() > 500);
+    }
+
 private slots:
     void besidePrometheus()
     {
-        const Lab lab;
+        Lab lab;
+        lab.addPrometheus();
         REQUIRE_LAB(lab);
-        lab.run({"prometheus"});
         const QStringList record{"record", "--kubeconfig", lab.kubeconfig(), "--output"};
         Leaseline whole(record + QStringList(lab.scratch("whole")));
         Leaseline light(record + QStringList{lab.scratch("light"), "--no-pod-watch"});
@@ -55,9 +65,8 @@ private slots:
         tellAtMost("record: resident, against Prometheus", after[1].residentMebibytes / after[0].residentMebibytes, "x",
                    0.75);
 
-        whole.signal(SIGINT);
-        QCOMPARE(whole.wait(), 0);
-        QCOMPARE(summaryOf(lab.scratch("whole")).value("coverage")["scheduler"], 1);
+        endAndVerify(whole, lab.scratch("whole"));
+        endAndVerify(light, lab.scratch("light"));
         tellAtMost("a recording, an hour: 60 times this file", 60e-6 * double(QFileInfo(lab.scratch("whole")).size()),
                    "MB", 5);
     }
@@ -75,7 +84,8 @@ private slots:
                                           readFile(lab.kubeconfig()).replace(server.toEncoded(), relayed.toEncoded()));
         lab.run({"pods", "150", "--rate", "30"});
 
-        // Without, with, with, without: a drift then cancels out. Each of these is a second's mean, with less without.
+        // Without, with, with, without: a drift then cancels out. Each figure is the mean for a second with Leaseline,
+        // less that without.
         constexpr double seconds = 20;
         std::map<QString, double> added;
         double lists = 0;
@@ -103,6 +113,9 @@ private slots:
             const auto readsAfter = readsOf(lab);
             added["reads"] += (recorder ? 1 : -1) * (readsAfter.first - readsBefore.first) / (2 * seconds);
             lists += recorder ? readsAfter.second - readsBefore.second : 0;
+            QVERIFY(readsBefore.second > 0);
+            if (recorder)
+                endAndVerify(*recorder, lab.scratch(QString::number(phase)));
         }
         tell("added requests to the API server", added["reads"], "a second");
         tell("bytes to and from it, scrapes included", bytes / 1000, "kB a second");

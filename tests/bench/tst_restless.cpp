@@ -1,3 +1,4 @@
+#include "tests/bench/longrun.h"
 #include "tests/support/fakecluster.h"
 #include "tests/support/suite.h"
 
@@ -7,27 +8,48 @@ using namespace leaseline;
 using namespace leaseline::test;
 
 /// No benchmark: the cluster that `soak` watches, in a process of its own so that its memory and sockets don't count.
-/// Its second is 20 ms. It binds 30 pods in each, fails over every five minutes, and drops every connection every two.
+/// Its second is 20 ms. It has 103 nodes and three schedulers with real scrapes. It binds 30 pods a second, fails over
+/// every five minutes, and drops every connection every two.
 class RestlessCluster : public QObject {
     Q_OBJECT
+
+    static void addNodes(FakeCluster& cluster)
+    {
+        QJsonArray usage;
+        for (int number = 1; number <= 103; ++number) {
+            const auto name = number <= 100 ? QString("w-%1").arg(number) : QString("cp-%1").arg(number - 100);
+            auto node = fakeNode(name);
+            if (number > 100)
+                node["metadata"] =
+                    QJsonObject{{"name", name}, {"labels", QJsonObject{{"node-role.kubernetes.io/control-plane", ""}}}};
+            cluster.nodes.put(node);
+            usage << QJsonObject{{"metadata", QJsonObject{{"name", name}}},
+                                 {"usage", QJsonObject{{"cpu", "250m"}, {"memory", "1Gi"}}}};
+        }
+        cluster.on(FakeCluster::usagePath, 200, QJsonDocument(QJsonObject{{"items", usage}}).toJson());
+    }
 
 private slots:
     void serve()
     {
         FakeCluster cluster;
-        std::array<FakeServer, 2> schedulers;
+        addNodes(cluster);
+        const bench::LeaderBodies bodies;
+        std::array<FakeServer, 3> schedulers;
+        std::array<size_t, 3> secondsLed{};
         int second = 0;
-        const auto leader = [&] { return size_t(second / 300 % 2); };
-        for (size_t index = 0; index < 2; ++index)
+        const auto leader = [&] { return size_t(second / 300 % 3); };
+        for (size_t index = 0; index < 3; ++index)
             schedulers.at(index).on("/metrics", [&, index](const Call& call) {
-                const bool isDown = index != leader() && second % 300 < 20;
-                isDown ? call.socket->abort() : call.answer(200, fakeScrape(30 * second, index == leader()));
+                const bool isDown = (index + 1) % 3 == leader() && second % 300 < 20;
+                isDown ? call.socket->abort() : call.answer(200, bodies.at(secondsLed.at(index), index == leader()));
             });
 
         QTimer clock;
         connect(&clock, &QTimer::timeout, [&] {
+            ++secondsLed.at(leader());
             if (second++ % 2 == 0)
-                cluster.lead(leader() == 0 ? "cp-1" : "cp-2");
+                cluster.lead(QString("cp-%1").arg(leader() + 1));
             for (int pod = 0; pod < 30; ++pod) {
                 cluster.pods.put(fakePod(QString("pod-%1-%2").arg(second).arg(pod)));
                 cluster.pods.remove(QString("pod-%1-%2").arg(second).arg(pod));
@@ -38,8 +60,8 @@ private slots:
         clock.start(20ms);
 
         const QTemporaryDir folder;
-        std::printf("%s %s %s\n", qPrintable(writeFile(folder.filePath("config"), cluster.kubeconfig())),
-                    qPrintable(schedulers[0].url()), qPrintable(schedulers[1].url()));
+        std::printf("%s %s %s %s\n", qPrintable(writeFile(folder.filePath("config"), cluster.kubeconfig())),
+                    qPrintable(schedulers[0].url()), qPrintable(schedulers[1].url()), qPrintable(schedulers[2].url()));
         std::fflush(stdout);
         QEventLoop loop;
         const QSocketNotifier input(0, QSocketNotifier::Read);

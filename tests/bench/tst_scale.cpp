@@ -1,5 +1,6 @@
 #include "model/recording/database.h"
 #include "tests/bench/measure.h"
+#include "tests/support/json.h"
 #include "tests/support/lab.h"
 #include "tests/support/window.h"
 #include "ui/panels/nodesmodel.h"
@@ -65,6 +66,7 @@ private slots:
                  ++look)
                 wait(10ms);
         });
+        QVERIFY(shown.says("Nodes ready", "5,001"));
         tellAtMost("nodes on screen", firstSight / 1000, "s", kubectlSeconds);
         wait(15s);
         QVERIFY(shown.says("Pending pods", "50,000"));
@@ -86,6 +88,10 @@ private slots:
         wait(95s);
         tellAtMost("the GUI thread's longest stall, in use", longestStall, "ms", 49);
         tellAtMost("the window's peak resident memory", ownUse().peakMebibytes, "MiB", 250);
+        QCOMPARE(load->wait(), 0);
+        const auto bound = summaryOf(shown.session.feed()->timeline()).value("scheduling")["podsBound"].toDouble();
+        tell("pods bound meanwhile", bound, "");
+        QVERIFY(bound > 0);
 
         // The second minute's chunk, which holds no list.
         recording::Database file(shown.session.feed()->path());

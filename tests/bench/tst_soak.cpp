@@ -1,5 +1,5 @@
 #include "tests/bench/measure.h"
-#include "tests/support/program.h"
+#include "tests/support/lab.h"
 #include "tests/support/suite.h"
 #include "tests/support/window.h"
 
@@ -40,12 +40,13 @@ private slots:
     {
         Program cluster(QCoreApplication::applicationFilePath(), {"restless", "-o", "/dev/null,txt"});
         const auto places = cluster.firstLine().simplified().split(' ');
-        QCOMPARE(places.size(), 3);
-        Window shown(
-            {.kubeconfig = places[0],
-             .settings = {.interval = 20ms,
-                          .usageInterval = 300ms,
-                          .schedulerUrls = {{"cp-1", places[1] + "/metrics"}, {"cp-2", places[2] + "/metrics"}}}});
+        QCOMPARE(places.size(), 4);
+        Window shown({.kubeconfig = places[0],
+                      .settings = {.interval = 20ms,
+                                   .usageInterval = 300ms,
+                                   .schedulerUrls = {{"cp-1", places[1] + "/metrics"},
+                                                     {"cp-2", places[2] + "/metrics"},
+                                                     {"cp-3", places[3] + "/metrics"}}}});
         shown.session.connectTo();
         QVERIFY(shown.says("Scheduler leader", "cp-"));
         const auto& timeline = shown.session.feed()->timeline();
@@ -55,6 +56,7 @@ private slots:
         const auto intervals = timeline.pods.size();
         QVERIFY(eventually([&] { return timeline.pods.size() >= intervals + 3500; }, 150));
         const auto [after, heapAfter] = settledUse();
+        QVERIFY(timeline.series(analysis::Metric::AttemptLatency, "p99").points().size() > 2500);
         tell("changes of leader", double(timeline.changes.size()), "");
         tellAtMost("threads afterwards", after.threads, "", before.threads);
         tellAtMost("sockets afterwards", after.sockets, "", before.sockets);
@@ -63,6 +65,7 @@ private slots:
 
         qApp->installEventFilter(this);
         QTest::qWait(3000);
+        QVERIFY(m_paints > 0);
         tell("widgets painted in 3 s, shown", std::exchange(m_paints, 0), "");
         shown.window.showMinimized();
         QTest::qWait(600);
@@ -71,6 +74,31 @@ private slots:
         tellAtMost("widgets painted in 3 s, minimised", m_paints, "", 0);
         cluster.closeInput();
         QCOMPARE(cluster.wait(), 0);
+    }
+
+    /// A fake has no port-forwards, so the lab's are cut and opened again.
+    void tunnels()
+    {
+        const Lab lab({"--election", "4,3,1"});
+        REQUIRE_LAB(lab);
+        Window shown({.kubeconfig = lab.kubeconfig(), .settings = {.interval = 200ms}});
+        shown.session.connectTo();
+        QVERIFY(shown.says("Scheduler leader", "2 standbys"));
+        const auto failOver = [&] {
+            const auto& timeline = shown.session.feed()->timeline();
+            const auto leader = timeline.leaderRoute;
+            lab.run({"kill", leader});
+            QVERIFY(eventually([&] { return timeline.leaderRoute != leader && !timeline.leaderRoute.isEmpty(); }));
+            lab.run({"restart", leader});
+            QVERIFY(shown.says("Scheduler leader", "2 standbys"));
+        };
+        failOver();
+        const auto before = settledUse().first;
+        for (int round = 0; round < 8; ++round)
+            failOver();
+        const auto after = settledUse().first;
+        tellAtMost("threads after 8 killed leaders", after.threads, "", before.threads);
+        tellAtMost("sockets after 8 killed leaders", after.sockets, "", before.sockets);
     }
 };
 

@@ -1,5 +1,6 @@
 #include "tests/bench/measure.h"
 #include "tests/support/fakecluster.h"
+#include "tests/support/run.h"
 #include "tests/support/suite.h"
 
 using namespace leaseline;
@@ -38,7 +39,7 @@ private slots:
                    + QByteArray::number(pod) + "\",\"resourceVersion\":\"7\",\"labels\":" + rest + "}}}\n";
         };
 
-        // When each pod was sent.
+        // When each pod was due, so that a sender that is held up hides no lag.
         std::vector<Instant> sent;
         qint64 bound = 0;
         const Instant start = run.now();
@@ -47,7 +48,8 @@ private slots:
         connect(&sender, &QTimer::timeout, [&] {
             const auto due = qint64(toSeconds(run.now() - start) * podRate);
             QByteArray bytes;
-            for (; std::ssize(sent) < std::min(due, total); sent.push_back(run.now()))
+            for (; std::ssize(sent) < std::min(due, total);
+                 sent.push_back(start + fromSeconds(double(sent.size()) / podRate)))
                 bytes += event("ADDED", std::ssize(sent));
             for (; bound < std::min(due - podRate / 10, total); ++bound)
                 bytes += event("DELETED", bound);
@@ -69,10 +71,10 @@ private slots:
                 lags.push_back(1000 * std::max(0.0, toSeconds(interval.span.to - sent[counted])));
         }
         QVERIFY(lags.size() > 25);
-        tellAtMost(
-            "of 150,000 events, not counted",
-            std::abs(double(2 * total) - double(counted) - run.summary().value("scheduling")["podsBound"].toDouble()),
-            "", 0);
+        tellAtMost("of 150,000 events, not counted",
+                   std::abs(double(total) - double(counted))
+                       + std::abs(double(total) - run.summary().value("scheduling")["podsBound"].toDouble()),
+                   "", 0);
         tell("lag, mean of the first 10 s", meanOf({lags.begin(), lags.begin() + 10}), "ms");
         tellAtMost("lag, mean of the last 10 s", meanOf({lags.end() - 10, lags.end()}), "ms",
                    meanOf({lags.begin(), lags.begin() + 10}) + 10);

@@ -1,7 +1,7 @@
 #include "model/analysis/analyzer.h"
 #include "model/collect/import.h"
-#include "model/report/summaryjson.h"
 #include "tests/support/fakestore.h"
+#include "tests/support/json.h"
 #include "tests/support/program.h"
 #include "tests/support/suite.h"
 #include "tests/support/window.h"
@@ -50,8 +50,7 @@ struct Imported {
             address ? collect::importRange({*address, {}, past(0), past(length)}, {keep, [](double) { return true; }})
                     : address.error();
         error = notes ? QString() : notes.error().message;
-        summary =
-            report::toJson(analysis::summarize(analyzer.timeline(), analyzer.timeline().whole()), analyzer.timeline());
+        summary = summaryOf(analyzer.timeline());
     }
 
     /// `cp-1 unreachable 03:30-open`.
@@ -278,9 +277,7 @@ private slots:
 
     void takesAPrefixACaCredentialsAndHeadersAndTellsNoSecret()
     {
-        openssl(m_folder.path(),
-                "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=store -addext "
-                "subjectAltName=IP:127.0.0.1 -keyout store.key -out store.crt");
+        selfSign(m_folder.path(), "store");
         FakeStore store("/prometheus");
         store.useTls(m_folder.filePath("store"));
         tellCoarseFailover(store);
@@ -297,9 +294,9 @@ private slots:
 
         store.intercept = [](const Call& call) { call.answer(401, "no: hush-1 " + call.head); };
         options.tokenFile.clear();
-        options.place.replace("//", "//ann:hush-1@");
+        options.place.replace("//", "//user:hush-1@");
         const auto error = Imported(options).error;
-        const auto basic = QByteArray("ann:hush-1").toBase64();
+        const auto basic = QByteArray("user:hush-1").toBase64();
         QCOMPARE(store.calls().last().header("Authorization"), "Basic " + basic);
         VERIFY_CONTAINS(error, "401 no: [redacted]");
         QVERIFY2(!error.contains("hush") && !error.contains(basic), qPrintable(error));
@@ -320,7 +317,7 @@ private slots:
         };
         row("or NAMESPACE/SERVICE:PORT", {"localhost:9090"});
         row("without a query", {"monitoring/prometheus:9090/../../secrets"});
-        row("don't cross a network in plain HTTP", {"http://ann:hush@store.test"});
+        row("don't cross a network in plain HTTP", {"http://user:hush@store.test"});
         row("passes on no credentials", {"monitoring/prometheus:9090", "hush"});
         row("Can't read the file of --prometheus-token-file", {"https://store.test", "hush"});
         row("can't set Impersonate-User", {"monitoring/prometheus:9090", "", "Impersonate-User: hush"});

@@ -2,6 +2,7 @@
 #include "tests/support/fakecluster.h"
 #include "tests/support/fakestore.h"
 #include "tests/support/program.h"
+#include "tests/support/run.h"
 #include "tests/support/suite.h"
 
 #include <QRandomGenerator>
@@ -35,6 +36,13 @@ struct Stored {
     FakeStore store;
 };
 
+/// Attempts counted beyond those of the run. The first interval, of ten, begins before it.
+double surplusOf(const Run& run)
+{
+    return run.summary().value("scheduling")["attemptLatency"]["count"].toDouble()
+           - 50 * toSeconds(run.timeline().scrapes.back().span.to.time_since_epoch());
+}
+
 } // namespace
 
 /// The live route through a store that misbehaves.
@@ -55,6 +63,17 @@ private slots:
         QCOMPARE(run.timeline().scrapeInterval(), 200ms);
         VERIFY_NEAR(rates().back().value, 50, 1);
         QVERIFY(run.timeline().end - rates().back().time < 3s);
+    }
+
+    void theDelayBringsInNoAttemptsFromBeforeTheRun()
+    {
+        Stored stored;
+        auto settings = stored.settings();
+        settings.prometheusDelay = 1500ms;
+        const Run run(stored.cluster.access(), settings);
+        const auto& scrapes = run.timeline().scrapes;
+        QVERIFY(eventually([&] { return !scrapes.empty() && scrapes.back().span.to > Instant(1s); }));
+        VERIFY_NEAR(surplusOf(run), 0, 11);
     }
 
     void aStoreThatFailsIsNotTheScheduler_data()
@@ -86,8 +105,7 @@ private slots:
         QVERIFY(eventually([&] { return run.isGood(Source::Scheduler) && run.isGood(Source::Prometheus); }));
         const auto back = run.timeline().end;
         QVERIFY(eventually([&] { return run.timeline().scrapes.back().span.to > back + 1s; }));
-        VERIFY_NEAR(run.summary().value("scheduling")["attemptLatency"]["count"].toDouble(),
-                    50 * toSeconds(run.timeline().scrapes.back().span.to.time_since_epoch()), 11);
+        VERIFY_NEAR(surplusOf(run), 0, 11);
         const auto gap = run.firstGap(Source::Scheduler).span;
         QVERIFY(!run.timeline().series(analysis::Metric::AttemptLatency, "p99").valueAt(gap.from + gap.length() / 2));
         QVERIFY(run.timeline().changes.empty());
@@ -111,9 +129,7 @@ private slots:
     void aUrlNeverGetsTheClustersCredentials()
     {
         const QTemporaryDir folder;
-        openssl(folder.path(), "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=both "
-                               "-addext subjectAltName=IP:127.0.0.1 "
-                               "-keyout both.key -out both.crt");
+        selfSign(folder.path(), "both");
         const auto file = folder.filePath("both").toUtf8();
         Stored stored;
         stored.cluster.useTls(file);

@@ -1,6 +1,7 @@
 #include "model/analysis/sources.h"
 #include "model/collect/schedulerpods.h"
 #include "tests/support/fakecluster.h"
+#include "tests/support/run.h"
 #include "tests/support/suite.h"
 
 using namespace leaseline;

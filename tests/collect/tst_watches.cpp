@@ -1,5 +1,6 @@
 #include "tests/support/fakecluster.h"
-#include "tests/support/program.h"
+#include "tests/support/json.h"
+#include "tests/support/run.h"
 #include "tests/support/suite.h"
 
 using namespace leaseline;

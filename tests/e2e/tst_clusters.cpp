@@ -1,6 +1,8 @@
 #include "model/analysis/wording.h"
 #include "tests/support/fakecluster.h"
+#include "tests/support/json.h"
 #include "tests/support/lab.h"
+#include "tests/support/run.h"
 
 #include <csignal>
 
@@ -44,7 +46,7 @@ private slots:
         QFETCH(QString, lease);
         const Lab lab(QString("--schedulers 2 --election 5,3,1 " + options).split(' '));
         REQUIRE_LAB(lab);
-        const Run run(*kube::Kubeconfig::load(lab.kubeconfig())->access());
+        const Run run(*kube::loadAccess(lab.kubeconfig()));
         const auto& timeline = run.timeline();
         const auto counts = [&](int pods) {
             return eventually([&] {
@@ -78,7 +80,7 @@ private slots:
         REQUIRE_LAB(lab);
         auto settings = Run::quick();
         settings.podWatch = false;
-        const Run run(*kube::Kubeconfig::load(lab.kubeconfig())->access(), settings);
+        const Run run(*kube::loadAccess(lab.kubeconfig()), settings);
         lab.run({"pods", "3", "--unfit"});
         lab.run({"pods", "10"});
         QVERIFY(eventually([&] {
@@ -103,7 +105,7 @@ private slots:
         hold("a");
         auto settings = Run::quick();
         settings.leases = QStringList("default/mine");
-        const Run run(*kube::Kubeconfig::load(lab.kubeconfig())->access(), settings);
+        const Run run(*kube::loadAccess(lab.kubeconfig()), settings);
         hold("b");
         for (const char* pods : {"pods 1 --unfit", "pods 2 --gated", "pods 3 --scheduler-name other", "pods 4"})
             lab.run(QString(pods).split(' '));

@@ -1,6 +1,8 @@
 #include "model/analysis/findingtracker.h"
 #include "tests/support/fakecluster.h"
+#include "tests/support/json.h"
 #include "tests/support/lab.h"
+#include "tests/support/run.h"
 
 using namespace leaseline;
 using namespace leaseline::test;
@@ -11,7 +13,7 @@ namespace {
 class LabRun : public Run {
 public:
     explicit LabRun(const Lab& lab, const QString& kubeconfig = "kubeconfig")
-        : Run(*kube::Kubeconfig::load(lab.file(kubeconfig))->access(),
+        : Run(*kube::loadAccess(lab.file(kubeconfig)),
               {.interval = 500ms, .usageInterval = 500ms, .apiMetrics = true, .apiMetricsInterval = 3s})
     {
     }

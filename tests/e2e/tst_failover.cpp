@@ -1,4 +1,5 @@
 #include "model/base/times.h"
+#include "tests/support/json.h"
 #include "tests/support/lab.h"
 
 #include <QImage>
@@ -12,11 +13,6 @@ namespace {
 
 constexpr int rate = 30;
 constexpr int podCount = 1950;
-
-WallTime timeOf(const QJsonValue& text)
-{
-    return parseRfc3339(text.toString()).value();
-}
 
 /// For each new holder, by the Lease's own records: the time since the release, or else the last renewal.
 QList<double> leaderlessTimes(const QJsonValue& records)

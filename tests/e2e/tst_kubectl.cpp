@@ -1,3 +1,4 @@
+#include "tests/support/json.h"
 #include "tests/support/lab.h"
 #include "tests/support/relay.h"
 
@@ -256,6 +257,10 @@ private slots:
     void anIpv6Server()
     {
         const Relay relay(Relay::Kind::Plain, QUrl(m_server), QHostAddress::LocalHostIPv6);
+        if (!relay.isListening() && qEnvironmentVariableIsEmpty("CI")) {
+            noteSkip();
+            QSKIP("This test needs ::1");
+        }
         QVERIFY2(relay.isListening(), "This test needs ::1");
         const QByteArray cluster =
             "tls-server-name: kubernetes.lab.test, server: 'https://[::1]:" + QByteArray::number(relay.port()) + "'";

@@ -1,7 +1,9 @@
 #include "model/analysis/wording.h"
 #include "tests/support/fakecluster.h"
+#include "tests/support/json.h"
 #include "tests/support/lab.h"
 #include "tests/support/relay.h"
+#include "tests/support/run.h"
 
 #include <csignal>
 
@@ -15,7 +17,7 @@ class OutagesTest : public QObject {
 
     Lab m_lab{{"--election", "120,110,1", "--schedulers", "2"}};
 
-    kube::ClusterAccess access() const { return *kube::Kubeconfig::load(m_lab.kubeconfig())->access(); }
+    kube::ClusterAccess access() const { return *kube::loadAccess(m_lab.kubeconfig()); }
 
     static bool allAre(const Run& run, bool good, std::initializer_list<Source> sources)
     {
@@ -72,7 +74,9 @@ private slots:
         verifyRecovery(run, 100);
         QCOMPARE(run.gaps(Source::Pods), QStringList("pods pods timeout"));
         for (const auto metric : {analysis::Metric::Throughput, analysis::Metric::LeaderThroughput}) {
-            for (const auto& point : run.timeline().series(metric, "bound").points())
+            const auto& points = run.timeline().series(metric, "bound").points();
+            QVERIFY(!points.empty());
+            for (const auto& point : points)
                 QVERIFY2(point.value < 60, "The missed binds were drawn as a spike");
         }
     }

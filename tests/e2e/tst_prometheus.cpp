@@ -1,4 +1,5 @@
 #include "model/feed/filefeed.h"
+#include "tests/support/json.h"
 #include "tests/support/lab.h"
 
 #include <csignal>
@@ -9,11 +10,6 @@ using namespace leaseline::test;
 namespace {
 
 constexpr int podRate = 30;
-
-WallTime wallTimeOf(const QJsonValue& text)
-{
-    return parseRfc3339(text.toString()).value_or(WallTime());
-}
 
 } // namespace
 
@@ -36,8 +32,8 @@ class PrometheusTest : public QObject {
 private slots:
     void initTestCase()
     {
+        m_url = m_lab.addPrometheus({"--lease-series"});
         REQUIRE_LAB(m_lab);
-        m_url = m_lab.run({"prometheus", "--lease-series"});
         Leaseline direct(record("direct"));
         Leaseline byUrl(record("url") + QStringList{"--prometheus", m_url, "--no-pod-watch"});
         Leaseline byService(record("service") + QStringList{"--prometheus", m_service});
@@ -53,8 +49,7 @@ private slots:
         QCOMPARE(load->wait(), 0);
         m_lab.run({"wait-bound", "600"});
         const auto done = wallNow();
-        QVERIFY(
-            eventually([&] { return wallTimeOf(summaryOf(m_lab.scratch("url")).value("range")["to"]) > done + 2s; }));
+        QVERIFY(eventually([&] { return timeOf(summaryOf(m_lab.scratch("url")).value("range")["to"]) > done + 2s; }));
         for (auto* recorder : recorders) {
             recorder->signal(SIGINT);
             QCOMPARE(recorder->wait(), 0);
@@ -98,17 +93,16 @@ private slots:
         const auto changes = matching(summary["leadershipChanges"]);
         QCOMPARE(changes.size(), 1);
         QCOMPARE(matching(summary["leadershipChanges"], {{"from", "cp-1"}, {"to", m_heir}, {"kind", kind}}).size(), 1);
-        const auto late =
-            toSeconds(wallTimeOf(changes[0]["at"]) - wallTimeOf(m_direct.value("leadershipChanges")[0]["at"]));
+        const auto late = toSeconds(timeOf(changes[0]["at"]) - timeOf(m_direct.value("leadershipChanges")[0]["at"]));
         QCOMPARE(changes[0]["uncertaintySeconds"].isNull(), kind == "expired");
         QVERIFY2(late > -0.5 && late < changes[0]["uncertaintySeconds"].toDouble() + 0.5,
                  qPrintable(QString::number(late)));
 
         const auto gaps =
             matching(summary["gaps"], {{"source", "scheduler"}, {"target", "cp-1"}, {"cause", "unreachable"}});
-        const auto death = wallTimeOf(matching(m_direct["gaps"], {{"target", "cp-1"}}).value(0)["from"]);
+        const auto death = timeOf(matching(m_direct["gaps"], {{"target", "cp-1"}}).value(0)["from"]);
         QCOMPARE(gaps.size(), 1);
-        VERIFY_NEAR(toSeconds(wallTimeOf(gaps[0]["from"]) - death), 0, 2);
+        VERIFY_NEAR(toSeconds(timeOf(gaps[0]["from"]) - death), 0, 2);
         VERIFY_NEAR(summary["coverage"]["scheduler"].toDouble(), m_direct.value("coverage")["scheduler"].toDouble(),
                     0.15);
 

@@ -1,3 +1,4 @@
+#include "tests/support/json.h"
 #include "tests/support/lab.h"
 #include "tests/support/window.h"
 

@@ -1,8 +1,9 @@
-// What the API server sends: HTTP, lists, watch lines, gzip, quantities and times.
+// What servers send: HTTP, lists, watch lines, gzip, quantities, times, and Prometheus's answers.
 
 #include "model/collect/schedulerpods.h"
 #include "model/kube/httpreader.h"
 #include "model/kube/quantity.h"
+#include "model/prometheus/answer.h"
 
 using namespace leaseline;
 
@@ -41,5 +42,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size)
     kube::HttpReader().feed(bytes, {[] {}, [](QByteArrayView) { return true; }});
     kube::Gunzip().feed(bytes, [](QByteArrayView) { return false; });
     kube::failureFromStatus(500, bytes.toByteArray());
+    kube::JsonParser parser;
+    static_cast<void>(prometheus::parseAnswer(parser, bytes));
     return 0;
 }

@@ -1,6 +1,7 @@
 #include "model/kube/portforward.h"
 #include "tests/support/fakecluster.h"
 #include "tests/support/program.h"
+#include "tests/support/run.h"
 #include "tests/support/suite.h"
 
 using namespace leaseline;
@@ -66,10 +67,7 @@ private slots:
     void initTestCase()
     {
         for (const char* name : {"cluster", "stranger"})
-            openssl(m_folder.path(),
-                    QString("req -x509 -nodes -subj /CN=%1 -addext subjectAltName=IP:127.0.0.1 -newkey ec "
-                            "-pkeyopt ec_paramgen_curve:P-256 -keyout %1.key -out %1.crt")
-                        .arg(name));
+            selfSign(m_folder.path(), name);
     }
 
     void init()

@@ -90,7 +90,7 @@ private slots:
         row("client-key: is an Ed25519 key, which Qt cannot load",
             config("client-certificate: edwards.crt, client-key: edwards.key"));
         row("client-key: must be a path", config("client-certificate: one.crt, client-key: LS0tSECRET"));
-        row("tokenFile: can't read", config("tokenFile: gone"));
+        row("tokenFile: can't read that file", config("tokenFile: sha256~pasted"));
         row("token: holds a line break", config("token: \"SECRET\\nX: y\""));
         row("token: is given beside username", config("token: SECRET, username: a, password: SECRET"));
         row("as-groups: needs `as`", config("as-groups: [g]"));

@@ -1,6 +1,6 @@
 #include "model/feed/filefeed.h"
 #include "model/recording/writer.h"
-#include "model/report/summaryjson.h"
+#include "tests/support/json.h"
 #include "tests/support/program.h"
 #include "tests/support/story.h"
 #include "tests/support/suite.h"
@@ -13,11 +13,6 @@ using namespace leaseline;
 using namespace leaseline::test;
 
 namespace {
-
-QJsonObject summaryOf(const analysis::Timeline& timeline)
-{
-    return report::toJson(analysis::summarize(timeline, timeline.whole()), timeline);
-}
 
 /// A later release may add keys, and must keep every one that there was.
 QString firstDifference(const QJsonValue& actual, const QJsonValue& expected)
@@ -60,7 +55,7 @@ private slots:
         const auto reopened = feed::loadRecording(m_path);
         VERIFY_OK(reopened);
         const auto& timeline = (*reopened)->timeline();
-        QCOMPARE(::summaryOf(timeline), m_story.summary());
+        QCOMPARE(summaryOf(timeline), m_story.summary());
         const auto fieldsOf = [](const analysis::Point& point) {
             return std::tuple(point.time, point.value, point.startsRun);
         };
@@ -77,7 +72,7 @@ private slots:
         QVERIFY(QFile::copy(fixture("format-1.leaseline"), m_path));
         const auto reopened = feed::loadRecording(m_path);
         VERIFY_OK(reopened);
-        const auto summary = ::summaryOf((*reopened)->timeline());
+        const auto summary = summaryOf((*reopened)->timeline());
         const auto expected = QJsonDocument::fromJson(readFile(fixture("format-1.json"))).object();
         QVERIFY(!expected.isEmpty());
         QCOMPARE(firstDifference(summary, expected), "");
@@ -129,7 +124,7 @@ private slots:
                 more = !fresh->empty();
             }
         }
-        QCOMPARE(::summaryOf(analyzer.timeline()), m_story.summary());
+        QCOMPARE(summaryOf(analyzer.timeline()), m_story.summary());
     }
 
     void aFeedFollowsAFileThatIsStillWritten()
@@ -147,7 +142,7 @@ private slots:
         QVERIFY(!(*writer)->flush());
         QVERIFY(eventually([&] { return feed.timeline().ended; }));
         QVERIFY(!feed.isLive());
-        QCOMPARE(::summaryOf(feed.timeline()), m_story.summary());
+        QCOMPARE(summaryOf(feed.timeline()), m_story.summary());
     }
 
     void noFileIsOverwritten()
@@ -195,7 +190,7 @@ private slots:
             content[random.bounded(content.size())] ^= char(1 + random.bounded(255));
             const auto recording = feed::loadRecording(writeFile(m_path, content));
             refused += recording ? 0 : 1;
-            QVERIFY(!recording || ::summaryOf((*recording)->timeline()) == m_story.summary());
+            QVERIFY(!recording || summaryOf((*recording)->timeline()) == m_story.summary());
         }
         QVERIFY(refused > 0);
     }

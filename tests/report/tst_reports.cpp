@@ -2,7 +2,7 @@
 #include "model/report/comparison.h"
 #include "model/report/csv.h"
 #include "model/report/runreport.h"
-#include "tests/support/program.h"
+#include "tests/support/json.h"
 #include "tests/support/story.h"
 #include "tests/support/suite.h"
 

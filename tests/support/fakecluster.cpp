@@ -1,6 +1,5 @@
 #include "tests/support/fakecluster.h"
 
-#include "model/report/summaryjson.h"
 #include "tests/support/suite.h"
 
 #include <QJsonArray>
@@ -125,22 +124,18 @@ QByteArray FakeCluster::kubeconfig(const QByteArray& user, const QByteArray& clu
 kube::ClusterAccess FakeCluster::access(const QByteArray& user, const QByteArray& cluster) const
 {
     const QTemporaryDir folder;
-    const auto config = kube::Kubeconfig::load(writeFile(folder.filePath("config"), kubeconfig(user, cluster)));
-    const auto access = config ? config->access() : config.error();
+    const auto access = kube::loadAccess(writeFile(folder.filePath("config"), kubeconfig(user, cluster)));
     if (!access)
         qFatal("%s", qPrintable(access.error().message));
     return *access;
 }
 
-QJsonObject fakeNode(const QString& name, const QString& cpu)
+QJsonObject fakeNode(const QString& name)
 {
     const QJsonArray conditions{QJsonObject{{"type", "Ready"}, {"status", "True"}}};
-    QJsonObject labels;
-    if (name.startsWith("cp-"))
-        labels["node-role.kubernetes.io/control-plane"] = "";
-    return {{"metadata", QJsonObject{{"name", name}, {"labels", labels}}},
+    return {{"metadata", QJsonObject{{"name", name}}},
             {"status",
-             QJsonObject{{"conditions", conditions}, {"allocatable", QJsonObject{{"cpu", cpu}, {"memory", "4Gi"}}}}}};
+             QJsonObject{{"conditions", conditions}, {"allocatable", QJsonObject{{"cpu", "2"}, {"memory", "4Gi"}}}}}};
 }
 
 QJsonObject fakePod(const QString& name)
@@ -157,50 +152,6 @@ QByteArray fakeScrape(int attempts, bool leads)
         .arg(attempts)
         .arg(leads ? 1 : 0)
         .toUtf8();
-}
-
-Run::Run(const kube::ClusterAccess& access, const collect::Settings& settings, const RunClock::Source& clock)
-    : LiveFeed({})
-{
-    bool isReady = false;
-    const auto waiting = connect(this, &LiveFeed::ready, [&] { isReady = true; });
-    start(access, settings, clock);
-    if (!eventually([&] { return isReady; }))
-        QTest::qFail("Not every source answered or failed", __FILE__, __LINE__);
-    disconnect(waiting);
-}
-
-collect::Settings Run::quick(const QString& schedulerUrl)
-{
-    collect::Settings settings{.interval = 200ms, .usageInterval = 200ms};
-    if (!schedulerUrl.isEmpty())
-        settings.schedulerUrls.push_back({"cp-1", QUrl(schedulerUrl + "/metrics")});
-    return settings;
-}
-
-QStringList Run::gaps(std::optional<Source> source) const
-{
-    QStringList lines;
-    for (const auto& gap : timeline().gapsIn(timeline().whole())) {
-        if (gap.target.source == source.value_or(gap.target.source))
-            lines << QStringList{nameOf(gap.target.source), gap.target.name, nameOf(gap.cause)}.join(' ')
-                         + (gap.span.isOpen() ? " open" : "");
-    }
-    return lines;
-}
-
-analysis::Gap Run::firstGap(Source source) const
-{
-    for (const auto& gap : timeline().gapsIn(timeline().whole())) {
-        if (gap.target.source == source)
-            return gap;
-    }
-    return {};
-}
-
-QJsonObject Run::summary() const
-{
-    return report::toJson(analysis::summarize(timeline(), timeline().whole()), timeline());
 }
 
 } // namespace leaseline::test

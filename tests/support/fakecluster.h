@@ -1,9 +1,10 @@
 #pragma once
 
-#include "model/feed/livefeed.h"
+#include "model/kube/kubeconfig.h"
 #include "tests/support/fakeserver.h"
 
 #include <QJsonObject>
+#include <QTimer>
 
 namespace leaseline::test {
 
@@ -62,24 +63,8 @@ private:
     QTimer m_renewals;
 };
 
-QJsonObject fakeNode(const QString& name, const QString& cpu = "2");
+QJsonObject fakeNode(const QString& name);
 QJsonObject fakePod(const QString& name);
 QByteArray fakeScrape(int attempts, bool leads = true);
-
-/// A live run in this process, without a file.
-class Run : public feed::LiveFeed {
-public:
-    /// Returns once each source has answered or failed. The intervals are short unless the settings say otherwise.
-    explicit Run(const kube::ClusterAccess& access, const collect::Settings& settings = quick({}),
-                 const RunClock::Source& clock = RunClock::system());
-
-    static collect::Settings quick(const QString& schedulerUrl = {});
-
-    /// `scheduler cp-1 unreachable`, with ` open` if it is.
-    QStringList gaps(std::optional<Source> source = {}) const;
-    analysis::Gap firstGap(Source source) const;
-    bool isGood(Source source) const { return timeline().healthOf(source).isGood(); }
-    QJsonObject summary() const;
-};
 
 } // namespace leaseline::test

@@ -26,10 +26,10 @@ void Call::answer(int status, const QByteArray& body, const QByteArray& headers)
                       + " X\r\nContent-Length: " + QByteArray::number(body.size()) + "\r\n" + headers + "\r\n" + body);
 }
 
-void Call::beginStream(const QByteArray& headers) const
+void Call::beginStream() const
 {
     if (isOpen())
-        socket->write("HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n" + headers + "\r\n");
+        socket->write("HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n");
 }
 
 void Call::stream(const QByteArray& piece) const

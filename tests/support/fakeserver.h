@@ -28,7 +28,7 @@ struct Call {
 
     /// `headers` are whole lines.
     void answer(int status, const QByteArray& body, const QByteArray& headers = {}) const;
-    void beginStream(const QByteArray& headers = {}) const;
+    void beginStream() const;
     /// An empty piece ends the stream.
     void stream(const QByteArray& piece) const;
 };

@@ -77,7 +77,6 @@ void FakeStore::answer(const Call& call)
     for (const auto& selector : QRegularExpression("\\{([^}]*)\\}\\[(\\d+)ms\\]").globalMatch(query)) {
         const auto matchers = matchersIn(selector.captured(1));
         const Duration range = std::chrono::milliseconds(selector.captured(2).toLongLong());
-        longestRange = std::max(longestRange, range);
         for (const auto& entry : m_series) {
             const Labels labels(entry.first);
             const auto fits = [&](const Matcher& each) {

@@ -24,8 +24,6 @@ public:
     /// Goes into every answer.
     QJsonObject extra;
     Duration clockAhead = 0s;
-    /// Of any query so far.
-    Duration longestRange = 0s;
 
 private:
     std::map<std::map<QString, QString>, std::map<WallTime, double>> m_series;

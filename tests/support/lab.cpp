@@ -15,18 +15,30 @@ constexpr int longestStart = 280;
 Lab::Lab(const QStringList& options)
     : m_supervisor(start(QStringList{"up", "--until-eof", "--minutes", "10", "--version", "1.34"} + options))
 {
-    if (m_supervisor->firstLine(longestStart) == kubeconfig())
-        return;
-    m_mayBeSkipped = m_supervisor->wait(1) == unavailable && qEnvironmentVariableIsEmpty("CI");
-    m_problem = "The lab did not start. " + m_supervisor->errors().simplified();
+    if (m_supervisor->firstLine(longestStart) != kubeconfig())
+        noteFailure(*m_supervisor, "The lab");
+}
+
+void Lab::noteFailure(Program& program, const QString& what)
+{
+    m_mayBeSkipped = program.wait(1) == unavailable && qEnvironmentVariableIsEmpty("CI");
+    m_problem = what + " did not start. " + program.errors().simplified();
+}
+
+QString Lab::addPrometheus(const QStringList& options)
+{
+    if (!m_problem.isEmpty())
+        return {};
+    const auto program = start(QStringList("prometheus") + options);
+    if (program->wait(longestStart) != 0)
+        noteFailure(*program, "Prometheus");
+    return program->output().trimmed();
 }
 
 std::unique_ptr<Program> Lab::start(const QStringList& command) const
 {
-    // The installer reads the developer's own settings.
     return std::make_unique<Program>(LEASELINE_SOURCE_DIR "/tests/lab/lab",
-                                     QStringList{"--dir", m_folder.filePath("lab")} + command,
-                                     QStringList("HOME=" + qEnvironmentVariable("LEASELINE_TEST_REAL_HOME")));
+                                     QStringList{"--dir", m_folder.filePath("lab")} + command);
 }
 
 QString Lab::run(const QStringList& command) const

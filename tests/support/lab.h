@@ -27,12 +27,16 @@ public:
     /// Gives the command's output. If the command fails, so does the test.
     QString run(const QStringList& command) const;
     QJsonObject json(const QStringList& command) const;
+    /// Starts a Prometheus, and gives its URL. If there is none to be had, `problem` says so.
+    QString addPrometheus(const QStringList& options = {});
     /// Applies a YAML text.
     void apply(const QByteArray& manifest) const;
 
     Program& supervisor() { return *m_supervisor; }
 
 private:
+    void noteFailure(Program& program, const QString& what);
+
     QTemporaryDir m_folder;
     std::unique_ptr<Program> m_supervisor;
     QString m_problem;

@@ -65,29 +65,14 @@ const QString& Program::errors()
 
 QJsonObject Program::json()
 {
-    wait();
+    if (const int status = wait(); status != 0 && status != 1 && status != 3)
+        QTest::qFail(qPrintable(QString("Status %1: %2").arg(status).arg(errors())), __FILE__, __LINE__);
     return QJsonDocument::fromJson(output().toUtf8()).object();
 }
 
 QJsonObject summaryOf(const QString& recording)
 {
     return Leaseline({"summary", recording, "--json"}).json();
-}
-
-QList<QJsonObject> matching(const QJsonValue& list, const QJsonObject& wanted)
-{
-    QList<QJsonObject> found;
-    for (const auto& value : list.toArray()) {
-        const auto item = value.toObject();
-        if (std::ranges::all_of(wanted.keys(), [&](const QString& key) { return item[key] == wanted[key]; }))
-            found << item;
-    }
-    return found;
-}
-
-QString toText(const QJsonValue& value)
-{
-    return QString::fromUtf8(QJsonDocument(QJsonArray{value}).toJson(QJsonDocument::Compact)).chopped(1).mid(1);
 }
 
 void openssl(const QString& folder, const QString& arguments)
@@ -97,6 +82,13 @@ void openssl(const QString& folder, const QString& arguments)
     process.start("openssl", QProcess::splitCommand(arguments));
     if (!process.waitForFinished() || process.exitCode() != 0)
         qFatal("openssl %s: %s", qPrintable(arguments), process.readAllStandardError().constData());
+}
+
+void selfSign(const QString& folder, const QString& name)
+{
+    openssl(folder, QString("req -x509 -nodes -subj /CN=%1 -addext subjectAltName=IP:127.0.0.1 -newkey ec "
+                            "-pkeyopt ec_paramgen_curve:P-256 -keyout %1.key -out %1.crt")
+                        .arg(name));
 }
 
 } // namespace leaseline::test

@@ -25,6 +25,7 @@ public:
 
     const QString& output();
     const QString& errors();
+    /// Waits for the end. The test fails on a status that the product never gives with JSON, such as a sanitizer's.
     QJsonObject json();
 
 private:
@@ -47,12 +48,9 @@ public:
 /// `summary --json`, or an empty object.
 QJsonObject summaryOf(const QString& recording);
 
-/// The items of a JSON list in which each given key has the given value.
-QList<QJsonObject> matching(const QJsonValue& list, const QJsonObject& wanted = {});
-
-QString toText(const QJsonValue& value);
-
 /// Runs openssl in the folder, and ends the test if it fails.
 void openssl(const QString& folder, const QString& arguments);
+/// Makes NAME.key and NAME.crt in the folder, for 127.0.0.1.
+void selfSign(const QString& folder, const QString& name);
 
 } // namespace leaseline::test

@@ -4,7 +4,7 @@
 #include "model/metrics/schedulernames.h"
 #include "model/recording/markstore.h"
 #include "model/recording/writer.h"
-#include "model/report/summaryjson.h"
+#include "tests/support/json.h"
 
 #include <cmath>
 
@@ -140,7 +140,7 @@ Story& Story::scrape(const Scheduler& scheduler, const QString& route)
             line(QString(R"(scheduler_%1_duration_seconds_bucket{%2le="%3"})").arg(name, labels, bound), count);
         }
     };
-    if (quick + slow + slowest > 0)
+    if (quick + slow + slowest > 0 && scheduler.timesAttempts)
         histogram("scheduling_attempt", R"(result="scheduled",)", 1);
     if (quick + slow + slowest > 0 && scheduler.timesPhases) {
         histogram("scheduling_algorithm", {}, 0.1);
@@ -166,7 +166,7 @@ Story& Story::pods(int bound, Backlog backlog, double length, double binding)
 
 QJsonObject Story::summary(std::optional<Span> range) const
 {
-    return report::toJson(analysis::summarize(timeline(), range.value_or(timeline().whole())), timeline());
+    return summaryOf(timeline(), range);
 }
 
 QStringList Story::gaps() const

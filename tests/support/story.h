@@ -24,6 +24,7 @@ struct Scheduler {
     double mebibytes = 128;
     /// The algorithm and Bind take a tenth of an attempt's time, and a pod ten times that.
     bool timesPhases = true;
+    bool timesAttempts = true;
 };
 
 /// Tells a run to an Analyzer, with the ticks that a real run has. Times are seconds since its start.

@@ -66,13 +66,19 @@ int main(int argc, char* argv[])
     const QTemporaryDir home;
     if (qEnvironmentVariableIsEmpty("XDG_CACHE_HOME"))
         qputenv("XDG_CACHE_HOME", QDir::homePath().toLocal8Bit() + "/.cache");
-    qputenv("LEASELINE_TEST_REAL_HOME", QDir::homePath().toLocal8Bit());
+    // The lab's installer is given the real values back.
+    const auto hide = [](const char* name) {
+        if (qEnvironmentVariableIsSet(name))
+            qputenv(("LEASELINE_TEST_REAL_" + QByteArray(name)).constData(), qgetenv(name));
+        qunsetenv(name);
+    };
+    hide("HOME");
     for (const char* name : {"HOME", "XDG_RUNTIME_DIR"})
         qputenv(name, home.path().toLocal8Bit());
     for (const char* name :
          {"KUBECONFIG", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy",
           "NO_PROXY", "no_proxy", "DISPLAY", "WAYLAND_DISPLAY", "DBUS_SESSION_BUS_ADDRESS"})
-        qunsetenv(name);
+        hide(name);
     qputenv("QT_QPA_PLATFORM", "offscreen");
 
     const QApplication application(argc, argv);

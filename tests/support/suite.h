@@ -11,7 +11,7 @@
 
 namespace leaseline::test {
 
-/// Makes a suite runnable by the name of its file: `tst_leases.cpp` is `leaseline_tests leases`.
+/// Makes a suite runnable by the name of its file: `tst_text.cpp` is `leaseline_tests text`.
 bool registerSuite(const char* file, std::function<std::unique_ptr<QObject>()> create);
 
 /// Makes the process end with the status that CTest shows as skipped.

@@ -1,6 +1,6 @@
+#include "model/report/readings.h"
 #include "tests/support/story.h"
 #include "tests/support/suite.h"
-#include "ui/panels/readings.h"
 #include "ui/timeline/decimate.h"
 #include "ui/timeline/figure.h"
 
@@ -75,7 +75,7 @@ private:
     QImage m_image;
 };
 
-QString describe(const Reading& reading)
+QString describe(const report::Reading& reading)
 {
     return reading.value + " | " + reading.note;
 }
@@ -171,6 +171,32 @@ private slots:
         QCOMPARE(shortHost(hosts[0], hosts), hosts[0]);
         QCOMPARE(shortHost(hosts[2], hosts), "master-2");
         QCOMPARE(shortHost("192.0.2.101:10259", hosts), "192.0.2.101:10259");
+    }
+
+    void aNewHolderChangesNoColour()
+    {
+        Story story;
+        story.listLease(story.leaseOf("b")).at(1).lease("b");
+        const auto bandColour = [&] {
+            QImage image(524, 300, QImage::Format_RGB32);
+            image.fill(Qt::white);
+            QPainter painter(&image);
+            Figure figure(Arrangement().only({"leadership"}));
+            figure.paint(painter, image.rect(), {&story.timeline(), {Instant(), Instant(1s)}}, Theme::light());
+            const auto hosts = {Theme::light().hostColour(0), Theme::light().hostColour(1)};
+            for (int y = 0; y < image.height(); ++y) {
+                if (std::ranges::count(hosts, image.pixelColor(450, y)) > 0)
+                    return image.pixelColor(450, y);
+            }
+            return QColor();
+        };
+        const auto before = bandColour();
+        QVERIFY(before.isValid());
+        auto other = story.at(2).leaseOf("a");
+        other.name = "kube-system/kube-controller-manager";
+        story.replayLease(other).at(3);
+        QCOMPARE(story.timeline().leases.size(), 2);
+        QCOMPARE(bandColour(), before);
     }
 
     void manyShortGapsDoNotPassForOneOutage()
@@ -276,10 +302,10 @@ private slots:
     void tilesSayWhatIsKnownAndNeverAFalseZero()
     {
         analysis::Analyzer analyzer;
-        std::map<int, std::vector<Reading>> readings;
+        std::map<int, std::vector<report::Reading>> readings;
         for (const auto& observation : m_story.observations()) {
             analyzer.add(observation);
-            readings[int(toSeconds(observation.time.time_since_epoch()))] = readingsOf(analyzer.timeline());
+            readings[int(toSeconds(observation.time.time_since_epoch()))] = report::readingsOf(analyzer.timeline());
         }
         QCOMPARE(describe(readings[20][0]), "cp-1 | renewed 0.0 s ago · 2 standbys");
         QCOMPARE(describe(readings[20][2]), "7 | all unschedulable");
@@ -287,7 +313,7 @@ private slots:
         QCOMPARE(describe(readings[20][6]), "no data | HTTP error for 5 s");
         QCOMPARE(describe(readings[56][0]), "no leader | for 16 s");
         QCOMPARE(describe(readings[56][1]), "no data | unreachable for 15 s");
-        for (const auto& reading : readingsOf({}))
+        for (const auto& reading : report::readingsOf({}))
             QCOMPARE(describe(reading), "– | no answer yet");
     }
 };

@@ -1,5 +1,6 @@
 #include "model/recording/markstore.h"
 #include "tests/support/fakecluster.h"
+#include "tests/support/json.h"
 #include "tests/support/program.h"
 #include "tests/support/story.h"
 #include "tests/support/suite.h"
@@ -61,6 +62,36 @@ private slots:
         QCOMPARE(shown.shown(), "0-61");
         shown.press(Qt::Key_Right);
         QCOMPARE(shown.shown(), "6-68");
+    }
+
+    void twoQuickPressesOfTheBackButtonStepTwice()
+    {
+        Window shown;
+        QVERIFY(shown.open(m_recording));
+        shown.dashboard().range().show({Instant(10s), Instant(90s)});
+        shown.dashboard().range().show({Instant(20s), Instant(30s)});
+        QTest::mouseClick(shown.view().viewport(), Qt::BackButton, {}, shown.pointAt(25));
+        QCOMPARE(shown.shown(), "10-90");
+        QTest::mouseDClick(shown.view().viewport(), Qt::BackButton, {}, shown.pointAt(25));
+        QCOMPARE(shown.shown(), "0-120");
+    }
+
+    void aYoungLiveViewAlwaysHoldsSomeData()
+    {
+        ViewRange range;
+        range.setRun(Instant(10s), true);
+        range.show({Instant(40s), Instant(45s)});
+        QCOMPARE(range.subject().length(), ViewRange::shortest);
+    }
+
+    void aLiveViewDropsAPinThatItHasLeftBehind()
+    {
+        Window shown;
+        shown.session.playDemo();
+        QVERIFY(shown.says("Nodes ready", "103"));
+        shown.dashboard().range().choosePreset(1min);
+        shown.view().pinCursor(Instant(10s));
+        QVERIFY(eventually([&] { return !shown.view().pinnedTime(); }));
     }
 
     void keysAndPresetsMoveTheView()
@@ -260,14 +291,21 @@ private slots:
     void localTimeShowsEverywhere()
     {
         qputenv("TZ", "Asia/Kolkata");
+        const auto restore = qScopeGuard([] { qunsetenv("TZ"); });
         Window shown;
         QVERIFY(shown.open(m_recording));
         shown.choose({"View", "Time zone", "Local time"});
-        qunsetenv("TZ");
         VERIFY_CONTAINS(shown.rows("Events"), "15:30:57 Scheduler");
         QVERIFY(shown.says("Failover", "Last renewal: 15:30:40.0"));
         shown.press(Qt::Key_2, Qt::AltModifier);
         VERIFY_CONTAINS(shown.rows("Range"), "15:30:00 to 15:32:00 UTC+05:30");
+
+        // A long range is summed up once, and kept.
+        Story().at(3600).writeTo(m_folder.filePath("hour.leaseline"));
+        QVERIFY(shown.open(m_folder.filePath("hour.leaseline")));
+        QVERIFY(eventually([&] { return shown.rows("Range").contains("15:30:00 to 16:30:00"); }));
+        shown.choose({"View", "Time zone", "UTC"});
+        QVERIFY(eventually([&] { return shown.rows("Range").contains("10:00:00 to 11:00:00"); }));
     }
 
     void aSmallWindowFitsAndScrollsItsLanes()

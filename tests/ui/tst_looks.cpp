@@ -138,7 +138,7 @@ private slots:
         QCOMPARE(values.scheme, Preferences::Scheme::System);
         QCOMPARE(values.liveLength, 5min);
         QCOMPARE(values.lanes.lanes().size(), Arrangement().lanes().size());
-        QVERIFY(values.lanes.lanes().front() == (LaneChoice{"cpu", true, Arrangement::mostLaneHeight}));
+        QVERIFY(values.lanes.lanes().front() == (LaneChoice{"cpu", true, 900}));
     }
 };
 

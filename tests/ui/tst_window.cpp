@@ -1,5 +1,6 @@
 #include "model/feed/filefeed.h"
 #include "tests/support/fakecluster.h"
+#include "tests/support/run.h"
 #include "tests/support/story.h"
 #include "tests/support/suite.h"
 #include "tests/support/window.h"
@@ -143,6 +144,8 @@ private slots:
         Window shown({.kubeconfig = writeFile(m_folder.filePath("start"), cluster.kubeconfig())});
         QVERIFY(shown.open(m_recording));
         shown.choose({"File", "Start page"});
+        shown.press(Qt::Key_M);
+        QVERIFY(!shown.find("Text of the mark")->isVisibleTo(&shown.dashboard()));
         shown.click("Play the demo");
         QVERIFY(shown.says("Nodes ready", "103"));
         shown.press(Qt::Key_Home, Qt::AltModifier);
@@ -158,6 +161,9 @@ private slots:
         QVERIFY(shown.session.isRecording());
         auto* second = QApplication::activeWindow();
         QVERIFY(second != &shown.window && Driver(*second).says("Scheduler leader", "cp-2"));
+        // With its window gone, nothing could end the recording.
+        shown.window.close();
+        QVERIFY(!shown.session.isRecording());
         delete second;
     }
 

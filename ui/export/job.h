@@ -1,9 +1,12 @@
 #pragma once
 
 #include "model/base/result.h"
-#include "model/feed/feed.h"
+#include "model/feed/worker.h"
 
 #include <QImage>
+
+#include <atomic>
+#include <map>
 
 namespace leaseline::ui {
 

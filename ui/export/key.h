@@ -7,7 +7,7 @@ namespace leaseline::ui {
 /// What a picture's marks and its gaps' labels mean, for a reader who has never seen Leaseline.
 class Key {
 public:
-    /// It names only what these scenes show.
+    /// It names a change of leader, and whatever else these scenes show.
     explicit Key(const std::vector<Scene>& scenes);
 
     double heightAt(double width) const { return layOut(nullptr, {0, 0, width, 0}, Theme::light()); }

@@ -111,8 +111,8 @@ Page comparisonPage(std::shared_ptr<const report::Comparison> comparison, Alignm
                     std::optional<Span> range, const Theme& theme, bool withTable)
 {
     const auto charts = std::make_shared<SideBySide>(comparison, alignment);
-    const auto& runs = comparison->runs();
-    const Key key({{runs[0].timeline.get(), runs[0].range}, {runs[1].timeline.get(), runs[1].range}});
+    const auto shown = range.value_or(charts->whole());
+    const Key key({charts->sceneOf(0, shown), charts->sceneOf(1, shown)});
     const auto table = comparison->table();
     const double tableHeight = withTable ? differencesHeight(table) + 2 * footerSpacing : 0;
     const auto footerAt = [=](double width) { return footerSpacing + key.heightAt(width) + tableHeight; };
@@ -125,8 +125,7 @@ Page comparisonPage(std::shared_ptr<const report::Comparison> comparison, Alignm
             .drawBody =
                 [=](QPainter& painter, const QRectF& box) {
                     const double footer = footerAt(box.width());
-                    charts->paint(painter, box.adjusted(0, 0, 0, -footer), range.value_or(charts->whole()), theme,
-                                  true);
+                    charts->paint(painter, box.adjusted(0, 0, 0, -footer), shown, theme, true);
                     key.paint(painter, box.adjusted(0, box.height() - footer + footerSpacing, 0, 0), theme);
                     if (withTable)
                         drawDifferences(painter, box.adjusted(0, box.height() - tableHeight + footerSpacing, 0, 0),

@@ -18,8 +18,6 @@ using Outcome = std::optional<Error>;
 /// A page holds charts, so it is made and dropped within a step that draws.
 using MakePage = std::function<Page()>;
 
-constexpr int longestSide = 16000;
-
 /// Lets a cancel end the encoding of a large picture.
 class CancellableBuffer : public QBuffer {
 public:
@@ -143,17 +141,19 @@ ExportPlan planClusterloader(const std::shared_ptr<const analysis::Timeline>& ti
 
 std::optional<Format> formatNamed(const QString& name)
 {
-    const auto* found =
-        std::ranges::find(formats, name.toLower(), [](const FormatName& each) { return QString(each.name); });
-    return found != formats.end() ? std::optional(found->format) : std::nullopt;
+    for (const auto& each : formats) {
+        if (name.toLower() == each.name)
+            return each.format;
+    }
+    return std::nullopt;
 }
 
 std::optional<Error> ExportOptions::problem() const
 {
     static const QRegularExpression safeName("^[A-Za-z0-9][A-Za-z0-9_.-]{0,99}\\z");
-    if (size.width() < 320 || (size.height() != 0 && size.height() < 200))
+    if (size.width() < leastWidth || (size.height() != 0 && size.height() < 200))
         return Error{"The size must be at least 320x200."};
-    if (!(scale >= 0.25 && scale <= 8))
+    if (!(scale >= leastScale && scale <= mostScale))
         return Error{"The scale must be a number from 0.25 to 8."};
     if (std::max(size.width(), size.height()) * (format == Format::Png ? scale : 1) > longestSide)
         return Error{"The size times the scale may be at most 16,000 pixels each way."};

@@ -26,6 +26,11 @@ inline constexpr auto formats = std::to_array<FormatName>({
 std::optional<Format> formatNamed(const QString& name);
 
 struct ExportOptions {
+    static constexpr int leastWidth = 320;
+    static constexpr int longestSide = 16000;
+    static constexpr double leastScale = 0.25;
+    static constexpr double mostScale = 8;
+
     Format format = Format::Png;
     /// For clusterloader2, a folder. A PNG without a path stays in the job's output.
     QString path;

@@ -11,11 +11,6 @@ namespace leaseline::ui {
 
 namespace {
 
-std::optional<double> shareOf(double used, std::optional<double> allocatable)
-{
-    return allocatable > 0 ? std::optional(used / allocatable.value_or(1)) : std::nullopt;
-}
-
 QString percent(std::optional<double> share)
 {
     return share ? formatNumber(*share < 0.1 ? 100 * *share : std::round(100 * *share)) + '%' : "no data";
@@ -39,33 +34,11 @@ QString orderOf(const QString& name)
 
 void NodesModel::showMoment(const analysis::Timeline& timeline, Instant time)
 {
-    const auto next = std::ranges::upper_bound(timeline.usage, time, {}, &analysis::UsageRecord::time);
-    const auto* usage = next != timeline.usage.begin() && timeline.healthOf(Source::MetricsServer).wasGoodAt(time)
-                            ? &*(next - 1)
-                            : nullptr;
-    QHash<QString, analysis::UsageRecord::Node> kept;
-    for (const auto& node : usage != nullptr ? std::span(usage->nodes) : std::span<const analysis::UsageRecord::Node>())
-        kept.insert(timeline.usageNames.at(node.name), node);
-    const bool isSeen = timeline.healthOf(Source::Nodes).wasGoodAt(time);
-
     std::vector<Row> rows;
-    for (const auto& [name, history] : timeline.nodeHistory) {
-        const auto after = std::ranges::upper_bound(history, time, {}, &analysis::NodeState::from);
-        if (after == history.begin() || !(after - 1)->info)
-            continue;
-        Row row{*(after - 1)->info, isSeen};
-        const bool isKnown = rows.size() < m_rows.size() && m_rows[rows.size()].node.name == name;
-        row.order = isKnown ? m_rows[rows.size()].order : orderOf(name);
-        if (const auto found = kept.find(name); found != kept.end()) {
-            row.cpu = shareOf(found->cpuCores, row.node.cpuCores);
-            row.memory = shareOf(found->memoryBytes, row.node.memoryBytes);
-        } else if (usage != nullptr && usage->reporting > kept.size() && row.node.ready
-                   && (after - 1)->from < usage->time && usage->missing
-                   && !std::ranges::binary_search(*usage->missing, name)) {
-            row.cpu = shareOf(usage->othersCpuCores, row.node.cpuCores);
-            row.isQuiet = true;
-        }
-        rows.push_back(std::move(row));
+    for (auto& each : analysis::nodesAt(timeline, time)) {
+        const bool isKnown = rows.size() < m_rows.size() && m_rows[rows.size()].node.name == each.node.name;
+        auto order = isKnown ? m_rows[rows.size()].order : orderOf(each.node.name);
+        rows.push_back({std::move(each), std::move(order)});
     }
 
     if (rows == m_rows)

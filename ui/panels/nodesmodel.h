@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/analysis/timeline.h"
+#include "model/analysis/nodemoment.h"
 #include "ui/theme.h"
 
 #include <QAbstractTableModel>
@@ -28,15 +28,7 @@ public:
     QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
 
 private:
-    struct Row {
-        NodeInfo node;
-        /// Whether the node watch worked.
-        bool isSeen = true;
-        /// Shares of allocatable.
-        std::optional<double> cpu;
-        std::optional<double> memory;
-        /// It reported, but was not among the busiest, whom a recording keeps. `cpu` is then an upper bound.
-        bool isQuiet = false;
+    struct Row : analysis::NodeMoment {
         /// Its name, with each number padded.
         QString order;
 

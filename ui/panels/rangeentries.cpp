@@ -29,11 +29,8 @@ std::vector<Entry> rangeEntries(const analysis::Timeline& timeline, Span range, 
         !summary.failovers.empty() || summary.stillLeaderless ? Level::Bad
         : summary.coverage.at(Source::Leases) < 1             ? Level::Warning
                                                               : Level::Good);
-    for (const auto& [name, value] : report::schedulingRows(summary))
-        addFigure(name, value,
-                  name == u"Attempt latency" ? Source::Scheduler
-                  : name == u"Pod wait"      ? Source::Pods
-                                             : summary.podSource());
+    for (const auto& [name, value, source] : report::schedulingFigures(summary))
+        addFigure(name, value, source);
 
     QStringList titles;
     for (const auto& finding : summary.findings)

@@ -161,14 +161,15 @@ void SidePanel::showRange(bool isRested)
     const auto range = m_viewRange.subject();
     const bool isLong = range.length() > longestQuickRange;
     const bool isSelection = m_viewRange.selection().has_value();
-    if (isLong && m_summed == std::pair(range, isSelection))
+    const std::tuple asked(range, isSelection, m_timeline->clock.zoneAt(range.to));
+    if (isLong && m_summed == asked)
         return;
     m_isRangeStale = isLong && !isRested;
     if (m_isRangeStale && !m_rest.isActive())
         m_rest.start(m_summed ? 3s : restTime);
     if (m_isRangeStale)
         return;
-    m_summed = {range, isSelection};
+    m_summed = asked;
     m_range->setEntries(m_timeline->end > Instant() ? rangeEntries(*m_timeline, range, isSelection)
                                                     : std::vector<Entry>());
 }

@@ -58,7 +58,7 @@ private:
     /// While the rows change, the list moves its selection by itself.
     bool m_isUpdating = false;
     /// What the Range panel has summed up, and whether that was a selection.
-    std::optional<std::pair<Span, bool>> m_summed;
+    std::optional<std::tuple<Span, bool, QString>> m_summed;
     bool m_isRangeStale = false;
     QTimer m_rest;
     QTabWidget* m_tabs;

@@ -1,5 +1,6 @@
 #include "ui/panels/tilerow.h"
 
+#include "model/report/readings.h"
 #include "ui/drawing.h"
 
 #include <QFrame>
@@ -17,7 +18,7 @@ public:
         setMinimumWidth(110);
     }
 
-    void setReading(const Reading& reading)
+    void setReading(const report::Reading& reading)
     {
         if (std::exchange(m_reading, reading) == reading)
             return;
@@ -51,16 +52,15 @@ protected:
 
 private:
     const Theme& m_theme;
-    Reading m_reading;
+    report::Reading m_reading;
 };
 
-TileRow::TileRow(const Theme& theme, QWidget* parent)
-    : QWidget(parent)
+TileRow::TileRow(const Theme& theme)
 {
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins({});
     row->setSpacing(8);
-    for (const auto& reading : readingsOf({})) {
+    for (const auto& reading : report::readingsOf({})) {
         m_tiles.push_back(new Tile(theme));
         m_tiles.back()->setReading(reading);
         row->addWidget(m_tiles.back(), 1);
@@ -69,7 +69,7 @@ TileRow::TileRow(const Theme& theme, QWidget* parent)
 
 void TileRow::showTimeline(const analysis::Timeline& timeline)
 {
-    const auto readings = readingsOf(timeline);
+    const auto readings = report::readingsOf(timeline);
     for (size_t index = 0; index < readings.size(); ++index)
         m_tiles[index]->setReading(readings[index]);
 }

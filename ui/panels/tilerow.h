@@ -1,6 +1,7 @@
 #pragma once
 
-#include "ui/panels/readings.h"
+#include "model/analysis/timeline.h"
+#include "ui/theme.h"
 
 #include <QWidget>
 
@@ -8,7 +9,7 @@ namespace leaseline::ui {
 
 class TileRow : public QWidget {
 public:
-    explicit TileRow(const Theme& theme, QWidget* parent = nullptr);
+    explicit TileRow(const Theme& theme);
 
     void showTimeline(const analysis::Timeline& timeline);
 

@@ -4,6 +4,11 @@
 
 namespace leaseline::ui {
 
+void LaneChoice::setHeight(double pixels)
+{
+    height = int(std::clamp(pixels, 52.0, 900.0));
+}
+
 void LaneChoice::toggleSeries(const QString& legend)
 {
     if (!hiddenSeries.removeOne(legend))
@@ -22,7 +27,7 @@ Arrangement::Arrangement(const std::vector<LaneChoice>& choices)
     };
     for (auto choice : choices) {
         if (choice.height)
-            choice.height = std::clamp(*choice.height, leastLaneHeight, mostLaneHeight);
+            choice.setHeight(*choice.height);
         if (laneKind(choice.id) != nullptr && lacks(choice.id))
             m_lanes.push_back(choice);
     }

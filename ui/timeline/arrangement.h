@@ -17,6 +17,8 @@ struct LaneChoice {
     /// By their legends.
     QStringList hiddenSeries;
 
+    /// As near to that as a lane can be.
+    void setHeight(double pixels);
     void toggleSeries(const QString& legend);
     bool operator==(const LaneChoice&) const = default;
 };
@@ -24,9 +26,6 @@ struct LaneChoice {
 /// Every lane, shown or not, from top to bottom.
 class Arrangement {
 public:
-    static constexpr int leastLaneHeight = 52;
-    static constexpr int mostLaneHeight = 900;
-
     /// The defaults.
     Arrangement();
     /// Leaves out the lanes that don't exist, and adds those that are missing.

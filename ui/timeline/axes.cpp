@@ -15,8 +15,8 @@ Duration roundStep(Duration least)
 {
     static constexpr std::array<Duration, 20> steps{100ms, 200ms, 500ms, 1s,    2s,    5s, 10s, 15s, 30s, 1min,
                                                     2min,  5min,  10min, 15min, 30min, 1h, 2h,  3h,  6h,  12h};
-    const auto* step = std::ranges::lower_bound(steps, least);
-    return step != steps.end() ? *step : Duration(std::chrono::ceil<std::chrono::days>(least));
+    return least <= steps.back() ? *std::ranges::lower_bound(steps, least)
+                                 : Duration(std::chrono::ceil<std::chrono::days>(least));
 }
 
 Duration stepOf(const TimeAxis& axis)

@@ -25,8 +25,9 @@ Canvas::Canvas(QPainter& target, const Theme& colours, const Scene& shown, TimeA
     , left(leftEdge)
     , hotspots(spots)
 {
-    // The control plane goes by name, so that two runs on one cluster agree. Other holders follow.
-    QStringList holders;
+    // The control plane goes by name, so that two runs on one cluster agree. Other holders follow as they came,
+    // so that a new one changes no colour.
+    std::vector<std::pair<Instant, QString>> holders;
     for (const auto* each : {&shown, shown.beside}) {
         if (each == nullptr)
             continue;
@@ -39,13 +40,13 @@ Canvas::Canvas(QPainter& target, const Theme& colours, const Scene& shown, TimeA
             m_hosts << name;
         for (const auto& [name, lease] : run.leases) {
             for (const auto& term : lease.terms)
-                holders << canonical(run, term.host);
+                holders.emplace_back(shown.beside != nullptr ? Instant() : term.span.from, canonical(run, term.host));
         }
     }
     m_hosts.sort();
-    if (shown.beside != nullptr)
-        holders.sort();
-    m_hosts << holders;
+    std::ranges::sort(holders);
+    for (const auto& [since, host] : holders)
+        m_hosts << host;
     m_hosts.removeDuplicates();
 }
 

@@ -6,6 +6,23 @@ namespace leaseline::ui {
 
 using analysis::Point;
 
+namespace {
+
+/// How many of the points lie before that time. It looks outwards from a guess, since in a long run each look far
+/// away is a miss of the processor's cache.
+size_t countBefore(std::span<const Point> points, Instant time, size_t guess)
+{
+    size_t low = std::min(guess, points.size());
+    size_t high = low;
+    for (size_t step = 1; high < points.size() && points[high].time < time; step *= 2)
+        low = std::exchange(high, std::min(high + step, points.size()));
+    for (size_t step = 1; low > 0 && points[low - 1].time >= time; step *= 2)
+        high = std::exchange(low, low - std::min(step, low));
+    return size_t(std::ranges::lower_bound(points.subspan(low, high - low), time, {}, &Point::time) - points.begin());
+}
+
+} // namespace
+
 std::vector<PointRun> decimate(const analysis::Series& series, const TimeAxis& axis)
 {
     const auto points = series.around(axis.range);
@@ -16,19 +33,14 @@ std::vector<PointRun> decimate(const analysis::Series& series, const TimeAxis& a
     };
 
     std::vector<PointRun> runs;
-    for (size_t first = 0; first < points.size();) {
+    for (size_t first = 0, count = 1; first < points.size();) {
         if (first == 0 || breaksBefore(first))
             runs.emplace_back();
         // Columns are counted from the run's start, so that a line does not shimmer as the view moves.
         const Instant columnEnd((points[first].time.time_since_epoch() / column + 1) * column);
-        size_t reach = 1;
-        while (first + reach < points.size() && points[first + reach].time < columnEnd)
-            reach *= 2;
-        const auto near = points.subspan(first, std::min(reach, points.size() - first));
-        const size_t next =
-            first
-            + size_t(std::ranges::lower_bound(near.subspan(reach / 2), columnEnd, {}, &Point::time) - near.begin());
-        const auto [lowest, highest] = series.extremesOf(points.subspan(first, next - first));
+        count = countBefore(points.subspan(first), columnEnd, count);
+        const size_t next = first + count;
+        const auto [lowest, highest] = series.extremesOf(points.subspan(first, count));
         runs.back().push_back(*std::min(lowest, highest));
         if (lowest != highest)
             runs.back().push_back(*std::max(lowest, highest));

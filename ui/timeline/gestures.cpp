@@ -2,7 +2,9 @@
 
 #include "ui/drawing.h"
 
+#include <QGuiApplication>
 #include <QMouseEvent>
+#include <QTimer>
 #include <QToolTip>
 
 namespace leaseline::ui {
@@ -17,6 +19,18 @@ void turnWheel(ViewRange& range, const TimeAxis& axis, const QWheelEvent& event)
         range.zoom(std::pow(0.8, notches.y()), axis.timeAt(event.position().x()));
 }
 
+void endGesturesAtPauses(ViewRange& range, QObject* owner)
+{
+    auto* pause = new QTimer(owner);
+    pause->setSingleShot(true);
+    pause->setInterval(600ms);
+    QObject::connect(&range, &ViewRange::moved, pause, qOverload<>(&QTimer::start));
+    QObject::connect(pause, &QTimer::timeout, &range, [&range] {
+        if (QGuiApplication::mouseButtons() == Qt::NoButton)
+            range.endGesture();
+    });
+}
+
 Gestures::Gestures(TimelineView& view, ViewRange& range)
     : QObject(&view)
     , m_view(view)
@@ -24,13 +38,7 @@ Gestures::Gestures(TimelineView& view, ViewRange& range)
 {
     view.installEventFilter(this);
     view.viewport()->installEventFilter(this);
-    m_pause.setSingleShot(true);
-    m_pause.setInterval(600ms);
-    connect(&range, &ViewRange::moved, &m_pause, qOverload<>(&QTimer::start));
-    connect(&m_pause, &QTimer::timeout, this, [this] {
-        if (!m_drag)
-            m_range.endGesture();
-    });
+    endGesturesAtPauses(range, this);
 }
 
 bool Gestures::eventFilter(QObject* watched, QEvent* event)
@@ -51,8 +59,11 @@ bool Gestures::handleMouse(QEvent& event)
     const auto mouse = [&]() -> const QMouseEvent& { return static_cast<QMouseEvent&>(event); };
     switch (event.type()) {
     case QEvent::Leave: m_view.hoverAt({}); return false;
+    case QEvent::MouseButtonDblClick:
     case QEvent::MouseButtonPress:
-        if (mouse().button() == Qt::LeftButton || mouse().button() == Qt::MiddleButton)
+        if (event.type() == QEvent::MouseButtonDblClick && mouse().button() == Qt::LeftButton)
+            doubleClick(mouse().position());
+        else if (mouse().button() == Qt::LeftButton || mouse().button() == Qt::MiddleButton)
             m_drag = dragFrom(mouse());
         else if (mouse().button() != Qt::RightButton)
             mouse().button() == Qt::BackButton ? m_range.back() : m_range.forward();
@@ -60,7 +71,6 @@ bool Gestures::handleMouse(QEvent& event)
         return true;
     case QEvent::MouseMove: m_drag ? move(mouse().position()) : hover(mouse()); return true;
     case QEvent::MouseButtonRelease: release(mouse().position()); return true;
-    case QEvent::MouseButtonDblClick: doubleClick(mouse().position()); return true;
     case QEvent::Wheel: {
         // Over the labels the wheel scrolls the lanes.
         const auto& wheel = static_cast<QWheelEvent&>(event);
@@ -161,8 +171,7 @@ void Gestures::move(QPointF to)
     }
     case Kind::Resize: {
         auto arrangement = m_view.arrangement();
-        arrangement.lane(drag.laneId).height = std::clamp(int(drag.laneHeight + to.y() - drag.start.y()),
-                                                          Arrangement::leastLaneHeight, Arrangement::mostLaneHeight);
+        arrangement.lane(drag.laneId).setHeight(drag.laneHeight + to.y() - drag.start.y());
         m_view.arrange(arrangement);
         break;
     }

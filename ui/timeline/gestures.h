@@ -2,12 +2,13 @@
 
 #include "ui/timeline/timelineview.h"
 
-#include <QTimer>
-
 namespace leaseline::ui {
 
 /// Zooms at the mouse. With Shift, or sideways, it pans.
 void turnWheel(ViewRange& range, const TimeAxis& axis, const QWheelEvent& event);
+
+/// A pause ends a run of wheel turns or key presses, for as long as the owner lives.
+void endGesturesAtPauses(ViewRange& range, QObject* owner);
 
 /// What the mouse and the arrow keys do in the timeline.
 class Gestures : public QObject {
@@ -52,8 +53,6 @@ private:
     std::optional<Drag> m_drag;
     /// The first half of a double click clears the selection.
     std::optional<Span> m_clearedSelection;
-    /// A pause ends a run of wheel turns or key presses.
-    QTimer m_pause;
 };
 
 } // namespace leaseline::ui

@@ -132,6 +132,14 @@ const std::vector<LaneKind>& laneKinds()
     return kinds;
 }
 
+QStringList laneIds()
+{
+    QStringList ids;
+    for (const auto& kind : laneKinds())
+        ids << kind.id;
+    return ids;
+}
+
 const LaneKind* laneKind(const QString& id)
 {
     const auto found = std::ranges::find(laneKinds(), id, &LaneKind::id);

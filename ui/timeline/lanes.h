@@ -18,6 +18,7 @@ struct LaneKind {
 
 /// In their first order, from top to bottom.
 const std::vector<LaneKind>& laneKinds();
+QStringList laneIds();
 /// Null if there is none.
 const LaneKind* laneKind(const QString& id);
 /// Those that are off until they are asked for.

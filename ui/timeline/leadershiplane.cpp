@@ -17,7 +17,7 @@ constexpr double bandPitch = 23;
 constexpr double bandHeight = 20;
 constexpr size_t mostRows = 8;
 
-/// The scheduler's first, then the controller manager's, then those that the user named or that changed hands.
+/// Beside the scheduler's: the controller manager's, then those that the user named or that changed hands.
 std::vector<const LeaseTrack*> otherLeases(const Timeline& timeline)
 {
     std::vector<const LeaseTrack*> leases;

@@ -16,6 +16,22 @@ QRectF columnOf(const QRectF& box, size_t side)
     return {side == 0 ? box.left() : box.right() - width, box.top(), width, box.height()};
 }
 
+/// The shared axis may take in more of a run than is compared.
+void veilOutside(QPainter& painter, const report::Comparison::Run& run, const TimeAxis& axis, const QRectF& lanes,
+                 const Theme& theme)
+{
+    for (const Span outside : {Span{Instant(), run.range.from}, Span{run.range.to, run.timeline->end}}) {
+        if (outside.overlap(axis.range) == 0s)
+            continue;
+        const QRectF box(QPointF(std::max(axis.left, axis.x(outside.from)), lanes.top()),
+                         QPointF(std::min(axis.right, axis.x(outside.to)), lanes.bottom()));
+        painter.fillRect(box, withAlpha(theme.surface, 0.75F));
+        if (const QString label = "not compared"; widthOf(label, uiFont(12)) + 8 < box.width())
+            drawLine(painter, {box.left(), box.top(), box.width(), 20}, label, {uiFont(12), theme.text},
+                     Qt::AlignHCenter);
+    }
+}
+
 } // namespace
 
 SideBySide::SideBySide(std::shared_ptr<const report::Comparison> comparison, Alignment alignment)
@@ -78,6 +94,7 @@ void SideBySide::paint(QPainter& painter, const QRectF& box, Span range, const T
         scene.beside = &other;
         scene.isPage = isPage;
         m_figures.at(side).paint(painter, column.adjusted(0, headingHeight, 0, 0), scene, theme);
+        veilOutside(painter, run, Figure::axisIn(column, scene.range), m_figures.at(side).lanesBox(), theme);
     }
     painter.fillRect(QRectF(std::round(box.center().x()) + 2, box.top(), 1, box.height()), theme.border);
 }

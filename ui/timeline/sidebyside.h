@@ -10,7 +10,7 @@ enum class Alignment { Start, FirstFailover };
 /// Two runs in two columns, on the same scales, with their times counted from a moment that they share.
 class SideBySide {
 public:
-    /// Both runs must have what they are aligned on.
+    /// A run without a failover is aligned on its start.
     SideBySide(std::shared_ptr<const report::Comparison> comparison, Alignment alignment);
 
     static bool canAlignOnFailover(const report::Comparison& comparison);
@@ -22,9 +22,10 @@ public:
     static TimeAxis axisAt(const QRectF& box, Span range, double x);
     void paint(QPainter& painter, const QRectF& box, Span range, const Theme& theme, bool isPage = false);
 
-private:
+    /// What a column shows of its run, for that part of the shared axis.
     Scene sceneOf(size_t side, Span range) const;
 
+private:
     std::shared_ptr<const report::Comparison> m_comparison;
     Alignment m_alignment;
     std::array<Instant, 2> m_origins;

@@ -15,6 +15,7 @@ CompareView::CompareView(const Theme& theme, ViewRange& range)
     setObjectName("card");
     setAccessibleName("Comparison");
     connect(&range, &ViewRange::moved, this, qOverload<>(&QWidget::update));
+    endGesturesAtPauses(range, this);
 }
 
 void CompareView::showComparison(const std::shared_ptr<const report::Comparison>& comparison, Alignment alignment)

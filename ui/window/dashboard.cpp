@@ -78,6 +78,10 @@ void Dashboard::refresh()
     const auto placeholder = placeholderOf(m_session);
     const auto& timeline = placeholder ? nothing : m_session.feed()->timeline();
     m_range.setRun(timeline.end, !placeholder && m_session.feed()->isLive());
+    // A pin that the live view has left behind would hold the panels, and the next mark, at a time out of sight.
+    if (const auto pin = m_view->pinnedTime();
+        pin && m_range.isLive() && m_range.isFollowing() && *pin < m_range.shown().from)
+        m_view->pinCursor({});
     if (placeholder)
         m_view->showMessage(placeholder->first, placeholder->second);
     else

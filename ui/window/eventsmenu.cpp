@@ -23,9 +23,9 @@ EventsMenu::EventsMenu(Dashboard& dashboard, Session& session, QWidget* parent)
 
 void EventsMenu::refresh()
 {
+    const bool isInSight = m_dashboard.timeline() != nullptr && !m_dashboard.isHidden();
     for (auto* action : actions())
-        action->setEnabled(m_forMark.contains(action) ? m_dashboard.selectedMark().has_value()
-                                                      : m_dashboard.timeline() != nullptr);
+        action->setEnabled(isInSight && (!m_forMark.contains(action) || m_dashboard.selectedMark()));
 }
 
 } // namespace leaseline::ui

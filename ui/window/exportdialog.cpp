@@ -45,14 +45,14 @@ ExportDialog::ExportDialog(Offer offer, QWidget* parent)
     m_lanes->setCurrentIndex(std::max(0, m_lanes->findData(m_offer.laneId)));
     m_theme->addItems({"Light", "Dark"});
     m_theme->setCurrentIndex(first.theme.surface == Theme::dark().surface ? 1 : 0);
-    m_width->setRange(320, 16000);
+    m_width->setRange(ExportOptions::leastWidth, ExportOptions::longestSide);
     m_width->setValue(first.size.width());
-    m_height->setRange(0, 16000);
+    m_height->setRange(0, ExportOptions::longestSide);
     m_height->setSpecialValueText("To fit the lanes");
     m_height->setValue(first.size.height());
     m_height->setSingleStep(200);
     m_width->setSingleStep(100);
-    m_scale->setRange(0.25, 8);
+    m_scale->setRange(ExportOptions::leastScale, ExportOptions::mostScale);
     m_scale->setSingleStep(0.5);
     m_scale->setValue(first.scale);
     m_remark->setTextFormat(Qt::PlainText);

@@ -59,20 +59,12 @@ QString ImportDialog::text(const QString& field) const
 
 void ImportDialog::accept()
 {
-    const auto address = prometheus::Address::from(
-        {text("Store"), text("CA file"), text("Token file"), text("User"), text("Password file"),
-         text("Headers").split(" ; ", Qt::SkipEmptyParts), text("Selector")});
-    const auto from = feed::parsePastTime(text("From"));
-    const auto to = feed::parsePastTime(text("To"));
-    if (!address || !from || !to) {
-        m_remark->setText(
-            address ? "From and To must each be a time such as 2030-01-01T10:00:00Z, a time ago such as -2h, or now."
-                    : address.error().message);
-        return;
-    }
-    const collect::ImportRequest request{*address, {}, *from, *to};
-    if (const auto problem = request.problem()) {
-        m_remark->setText(problem->message);
+    const auto request = feed::importRequestFrom({text("Store"), text("CA file"), text("Token file"), text("User"),
+                                                  text("Password file"),
+                                                  text("Headers").split(" ; ", Qt::SkipEmptyParts), text("Selector")},
+                                                 text("From"), text("To"));
+    if (!request) {
+        m_remark->setText(request.error().message);
         return;
     }
 
@@ -83,10 +75,9 @@ void ImportDialog::accept()
     m_plan = {{false,
                [request, context, path = m_path,
                 kubeconfig = m_session.request().kubeconfig](Output& output) -> std::optional<Error> {
-                   auto whole = request;
-                   if (request.address.isService()) {
-                       const auto config = kube::Kubeconfig::load(kubeconfig);
-                       const auto access = config ? config->access(context) : config.error();
+                   auto whole = *request;
+                   if (whole.address.isService()) {
+                       const auto access = kube::loadAccess(kubeconfig, context);
                        if (!access)
                            return access.error();
                        whole.cluster = *access;

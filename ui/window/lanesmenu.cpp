@@ -46,10 +46,8 @@ void LanesMenu::addChoices(QMenu& menu, const QString& id)
         menu.addSeparator();
         const double height = m_dashboard.view().figure().lanes().at(size_t(place)).box.height();
         for (const double factor : {1.5, 1 / 1.5})
-            addChange(menu, factor > 1 ? "&Taller" : "&Shorter", [=](Arrangement& lanes) {
-                lanes.lane(id).height =
-                    std::clamp(int(height * factor), Arrangement::leastLaneHeight, Arrangement::mostLaneHeight);
-            });
+            addChange(menu, factor > 1 ? "&Taller" : "&Shorter",
+                      [=](Arrangement& lanes) { lanes.lane(id).setHeight(height * factor); });
         addChange(menu, "&Fit the height to the window", [=](Arrangement& lanes) {
             lanes.lane(id).height.reset();
         })->setEnabled(arrangement.lane(id).height.has_value());

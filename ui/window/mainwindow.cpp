@@ -26,9 +26,8 @@ namespace {
 const char* const mouseHelp =
     "The wheel zooms, and with Shift it pans. A drag selects a range, and Z or a double click zooms to it; with Shift "
     "or the middle button a drag pans. A click pins the crosshair, and Shift with an arrow key moves it.\n"
-    "Click a legend to hide a series. Drag a lane by its labels to move it, and by its lower edge to resize it. A "
-    "right "
-    "click has the rest. The menus show every key.";
+    "Click a legend to hide a series. Drag a lane by its labels to move it, and by its lower edge to resize it. "
+    "A right click has the rest. The menus show every key.";
 
 } // namespace
 
@@ -84,6 +83,8 @@ void MainWindow::closeEvent(QCloseEvent* event)
         values.geometry = saveGeometry();
         values.splitter = m_dashboard->splitter().saveState();
     });
+    // Another window may keep the program running, and nothing could show this one's recording again.
+    m_session.close();
     QMainWindow::closeEvent(event);
 }
 
@@ -174,6 +175,8 @@ void MainWindow::fillContextMenu()
     m_contextMenu->clear();
     for (const auto& context : m_session.contexts()) {
         auto* action = m_contextMenu->addAction(literal(context), this, [this, context] { connectTo(context); });
+        // macOS would take a name such as `config-test` for its own menu.
+        action->setMenuRole(QAction::NoRole);
         action->setCheckable(true);
         action->setChecked(m_session.isRecording(context));
     }

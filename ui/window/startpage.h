@@ -4,9 +4,6 @@
 #include "ui/preferences.h"
 #include "ui/session.h"
 
-class QLabel;
-class QPushButton;
-
 namespace leaseline::ui {
 
 /// Offers the kubeconfig's contexts, recent recordings, and the demo.

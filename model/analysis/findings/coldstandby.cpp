@@ -42,9 +42,8 @@ QString delayPaidBy(const Timeline& timeline, const Finding& coldStandby)
 {
     for (size_t index = 0; index < timeline.changes.size(); ++index) {
         const auto& change = timeline.changes[index];
-        const auto* route = routeToHost(timeline.routes, change.to);
         if (!isSchedulerLease(change.lease) || !coldStandby.span.contains(change.at)
-            || (route != nullptr ? route->name : change.to) != coldStandby.target)
+            || timeline.routeNameOf(change.to) != coldStandby.target)
             continue;
         if (const auto delay = failoverOf(timeline, index).firstBind)
             return " When it took over, its first bind came after " + formatSeconds(toSeconds(*delay)) + '.';

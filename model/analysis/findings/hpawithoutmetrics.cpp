@@ -10,15 +10,16 @@ Symptoms findHpaWithoutMetrics(const Timeline& timeline)
     // Both causes have the same reason, and only the message tells them apart.
     QStringList withoutRequest;
     QStringList withoutData;
-    QString resource;
+    QStringList resources;
     for (const auto& [name, autoscaler] : timeline.inactiveAutoscalers) {
         if (autoscaler.reason != u"FailedGetResourceMetric" && autoscaler.reason != u"FailedGetContainerResourceMetric")
             continue;
         const bool lacksRequest = autoscaler.message.contains(u"missing request for");
         (lacksRequest ? withoutRequest : withoutData) << name;
         if (lacksRequest)
-            resource = autoscaler.message.contains(u"missing request for memory") ? "memory" : "CPU";
+            resources << (autoscaler.message.contains(u"missing request for memory") ? "memory" : "CPU");
     }
+    resources.removeDuplicates();
     Symptoms symptoms;
     const auto report = [&](const QStringList& names, const QString& target, const QString& cause,
                             const QString& nextStep) {
@@ -32,7 +33,7 @@ Symptoms findHpaWithoutMetrics(const Timeline& timeline)
     };
     report(withoutData, "metrics-api", "the metrics API returned nothing for the pods",
            "Check metrics-server, and that kubectl top pods lists them. New pods take a minute to show.");
-    report(withoutRequest, "pod-requests", "a pod has no " + resource + " request",
+    report(withoutRequest, "pod-requests", "a pod has no " + resources.join(" or ") + " request",
            "Give every container of those pods a request, sidecars too. metrics-server is not at fault.");
     return symptoms;
 }

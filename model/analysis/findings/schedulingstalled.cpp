@@ -39,7 +39,7 @@ std::optional<Stall> byLeader(const Timeline& timeline, Instant notBefore)
     for (size_t index = intervals.size(); index > 1; --index) {
         const auto& now = intervals[index - 1];
         const auto& before = intervals[index - 2];
-        if (!now.timed || !now.attempts.isEmpty() || now.waiting == 0 || before.waiting == 0
+        if (!now.timed || now.bound > 0 || now.waiting == 0 || before.waiting == 0
             || now.pending.value_or(0) - now.waiting > before.pending.value_or(0) - before.waiting)
             break;
         stall = stall.value_or(Stall{{}, now.span.to, now.waiting});

@@ -75,7 +75,6 @@ def _parser() -> argparse.ArgumentParser:
     add("wait-leader", help="wait until a running scheduler holds the Lease").add_argument("--other-than")
 
     store = add("prometheus", help="start a Prometheus that scrapes the schedulers, and print its URL")
-    store.add_argument("--interval", default="1s")
     store.add_argument("--lease-series", action="store_true", help="also give it kube-state-metrics' Lease series")
 
     metrics = add("metrics-server", help="make metrics-server work, fail with 503, list nothing, or misreport nodes")

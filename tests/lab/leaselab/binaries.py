@@ -13,6 +13,7 @@ from .errors import Unavailable
 
 PROGRAMS = ("etcd", "kube-apiserver", "kube-controller-manager", "kube-scheduler", "kubectl")
 DEFAULT_VERSION = "1.34.3"
+_HIDDEN = "LEASELINE_TEST_REAL_"
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,9 @@ def _installed(name: str, packages: list[str], programs: tuple[str, ...]) -> Pat
         print(f"lab: installing {' '.join(packages)} into {prefix}", file=sys.stderr)
         shutil.rmtree(prefix, ignore_errors=True)
         command = [installer, "create", "-y", "-q", "-p", str(prefix), "--override-channels", "-c", "conda-forge"]
-        result = subprocess.run(command + packages, capture_output=True, text=True)
+        # The suites hide the developer's home and proxies, and the installer needs them.
+        hidden = {key.removeprefix(_HIDDEN): value for key, value in os.environ.items() if key.startswith(_HIDDEN)}
+        result = subprocess.run(command + packages, capture_output=True, text=True, env={**os.environ, **hidden})
     if result.returncode != 0:
         raise Unavailable(f"{installer} could not install {' '.join(packages)}:\n{result.stderr.strip()[-800:]}")
     return prefix / "bin"

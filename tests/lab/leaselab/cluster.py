@@ -72,10 +72,10 @@ class Cluster:
         elif name in self.plan.hosts:
             await self.wait_for(f"{name} to serve", lambda: self._scheduler_says(name, "/healthz", "ok"), [process])
 
-    async def add_prometheus(self, interval: str, with_leases: bool) -> None:
+    async def add_prometheus(self, with_leases: bool) -> None:
         if "prometheus" in self.processes:
             raise LabError("Prometheus has been started already.")
-        process = await asyncio.to_thread(prometheus.process, self.plan, interval, with_leases)
+        process = await asyncio.to_thread(prometheus.process, self.plan, with_leases)
         if with_leases:
             await self._serve(prometheus.lease_series(self.witness, self.plan.layout.namespace),
                               self.plan.prometheus_address, LEASE_SERIES_PORT)

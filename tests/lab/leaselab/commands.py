@@ -99,7 +99,7 @@ async def set_metrics_server(cluster: Cluster, options: Namespace) -> str:
 
 
 async def start_prometheus(cluster: Cluster, options: Namespace) -> str:
-    await cluster.add_prometheus(options.interval, options.lease_series)
+    await cluster.add_prometheus(options.lease_series)
     return cluster.plan.prometheus_url
 
 

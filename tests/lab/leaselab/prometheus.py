@@ -16,7 +16,7 @@ NAMESPACE = "monitoring"
 SERVICE = "lab-kube-prometheus-stack-prometheus"
 
 
-def process(plan: Plan, interval: str, with_leases: bool) -> Process:
+def process(plan: Plan, with_leases: bool) -> Process:
     """Its targets have the labels that kube-prometheus-stack gives them."""
     schedulers = [{"targets": [f"{plan.scheduler_address(host)}:{plan.scheduler_port}"],
                    "labels": {"pod": f"{plan.layout.pod_prefix}-{host}", "namespace": plan.layout.namespace}}
@@ -28,7 +28,7 @@ def process(plan: Plan, interval: str, with_leases: bool) -> Process:
     if with_leases:
         jobs.append({"job_name": "kube-state-metrics", "scheme": "https", "tls_config": {"insecure_skip_verify": True},
                      "static_configs": [{"targets": [f"{plan.prometheus_address}:{LEASE_SERIES_PORT}"]}]})
-    (plan.folder / "prometheus.yml").write_text(json.dumps({"global": {"scrape_interval": interval},
+    (plan.folder / "prometheus.yml").write_text(json.dumps({"global": {"scrape_interval": "1s"},
                                                             "scrape_configs": jobs}))
     flags = ["--config.file=prometheus.yml", "--storage.tsdb.path=prometheus",
              f"--web.listen-address={plan.prometheus_address}:{PROMETHEUS_PORT}"]

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from . import binaries, commands, process
 from .cluster import Cluster
-from .errors import LabError
+from .errors import LabError, Unavailable
 from .plan import LAYOUTS, Plan
 
 _MARKER = "lab.lock"
@@ -82,7 +82,7 @@ async def _run(cluster: Cluster, options: Namespace, stopping: asyncio.Event) ->
             try:
                 reply = {"output": await commands.HANDLERS[request.command](cluster, request)}
             except LabError as error:
-                reply = {"error": str(error)}
+                reply = {"unavailable" if isinstance(error, Unavailable) else "error": str(error)}
             writer.write(json.dumps(reply).encode())
 
     plan = cluster.plan
@@ -106,6 +106,8 @@ def send(options: Namespace) -> str:
     if options.command == "down":
         return "the lab is down"
     reply: dict[str, str] = json.loads(text) if text else {"error": "The lab ended before the command did."}
+    if "unavailable" in reply:
+        raise Unavailable(reply["unavailable"])
     if "error" in reply:
         raise LabError(reply["error"])
     return reply["output"]

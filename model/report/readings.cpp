@@ -1,9 +1,9 @@
-#include "ui/panels/readings.h"
+#include "model/report/readings.h"
 
 #include "model/analysis/wording.h"
 #include "model/base/text.h"
 
-namespace leaseline::ui {
+namespace leaseline::report {
 
 namespace {
 
@@ -71,13 +71,18 @@ Reading latency(const Timeline& timeline)
         return *reading;
     const auto range = last(timeline, 10s);
     metrics::Histogram recent;
+    double bound = 0;
     for (const auto& interval : endingIn(timeline.scrapes, range)) {
-        if (interval.timed)
-            recent += interval.attempts;
+        if (!interval.timed)
+            continue;
+        recent += interval.attempts;
+        bound += interval.bound;
     }
     const auto median = recent.quantile(0.5);
     const auto tail = recent.quantile(0.99);
     const QString window = "last " + formatDuration(range.length());
+    if (!tail && bound > 0)
+        return {.value = "no data", .note = "the leader does not report it"};
     if (!median || !tail)
         return {.value = "idle", .note = "none scheduled, " + window};
     return {.value = formatQuantile(*tail),
@@ -141,7 +146,7 @@ Reading throughput(const Timeline& timeline)
             add(interval.span, interval.timed, double(interval.binds()));
     } else {
         for (const auto& interval : timeline.scrapes)
-            add(interval.span, interval.timed, interval.attempts.count());
+            add(interval.span, interval.timed, interval.bound);
     }
     const bool isWhole = timeline.healthOf(byWatch ? Source::Pods : Source::Scheduler).covered(timeline.whole())
                          == timeline.whole().length();
@@ -219,4 +224,4 @@ std::vector<Reading> readingsOf(const Timeline& timeline)
     return readings;
 }
 
-} // namespace leaseline::ui
+} // namespace leaseline::report

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "model/analysis/timeline.h"
-#include "ui/theme.h"
+#include "model/report/level.h"
 
-namespace leaseline::ui {
+namespace leaseline::report {
 
 /// What one status tile says.
 struct Reading {
@@ -18,4 +18,4 @@ struct Reading {
 /// The state at the timeline's end. There are always the same tiles, in the same order.
 std::vector<Reading> readingsOf(const analysis::Timeline& timeline);
 
-} // namespace leaseline::ui
+} // namespace leaseline::report

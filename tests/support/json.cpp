@@ -1,0 +1,37 @@
+#include "tests/support/json.h"
+
+#include "model/report/summaryjson.h"
+#include "tests/support/suite.h"
+
+namespace leaseline::test {
+
+QJsonObject summaryOf(const analysis::Timeline& timeline, std::optional<Span> range)
+{
+    return report::toJson(analysis::summarize(timeline, range.value_or(timeline.whole())), timeline);
+}
+
+QList<QJsonObject> matching(const QJsonValue& list, const QJsonObject& wanted)
+{
+    QList<QJsonObject> found;
+    for (const auto& value : list.toArray()) {
+        const auto item = value.toObject();
+        if (std::ranges::all_of(wanted.keys(), [&](const QString& key) { return item[key] == wanted[key]; }))
+            found << item;
+    }
+    return found;
+}
+
+QString toText(const QJsonValue& value)
+{
+    return QString::fromUtf8(QJsonDocument(QJsonArray{value}).toJson(QJsonDocument::Compact)).chopped(1).mid(1);
+}
+
+WallTime timeOf(const QJsonValue& text)
+{
+    const auto time = parseRfc3339(text.toString());
+    if (!time)
+        QTest::qFail(qPrintable(toText(text) + " is no time"), __FILE__, __LINE__);
+    return time.value_or(WallTime());
+}
+
+} // namespace leaseline::test
