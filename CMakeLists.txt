@@ -54,6 +54,7 @@ endfunction()
 add_subdirectory(model)
 add_subdirectory(ui)
 add_subdirectory(app)
+add_subdirectory(resources)
 
 if(BUILD_TESTING)
     enable_testing()

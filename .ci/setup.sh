@@ -1,10 +1,10 @@
-# Shared by ./run, tests/run and .ci/run, which set `root` first. All output goes to stderr, so that
+# Sourced by the scripts, which set `root` first. All output goes to stderr, so that
 # `./run summary FILE --json` prints only JSON.
 # shellcheck shell=bash disable=SC2034,SC2154
 
 build_packages=(g++ cmake ninja-build ccache qt6-base-dev qt6-charts-dev qt6-svg-dev qt6-websockets-dev
     qt6-qpa-plugins libqt6sql6-sqlite libyaml-cpp-dev libsimdjson-dev zlib1g-dev fonts-inter ca-certificates)
-test_packages=(python3 python3-aiohttp openssl util-linux hostname dbus-daemon tzdata)
+test_packages=(python3 python3-aiohttp openssl util-linux hostname dbus-daemon tzdata bash-completion)
 lint_packages=(git clang-format clang-tidy shellcheck mypy)
 
 has_apt() {

@@ -22,6 +22,10 @@ foreach(program leaseline_tests leaseline_bench)
     add_dependencies(${program} leaseline)
 endforeach()
 
+add_dependencies(leaseline_tests leaseline_man)
+target_compile_definitions(leaseline_tests PRIVATE
+    LEASELINE_CMAKE="${CMAKE_COMMAND}" LEASELINE_BINARY_DIR="${PROJECT_BINARY_DIR}")
+
 foreach(folder IN LISTS folders)
     file(GLOB suites CONFIGURE_DEPENDS ${folder}/tst_*.cpp)
     foreach(suite IN LISTS suites)
