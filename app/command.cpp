@@ -13,7 +13,7 @@ bool print(std::FILE* stream, const QString& text)
 
 } // namespace
 
-const Command& commandNamed(const QList<Command>& all, const QString& name)
+const Command& commandNamed(const QList<Command>& all, QStringView name)
 {
     const auto named = std::ranges::find(all, name, &Command::name);
     return named != all.end() ? *named : all.first();

@@ -39,7 +39,7 @@ Command compareCommand();
 Command importCommand();
 
 /// The first of `all` is the window, which takes whatever names no other command.
-const Command& commandNamed(const QList<Command>& all, const QString& name);
+const Command& commandNamed(const QList<Command>& all, QStringView name);
 /// Those that every command takes beside its own.
 QList<QCommandLineOption> commonOptions();
 

@@ -1,5 +1,10 @@
 find_package(Qt6 REQUIRED COMPONENTS Test DBus)
 
+if(CMAKE_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # GCC takes a suite's file for a header then, and objects to its private types.
+    add_compile_options(-Wno-subobject-linkage)
+endif()
+
 # With `main`, which runs a suite by the name of its file.
 add_library(leaseline_support OBJECT)
 leaseline_sources(leaseline_support support)

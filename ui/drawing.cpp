@@ -46,8 +46,8 @@ void drawLine(QPainter& painter, const QRectF& box, const QString& text, const T
               Qt::Alignment alignment, Qt::TextElideMode elide)
 {
     const bool fits = laidOut(text, style.font).width <= box.width();
-    const auto& line =
-        laidOut(fits ? text : QFontMetricsF(style.font).elidedText(text, elide, box.width()), style.font);
+    const QString shown = fits ? text : QFontMetricsF(style.font).elidedText(text, elide, box.width());
+    const auto& line = laidOut(shown, style.font);
     const double before = alignment.testFlag(Qt::AlignRight) ? 1 : alignment.testFlag(Qt::AlignHCenter) ? 0.5 : 0;
     painter.setFont(style.font);
     painter.setPen(style.colour);

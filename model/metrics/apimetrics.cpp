@@ -51,9 +51,9 @@ std::optional<SeriesKey> condensed(const SeriesKey& key)
         return SeriesKey{key.name, {{"le", key.label("le")}}};
     if (!isBucketOf(callFamilies, name))
         return SeriesKey{key.name};
-    const auto call = callOf(key);
-    return call.isEmpty() ? std::nullopt
-                          : std::optional(SeriesKey{key.name, {{"call", call}, {"le", key.label("le")}}});
+    if (const auto call = callOf(key); !call.isEmpty())
+        return SeriesKey{key.name, {{"call", call}, {"le", key.label("le")}}};
+    return std::nullopt;
 }
 
 auto isCall(const char* kind)
