@@ -85,7 +85,7 @@ private:
     QString m_problem;
     QStringList m_contexts;
     QTimer m_retry;
-    feed::Worker m_worker{"kubeconfig"};
+    feed::Worker m_worker;
 };
 
 /// A path in the folder that no file has, made of the context's name and the time.

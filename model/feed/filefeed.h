@@ -34,7 +34,7 @@ private:
     std::atomic<bool> m_cancelled = false;
     /// Touched only on the worker's thread.
     std::unique_ptr<recording::Reader> m_reader;
-    Worker m_reading{"reading"};
+    Worker m_reading;
 };
 
 } // namespace leaseline::feed

@@ -42,8 +42,8 @@ private:
     Observations m_unanalysed;
     Observations m_unwritten;
     /// Writing has its own thread, so that a slow disk can't delay the times at which events are seen.
-    Worker m_writing{"recording"};
-    Worker m_collecting{"collecting"};
+    Worker m_writing;
+    Worker m_collecting;
 };
 
 } // namespace leaseline::feed

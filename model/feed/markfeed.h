@@ -27,7 +27,7 @@ private:
     /// These two are touched only on the worker's thread.
     std::unique_ptr<recording::MarkStore> m_store;
     std::optional<Marks> m_known;
-    Worker m_worker{"marks"};
+    Worker m_worker;
 };
 
 } // namespace leaseline::feed

@@ -31,7 +31,7 @@ private:
     size_t m_played = 0;
     QElapsedTimer m_clock;
     QTimer m_pace;
-    Worker m_reading{"reading"};
+    Worker m_reading;
 };
 
 } // namespace leaseline::feed

@@ -1,30 +1,35 @@
 #include "model/feed/worker.h"
 
+#include <future>
+
 namespace leaseline::feed {
 
-Worker::Worker(const QString& name)
-    : m_context(new QObject)
+Worker::Worker()
 {
-    m_thread.setObjectName(name);
-    m_context->moveToThread(&m_thread);
-    QObject::connect(&m_thread, &QThread::finished, m_context, &QObject::deleteLater);
-    m_thread.start();
+    std::promise<QEventLoop*> made;
+    auto loop = made.get_future();
+    m_thread = std::thread([made = std::move(made)]() mutable {
+        QEventLoop own;
+        made.set_value(&own);
+        own.exec();
+    });
+    m_loop = loop.get();
 }
 
 Worker::~Worker()
 {
-    post([this] { m_thread.quit(); });
-    m_thread.wait();
+    post([this] { m_loop->quit(); });
+    m_thread.join();
 }
 
 void Worker::post(std::function<void()> work)
 {
-    QMetaObject::invokeMethod(m_context, std::move(work), Qt::QueuedConnection);
+    QMetaObject::invokeMethod(m_loop, std::move(work), Qt::QueuedConnection);
 }
 
 void Worker::runAndWait(std::function<void()> work)
 {
-    QMetaObject::invokeMethod(m_context, std::move(work), Qt::BlockingQueuedConnection);
+    QMetaObject::invokeMethod(m_loop, std::move(work), Qt::BlockingQueuedConnection);
 }
 
 } // namespace leaseline::feed

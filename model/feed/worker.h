@@ -1,15 +1,16 @@
 #pragma once
 
-#include <QThread>
+#include <QEventLoop>
 
 #include <functional>
+#include <thread>
 
 namespace leaseline::feed {
 
 /// A thread with an event loop, which runs what is posted to it in order.
 class Worker {
 public:
-    explicit Worker(const QString& name);
+    Worker();
     /// Waits for what has been posted.
     ~Worker();
     Q_DISABLE_COPY_MOVE(Worker)
@@ -19,11 +20,12 @@ public:
     void runAndWait(std::function<void()> work);
 
     /// Lives on the thread, and its children end there.
-    QObject* context() const { return m_context; }
+    QObject* context() const { return m_loop; }
 
 private:
-    QThread m_thread;
-    QObject* m_context;
+    /// Qt 6.4 does not join a QThread, whose OpenSSL state could then still be in use while the program exits.
+    std::thread m_thread;
+    QEventLoop* m_loop = nullptr;
 };
 
 } // namespace leaseline::feed

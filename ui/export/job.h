@@ -58,7 +58,7 @@ private:
     size_t m_next = 0;
     Output m_output;
     std::optional<Error> m_error;
-    feed::Worker m_worker{"export"};
+    feed::Worker m_worker;
 };
 
 } // namespace leaseline::ui
