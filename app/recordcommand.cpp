@@ -16,9 +16,9 @@ namespace leaseline::app {
 
 namespace {
 
-void markNow(const feed::Feed& feed, const QString& text)
+void putMark(const feed::Feed& feed, Instant time, const QString& text)
 {
-    if (const auto error = recording::MarkStore(feed.path()).put({.time = feed.now(), .text = text}))
+    if (const auto error = recording::MarkStore(feed.path()).put({.time = time, .text = text}))
         printProgress(error->message);
 }
 
@@ -40,15 +40,19 @@ int recordUntilDone(feed::LiveFeed& feed, Duration lateness, std::optional<Durat
     QObject::connect(&feed, &feed::LiveFeed::ready, &commentary, [&] {
         printProgress(QString("Recording %1 to %2. Ctrl+C ends it.").arg(feed.timeline().run.context, feed.path()));
         if (command != nullptr && !isEnding) {
-            markNow(feed, "start: " + command->name());
+            putMark(feed, feed.now(), "start: " + command->name());
             command->start();
         }
     });
     if (command != nullptr)
         QObject::connect(command, &WrappedCommand::ended, &commentary, [&](int outcome) {
             status = outcome;
-            markNow(feed, "end: " + command->name() + (status == 0 ? "" : ", status " + QString::number(status)));
-            // One more scrape takes in what it did last.
+            // An interval counts where it ends, so the last one must end before the mark.
+            QTimer::singleShot(100ms, Qt::PreciseTimer, &commentary,
+                               [&] { feed.tell(&collect::Collection::countNow); });
+            putMark(feed, feed.now() + 300ms,
+                    "end: " + command->name() + (status == 0 ? "" : ", status " + QString::number(status)));
+            // A store has its next scrape only after an interval.
             QTimer::singleShot(
                 toTimeout(std::clamp<Duration>(feed.timeline().scrapeInterval(), 1s, 1min) + lateness + 250ms),
                 &commentary, [] { QCoreApplication::exit(); });

@@ -85,6 +85,14 @@ void Collection::stop()
     send(m_sequencer.releaseAll());
 }
 
+void Collection::countNow()
+{
+    if (m_collectors && m_collectors->pods)
+        m_collectors->pods->flush();
+    if (m_collectors && m_collectors->schedulers)
+        m_collectors->schedulers->scrapeNow();
+}
+
 void Collection::trustSchedulerPods()
 {
     if (m_collectors && m_collectors->schedulers)

@@ -19,6 +19,8 @@ public:
     void start();
     /// Observes what is still pending, then the run's end. Nothing follows.
     void stop();
+    /// Ends the intervals under way, so that what has happened up to now is counted by now.
+    void countNow();
     void trustSchedulerPods();
     /// From now until the run ends.
     void collectApiMetrics();

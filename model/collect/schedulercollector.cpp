@@ -59,6 +59,11 @@ void SchedulerCollector::leaseSeen(const QString& holder)
     if (std::exchange(m_holder, holder) == holder)
         return;
     assignRoles();
+    scrapeNow();
+}
+
+void SchedulerCollector::scrapeNow()
+{
     for (const auto& scraper : m_scrapers)
         scraper->hurry();
 }

@@ -17,6 +17,7 @@ public:
     void nodesChanged();
     /// `holder` is empty after a release.
     void leaseSeen(const QString& holder);
+    void scrapeNow();
     /// The user has agreed to send a token to every scheduler pod.
     void trustPods();
 

@@ -65,9 +65,11 @@ Comparison::Comparison(std::array<Run, 2> runs)
         const bool isOfRecovery = QString(path).startsWith("max(") && row.key != u"leaderlessSeconds";
         for (size_t side = 0; side < 2; ++side) {
             const auto& summary = m_summaries.at(side);
-            row.values.at(side) = isOfRecovery && summary.failovers.empty()
-                                      ? FigureValue()
-                                      : FigurePath::parse(path)->valueIn(summary, *m_runs.at(side).timeline);
+            const auto value = FigurePath::parse(path)->valueIn(summary, *m_runs.at(side).timeline);
+            if (isOfRecovery && summary.failovers.empty())
+                row.isMoot.at(side) = !value.value.isNull();
+            else
+                row.values.at(side) = value;
         }
         m_rows.push_back(std::move(row));
     }
@@ -104,13 +106,16 @@ Document::Table Comparison::table() const
     Document::Table table{{"Figure", m_runs[0].name, m_runs[1].name, "Difference"}};
     for (const auto& row : m_rows) {
         QStringList cells(row.title);
-        for (const auto& each : row.values)
-            cells << (each.value.isNull()
+        for (size_t side = 0; side < 2; ++side) {
+            const auto& each = row.values.at(side);
+            cells << (row.isMoot.at(side) ? "no failover"
+                      : each.value.isNull()
                           ? "unknown"
                           : (each.isLowerBound ? "at least " : "") + format(each.value.toDouble(), row.unit));
+        }
         const auto difference = row.difference();
-        QString text = !difference ? "unknown" : "none";
-        if (difference && *difference != 0) {
+        QString text = row.isMoot[0] || row.isMoot[1] ? "–" : !difference ? "unknown" : "none";
+        if (difference && format(std::abs(*difference), row.unit) != format(0, row.unit)) {
             const QString sign = *difference > 0 ? "+" : "−";
             const double first = row.values[0].value.toDouble();
             text = sign + format(std::abs(*difference), row.unit);

@@ -40,6 +40,8 @@ private:
         QString title;
         Unit unit = Unit::Count;
         std::array<FigureValue, 2> values;
+        /// It is a figure of a failover, and that run is known to have had none.
+        std::array<bool, 2> isMoot{};
 
         /// None unless both are known exactly.
         std::optional<double> difference() const;

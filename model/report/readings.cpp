@@ -30,6 +30,11 @@ Span last(const Timeline& timeline, Duration length)
     return {timeline.end - std::max(length, 2 * timeline.scrapeInterval()), timeline.end};
 }
 
+bool isLate(const LeaseTrack& lease, const Timeline& timeline)
+{
+    return timeline.end - lease.lastRenewal() > lease.duration / 2;
+}
+
 Reading leader(const Timeline& timeline)
 {
     const auto* lease = timeline.schedulerLease();
@@ -62,7 +67,7 @@ Reading leader(const Timeline& timeline)
                                                        && timeline.healthOf({Source::Scheduler, route.name}).isGood();
                                             }),
                       "standby");
-    return {.value = host, .note = note, .level = age > lease->duration / 2 ? Level::Warning : Level::Good};
+    return {.value = host, .note = note, .level = isLate(*lease, timeline) ? Level::Warning : Level::Good};
 }
 
 Reading latency(const Timeline& timeline)
@@ -119,7 +124,8 @@ Reading pending(const Timeline& timeline)
             parts << (count == backlog.total() ? "all" : formatNumber(count)) + ' ' + name;
     }
     const auto* lease = timeline.schedulerLease();
-    const bool stuck = backlog.unschedulable > 0 || (backlog.waiting > 0 && lease != nullptr && !lease->isHeld());
+    const bool stuck = backlog.unschedulable > 0
+                       || (backlog.waiting > 0 && lease != nullptr && (!lease->isHeld() || isLate(*lease, timeline)));
     return {.value = formatNumber(backlog.total()),
             .note = parts.isEmpty() ? "none without a node" : parts.join(" · "),
             .level = stuck ? Level::Warning : Level::Good};

@@ -53,6 +53,20 @@ private slots:
                 > *parseRfc3339(range["to"].toString()));
     }
 
+    void theLastBindsLieBeforeTheEndMark()
+    {
+        const auto signal = m_folder.filePath("done");
+        Leaseline recorder(wrap("echo up >&2; until [ -e '" + signal + "' ]; do sleep 0.01; done"));
+        QVERIFY(recorder.waitForError("up\n"));
+        m_cluster.pods.put(fakePod("last"));
+        m_cluster.pods.remove("last");
+        QTest::qWait(20);
+        writeFile(signal, "");
+        QCOMPARE(recorder.wait(), 0);
+        Leaseline summary({"summary", file(), "--from", "start", "--to", "end", "--json"});
+        QCOMPARE(summary.json().value("scheduling")["podsBound"], 1);
+    }
+
     void anInterruptOrTheTimeLimitReachesTheCommand_data()
     {
         QTest::addColumn<QString>("script");

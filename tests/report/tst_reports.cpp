@@ -152,6 +152,7 @@ private slots:
         QCOMPARE(toText(differences["leaderlessSeconds"]), "{\"difference\":17,\"first\":0,\"second\":17}");
         QCOMPARE(toText(differences["drainSeconds"]), "{\"difference\":null,\"first\":null,\"second\":23}");
         VERIFY_CONTAINS(comparison.toText().simplified(), "Pods bound 900 3,600 +2,700 (+300%)");
+        VERIFY_CONTAINS(comparison.toText().simplified(), "Longest drain of the backlog no failover 23 s –");
         QCOMPARE(report::Comparison::namesOf({"/a/run.leaseline", "/b/run.leaseline"})[1], "b/run");
     }
 };

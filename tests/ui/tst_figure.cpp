@@ -316,6 +316,18 @@ private slots:
         for (const auto& reading : report::readingsOf({}))
             QCOMPARE(describe(reading), "– | no answer yet");
     }
+
+    void waitingPodsAreNotCalledWellOnceTheLeaderIsLate()
+    {
+        Story story;
+        story.listLease(story.leaseOf("cp-1")).alive(Source::Pods);
+        for (int second = 1; second <= 10; ++second) {
+            story.at(second).alive(Source::Leases).pods(0, {30 * second});
+            if (second <= 2)
+                story.lease("cp-1");
+            QCOMPARE(report::readingsOf(story.timeline())[2].level == Level::Good, second < 10);
+        }
+    }
 };
 
 LEASELINE_SUITE(FigureTest)

@@ -22,7 +22,7 @@ void drawDifference(QPainter& painter, const QRectF& box, const QStringList& cel
         const QRectF cell(box.left() + box.width() * edges.at(column), box.top(),
                           box.width() * (edges.at(column + 1) - edges.at(column)), box.height());
         const auto& text = cells[qsizetype(column)];
-        const bool isQuiet = column == 0 || text == u"unknown" || text == u"none";
+        const bool isQuiet = column == 0 || std::ranges::none_of(text, [](QChar each) { return each.isDigit(); });
         drawLine(
             painter, cell.adjusted(column == 0 ? 0 : 6, 0, 0, 0), text,
             {uiFont(12, isHeader ? QFont::DemiBold : QFont::Normal), isQuiet && !isHeader ? theme.muted : theme.text},
