@@ -175,10 +175,13 @@ void Import::begin(const TimedFacts& first)
                        .leaselineVersion = LEASELINE_VERSION,
                        .imported = true});
     for (const auto source : {Source::Nodes, Source::MetricsServer, Source::ApiServer})
-        add({}, SourceFailed{Target::only(source), GapCause::NotExposed,
-                             "an import has only the schedulers and the Leases"});
+        add({}, SourceFailed{Target::only(source), GapCause::NotExposed, "an import lacks it"});
     if (first.empty())
         add({}, prometheus::noSchedulersIn(m_request.address, {}));
+    if (m_usesLeases != false && std::ranges::none_of(first, [](const auto& timed) {
+            return std::holds_alternative<LeasesSeen>(timed.fact);
+        }))
+        add({}, prometheus::noLeasesSince({}));
     m_hasBegun = true;
 }
 

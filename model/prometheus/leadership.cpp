@@ -33,6 +33,15 @@ std::map<WallTime, std::map<QString, LeaseRecord>> recordsIn(const Answer& answe
 
 } // namespace
 
+SourceFailed noLeasesSince(Instant since)
+{
+    return {{Source::Leases, leaseWatch},
+            GapCause::Empty,
+            "Prometheus has no sample of the Leases",
+            "Check kube-state-metrics, and the store's scrapes of it.",
+            since};
+}
+
 TimedFacts SampledLeases::take(const Answer& answer, WallTime origin, WallTime until)
 {
     const auto byTime = recordsIn(answer);
@@ -46,12 +55,8 @@ TimedFacts SampledLeases::take(const Answer& answer, WallTime origin, WallTime u
     const auto noteSilence = [&](WallTime now) {
         if (now <= m_beat.overdue() || now < origin || std::exchange(m_isSilent, true))
             return;
-        facts.push_back({Instant(m_beat.overdue() - origin),
-                         SourceFailed{{Source::Leases, leaseWatch},
-                                      GapCause::Empty,
-                                      "Prometheus has no sample of the Leases",
-                                      "Check kube-state-metrics, and the store's scrapes of it.",
-                                      Instant(*m_beat.last() + m_beat.interval() - origin)}});
+        facts.push_back(
+            {Instant(m_beat.overdue() - origin), noLeasesSince(Instant(*m_beat.last() + m_beat.interval() - origin))});
     };
     for (auto sample = byTime.upper_bound(m_beat.last().value_or(WallTime())); sample != byTime.end(); ++sample) {
         const auto time = sample->first;

@@ -6,6 +6,8 @@
 /// Who led, where no Lease was watched. Both give lists of Leases, so every change is an unobserved one.
 namespace leaseline::prometheus {
 
+SourceFailed noLeasesSince(Instant since);
+
 /// From kube-state-metrics' series of the Leases.
 class SampledLeases {
 public:

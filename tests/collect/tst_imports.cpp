@@ -162,6 +162,14 @@ private slots:
         QCOMPARE(run.summary["leadershipChanges"].toArray().size(), 0);
     }
 
+    void aRangeThatBeginsBeforeTheSamplesSaysWhyNobodyLeads()
+    {
+        FakeStore store;
+        for (int time = 300; time <= 600; time += 10)
+            store.scrape(FakeStore::targetOn("cp-1"), past(time), true, 1000 + time);
+        QCOMPARE(Imported({store.url()}).gaps("leases"), QStringList("kube-system empty 00:00-05:00"));
+    }
+
     void aRestartStartsFromZero()
     {
         FakeStore store;
