@@ -1,13 +1,13 @@
 #pragma once
 
-#include "model/base/times.h"
+#include "model/analysis/countlog.h"
 #include "model/metrics/histogram.h"
 
 #include <map>
 
 namespace leaseline::analysis {
 
-/// Named histograms over time, at four bytes for each bucket in use, to be added up over any range.
+/// Named histograms over time, to be added up over any range.
 class HistogramLog {
 public:
     /// Times must not fall.
@@ -21,20 +21,10 @@ private:
         double lowerBound = 0;
         double upperBound = 0;
     };
-    struct Entry {
-        quint32 key : 11;
-        quint32 count : 21;
-    };
-    struct Moment {
-        Instant time;
-        /// Where its entries start.
-        size_t first = 0;
-    };
 
     std::vector<Key> m_keys;
     std::map<QString, std::vector<quint32>> m_keysByName;
-    std::vector<Entry> m_entries;
-    std::vector<Moment> m_moments;
+    CountLog m_counts;
 };
 
 } // namespace leaseline::analysis

@@ -4,14 +4,14 @@ namespace leaseline::analysis {
 
 namespace {
 
-void chartWaits(Timeline& timeline, const PodInterval& interval, bool anyWaiting)
+void chartWaits(Timeline& timeline, const PodInterval& interval, const WaitHistogram& seen, bool anyWaiting)
 {
     auto& waits = timeline.families[Metric::PodWait];
     for (const auto& [name, share] : quantiles) {
-        if (const auto seconds = interval.counts.waits.quantile(share))
+        if (const auto seconds = seen.quantile(share))
             waits.series[name].add(interval.span.to, *seconds);
     }
-    if (!interval.counts.waits.buckets.empty())
+    if (!seen.buckets.empty())
         return;
     waits.interrupt();
     waits.addLull(interval.span, interval.binds() > 0 ? QStringLiteral("wait began unseen")
@@ -24,9 +24,14 @@ void chartWaits(Timeline& timeline, const PodInterval& interval, bool anyWaiting
 void addPods(Timeline& timeline, const PodsCounted& counted, Instant time)
 {
     const auto& health = timeline.healthOf(Source::Pods);
-    PodInterval interval{.span = {counted.from, time}, .counts = counted};
+    PodInterval interval{.span = {counted.from, time},
+                         .peak = counted.peak,
+                         .longestWait = counted.waits.longest,
+                         .schedulers = counted.schedulers};
+    for (const auto& bucket : counted.waits.buckets)
+        timeline.waits.add(time, size_t(bucket.index), bucket.count);
     // A name that shares its memory with the timeline's costs nothing.
-    for (auto& scheduler : interval.counts.schedulers) {
+    for (auto& scheduler : interval.schedulers) {
         if (const auto known = timeline.schedulerNames.indexOf(scheduler.schedulerName); known >= 0)
             scheduler.schedulerName = timeline.schedulerNames.at(known);
     }
@@ -60,7 +65,7 @@ void addPods(Timeline& timeline, const PodsCounted& counted, Instant time)
         throughput.series[QStringLiteral("created")].add(time, double(created) / seconds);
     }
     if (watched && (isWhole || !counted.waits.buckets.empty()))
-        chartWaits(timeline, interval, backlog.waiting > 0);
+        chartWaits(timeline, interval, counted.waits, backlog.waiting > 0);
     timeline.pods.push_back(std::move(interval));
 }
 

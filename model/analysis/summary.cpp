@@ -12,8 +12,13 @@ void addPodWatch(Summary& summary, const Timeline& timeline)
     summary.fromPodWatch = !intervals.empty();
     for (const auto& interval : intervals) {
         summary.podsBound = summary.podsBound.value_or(0) + double(interval.binds());
-        summary.pendingPeak = std::max<double>(summary.pendingPeak.value_or(0), interval.counts.peak);
-        summary.podWait += interval.counts.waits;
+        summary.pendingPeak = std::max<double>(summary.pendingPeak.value_or(0), interval.peak);
+        summary.podWait.longest = std::max(summary.podWait.longest, interval.longestWait);
+    }
+    const auto waits = timeline.waits.sum(summary.range);
+    for (size_t index = 0; index < waits.size(); ++index) {
+        if (waits[index] > 0)
+            summary.podWait.buckets.push_back({int(index), int(std::min<double>(waits[index], INT_MAX))});
     }
     summary.pendingLast = timeline.series(Metric::Backlog, "pending").valueAt(summary.range.to);
     summary.throughput = throughputOf(timeline.pods, summary.range);

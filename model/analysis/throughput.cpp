@@ -87,7 +87,7 @@ std::optional<Throughput> throughputOf(const std::vector<PodInterval>& intervals
     for (const auto& interval : reachingInto(intervals, range)) {
         if (!interval.timed)
             continue;
-        const auto& schedulers = interval.counts.schedulers;
+        const auto& schedulers = interval.schedulers;
         steps.see(interval.span,
                   std::ranges::any_of(schedulers, [](const auto& each) { return each.waitingPeak > 0; }));
         for (const auto& scheduler : schedulers) {

@@ -69,7 +69,7 @@ void Family::addAll(Span span, const std::map<QString, double>& values, const QS
 Backlog PodInterval::backlog() const
 {
     Backlog sum;
-    for (const auto& scheduler : counts.schedulers)
+    for (const auto& scheduler : schedulers)
         sum += scheduler.backlog;
     return sum;
 }
@@ -77,7 +77,7 @@ Backlog PodInterval::backlog() const
 qint64 PodInterval::binds() const
 {
     qint64 sum = 0;
-    for (const auto& scheduler : counts.schedulers) {
+    for (const auto& scheduler : schedulers) {
         sum += scheduler.replayedBinds;
         for (const auto& burst : scheduler.binds)
             sum += burst.count;
@@ -129,7 +129,7 @@ Duration Timeline::scrapeInterval() const
 PodCounts Timeline::ownPods(const PodInterval& interval) const
 {
     PodCounts own;
-    for (const auto& scheduler : interval.counts.schedulers) {
+    for (const auto& scheduler : interval.schedulers) {
         if (!schedulerNames.contains(scheduler.schedulerName))
             continue;
         own.backlog += scheduler.backlog;

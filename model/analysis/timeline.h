@@ -79,7 +79,10 @@ struct PodInterval {
     Span span;
     /// The watch was live throughout. If not, the counts are good only for totals.
     bool timed = false;
-    PodsCounted counts;
+    /// The most pods without a node at any moment.
+    int peak = 0;
+    Duration longestWait = 0s;
+    std::vector<PodCounts> schedulers;
 
     Backlog backlog() const;
     qint64 binds() const;
@@ -175,6 +178,8 @@ struct Timeline {
     /// The times of the phases of scheduling, by the names in `metrics::phases` and by extension point.
     HistogramLog phases;
     std::vector<PodInterval> pods;
+    /// Their waits, by the index of the `WaitHistogram`'s bucket.
+    CountLog waits;
     std::map<QString, NodeInfo> nodes;
     std::map<QString, std::vector<NodeState>> nodeHistory;
     std::vector<ReadinessChange> readinessChanges;

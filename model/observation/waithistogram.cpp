@@ -9,29 +9,17 @@ namespace {
 
 constexpr double growth = 1.02;
 
-void addTo(std::vector<WaitHistogram::Bucket>& buckets, const WaitHistogram::Bucket& more)
-{
-    const auto place = std::ranges::lower_bound(buckets, more.index, {}, &WaitHistogram::Bucket::index);
-    if (place != buckets.end() && place->index == more.index)
-        place->count += more.count;
-    else
-        buckets.insert(place, more);
-}
-
 } // namespace
 
 void WaitHistogram::add(Duration wait)
 {
-    addTo(buckets, {int(std::log(std::max(1.0, double(wait.count()))) / std::log(growth)), 1});
+    const int index = int(std::log(std::max(1.0, double(wait.count()))) / std::log(growth));
+    const auto place = std::ranges::lower_bound(buckets, index, {}, &Bucket::index);
+    if (place != buckets.end() && place->index == index)
+        ++place->count;
+    else
+        buckets.insert(place, {index, 1});
     longest = std::max(longest, wait);
-}
-
-WaitHistogram& WaitHistogram::operator+=(const WaitHistogram& other)
-{
-    for (const auto& bucket : other.buckets)
-        addTo(buckets, bucket);
-    longest = std::max(longest, other.longest);
-    return *this;
 }
 
 qint64 WaitHistogram::count() const

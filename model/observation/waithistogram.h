@@ -19,7 +19,6 @@ struct WaitHistogram {
     Duration longest = 0s;
 
     void add(Duration wait);
-    WaitHistogram& operator+=(const WaitHistogram& other);
     qint64 count() const;
     /// In seconds, by nearest rank.
     std::optional<double> quantile(double share) const;

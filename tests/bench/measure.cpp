@@ -66,7 +66,9 @@ ProcessUse ownUse()
 double residentMegabytes()
 {
     malloc_trim(0);
-    return ownUse().residentMebibytes * 0x1p20 / 1e6;
+    // The system drops the pages of libraries as it pleases.
+    const QString status = test::readFile("/proc/self/status");
+    return QRegularExpression("RssAnon:\\s*(\\d+)").match(status).captured(1).toDouble() * 1024 / 1e6;
 }
 
 double heapMegabytes()

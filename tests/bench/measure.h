@@ -26,7 +26,7 @@ ProcessUse useOf(qint64 pid);
 ProcessUse ownUse();
 /// What this process has allocated and not freed, in millions of bytes.
 double heapMegabytes();
-/// Once the allocator has given back what is free, so that growth can't hide in it.
+/// Without files, and once the allocator has given back what is free, so that growth can't hide in it.
 double residentMegabytes();
 
 } // namespace leaseline::bench

@@ -66,7 +66,7 @@ private slots:
         QEventLoop loop;
         const QSocketNotifier input(0, QSocketNotifier::Read);
         connect(&input, &QSocketNotifier::activated, &loop, &QEventLoop::quit);
-        QTimer::singleShot(4min, &loop, &QEventLoop::quit);
+        QTimer::singleShot(6min, &loop, &QEventLoop::quit);
         loop.exec();
     }
 };

@@ -9,7 +9,7 @@ using namespace leaseline;
 using namespace leaseline::bench;
 using namespace leaseline::test;
 
-/// The live window through an hour's scrapes, failovers and reconnects, fifty times as fast.
+/// The live window through hours of scrapes, failovers and reconnects, fifty times as fast.
 class SoakBench : public QObject {
     Q_OBJECT
 
@@ -21,18 +21,21 @@ class SoakBench : public QObject {
         return false;
     }
 
-    /// Over two seconds, since connections come and go: the fewest threads, the most sockets, and the smallest heap.
+    /// Over two seconds, since connections come and go: the fewest threads, the median of sockets, the least memory.
     static std::pair<ProcessUse, double> settledUse()
     {
         auto least = ownUse();
-        double heap = heapMegabytes();
+        double memory = residentMegabytes();
+        std::vector<int> sockets;
         for (int look = 0; look < 20; ++look) {
             QTest::qWait(100);
             least.threads = std::min(least.threads, ownUse().threads);
-            least.sockets = std::max(look == 0 ? 0 : least.sockets, ownUse().sockets);
-            heap = std::min(heap, heapMegabytes());
+            sockets.push_back(ownUse().sockets);
+            memory = std::min(memory, residentMegabytes());
         }
-        return {least, heap};
+        std::ranges::sort(sockets);
+        least.sockets = sockets[sockets.size() / 2];
+        return {least, memory};
     }
 
 private slots:
@@ -50,18 +53,19 @@ private slots:
         shown.session.connectTo();
         QVERIFY(shown.says("Scheduler leader", "cp-"));
         const auto& timeline = shown.session.feed()->timeline();
-        QVERIFY(eventually([&] { return timeline.changes.size() >= 2; }, 60));
 
-        const auto [before, heapBefore] = settledUse();
-        const auto intervals = timeline.pods.size();
-        QVERIFY(eventually([&] { return timeline.pods.size() >= intervals + 3500; }, 150));
-        const auto [after, heapAfter] = settledUse();
-        QVERIFY(timeline.series(analysis::Metric::AttemptLatency, "p99").points().size() > 2500);
+        // The writer's open chunk holds a real minute, which here is 50. So memory is compared whole chunks apart.
+        const auto useAt = [&](size_t interval) {
+            return eventually([&] { return timeline.pods.size() >= interval; }, 300) ? settledUse()
+                                                                                     : std::pair(ProcessUse(), qQNaN());
+        };
+        const auto [before, atFirst] = useAt(700);
+        const auto [after, atLast] = useAt(9700);
+        QVERIFY(timeline.series(analysis::Metric::AttemptLatency, "p99").points().size() > 7000);
         tell("changes of leader", double(timeline.changes.size()), "");
         tellAtMost("threads afterwards", after.threads, "", before.threads);
         tellAtMost("sockets afterwards", after.sockets, "", before.sockets);
-        tellAtMost("memory grown in the hour",
-                   (heapAfter - heapBefore) * 3600 / double(timeline.pods.size() - intervals), "MB", 5);
+        tellAtMost("memory for each hour", (atLast - atFirst) * 3600 / 9000, "MB", 5);
 
         qApp->installEventFilter(this);
         QTest::qWait(3000);

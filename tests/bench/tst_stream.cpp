@@ -65,7 +65,7 @@ private slots:
         std::vector<double> lags;
         size_t counted = 0;
         for (const auto& interval : run.timeline().pods) {
-            for (const auto& scheduler : interval.counts.schedulers)
+            for (const auto& scheduler : interval.schedulers)
                 counted += size_t(scheduler.created);
             if (counted > 0 && counted < sent.size())
                 lags.push_back(1000 * std::max(0.0, toSeconds(interval.span.to - sent[counted])));

@@ -81,9 +81,7 @@ private slots:
         std::vector<double> waits;
         for (int count = 0; count < 1000; ++count) {
             const auto wait = fromSeconds(std::pow(10, random.bounded(7.0) - 3));
-            WaitHistogram one;
-            one.add(wait);
-            histogram += one;
+            histogram.add(wait);
             waits.push_back(toSeconds(wait));
         }
         std::ranges::sort(waits);
