@@ -11,11 +11,12 @@ constexpr auto placeholders =
     "CONNECTION is any option from --kubeconfig to --prometheus-delay. RANGE is --from and --to.";
 constexpr auto exitStatuses = "0 done, 1 failed, 2 wrong usage, 3 a --require does not hold.";
 
+/// What follows the program's name.
 QStringList usagesOf(const Command& command)
 {
     QStringList lines;
     for (const auto& synopsis : command.synopses)
-        lines << ("leaseline " + command.name + ' ' + synopsis).simplified();
+        lines << (command.name + ' ' + synopsis).simplified();
     return lines;
 }
 
@@ -71,7 +72,7 @@ QString helpFor(const Command& command, const QList<Command>& all)
     QString text = isOverview ? QString("Leaseline %1.\n\nUsage:\n").arg(purpose) : "Usage:\n";
     for (const auto& each : isOverview ? all : QList{command}) {
         for (const auto& usage : usagesOf(each))
-            text += hanging("  leaseline", 12, usage.section(' ', 1));
+            text += hanging("  leaseline", 12, usage);
         text += hanging({}, 6, each.description);
     }
     text += "\nOptions:\n";
@@ -93,7 +94,7 @@ QString manPage(const QList<Command>& all)
     text += purpose + QString("\n.SH SYNOPSIS\n");
     for (const auto& command : all)
         for (const auto& usage : usagesOf(command))
-            text += ".SY leaseline\n" + roff(usage.section(' ', 1));
+            text += ".SY leaseline\n" + roff(usage);
     text += ".YS\n.SH DESCRIPTION\n"
             + roff("Leaseline follows Leases, nodes, the schedulers and metrics-server through a load test. Every "
                    "figure is right through a failover, and every gap says why. It needs a kubeconfig, and it only "
