@@ -106,12 +106,21 @@ private:
     void read(Instant& value) { value = m_state.time - Duration(readWithin(0, largestTime)); }
     void read(WallTime& value) { value = WallTime(Duration(readWithin(-largestTime, largestTime))); }
 
+    /// A faulty string is the one value that keeps its type, so a list would read it again for ever.
+    template <typename Text>
+    void readPieces(Text& value, QCborStreamReader::StringResult<Text> (QCborStreamReader::*readPiece)())
+    {
+        auto piece = (m_cbor.*readPiece)();
+        for (; piece.status == QCborStreamReader::Ok; piece = (m_cbor.*readPiece)())
+            value += piece.data;
+        require(piece.status == QCborStreamReader::EndOfString);
+    }
+
     void read(QString& value)
     {
         if (!require(m_cbor.isString() && m_cbor.currentStringChunkSize() < longestText))
             return;
-        for (auto piece = m_cbor.readString(); piece.status == QCborStreamReader::Ok; piece = m_cbor.readString())
-            value += piece.data;
+        readPieces(value, &QCborStreamReader::readString);
         // A recording may come from anyone, and its text reaches terminals.
         if (std::ranges::any_of(std::as_const(value), [](QChar character) {
                 return (character < ' ' || character > '~') && !character.isPrint();
@@ -123,8 +132,7 @@ private:
     {
         if (!require(m_cbor.isByteArray() && m_cbor.currentStringChunkSize() < longestText))
             return;
-        for (auto piece = m_cbor.readByteArray(); piece.status == QCborStreamReader::Ok; piece = m_cbor.readByteArray())
-            value += piece.data;
+        readPieces(value, &QCborStreamReader::readByteArray);
     }
 
     template <typename Value>

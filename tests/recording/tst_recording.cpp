@@ -78,6 +78,15 @@ private slots:
         QCOMPARE(firstDifference(summary, expected), "");
     }
 
+    void aFaultyTextInAListIsRefused()
+    {
+        // Leases whose list of names holds "a", then a byte that is no UTF-8, then a text that is cut short.
+        const auto start = QByteArray::fromHex("850101000785616bf4f48081");
+        QVERIFY(recording::ChunkDecoder().decode(start + QByteArray::fromHex("6161")));
+        QVERIFY(!recording::ChunkDecoder().decode(start + QByteArray::fromHex("61ff")));
+        QVERIFY(!recording::ChunkDecoder().decode(start + QByteArray::fromHex("6561")));
+    }
+
     void anyValueOfAScrapeSurvivesToTheBit()
     {
         QRandomGenerator random(1);
