@@ -45,7 +45,7 @@ RunClock::RunClock(Source source, QObject* parent)
 
 Instant RunClock::now()
 {
-    const Instant time(m_source.steady() - m_origin);
+    const auto time = peek();
     if (time - m_lastRead > longestSilence) {
         m_wokeAt = time;
         QMetaObject::invokeMethod(this, &RunClock::woke, Qt::QueuedConnection);

@@ -27,6 +27,8 @@ public:
     explicit RunClock(Source source = system(), QObject* parent = nullptr);
 
     Instant now();
+    /// The same for any thread. It notices no standstill.
+    Instant peek() const { return Instant(m_source.steady() - m_origin); }
     WallTime wall() const { return m_source.wall(); }
 
     /// When the last standstill ended. Data that waited in a socket arrives before any signal could, so ask.

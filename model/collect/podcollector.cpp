@@ -48,6 +48,7 @@ PodCollector::PodCollector(const Context& context)
 
 void PodCollector::flush()
 {
+    watch().catchUp();
     if (m_intervals.isActive())
         context().observe(m_ledger.cut(context().clock.now()));
 }
@@ -67,7 +68,7 @@ void PodCollector::listEnded()
 
 void PodCollector::changed(Change change, const kube::Json& object, bool replayed)
 {
-    const auto now = context().clock.now();
+    const auto now = watch().arrival();
     if (change == Change::Deleted)
         m_ledger.remove(sightingOf(object), now, replayed);
     else

@@ -23,6 +23,7 @@ protected:
 
     const Context& context() const { return m_context; }
     const Target& target() const { return m_target; }
+    kube::ListWatch& watch() { return m_watch; }
 
 private:
     const Context& m_context;

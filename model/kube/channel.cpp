@@ -48,6 +48,24 @@ void Channel::fetch(const Request& request, Fetched fetched)
           limits::gzippedBodyBytes);
 }
 
+void Channel::hold()
+{
+    if (m_exchange != nullptr)
+        m_exchange->hold(m_credentials.clock());
+}
+
+void Channel::release()
+{
+    if (m_exchange != nullptr)
+        m_exchange->release();
+}
+
+Instant Channel::arrival() const
+{
+    const auto now = m_credentials.clock().now();
+    return m_exchange != nullptr ? m_exchange->heldSince().value_or(now) : now;
+}
+
 void Channel::extendDeadline(Duration timeLimit)
 {
     m_timeLimit = timeLimit;

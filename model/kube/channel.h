@@ -39,6 +39,12 @@ public:
     void stream(const Request& request, Receiver receiver);
     void fetch(const Request& request, Fetched fetched);
 
+    /// Lets the rest of a stream wait, which saves CPU if it is busy: until `release`, or until its Inbox is due.
+    void hold();
+    void release();
+    /// When the piece came that the receiver is being given.
+    Instant arrival() const;
+
     /// Gives the request in flight this long from now.
     void extendDeadline(Duration timeLimit);
     /// Ends the request in flight as if it had failed so.

@@ -56,6 +56,8 @@ Exchange::Exchange(QSslSocket* socket, const Endpoint& endpoint, Identity identi
 {
     connect(socket, &QSslSocket::readyRead, this, &Exchange::read);
     connect(socket, &QSslSocket::errorOccurred, this, [this](QAbstractSocket::SocketError error) {
+        if (m_inbox && error == QAbstractSocket::SocketTimeoutError)
+            return;
         if (!m_networkFailure) {
             m_networkFailure = networkFailure(error, m_socket->errorString());
             m_isClosedByPeer = error == QAbstractSocket::RemoteHostClosedError;
@@ -84,18 +86,52 @@ void Exchange::abandon()
     m_socket->disconnect(this);
     if (!m_reader.leavesConnectionUsable())
         m_socket->abort();
+    m_inbox.reset();
     deleteLater();
+}
+
+void Exchange::hold(const RunClock& clock)
+{
+    // Later, so that the socket has given all that it has read.
+    QMetaObject::invokeMethod(
+        this,
+        [this, &clock] {
+            if (!m_over && !m_inbox && isAnswered())
+                m_inbox = Inbox::divert(*m_socket, clock, [this] {
+                    QMetaObject::invokeMethod(this, &Exchange::release, Qt::QueuedConnection);
+                });
+        },
+        Qt::QueuedConnection);
+}
+
+void Exchange::release()
+{
+    if (!m_inbox)
+        return;
+    const auto arrivals = m_inbox->empty();
+    m_inbox.reset();
+    for (const auto& [time, bytes] : arrivals) {
+        m_heldSince = time;
+        take(bytes);
+    }
+    m_heldSince.reset();
 }
 
 void Exchange::read()
 {
-    if (m_over || m_socket->bytesAvailable() == 0)
+    if (!m_over && !m_inbox && m_socket->bytesAvailable() > 0)
+        take(m_socket->readAll());
+}
+
+void Exchange::take(QByteArrayView bytes)
+{
+    if (m_over)
         return;
-    const auto error = m_reader.feed(m_socket->readAll(), {[this] { takeHead(); },
-                                                           [this](QByteArrayView piece) {
-                                                               takeBody(piece);
-                                                               return !m_over;
-                                                           }});
+    const auto error = m_reader.feed(bytes, {[this] { takeHead(); },
+                                             [this](QByteArrayView piece) {
+                                                 takeBody(piece);
+                                                 return !m_over;
+                                             }});
     if (error)
         finish(Failure{Fault::Malformed, error->message,
                        "Check the address, and whether it starts with https:// or http://."});

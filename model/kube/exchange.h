@@ -3,6 +3,7 @@
 #include "model/kube/endpoint.h"
 #include "model/kube/gunzip.h"
 #include "model/kube/httpreader.h"
+#include "model/kube/inbox.h"
 
 #include <QPointer>
 #include <QSslSocket>
@@ -32,8 +33,15 @@ public:
     /// Whether the server has begun to answer.
     bool isAnswered() const { return m_reader.status() != 0; }
 
+    /// What comes from now on waits in an Inbox, until that is due or `release` is called.
+    void hold(const RunClock& clock);
+    void release();
+    /// While the receiver is given something that was held: when it came.
+    std::optional<Instant> heldSince() const { return m_heldSince; }
+
 private:
     void read();
+    void take(QByteArrayView bytes);
     void takeHead();
     void takeBody(QByteArrayView bytes);
     void deliver(QByteArrayView piece);
@@ -54,6 +62,8 @@ private:
     bool m_over = false;
     std::optional<Gunzip> m_gunzip;
     QByteArray m_errorBody;
+    std::unique_ptr<Inbox> m_inbox;
+    std::optional<Instant> m_heldSince;
 };
 
 } // namespace leaseline::kube

@@ -9,6 +9,8 @@ namespace {
 constexpr int pageSize = 500;
 constexpr Duration longestListPatience = 1min;
 constexpr Duration longestList = 5min;
+/// Holding fewer events back costs more than it saves.
+constexpr int smallestBatch = 8;
 
 QString parameter(const char* name, const QByteArray& value)
 {
@@ -37,6 +39,19 @@ ListWatch::ListWatch(Credentials& credentials, WatchSpec spec, WatchListener& li
 void ListWatch::start()
 {
     attempt();
+}
+
+void ListWatch::catchUp()
+{
+    m_channel.release();
+    m_isBusy = std::exchange(m_eventsSinceCatchUp, 0) >= smallestBatch;
+    holdIfBusy();
+}
+
+void ListWatch::holdIfBusy()
+{
+    if (m_isBusy && m_openedAt && !m_broken)
+        m_channel.hold();
 }
 
 void ListWatch::attempt()
@@ -126,6 +141,7 @@ void ListWatch::watchOpened()
     if (afterBreak || m_attemptStarted < m_catchUpUntil)
         m_catchUpUntil = now + catchUpTime;
     m_lastSignOfLife = now;
+    holdIfBusy();
     if (!m_broken)
         return;
     // An expired version is refused inside a 200 answer, so a stream must last a moment to count as working.
@@ -164,10 +180,11 @@ void ListWatch::handleEvent(const Json& event)
             std::clamp<qint64>(object["details"]["retryAfterSeconds"].integer().value_or(0), 0, 300));
         return;
     }
-    const auto now = m_clock.now();
+    const auto now = arrival();
     if (const auto version = object["metadata"]["resourceVersion"].text(); !version.isEmpty())
         m_version = version;
     m_streamHadEvents = true;
+    ++m_eventsSinceCatchUp;
     m_lastSignOfLife = now;
     // A stream that lags behind ends late, and is alive all the same.
     if (now > m_openedAt.value_or(now) + m_spec.heartbeat)

@@ -50,7 +50,14 @@ public:
 
     void start();
 
+    /// Tells the listener of every event that has come. Once this has been called, the events of a busy watch wait for
+    /// the next call, which must come within a second or so.
+    void catchUp();
+    /// When the event came that the listener is being told of.
+    Instant arrival() const { return m_channel.arrival(); }
+
 private:
+    void holdIfBusy();
     void attempt();
     void listPage(const QByteArray& continueToken);
     void pageEnded(const Result<ListReader::Page, Failure>& page);
@@ -87,6 +94,8 @@ private:
     bool m_streamHadEvents = false;
     std::optional<Failure> m_errorEvent;
     bool m_resumedInVain = false;
+    qint64 m_eventsSinceCatchUp = 0;
+    bool m_isBusy = false;
 };
 
 } // namespace leaseline::kube

@@ -58,6 +58,32 @@ private slots:
         QCOMPARE(m_cluster->pods.lists, 1);
     }
 
+    void aBusyWatchIsTimedByItsArrivals()
+    {
+        const Run run(m_cluster->access(), {.interval = 1s});
+        std::map<int, Instant> created;
+        std::vector<double> waits;
+        for (int step = 0; step < 200; ++step) {
+            created[step] = run.now();
+            m_cluster->pods.put(fakePod(QString::number(step)));
+            if (step >= 5) {
+                waits.push_back(toSeconds(run.now() - created[step - 5]));
+                m_cluster->pods.remove(QString::number(step - 5));
+            }
+            if (step % 70 == 69)
+                m_cluster->pods.dropWatches();
+            QTest::qWait(20);
+        }
+        QVERIFY(hasBound(run, 195));
+        const auto scheduling = run.summary().value("scheduling");
+        QCOMPARE(scheduling["podWait"]["count"], 195);
+        QCOMPARE(scheduling["pendingLast"], 5);
+        // Timed as they are read, in batches of a second, most waits would be none at all.
+        std::ranges::sort(waits);
+        VERIFY_NEAR(scheduling["podWait"]["p50"].toDouble(), waits[97], waits[97] / 2);
+        QCOMPARE(run.gaps(Source::Pods), QStringList());
+    }
+
     void aSilentWatchIsOurGapAndNoDeadLeader()
     {
         const Run run(m_cluster->access());
