@@ -6,7 +6,6 @@
 
 #include <QCache>
 #include <QStaticText>
-#include <QWidget>
 
 namespace leaseline::ui {
 
@@ -82,21 +81,6 @@ void drawHatch(QPainter& painter, const QRectF& box, const QColor& colour)
 QString plainTooltip(const QString& text)
 {
     return "<p style='white-space:pre-wrap'>" + text.toHtmlEscaped() + "</p>";
-}
-
-const QPixmap& cached(QPixmap& pixmap, const QWidget& widget, const QColor& background,
-                      const std::function<void(QPainter&)>& draw)
-{
-    const double ratio = widget.devicePixelRatio();
-    const QSize size(int(std::ceil(widget.width() * ratio)), int(std::ceil(widget.height() * ratio)));
-    if (pixmap.size() != size || pixmap.devicePixelRatio() != ratio) {
-        pixmap = QPixmap(size);
-        pixmap.setDevicePixelRatio(ratio);
-        pixmap.fill(background);
-        QPainter painter(&pixmap);
-        draw(painter);
-    }
-    return pixmap;
 }
 
 QString literal(const QString& text)

@@ -25,10 +25,6 @@ void drawHatch(QPainter& painter, const QRectF& box, const QColor& colour);
 /// For a tooltip, which would take anything that looks like markup for markup.
 QString plainTooltip(const QString& text);
 
-/// The pixmap, after `draw` has filled it anew if it was null or no longer fits the widget and its screen.
-const QPixmap& cached(QPixmap& pixmap, const QWidget& widget, const QColor& background,
-                      const std::function<void(QPainter&)>& draw);
-
 /// In a menu or on a button, an ampersand would mark a shortcut.
 QString literal(const QString& text);
 

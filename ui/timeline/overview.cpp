@@ -21,7 +21,7 @@ Overview::Overview(const Theme& theme, ViewRange& range, QWidget* parent)
 void Overview::showTimeline(const analysis::Timeline* timeline)
 {
     m_timeline = timeline;
-    m_drawn = {};
+    m_drawn.outdate();
     setVisible(timeline != nullptr);
     update();
 }
@@ -128,7 +128,7 @@ void Overview::paintEvent(QPaintEvent* /*event*/)
     if (m_timeline == nullptr)
         return;
     QPainter painter(this);
-    painter.drawPixmap(0, 0, cached(m_drawn, *this, m_theme.surface, [this](QPainter& target) { drawRun(target); }));
+    painter.drawPixmap(0, 0, m_drawn.get(*this, m_theme.surface, [this](QPainter& target) { drawRun(target); }));
 
     const auto box = strip();
     const double left = std::min(axis().x(m_range.shown().from), box.right() - 3);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/timeline/canvas.h"
+#include "ui/timeline/keptpicture.h"
 #include "ui/timeline/viewrange.h"
 
 #include <QWidget>
@@ -41,7 +42,7 @@ private:
     ViewRange& m_range;
     const analysis::Timeline* m_timeline = nullptr;
     /// The run as last drawn, so that moving the view draws only the frame.
-    QPixmap m_drawn;
+    KeptPicture m_drawn;
     std::optional<Drag> m_drag;
 };
 

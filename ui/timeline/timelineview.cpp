@@ -4,6 +4,7 @@
 #include "ui/drawing.h"
 #include "ui/timeline/overview.h"
 
+#include <QPaintEvent>
 #include <QScrollBar>
 
 namespace leaseline::ui {
@@ -90,17 +91,23 @@ void TimelineView::showDropLine(std::optional<double> y)
     viewport()->update();
 }
 
-void TimelineView::paintEvent(QPaintEvent* /*event*/)
+void TimelineView::paintEvent(QPaintEvent* event)
 {
     QPainter painter(viewport());
     if (m_timeline == nullptr) {
         drawMessage(painter);
         return;
     }
-    painter.drawPixmap(0, 0, cached(m_drawn, *viewport(), m_theme.surface, [this](QPainter& target) {
-                           m_figure.paint(target, figureBox(), scene(), m_theme, verticalScrollBar()->value());
-                           placeCrosshair();
-                       }));
+    const auto& drawn = m_drawn.get(*viewport(), m_theme.surface, [this](QPainter& target) {
+        m_figure.paint(target, figureBox(), scene(), m_theme, verticalScrollBar()->value());
+        placeCrosshair();
+    });
+    // Under a clip of more than one box Qt hands the copying to other threads, and waking them takes longer.
+    for (const auto& part : event->region()) {
+        painter.setClipRect(part);
+        painter.drawPixmap(0, 0, drawn);
+    }
+    painter.setClipping(false);
     drawSelection(painter);
 
     const auto& box = m_figure.lanesBox();
@@ -117,7 +124,7 @@ void TimelineView::paintEvent(QPaintEvent* /*event*/)
 void TimelineView::placeCrosshair()
 {
     m_crosshair.reset();
-    if (m_timeline == nullptr || m_drawn.isNull())
+    if (m_timeline == nullptr || !m_drawn.isCurrent())
         return;
     if (const auto time = cursorTime(); time && m_range.shown().contains(*time))
         m_crosshair.emplace(m_figure, *m_timeline, axis(), *time);
@@ -171,7 +178,7 @@ QRectF TimelineView::figureBox() const
 
 void TimelineView::redraw()
 {
-    m_drawn = {};
+    m_drawn.outdate();
     m_crosshair.reset();
     const double hidden = m_timeline != nullptr ? m_figure.leastHeight(scene()) - figureBox().height() : 0;
     verticalScrollBar()->setRange(0, int(std::ceil(std::max(0.0, hidden))));

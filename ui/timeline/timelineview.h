@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/timeline/crosshair.h"
+#include "ui/timeline/keptpicture.h"
 #include "ui/timeline/viewrange.h"
 
 #include <QAbstractScrollArea>
@@ -58,7 +59,7 @@ private:
     Overview* m_overview;
     const analysis::Timeline* m_timeline = nullptr;
     /// The figure as last drawn, so that moving the crosshair draws no lane.
-    QPixmap m_drawn;
+    KeptPicture m_drawn;
     std::optional<Crosshair> m_crosshair;
     std::optional<double> m_mouseX;
     std::optional<Instant> m_pinned;
