@@ -8,6 +8,8 @@ namespace leaseline::recording {
 namespace {
 
 constexpr Duration chunkLength = 1min;
+/// A minute has about 300. At a short interval it would have so many that the open chunk took megabytes.
+constexpr qint64 chunkObservations = 2000;
 constexpr qsizetype chunkBytes = 4 << 20;
 
 } // namespace
@@ -27,6 +29,8 @@ Result<std::unique_ptr<Writer>> Writer::create(const QString& path)
     // The default rollback journal keeps the recording in one file at all times, which a write-ahead log would not.
     // The pieces that a chunk replaces would otherwise stay in the file as free pages.
     database.run("PRAGMA auto_vacuum = FULL");
+    // In KiB. Only the open chunk's pages are ever read again.
+    database.run("PRAGMA cache_size = -128");
     const auto error = database.transact([&]() -> std::optional<Error> {
         for (const QString& statement :
              {QString("PRAGMA application_id = %1").arg(applicationId),
@@ -60,8 +64,8 @@ void Writer::append(const Observation& observation)
     }
     m_open.data += m_encoder.encode(observation);
     m_open.last = observation.sequence;
-    if (observation.time - m_openedAt >= chunkLength || m_open.data.size() >= chunkBytes
-        || std::holds_alternative<RunEnded>(observation.fact))
+    if (observation.time - m_openedAt >= chunkLength || m_open.last - m_open.first + 1 >= chunkObservations
+        || m_open.data.size() >= chunkBytes || std::holds_alternative<RunEnded>(observation.fact))
         seal();
 }
 
