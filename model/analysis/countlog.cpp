@@ -13,7 +13,7 @@ void CountLog::add(Instant time, size_t key, double count)
     if (key >= keyLimit || !(count > 0))
         return;
     if (m_moments.empty() || m_moments.back().time != time)
-        m_moments.push_back({time, m_entries.size()});
+        m_moments.push_back({time, std::ssize(m_entries)});
     for (auto left = quint32(std::llround(std::min(count, largestCount))); left > 0; left -= m_entries.back().count)
         m_entries.push_back({quint32(key) & keyMask, std::min(left, countMask) & countMask});
 }
@@ -22,11 +22,11 @@ std::vector<double> CountLog::sum(Span range) const
 {
     const auto placeAfter = [this](Instant time) {
         const auto next = std::ranges::upper_bound(m_moments, time, {}, &Moment::time);
-        return next == m_moments.end() ? m_entries.size() : next->first;
+        return next == m_moments.end() ? m_entries.end() : m_entries.begin() + next->first;
     };
     std::vector<double> counts(keyLimit);
-    for (size_t place = placeAfter(range.from), end = placeAfter(range.to); place < end; ++place)
-        counts[m_entries[place].key] += m_entries[place].count;
+    for (auto entry = placeAfter(range.from), end = placeAfter(range.to); entry < end; ++entry)
+        counts[entry->key] += entry->count;
     return counts;
 }
 

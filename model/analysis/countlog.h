@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/analysis/history.h"
 #include "model/base/times.h"
 
 #include <vector>
@@ -24,11 +25,11 @@ private:
     struct Moment {
         Instant time;
         /// Where its entries start.
-        size_t first = 0;
+        std::ptrdiff_t first = 0;
     };
 
-    std::vector<Entry> m_entries;
-    std::vector<Moment> m_moments;
+    History<Entry> m_entries;
+    History<Moment> m_moments;
 };
 
 } // namespace leaseline::analysis

@@ -47,11 +47,12 @@ void SchedulerAnalysis::add(const SchedulerScraped& scraped, Instant time)
         explainMissingLeader(scraped.started);
 
     ScrapeInterval interval{.span = {time, time}};
+    metrics::Histogram attempts;
     // A store is read some way behind the present, so its first samples may all lie before the run.
     if (const auto& increase = step.increase; increase && time - scraped.age > Instant()) {
-        interval.attempts = index.attemptLatency.merged(increase->values);
+        attempts = index.attemptLatency.merged(increase->values);
         interval.bound = index.attemptLatency.isPresent()
-                             ? interval.attempts.count()
+                             ? attempts.count()
                              : index.attempts.sum(increase->values, QStringLiteral("scheduled")).value_or(0);
         for (const auto& [phase, places] : index.phaseLatency)
             m_timeline.phases.add(time, phase, places.merged(increase->values));
@@ -60,15 +61,16 @@ void SchedulerAnalysis::add(const SchedulerScraped& scraped, Instant time)
         const auto covered = m_timeline.healthOf({Source::Scheduler, scraped.name}).covered(interval.span);
         // A store's first interval begins before the run.
         interval.timed = interval.span.overlap(m_timeline.whole()) - covered < m_timeline.scrapeInterval() / 2;
+        m_timeline.attempts.add(time, interval.timed ? timedAttempts : untimedAttempts, attempts);
     }
     if (leads)
         chartQueues(interval, index, values);
     if (interval.timed)
-        chart(interval, leads);
+        chart(interval, attempts, leads);
     if (leads && interval.timed && interval.span.length() >= m_timeline.scrapeInterval() / 2)
         chartLeaderRates(m_timeline, index, step.increase->values, interval.span);
     if (leads || interval.bound > 0)
-        m_timeline.scrapes.push_back(std::move(interval));
+        m_timeline.scrapes.push_back(interval);
 }
 
 void SchedulerAnalysis::noteState(const SchedulerScraped& scraped, Replica& replica, const Processes::Step& step,
@@ -189,17 +191,17 @@ void SchedulerAnalysis::leaderFailed(SourceFailed failure)
     interruptLines();
 }
 
-void SchedulerAnalysis::chart(const ScrapeInterval& interval, bool leads)
+void SchedulerAnalysis::chart(const ScrapeInterval& interval, const metrics::Histogram& attempts, bool leads)
 {
     auto& latency = m_timeline.families[Metric::AttemptLatency];
     for (const auto& [name, share] : quantiles) {
-        if (const auto quantile = interval.attempts.quantile(share))
+        if (const auto quantile = attempts.quantile(share))
             latency.series[name].add(interval.span.to, quantile->value, quantile->aboveTopBucket);
     }
     // A scrape made out of turn covers too little time to call it idle, or to give a rate.
     if (!leads || interval.span.length() < m_timeline.scrapeInterval() / 2)
         return;
-    if (interval.attempts.isEmpty()) {
+    if (attempts.isEmpty()) {
         latency.interrupt();
         latency.addLull(interval.span,
                         interval.bound > 0 ? QStringLiteral("the leader does not report it") : QStringLiteral("idle"));

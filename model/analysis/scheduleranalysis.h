@@ -30,7 +30,7 @@ private:
 
     QString findLeader() const;
     void noteState(const SchedulerScraped& scraped, Replica& replica, const Processes::Step& step, Instant time);
-    void chart(const ScrapeInterval& interval, bool leads);
+    void chart(const ScrapeInterval& interval, const metrics::Histogram& attempts, bool leads);
     void chartQueues(ScrapeInterval& interval, const metrics::SchedulerIndex& index, metrics::Values values);
     void explainMissingLeader(Instant since);
     void leaderFailed(SourceFailed failure);

@@ -9,13 +9,13 @@ void Series::add(Instant time, double value, bool aboveTopBucket)
         interrupt();
         return;
     }
-    m_points.push_back({time, float(value), std::exchange(m_interrupted, false), aboveTopBucket});
-    if (m_points.size() % blockSize == 0) {
-        const auto block = std::span(m_points).last(blockSize);
-        const auto [lowest, highest] = std::ranges::minmax_element(block, {}, &Point::value);
-        m_blocks.push_back(
-            {lowest->value, highest->value, quint8(lowest - block.begin()), quint8(highest - block.begin())});
+    if (m_points.size() == (m_blocks.size() + 1) * blockSize) {
+        const Stretch<Point> points{m_points.end() - blockSize, m_points.end()};
+        auto& block = m_blocks.emplace_back(Block::of(points.front()));
+        for (const auto& point : points)
+            block += Block::of(point);
     }
+    m_points.push_back({time, float(value), std::exchange(m_interrupted, false), aboveTopBucket});
 }
 
 void Series::addLevel(Instant time, double value)
@@ -27,6 +27,11 @@ void Series::addLevel(Instant time, double value)
         m_points.back().time = time;
     else
         add(time, value);
+}
+
+bool Series::isLevelAt(Instant time) const
+{
+    return isLevelUpTo(size_t(std::ranges::upper_bound(m_points, time, {}, &Point::time) - m_points.begin()));
 }
 
 bool Series::isLevelUpTo(size_t index) const
@@ -41,11 +46,11 @@ void Series::cutAfter(Instant time)
     if (isLevelUpTo(size_t(cut - m_points.begin())) && (cut - 1)->time < time)
         (cut++)->time = time;
     m_points.erase(cut, m_points.end());
-    m_blocks.resize(m_points.size() / blockSize);
+    m_blocks.resize(m_points.empty() ? 0 : (m_points.size() - 1) / blockSize);
     interrupt();
 }
 
-std::span<const Point> Series::around(Span range) const
+Stretch<Point> Series::around(Span range) const
 {
     auto first = std::ranges::lower_bound(m_points, range.from, {}, &Point::time);
     auto last = std::ranges::upper_bound(m_points, range.to, {}, &Point::time);
@@ -70,29 +75,6 @@ const Point* Series::pointFor(Instant time, Duration reach) const
     if (next != m_points.end() && next->time - time < std::min(reach, behind))
         return &*next;
     return behind <= reach || valueAt(time) ? before : nullptr;
-}
-
-std::pair<const Point*, const Point*> Series::extremesOf(std::span<const Point> some) const
-{
-    const Point* lowest = some.data();
-    const Point* highest = lowest;
-    float low = lowest->value;
-    float high = low;
-    const auto end = size_t(some.data() - m_points.data()) + some.size();
-    for (size_t index = end - some.size(); index < end;) {
-        const bool isBlock = index % blockSize == 0 && index + blockSize <= end;
-        const auto block = isBlock ? m_blocks[index / blockSize] : Block{m_points[index].value, m_points[index].value};
-        if (block.low < low) {
-            low = block.low;
-            lowest = &m_points[index + block.lowest];
-        }
-        if (block.high > high) {
-            high = block.high;
-            highest = &m_points[index + block.highest];
-        }
-        index += isBlock ? blockSize : 1;
-    }
-    return {lowest, highest};
 }
 
 } // namespace leaseline::analysis

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "model/analysis/history.h"
 #include "model/base/times.h"
 
-#include <span>
 #include <vector>
 
 namespace leaseline::analysis {
@@ -16,9 +16,29 @@ struct Point {
     bool aboveTopBucket = false;
 };
 
+/// Points in a row, as a long view sees them.
+struct Block {
+    Span span;
+    Point lowest;
+    Point highest;
+
+    static Block of(const Point& point) { return {{point.time, point.time}, point, point}; }
+    Block& operator+=(const Block& next)
+    {
+        span.to = next.span.to;
+        if (next.lowest.value < lowest.value)
+            lowest = next.lowest;
+        if (next.highest.value > highest.value)
+            highest = next.highest;
+        return *this;
+    }
+};
+
 /// Values over time, in unbroken runs. Where there is no data there is no point.
 class Series {
 public:
+    static constexpr size_t blockSize = 32;
+
     void add(Instant time, double value, bool aboveTopBucket = false);
     /// For a series that mostly stands still: while it does, it keeps a point only now and then.
     void addLevel(Instant time, double value);
@@ -27,30 +47,24 @@ public:
     /// Withdraws points that turned out to rest on nothing, and interrupts.
     void cutAfter(Instant time);
 
-    const std::vector<Point>& points() const { return m_points; }
+    const History<Point>& points() const { return m_points; }
     /// The points in the range, and one beyond each end so that a line reaches the edge.
-    std::span<const Point> around(Span range) const;
-    /// The lowest and the highest of some of its points, which must not be none. It looks at a few of them only.
-    std::pair<const Point*, const Point*> extremesOf(std::span<const Point> some) const;
+    Stretch<Point> around(Span range) const;
+    /// One for each `blockSize` points. The last point may still change, so it is in none.
+    const std::vector<Block>& blocks() const { return m_blocks; }
     /// The value that held at that time: none in a break.
     std::optional<double> valueAt(Instant time) const;
     /// The point that is nearest in time and no further than `reach`, else the one whose value held. Null in a break.
     const Point* pointFor(Instant time, Duration reach) const;
+    /// Whether the points before and after that time are joined, and have the same value.
+    bool isLevelAt(Instant time) const;
+
+private:
     /// Whether that point exists, and continues the value of the one before it.
     bool isLevelUpTo(size_t index) const;
 
-private:
-    static constexpr size_t blockSize = 16;
-    struct Block {
-        /// Copies of their values, so that a long view need not fetch the points from memory.
-        float low = 0;
-        float high = 0;
-        quint8 lowest = 0;
-        quint8 highest = 0;
-    };
-
-    std::vector<Point> m_points;
-    /// For each whole block of points, the places of its extremes in it.
+    History<Point> m_points;
+    /// A long view reads them all, which is quicker when they lie together.
     std::vector<Block> m_blocks;
     bool m_interrupted = true;
 };

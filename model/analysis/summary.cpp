@@ -30,8 +30,9 @@ void addScrapes(Summary& summary, const Timeline& timeline)
     std::optional<double> last;
     bool anyDifference = false;
     double bound = 0;
+    for (const auto& [kind, attempts] : timeline.attempts.sum(summary.range))
+        summary.attemptLatency += attempts;
     for (const auto& interval : endingIn(timeline.scrapes, summary.range)) {
-        summary.attemptLatency += interval.attempts;
         bound += interval.bound;
         anyDifference = anyDifference || interval.span.length() > 0s;
         peak = std::max(peak, interval.pending);

@@ -72,7 +72,7 @@ private:
 
 /// An interval that ends after the range may still begin inside it.
 template <typename Interval>
-std::span<const Interval> reachingInto(const std::vector<Interval>& intervals, Span range)
+Stretch<Interval> reachingInto(const History<Interval>& intervals, Span range)
 {
     const auto onwards = endingIn(intervals, {range.from, stillOpen});
     const auto beyond = std::ranges::find_if(onwards, [&](const Interval& each) { return each.span.from >= range.to; });
@@ -81,7 +81,7 @@ std::span<const Interval> reachingInto(const std::vector<Interval>& intervals, S
 
 } // namespace
 
-std::optional<Throughput> throughputOf(const std::vector<PodInterval>& intervals, Span range)
+std::optional<Throughput> throughputOf(const History<PodInterval>& intervals, Span range)
 {
     Steps steps(range);
     for (const auto& interval : reachingInto(intervals, range)) {
@@ -98,7 +98,7 @@ std::optional<Throughput> throughputOf(const std::vector<PodInterval>& intervals
     return steps.result();
 }
 
-std::optional<Throughput> throughputOf(const std::vector<ScrapeInterval>& intervals, Span range)
+std::optional<Throughput> throughputOf(const History<ScrapeInterval>& intervals, Span range)
 {
     Steps steps(range);
     for (const auto& interval : reachingInto(intervals, range)) {

@@ -13,7 +13,7 @@ struct Throughput {
 };
 
 // A step counts only if it is whole, was seen throughout, and had a pod that waited or was bound.
-std::optional<Throughput> throughputOf(const std::vector<PodInterval>& intervals, Span range);
-std::optional<Throughput> throughputOf(const std::vector<ScrapeInterval>& intervals, Span range);
+std::optional<Throughput> throughputOf(const History<PodInterval>& intervals, Span range);
+std::optional<Throughput> throughputOf(const History<ScrapeInterval>& intervals, Span range);
 
 } // namespace leaseline::analysis

@@ -67,13 +67,15 @@ struct ScrapeInterval {
     Span span;
     /// No gap lies in the span. If one does, the counts are good only for totals.
     bool timed = false;
-    metrics::Histogram attempts;
-    /// The count of `attempts`, or the counter's where a store or a flag drops that histogram.
+    /// The count of its attempts' latencies, or the counter's where a store or a flag drops that histogram.
     double bound = 0;
     /// The leader's pods in all queues at the end, and those of them that it should be working on.
     std::optional<double> pending;
     double waiting = 0;
 };
+
+inline const QString timedAttempts = QStringLiteral("timed");
+inline const QString untimedAttempts = QStringLiteral("untimed");
 
 struct PodInterval {
     Span span;
@@ -174,16 +176,18 @@ struct Timeline {
     QString prometheusService;
     /// Pods that name any other scheduler are not ours to bind.
     QStringList schedulerNames{"default-scheduler"};
-    std::vector<ScrapeInterval> scrapes;
+    History<ScrapeInterval> scrapes;
+    /// The latencies of their attempts, in `timedAttempts` and `untimedAttempts`.
+    HistogramLog attempts;
     /// The times of the phases of scheduling, by the names in `metrics::phases` and by extension point.
     HistogramLog phases;
-    std::vector<PodInterval> pods;
+    History<PodInterval> pods;
     /// Their waits, by the index of the `WaitHistogram`'s bucket.
     CountLog waits;
     std::map<QString, NodeInfo> nodes;
     std::map<QString, std::vector<NodeState>> nodeHistory;
     std::vector<ReadinessChange> readinessChanges;
-    std::vector<UsageRecord> usage;
+    History<UsageRecord> usage;
     QStringList usageNames;
     std::map<QString, InactiveAutoscaler> inactiveAutoscalers;
     /// How many API servers have answered with their metrics, and the 429s that the last one counted.
@@ -229,7 +233,7 @@ struct Timeline {
 
 /// The items of a list in time order that end inside the range, so that ranges side by side count each once.
 template <typename Interval>
-std::span<const Interval> endingIn(const std::vector<Interval>& intervals, Span range)
+Stretch<Interval> endingIn(const History<Interval>& intervals, Span range)
 {
     const auto endOf = [](const Interval& interval) { return interval.span.to; };
     return {std::ranges::upper_bound(intervals, range.from, {}, endOf),

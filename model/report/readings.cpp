@@ -75,14 +75,10 @@ Reading latency(const Timeline& timeline)
     if (auto reading = blind(timeline, Source::Scheduler))
         return *reading;
     const auto range = last(timeline, 10s);
-    metrics::Histogram recent;
+    const auto recent = timeline.attempts.sum(range)[timedAttempts];
     double bound = 0;
-    for (const auto& interval : endingIn(timeline.scrapes, range)) {
-        if (!interval.timed)
-            continue;
-        recent += interval.attempts;
-        bound += interval.bound;
-    }
+    for (const auto& interval : endingIn(timeline.scrapes, range))
+        bound += interval.timed ? interval.bound : 0;
     const auto median = recent.quantile(0.5);
     const auto tail = recent.quantile(0.99);
     const QString window = "last " + formatDuration(range.length());

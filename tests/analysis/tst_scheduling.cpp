@@ -265,7 +265,8 @@ private slots:
         work(m_a, 1, 2);
         const auto latency = m_story->summary().value("scheduling")["attemptLatency"];
         QCOMPARE(latency["aboveTopBucket"].toArray(), (QJsonArray{"p50", "p90", "p99"}));
-        QCOMPARE(analysis::formatQuantile(m_story->timeline().scrapes.back().attempts.quantile(0.5).value()),
+        const auto attempts = m_story->timeline().attempts.sum(m_story->timeline().whole());
+        QCOMPARE(analysis::formatQuantile(attempts.at(analysis::timedAttempts).quantile(0.5).value()),
                  "more than 20 ms");
     }
 

@@ -227,24 +227,42 @@ private slots:
         QCOMPARE(std::ranges::max(runs[1], {}, &analysis::Point::value).time, Instant(12345s));
     }
 
-    void blocksGiveTheExtremesThatAScanWould()
+    void decimationKeepsEveryPeakAndBreakThatAPixelCanShow()
     {
+        using analysis::Point;
         QRandomGenerator random(1);
         analysis::Series series;
-        for (int round = 0, second = 0; round < 300; ++round) {
-            for (int added = random.bounded(1, 40); added > 0; --added)
+        for (int round = 0, second = 0; round < 150; ++round) {
+            for (int added = random.bounded(1, 200); added > 0; --added)
                 series.addLevel(Instant(++second * 1s), random.bounded(round % 2 == 0 ? 1000 : 2));
-            const auto cut = Instant((second - random.bounded(20)) * 1s);
+            const auto cut = Instant((second - random.bounded(40)) * 1s);
             const auto held = series.valueAt(cut);
             series.cutAfter(cut);
             QCOMPARE(series.valueAt(cut), held);
-            const std::span all(series.points());
-            if (all.empty())
-                continue;
-            const auto some = all.subspan(random.bounded(uint(all.size())));
-            const auto [lowest, highest] = series.extremesOf(some);
-            QCOMPARE(lowest->value, std::ranges::min(some, {}, &analysis::Point::value).value);
-            QCOMPARE(highest->value, std::ranges::max(some, {}, &analysis::Point::value).value);
+            second += random.bounded(4) == 0 ? random.bounded(300) : 0;
+
+            const Duration column = random.bounded(1, 120) * 1s;
+            const Span range{cut - 50 * column, cut - random.bounded(10) * column};
+            const auto runs = decimate(series, {range, 0, double(range.length() / column)});
+            const auto points = series.around(range);
+            size_t run = 0;
+            for (size_t index = 0; index < points.size(); ++index) {
+                const auto& point = points[index];
+                run += index > 0 && point.startsRun && point.time - points[index - 1].time >= column ? 1 : 0;
+                // Within two columns, its run reaches at least as high and as low.
+                const auto isPassed = [&](float sign) {
+                    return std::ranges::any_of(runs.at(run), [&](const Point& kept) {
+                        return std::chrono::abs(kept.time - point.time) < 2 * column
+                               && sign * kept.value >= sign * point.value;
+                    });
+                };
+                QVERIFY(isPassed(1) && isPassed(-1));
+            }
+            QCOMPARE(runs.size(), points.empty() ? 0 : run + 1);
+            for (const auto& each : runs) {
+                for (const auto& kept : each)
+                    QCOMPARE(series.valueAt(kept.time), kept.value);
+            }
         }
     }
 

@@ -242,7 +242,7 @@ std::vector<Readout> ChartLane::readAt(const analysis::Timeline& timeline, Insta
         const auto* point = series.pointFor(time, reach);
         if (point == nullptr)
             continue;
-        const bool isLevel = point->time < time && series.isLevelUpTo(size_t(point - series.points().data()) + 1);
+        const bool isLevel = point->time < time && series.isLevelAt(time);
         const Instant when = isLevel ? time : point->time;
         const QPointF at(timeAxis.x(when), plot.bottom() - valueAxis->share(point->value) * plot.height());
         readouts.push_back({QString(spec.label() + (point->aboveTopBucket ? " more than " : " ")
