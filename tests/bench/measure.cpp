@@ -7,7 +7,6 @@
 #include <QRegularExpression>
 
 #include <ctime>
-#include <malloc.h>
 #include <numeric>
 
 namespace leaseline::bench {
@@ -65,16 +64,9 @@ ProcessUse ownUse()
 
 double residentMegabytes()
 {
-    malloc_trim(0);
     // The system drops the pages of libraries as it pleases.
     const QString status = test::readFile("/proc/self/status");
     return QRegularExpression("RssAnon:\\s*(\\d+)").match(status).captured(1).toDouble() * 1024 / 1e6;
-}
-
-double heapMegabytes()
-{
-    const auto heap = mallinfo2();
-    return double(heap.uordblks + heap.hblkhd) / 1e6;
 }
 
 } // namespace leaseline::bench

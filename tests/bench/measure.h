@@ -24,9 +24,7 @@ struct ProcessUse {
 };
 ProcessUse useOf(qint64 pid);
 ProcessUse ownUse();
-/// What this process has allocated and not freed, in millions of bytes.
-double heapMegabytes();
-/// Without files, and once the allocator has given back what is free, so that growth can't hide in it.
+/// Of this process, without files, in millions of bytes. It includes what the allocator keeps and does not use.
 double residentMegabytes();
 
 } // namespace leaseline::bench

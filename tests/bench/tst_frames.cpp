@@ -6,6 +6,8 @@
 
 #include <QApplication>
 
+#include <malloc.h>
+
 using namespace leaseline;
 using namespace leaseline::bench;
 using namespace leaseline::test;
@@ -115,25 +117,32 @@ private slots:
         if (!QFile::exists(path))
             writeLongRun(path, hours * 1h, gaps);
 
+        // A single short opening would be mostly the machine's noise.
+        std::vector<double> openings;
+        for (int round = 1; hours == 8 && round < 10; ++round) {
+            Window other;
+            malloc_trim(0);
+            openings.push_back(millisecondsOf([&] { QVERIFY(other.open(path)); }));
+        }
+
         Window shown;
-        const double emptyHeap = heapMegabytes();
+        // The window before has left free memory behind, which this one would use unseen.
+        malloc_trim(0);
         const double emptyResident = residentMegabytes();
         bool isOpen = false;
         QSet<QString> messages;
         QTimer looks;
         connect(&looks, &QTimer::timeout, [&] { messages << shown.view().accessibleDescription(); });
         looks.start(100ms);
-        const double opening = millisecondsOf([&] { isOpen = shown.open(path, 300); }) / 1000;
+        openings.push_back(millisecondsOf([&] { isOpen = shown.open(path, 300); }));
+        const double opening = meanOf(openings) / 1000;
         looks.stop();
         QVERIFY(isOpen);
         QVERIFY2(hours == 8 || messages.values().filter("%").size() > 10, "No progress was shown");
         m_firstOpening = isFirst ? opening : m_firstOpening;
         tellAtMost(name + "to the first picture", opening, "s", hours == 8 ? 1.5 : 12 * m_firstOpening);
-        if (hours > 8) {
+        if (hours > 8)
             tellAtMost(name + "resident memory for each hour", (residentMegabytes() - emptyResident) / hours, "MB", 5);
-            tell(name + "heap for each hour, with room that is reserved and untouched",
-                 (heapMegabytes() - emptyHeap) / hours, "MB");
-        }
 
         // From the whole run down to a minute in twelve steps, with five pans at each.
         auto& range = shown.dashboard().range();

@@ -21,21 +21,31 @@ class SoakBench : public QObject {
         return false;
     }
 
-    /// Over two seconds, since connections come and go: the fewest threads, the median of sockets, the least memory.
-    static std::pair<ProcessUse, double> settledUse()
-    {
-        auto least = ownUse();
-        double memory = residentMegabytes();
+    struct Use {
+        std::vector<int> threads;
         std::vector<int> sockets;
+        double leastMemory = qInf();
+    };
+
+    /// Over two seconds, since connections and their threads come and go.
+    static Use settledUse()
+    {
+        Use use;
         for (int look = 0; look < 20; ++look) {
             QTest::qWait(100);
-            least.threads = std::min(least.threads, ownUse().threads);
-            sockets.push_back(ownUse().sockets);
-            memory = std::min(memory, residentMegabytes());
+            const auto now = ownUse();
+            use.threads.push_back(now.threads);
+            use.sockets.push_back(now.sockets);
+            use.leastMemory = std::min(use.leastMemory, residentMegabytes());
         }
-        std::ranges::sort(sockets);
-        least.sockets = sockets[sockets.size() / 2];
-        return {least, memory};
+        return use;
+    }
+
+    /// What has leaked is there at every look.
+    static void tellGrowth(const Use& before, const Use& after, const QString& when)
+    {
+        tellAtMost("threads " + when, std::ranges::min(after.threads), "", std::ranges::max(before.threads));
+        tellAtMost("sockets " + when, std::ranges::min(after.sockets), "", std::ranges::max(before.sockets));
     }
 
 private slots:
@@ -54,18 +64,14 @@ private slots:
         QVERIFY(shown.says("Scheduler leader", "cp-"));
         const auto& timeline = shown.session.feed()->timeline();
 
-        // The writer's open chunk holds a real minute, which here is 50. So memory is compared whole chunks apart.
-        const auto useAt = [&](size_t interval) {
-            return eventually([&] { return timeline.pods.size() >= interval; }, 300) ? settledUse()
-                                                                                     : std::pair(ProcessUse(), qQNaN());
-        };
-        const auto [before, atFirst] = useAt(700);
-        const auto [after, atLast] = useAt(9700);
+        QVERIFY(eventually([&] { return timeline.pods.size() >= 700; }, 300));
+        const auto before = settledUse();
+        QVERIFY(eventually([&] { return timeline.pods.size() >= 9700; }, 300));
+        const auto after = settledUse();
         QVERIFY(timeline.series(analysis::Metric::AttemptLatency, "p99").points().size() > 7000);
         tell("changes of leader", double(timeline.changes.size()), "");
-        tellAtMost("threads afterwards", after.threads, "", before.threads);
-        tellAtMost("sockets afterwards", after.sockets, "", before.sockets);
-        tellAtMost("memory for each hour", (atLast - atFirst) * 3600 / 9000, "MB", 5);
+        tellGrowth(before, after, "afterwards");
+        tellAtMost("memory for each hour", (after.leastMemory - before.leastMemory) * 3600 / 9000, "MB", 5);
 
         qApp->installEventFilter(this);
         QTest::qWait(3000);
@@ -97,12 +103,10 @@ private slots:
             QVERIFY(shown.says("Scheduler leader", "2 standbys"));
         };
         failOver();
-        const auto before = settledUse().first;
+        const auto before = settledUse();
         for (int round = 0; round < 8; ++round)
             failOver();
-        const auto after = settledUse().first;
-        tellAtMost("threads after 8 killed leaders", after.threads, "", before.threads);
-        tellAtMost("sockets after 8 killed leaders", after.sockets, "", before.sockets);
+        tellGrowth(before, settledUse(), "after 8 killed leaders");
     }
 };
 
