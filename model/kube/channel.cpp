@@ -48,10 +48,10 @@ void Channel::fetch(const Request& request, Fetched fetched)
           limits::gzippedBodyBytes);
 }
 
-void Channel::hold()
+void Channel::hold(Instant until)
 {
     if (m_exchange != nullptr)
-        m_exchange->hold(m_credentials.clock());
+        m_exchange->hold(m_credentials.clock(), until);
 }
 
 void Channel::release()

@@ -39,8 +39,9 @@ public:
     void stream(const Request& request, Receiver receiver);
     void fetch(const Request& request, Fetched fetched);
 
-    /// Lets the rest of a stream wait, which saves CPU if it is busy: until `release`, or until its Inbox is due.
-    void hold();
+    /// Lets the rest of a stream wait in an Inbox, which saves CPU if it is busy. A piece that comes after `until` does
+    /// not wait.
+    void hold(Instant until);
     void release();
     /// When the piece came that the receiver is being given.
     Instant arrival() const;

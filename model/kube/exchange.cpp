@@ -90,14 +90,14 @@ void Exchange::abandon()
     deleteLater();
 }
 
-void Exchange::hold(const RunClock& clock)
+void Exchange::hold(const RunClock& clock, Instant until)
 {
     // Later, so that the socket has given all that it has read.
     QMetaObject::invokeMethod(
         this,
-        [this, &clock] {
+        [this, &clock, until] {
             if (!m_over && !m_inbox && isAnswered())
-                m_inbox = Inbox::divert(*m_socket, clock, [this] {
+                m_inbox = Inbox::divert(*m_socket, clock, until, [this] {
                     QMetaObject::invokeMethod(this, &Exchange::release, Qt::QueuedConnection);
                 });
         },

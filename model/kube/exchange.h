@@ -34,7 +34,7 @@ public:
     bool isAnswered() const { return m_reader.status() != 0; }
 
     /// What comes from now on waits in an Inbox, until that is due or `release` is called.
-    void hold(const RunClock& clock);
+    void hold(const RunClock& clock, Instant until);
     void release();
     /// While the receiver is given something that was held: when it came.
     std::optional<Instant> heldSince() const { return m_heldSince; }

@@ -18,18 +18,23 @@ namespace {
 constexpr std::chrono::milliseconds longestQuiet = 200ms;
 constexpr qsizetype mostHeld = limits::mebibyte;
 
-/// A watch that has ended must resume at once. Its last chunk has five bytes, and servers send it in a TLS record of
-/// its own, which is shorter than any event. If one does not, the quiet that follows gives the end away.
+/// A watch that the server drops must resume at once. Its last chunk has five bytes, and the API server sends that in
+/// a TLS record of its own. Where a gateway does not, the quiet that follows gives the end away.
 bool mayEndAnswer(QByteArrayView bytes)
 {
-    constexpr qsizetype shortest = 100;
-    constexpr QByteArrayView shortRecord("\x17\x03\x03\x00", 4);
-    return bytes.size() < shortest || bytes.last(shortest).contains(shortRecord) || bytes.endsWith("\n0\r\n\r\n");
+    const auto endsInRecordOf = [&](char length) {
+        const std::array<char, 5> header{0x17, 3, 3, 0, length};
+        const auto size = std::ssize(header) + length;
+        return bytes.size() >= size && std::ranges::equal(bytes.last(size).first(std::ssize(header)), header);
+    };
+    // In TLS 1.3, and in 1.2 with AES-GCM and with ChaCha20.
+    return std::ranges::any_of(std::array<char, 3>{22, 29, 21}, endsInRecordOf) || bytes.endsWith("0\r\n\r\n");
 }
 
 } // namespace
 
-std::unique_ptr<Inbox> Inbox::divert(QAbstractSocket& socket, const RunClock& clock, std::function<void()> due)
+std::unique_ptr<Inbox> Inbox::divert(QAbstractSocket& socket, const RunClock& clock, Instant until,
+                                     std::function<void()> due)
 {
     std::array<int, 2> pair{};
     if (socket.state() != QAbstractSocket::ConnectedState || socket.proxy().type() != QNetworkProxy::NoProxy
@@ -41,8 +46,8 @@ std::unique_ptr<Inbox> Inbox::divert(QAbstractSocket& socket, const RunClock& cl
     close(pair[0]);
     if (!isDiverted)
         return nullptr;
-    inbox->m_thread = std::thread([self = inbox.get(), &clock, due = std::move(due)] {
-        if (self->receive(clock))
+    inbox->m_thread = std::thread([self = inbox.get(), &clock, until, due = std::move(due)] {
+        if (self->receive(clock, until))
             due();
     });
     return inbox;
@@ -62,7 +67,7 @@ Inbox::~Inbox()
     close(m_feed);
 }
 
-bool Inbox::receive(const RunClock& clock)
+bool Inbox::receive(const RunClock& clock, Instant until)
 {
     // Small enough for the pair to take it whole.
     std::array<char, 32768> buffer; // NOLINT(*-member-init): read fills what is used
@@ -75,7 +80,7 @@ bool Inbox::receive(const RunClock& clock)
         if (size <= 0)
             break;
         m_arrivals.push_back({clock.peek(), {buffer.data(), size}});
-        if (mayEndAnswer(m_arrivals.back().bytes))
+        if (m_arrivals.back().time >= until || mayEndAnswer(m_arrivals.back().bytes))
             break;
         held += size;
     }
@@ -98,7 +103,8 @@ std::vector<Inbox::Arrival> Inbox::empty()
         if (send(m_feed, bytes.constData(), size_t(bytes.size()), MSG_NOSIGNAL) != bytes.size())
             return readable;
         m_socket.waitForReadyRead(0);
-        readable.push_back({time, m_socket.readAll()});
+        // `readAll` would give each piece 16 KiB of room.
+        readable.push_back({time, m_socket.read(m_socket.bytesAvailable())});
     }
     if (m_socket.state() == QAbstractSocket::ConnectedState)
         dup3(m_wire, int(m_socket.socketDescriptor()), O_CLOEXEC);
@@ -111,7 +117,7 @@ std::vector<Inbox::Arrival> Inbox::empty()
 
 namespace leaseline::kube {
 
-std::unique_ptr<Inbox> Inbox::divert(QAbstractSocket&, const RunClock&, std::function<void()>)
+std::unique_ptr<Inbox> Inbox::divert(QAbstractSocket&, const RunClock&, Instant, std::function<void()>)
 {
     return nullptr;
 }

@@ -24,8 +24,10 @@ public:
     };
 
     /// Null where this can't be done: through a proxy, and on systems other than Linux. `due` is called from the other
-    /// thread once it has stopped: the stream may have ended, or has gone quiet, or much has come.
-    static std::unique_ptr<Inbox> divert(QAbstractSocket& socket, const RunClock& clock, std::function<void()> due);
+    /// thread once it has stopped: the stream may have ended or has gone quiet, much has come, or a piece came after
+    /// `until`.
+    static std::unique_ptr<Inbox> divert(QAbstractSocket& socket, const RunClock& clock, Instant until,
+                                         std::function<void()> due);
 
     Inbox(QAbstractSocket& socket, int wire, int feed);
     /// Without `empty`, the socket is of no more use.
@@ -38,7 +40,7 @@ public:
 
 private:
     /// False if it was told to stop.
-    bool receive(const RunClock& clock);
+    bool receive(const RunClock& clock, Instant until);
     void stop();
 
     QAbstractSocket& m_socket;

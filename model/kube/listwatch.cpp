@@ -50,8 +50,9 @@ void ListWatch::catchUp()
 
 void ListWatch::holdIfBusy()
 {
+    // The heartbeat's end may share a TLS record with an event, and must not wait.
     if (m_isBusy && m_openedAt && !m_broken)
-        m_channel.hold();
+        m_channel.hold(m_attemptStarted + m_spec.heartbeat);
 }
 
 void ListWatch::attempt()
@@ -194,7 +195,8 @@ void ListWatch::handleEvent(const Json& event)
     if (type == "BOOKMARK")
         return;
     const auto wokeAt = m_clock.wokeAt();
-    const bool replayed = now < m_catchUpUntil || (wokeAt && now < *wokeAt + catchUpTime);
+    // An event that was held may be from before the standstill.
+    const bool replayed = now < m_catchUpUntil || (wokeAt && std::chrono::abs(now - *wokeAt) < catchUpTime);
     m_listener.changed(type == "DELETED" ? WatchListener::Change::Deleted : WatchListener::Change::Updated, object,
                        replayed);
 }
@@ -261,6 +263,7 @@ void ListWatch::retryLater(const Failure& failure, Instant since)
 
 void ListWatch::wake()
 {
+    m_channel.release();
     // After a suspend the socket is probably dead.
     m_channel.reset();
     m_openedAt.reset();

@@ -203,6 +203,29 @@ private slots:
         QVERIFY(run.summary().value("scheduling")["podWait"].isNull());
     }
 
+    void whatWasHeldBeforeASuspendCountsWithItsWaits()
+    {
+        std::atomic<Duration> slept{0s};
+        const Run run(m_cluster->access(), {.interval = 1s},
+                      {[&] { return RunClock::system().steady() + slept.load(); },
+                       [&] { return RunClock::system().wall() + slept.load(); }});
+        int bound = 0;
+        // The second interval has made the watch busy, and the suspend falls into the fourth.
+        for (int more = 20; more > 0; more -= run.timeline().pods.size() >= 3 ? 1 : 0) {
+            bind(QString::number(bound++));
+            QTest::qWait(20);
+        }
+        QTest::qWait(80);
+        m_cluster->pods.silenceWatches();
+        m_cluster->pods.put(fakePod("while-asleep"));
+        m_cluster->pods.compact();
+        slept = 1min;
+        QVERIFY(eventually([&] { return run.summary().value("scheduling")["pendingLast"] == 1; }));
+        // Twenty were held. On a busy machine the last few may have been on their way still.
+        VERIFY_NEAR(run.summary().value("scheduling")["podsBound"].toInt(), bound, 8);
+        VERIFY_NEAR(run.summary().value("scheduling")["podWait"]["count"].toInt(), bound, 8);
+    }
+
     void aStepOfTheClockIsNothing()
     {
         std::atomic<Duration> step{0s};

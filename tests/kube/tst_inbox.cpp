@@ -39,9 +39,9 @@ public:
         return true;
     }
 
-    void hold()
+    void hold(Instant until = stillOpen)
     {
-        channel.hold();
+        channel.hold(until);
         QCoreApplication::sendPostedEvents();
     }
 
@@ -99,6 +99,18 @@ class InboxTest : public QObject {
     QTemporaryDir m_folder;
     std::unique_ptr<HeldStream> m_stream;
     const QByteArray m_event = QByteArray(300, 'e');
+
+    /// Once the inbox has read, more keeps coming, so that it never stops for quiet.
+    bool isToldDespiteNoise(const std::function<bool()>& isTold) const
+    {
+        if (!eventually([&] { return m_stream->foreignLooks > 0 || isTold(); }))
+            return false;
+        for (int noise = 0; noise < 200 && !isTold(); ++noise) {
+            m_stream->send(m_event);
+            QTest::qWait(10);
+        }
+        return isTold();
+    }
 
 private slots:
     void initTestCase_data()
@@ -174,12 +186,15 @@ private slots:
         m_stream->send(m_event);
         m_stream->send({});
         m_stream->hold();
-        QVERIFY(eventually([&] { return m_stream->foreignLooks > 0 || m_stream->outcome; }));
-        for (int noise = 0; noise < 200 && !m_stream->outcome; ++noise) {
-            m_stream->send(m_event);
-            QTest::qWait(10);
-        }
-        QCOMPARE(m_stream->outcome, "whole");
+        QVERIFY(isToldDespiteNoise([&] { return m_stream->outcome == "whole"; }));
+    }
+
+    void aPieceAfterTheGivenTimeDoesNotWait()
+    {
+        m_stream->time = 2s;
+        m_stream->send(m_event);
+        m_stream->hold(Instant(2s));
+        QVERIFY(isToldDespiteNoise([&] { return !m_stream->body.isEmpty(); }));
     }
 
     void aQuietStreamIsHandedOverUnasked()
