@@ -117,9 +117,9 @@ private slots:
         if (!QFile::exists(path))
             writeLongRun(path, hours * 1h, gaps);
 
-        // A single short opening would be mostly the machine's noise.
+        // The long opening is judged against the mean of ten short ones, since one alone is mostly the machine's noise.
         std::vector<double> openings;
-        for (int round = 1; hours == 8 && round < 10; ++round) {
+        for (int round = 1; isFirst && round < 10; ++round) {
             Window other;
             malloc_trim(0);
             openings.push_back(millisecondsOf([&] { QVERIFY(other.open(path)); }));
@@ -135,12 +135,13 @@ private slots:
         connect(&looks, &QTimer::timeout, [&] { messages << shown.view().accessibleDescription(); });
         looks.start(100ms);
         openings.push_back(millisecondsOf([&] { isOpen = shown.open(path, 300); }));
-        const double opening = meanOf(openings) / 1000;
         looks.stop();
         QVERIFY(isOpen);
         QVERIFY2(hours == 8 || messages.values().filter("%").size() > 10, "No progress was shown");
-        m_firstOpening = isFirst ? opening : m_firstOpening;
-        tellAtMost(name + "to the first picture", opening, "s", hours == 8 ? 1.5 : 12 * m_firstOpening);
+        m_firstOpening = isFirst ? meanOf(openings) / 1000 : m_firstOpening;
+        tellAtMost(name + "to the first picture", openings.front() / 1000, "s", hours == 8 ? 1.5 : 12 * m_firstOpening);
+        if (isFirst)
+            tell(name + "the same, mean of ten", m_firstOpening, "s");
         if (hours > 8)
             tellAtMost(name + "resident memory for each hour", (residentMegabytes() - emptyResident) / hours, "MB", 5);
 

@@ -5,6 +5,9 @@
 
 #include <QApplication>
 
+#include <csignal>
+#include <malloc.h>
+
 using namespace leaseline;
 using namespace leaseline::bench;
 using namespace leaseline::test;
@@ -21,31 +24,39 @@ class SoakBench : public QObject {
         return false;
     }
 
-    struct Use {
-        std::vector<int> threads;
-        std::vector<int> sockets;
-        double leastMemory = qInf();
-    };
-
-    /// Over two seconds, since connections and their threads come and go.
-    static Use settledUse()
+    /// Connections come and go, so these are the fewest threads and the median of sockets in nine looks. `calm` runs
+    /// before each, and `resume` after.
+    static ProcessUse settledUse(
+        const std::function<void()>& calm = [] {}, const std::function<void()>& resume = [] {})
     {
-        Use use;
-        for (int look = 0; look < 20; ++look) {
-            QTest::qWait(100);
-            const auto now = ownUse();
-            use.threads.push_back(now.threads);
-            use.sockets.push_back(now.sockets);
-            use.leastMemory = std::min(use.leastMemory, residentMegabytes());
+        auto least = ownUse();
+        std::vector<int> sockets;
+        for (int look = 0; look < 9; ++look) {
+            QTest::qWait(200);
+            calm();
+            least.threads = std::min(least.threads, ownUse().threads);
+            sockets.push_back(ownUse().sockets);
+            resume();
         }
-        return use;
+        std::ranges::sort(sockets);
+        least.sockets = sockets[sockets.size() / 2];
+        return least;
     }
 
-    /// What has leaked is there at every look.
-    static void tellGrowth(const Use& before, const Use& after, const QString& when)
+    static double leastMemory()
     {
-        tellAtMost("threads " + when, std::ranges::min(after.threads), "", std::ranges::max(before.threads));
-        tellAtMost("sockets " + when, std::ranges::min(after.sockets), "", std::ranges::max(before.sockets));
+        double least = residentMegabytes();
+        for (int look = 0; look < 20; ++look) {
+            QTest::qWait(100);
+            least = std::min(least, residentMegabytes());
+        }
+        return least;
+    }
+
+    static void tellGrowth(const ProcessUse& before, const ProcessUse& after, const QString& when)
+    {
+        tellAtMost("threads " + when, after.threads, "", before.threads);
+        tellAtMost("sockets " + when, after.sockets, "", before.sockets);
     }
 
 private slots:
@@ -64,14 +75,29 @@ private slots:
         QVERIFY(shown.says("Scheduler leader", "cp-"));
         const auto& timeline = shown.session.feed()->timeline();
 
-        QVERIFY(eventually([&] { return timeline.pods.size() >= 700; }, 300));
-        const auto before = settledUse();
-        QVERIFY(eventually([&] { return timeline.pods.size() >= 9700; }, 300));
-        const auto after = settledUse();
+        // A busy pod watch has a thread and two sockets more, so the cluster stands still for each count.
+        const auto useAtRest = [&] {
+            return settledUse(
+                [&] {
+                    cluster.signal(SIGSTOP);
+                    QTest::qWait(300);
+                },
+                [&] { cluster.signal(SIGCONT); });
+        };
+        const auto memoryAt = [&](size_t interval) {
+            return eventually([&] { return timeline.pods.size() >= interval; }, 300) ? leastMemory() : qQNaN();
+        };
+        QVERIFY(eventually([&] { return timeline.pods.size() >= 200; }));
+        const auto before = useAtRest();
+        // Starting has left free memory behind, in which growth could hide.
+        malloc_trim(0);
+        const size_t first = timeline.pods.size() + 200;
+        const double atFirst = memoryAt(first);
+        const double atLast = memoryAt(first + 9000);
         QVERIFY(timeline.series(analysis::Metric::AttemptLatency, "p99").points().size() > 7000);
         tell("changes of leader", double(timeline.changes.size()), "");
-        tellGrowth(before, after, "afterwards");
-        tellAtMost("memory for each hour", (after.leastMemory - before.leastMemory) * 3600 / 9000, "MB", 5);
+        tellGrowth(before, useAtRest(), "afterwards");
+        tellAtMost("memory for each hour", (atLast - atFirst) * 3600 / 9000, "MB", 5);
 
         qApp->installEventFilter(this);
         QTest::qWait(3000);
