@@ -103,7 +103,7 @@ std::optional<std::vector<double>> Processes::increaseOver(const Process& proces
         return !(increase[place] < 0);
     };
     std::ranges::for_each(index.sums, rose);
-    return std::ranges::all_of(index.counters, rose) ? std::optional(increase) : std::nullopt;
+    return std::ranges::all_of(index.counters, rose) ? std::optional(std::move(increase)) : std::nullopt;
 }
 
 void Processes::carryOver(Process& known, Process& now)

@@ -54,10 +54,10 @@ void Family::addLull(Span span, const QString& reason)
         lulls.push_back({span, reason});
 }
 
-void Family::addAll(Span span, const std::map<QString, double>& values, const QString& whenEmpty)
+void Family::addAll(Span span, const metrics::NamedValues& values, const QString& whenEmpty)
 {
     for (auto& [name, each] : series) {
-        if (!values.contains(name))
+        if (std::ranges::find(values, name, &metrics::NamedValues::value_type::first) == values.end())
             each.interrupt();
     }
     for (const auto& [name, value] : values)

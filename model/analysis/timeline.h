@@ -5,7 +5,7 @@
 #include "model/analysis/leadership.h"
 #include "model/analysis/series.h"
 #include "model/analysis/wallclock.h"
-#include "model/metrics/histogram.h"
+#include "model/metrics/processindex.h"
 #include "model/observation/mark.h"
 #include "model/observation/observation.h"
 
@@ -59,7 +59,7 @@ struct Family {
     /// Extends the last lull if this one continues it.
     void addLull(Span span, const QString& reason);
     /// Adds a point at the span's end for each name, and interrupts the other series. No names make a lull.
-    void addAll(Span span, const std::map<QString, double>& values, const QString& whenEmpty);
+    void addAll(Span span, const metrics::NamedValues& values, const QString& whenEmpty);
 };
 
 /// What one scheduler process did between two of its scrapes.

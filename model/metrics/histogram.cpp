@@ -11,6 +11,7 @@ Histogram Histogram::fromCumulative(std::span<const CumulativeBucket> buckets)
     Histogram histogram;
     if (buckets.size() < 2 || !std::isinf(buckets.back().upperBound))
         return histogram;
+    histogram.m_buckets.reserve(buckets.size());
     double below = 0;
     double lowerBound = std::min(0.0, buckets.front().upperBound);
     for (const auto& [upperBound, count] : buckets) {

@@ -38,12 +38,13 @@ Places::Places(const Layout& layout, std::initializer_list<std::string_view> nam
     }
 }
 
-std::map<QString, double> Places::sums(Values values) const
+NamedValues Places::sums(Values values) const
 {
-    std::map<QString, double> all;
+    NamedValues all;
+    all.reserve(m_groups.size());
     for (const auto& [group, places] : m_groups) {
         if (const auto total = totalOf(places, values))
-            all.emplace_hint(all.end(), group, *total);
+            all.emplace_back(group, *total);
     }
     return all;
 }

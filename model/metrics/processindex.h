@@ -12,6 +12,8 @@ namespace leaseline::metrics {
 
 /// Values in a layout's order: a scrape's own, or their increases.
 using Values = std::span<const double>;
+/// Sorted by name. Each scrape makes several, and a map's many small allocations would slow a long recording's opening.
+using NamedValues = std::vector<std::pair<QString, double>>;
 
 /// Where the series of one metric sit in a layout, grouped by one label. With no label they are one group.
 class Places {
@@ -22,7 +24,7 @@ public:
 
     bool isEmpty() const { return m_groups.empty(); }
     /// Each group's sum. A group with a value that is no number is left out.
-    std::map<QString, double> sums(Values values) const;
+    NamedValues sums(Values values) const;
     std::optional<double> sum(Values values, const QString& group = {}) const;
 
 private:
