@@ -4,6 +4,7 @@
 #include "tests/support/window.h"
 
 #include <QApplication>
+#include <QThreadPool>
 
 #include <csignal>
 #include <malloc.h>
@@ -34,6 +35,8 @@ class SoakBench : public QObject {
         for (int look = 0; look < 9; ++look) {
             QTest::qWait(200);
             calm();
+            // Qt's pool has a thread for each core while there are large areas to fill, and lets them go here.
+            QThreadPool::globalInstance()->waitForDone();
             least.threads = std::min(least.threads, ownUse().threads);
             sockets.push_back(ownUse().sockets);
             resume();
