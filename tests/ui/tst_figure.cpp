@@ -1,6 +1,7 @@
 #include "model/report/readings.h"
 #include "tests/support/story.h"
 #include "tests/support/suite.h"
+#include "ui/timeline/crosshair.h"
 #include "ui/timeline/decimate.h"
 #include "ui/timeline/figure.h"
 
@@ -287,6 +288,55 @@ private slots:
         QVERIFY(darkestNear(124 + 100) < 80);
         QVERIFY(darkestNear(124 + 300) < 215);
         QVERIFY(darkestNear(124 + 250) > 230);
+    }
+
+    void aLaneThatIsPartlyScrolledAwayLeavesTheTimeAxisAlone()
+    {
+        Story story;
+        tellFailover(story);
+        const Scene scene{&story.timeline(), story.timeline().whole()};
+        const auto axisAt = [&](int scroll) {
+            QImage image(600, 300, QImage::Format_RGB32);
+            image.fill(Qt::white);
+            QPainter painter(&image);
+            Figure figure{Arrangement()};
+            figure.paint(painter, image.rect(), scene, Theme::light(), scroll);
+            const int top = int(figure.lanesBox().bottom()) + 1;
+            return image.copy(0, top, image.width(), image.height() - top);
+        };
+        const auto first = axisAt(1);
+        for (int scroll = 10; scroll < 200; scroll += 10)
+            QVERIFY2(axisAt(scroll) == first, QByteArray::number(scroll));
+    }
+
+    void theCrosshairStaysInItsRegionAtAnyScale()
+    {
+        Story story;
+        tellFailover(story);
+        const Scene scene{&story.timeline(), story.timeline().whole()};
+        const QRect box(0, 0, 900, 700);
+        for (const double scale : {1.0, 1.25, 1.5}) {
+            QImage plain((box.size() + QSize(20, 4)) * scale, QImage::Format_RGB32);
+            plain.setDevicePixelRatio(scale);
+            plain.fill(Qt::white);
+            Figure figure{Arrangement()};
+            {
+                QPainter painter(&plain);
+                figure.paint(painter, box, scene, Theme::light());
+            }
+            for (int tenth = 1; tenth < 10; ++tenth) {
+                const Crosshair crosshair(figure, story.timeline(), Figure::axisIn(box, scene.range),
+                                          Instant(scene.range.length() * tenth / 10));
+                auto image = plain;
+                QPainter painter(&image);
+                crosshair.paint(painter, Theme::light(), Qt::black);
+                QVERIFY(image != plain);
+                painter.setRenderHint(QPainter::Antialiasing, false);
+                painter.setClipRegion(crosshair.region());
+                painter.drawImage(0, 0, plain);
+                QVERIFY2(image == plain, QByteArray::number(scale));
+            }
+        }
     }
 
     void ticksFallOnRoundTimesAlsoAfterAStepOfTheClock()

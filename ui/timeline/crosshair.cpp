@@ -117,7 +117,8 @@ QRegion Crosshair::region() const
         auto covered = row.box.toAlignedRect();
         for (const auto& legend : m_figure.legendsUnder(covered))
             covered |= legend;
-        region += covered;
+        // At a fractional scale its edge is blended into the next pixel.
+        region += covered.adjusted(-1, -1, 1, 1);
         for (const auto& readout : row.readouts) {
             left = std::min(left, readout.point.value_or(QPointF(m_x, 0)).x());
             right = std::max(right, readout.point.value_or(QPointF(m_x, 0)).x());

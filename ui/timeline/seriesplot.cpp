@@ -104,9 +104,29 @@ void SeriesPlot::paint(QPainter& painter, const QRectF& plot, const std::vector<
     Chart::hideFrom(m_chart->areas, areas);
 
     m_chart->chart->layout()->activate();
-    // A dashed line is drawn as a path, which the painter's brush would fill.
-    painter.setBrush(Qt::NoBrush);
-    m_chart->scene.render(&painter, target, area, Qt::IgnoreAspectRatio);
+    const auto render = [&](QPainter& onto) {
+        // A dashed line is drawn as a path, which the painter's brush would fill.
+        onto.setBrush(Qt::NoBrush);
+        m_chart->scene.render(&onto, target, area, Qt::IgnoreAspectRatio);
+    };
+    if (const auto clip = painter.clipBoundingRect();
+        !painter.hasClipping() || (clip.top() <= target.top() && clip.bottom() >= target.bottom())) {
+        render(painter);
+        return;
+    }
+    // Qt Charts puts its own clip in the place of ours, so a lane that is partly scrolled away goes through an image.
+    const double ratio = painter.device()->devicePixelRatio();
+    const auto pixels = QTransform::fromScale(ratio, ratio).mapRect(target).toAlignedRect();
+    const QPointF origin = QPointF(pixels.topLeft()) / ratio;
+    QImage layer(pixels.size(), QImage::Format_ARGB32_Premultiplied);
+    layer.setDevicePixelRatio(ratio);
+    layer.fill(Qt::transparent);
+    QPainter onLayer(&layer);
+    onLayer.setRenderHints(painter.renderHints());
+    onLayer.translate(-origin);
+    render(onLayer);
+    onLayer.end();
+    painter.drawImage(origin, layer);
 }
 
 } // namespace leaseline::ui
