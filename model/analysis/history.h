@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <deque>
 
 namespace leaseline::analysis {
@@ -18,11 +19,11 @@ struct Stretch {
     auto end() const { return last; }
     auto rbegin() const { return std::make_reverse_iterator(last); }
     auto rend() const { return std::make_reverse_iterator(first); }
-    size_t size() const { return size_t(last - first); }
+    std::size_t size() const { return std::size_t(last - first); }
     bool empty() const { return first == last; }
     const Item& front() const { return *first; }
     const Item& back() const { return *(last - 1); }
-    const Item& operator[](size_t index) const { return first[std::ptrdiff_t(index)]; }
+    const Item& operator[](std::size_t index) const { return first[std::ptrdiff_t(index)]; }
 };
 
 } // namespace leaseline::analysis

@@ -3,6 +3,8 @@
 #include "model/metrics/exposition.h"
 #include "model/metrics/schedulernames.h"
 
+#include <QByteArrayList>
+
 namespace leaseline::metrics {
 
 namespace {

@@ -7,6 +7,7 @@
 
 #include <QHostAddress>
 #include <QRegularExpression>
+#include <QUrl>
 
 namespace leaseline::prometheus {
 

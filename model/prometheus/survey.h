@@ -3,6 +3,8 @@
 #include "model/kube/failure.h"
 #include "model/prometheus/answer.h"
 
+#include <QStringList>
+
 /// Which of a store's series are the schedulers' and the Leases', and the queries for them.
 namespace leaseline::prometheus {
 

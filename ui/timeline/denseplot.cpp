@@ -3,6 +3,8 @@
 #include <QImage>
 #include <QPainter>
 
+#include <span>
+
 namespace leaseline::ui {
 
 namespace {
