@@ -46,7 +46,7 @@ private slots:
         QFETCH(QString, lease);
         const Lab lab(QString("--schedulers 2 --election 5,3,1 " + options).split(' '));
         REQUIRE_LAB(lab);
-        const Run run(*kube::loadAccess(lab.kubeconfig()));
+        const Run run(lab.access());
         const auto& timeline = run.timeline();
         const auto counts = [&](int pods) {
             return eventually([&] {
@@ -80,7 +80,7 @@ private slots:
         REQUIRE_LAB(lab);
         auto settings = Run::quick();
         settings.podWatch = false;
-        const Run run(*kube::loadAccess(lab.kubeconfig()), settings);
+        const Run run(lab.access(), settings);
         lab.run({"pods", "3", "--unfit"});
         lab.run({"pods", "10"});
         QVERIFY(eventually([&] {
@@ -105,7 +105,7 @@ private slots:
         hold("a");
         auto settings = Run::quick();
         settings.leases = QStringList("default/mine");
-        const Run run(*kube::loadAccess(lab.kubeconfig()), settings);
+        const Run run(lab.access(), settings);
         hold("b");
         for (const char* pods : {"pods 1 --unfit", "pods 2 --gated", "pods 3 --scheduler-name other", "pods 4"})
             lab.run(QString(pods).split(' '));

@@ -1,6 +1,7 @@
 #include "model/base/times.h"
 #include "tests/support/json.h"
 #include "tests/support/lab.h"
+#include "tests/support/run.h"
 
 #include <QImage>
 
@@ -41,6 +42,13 @@ class FailoverTest : public QObject {
     QStringList m_leaders{"cp-1"};
     QJsonObject m_summary;
     QJsonObject m_witness;
+
+    /// By the API server's log. Nothing else in the lab watches with Leaseline's selector.
+    qsizetype droppedPodWatches() const
+    {
+        const QRegularExpression drop("Forcing pods watcher close.*fields: .spec.nodeName=\\W");
+        return QString(readFile(m_lab.file("api-server.log"))).count(drop);
+    }
 
 private slots:
     void initTestCase()
@@ -88,11 +96,9 @@ private slots:
         }
     }
 
-    void countsEveryBindThoughTheApiServerDropsTheWatch()
+    void countsEveryBind()
     {
-        const QRegularExpression drops("apiserver_terminated_watchers_total\\{.*resource=\"pods\"\\} (\\d+)");
-        QVERIFY2(drops.match(m_lab.run({"kubectl", "get", "--raw", "/metrics"})).captured(1).toInt() > 0,
-                 "The burst made the API server drop no pod watch");
+        qInfo("The API server dropped our pod watch %lld times", droppedPodWatches());
         QCOMPARE(m_witness["bound"].toArray().size(), podCount);
         QCOMPARE(m_summary.value("scheduling")["podsBound"], podCount);
         QCOMPARE(m_summary.value("coverage")["pods"], 1);
@@ -177,6 +183,30 @@ private slots:
     {
         QCOMPARE(Leaseline({"export", m_recording, "--output", m_lab.scratch("run.png")}).wait(), 0);
         QCOMPARE(QImage(m_lab.scratch("run.png")).size(), QSize(1600, 1000));
+    }
+
+    /// Whether a burst overflows a watch is chance, unless the reader falls behind by more than the sockets hold.
+    void countsEveryBindThoughTheApiServerDropsTheWatchInTheBurst()
+    {
+        constexpr int backlog = 100;
+        m_lab.run({"term", "leader"});
+        QVERIFY(eventually([&] { return m_lab.json({"status"}).value("pids")[m_leaders.last()].isNull(); }));
+        m_lab.run({"pods", QString::number(backlog), "--padding", "200"});
+        Relay relay(Relay::Kind::Plain, m_lab.access().api.base);
+        const Run run(m_lab.accessThrough(relay));
+        QVERIFY(eventually([&] { return run.timeline().pods.size() > 2; }));
+        const auto dropsBefore = droppedPodWatches();
+
+        relay.hold();
+        m_lab.run({"restart", "cp-1"});
+        QVERIFY(eventually([&] { return droppedPodWatches() > dropsBefore; }));
+        relay.release();
+
+        m_lab.run({"wait-bound", QString::number(podCount + backlog)});
+        QVERIFY2(eventually([&] { return run.summary().value("scheduling")["pendingLast"] == 7; }),
+                 qPrintable(toText(run.summary())));
+        QCOMPARE(run.summary().value("scheduling")["podsBound"], backlog);
+        QCOMPARE(run.gaps(Source::Pods), QStringList());
     }
 };
 

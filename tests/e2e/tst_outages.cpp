@@ -17,8 +17,6 @@ class OutagesTest : public QObject {
 
     Lab m_lab{{"--election", "120,110,1", "--schedulers", "2"}};
 
-    kube::ClusterAccess access() const { return *kube::loadAccess(m_lab.kubeconfig()); }
-
     static bool allAre(const Run& run, bool good, std::initializer_list<Source> sources)
     {
         return eventually(
@@ -60,11 +58,8 @@ private slots:
 
     void theNetworkGoesSilentWhileTheClusterWorksOn()
     {
-        auto viaRelay = access();
-        Relay relay(Relay::Kind::Plain, viaRelay.api.base);
-        viaRelay.api.base = QString("https://127.0.0.1:%1").arg(relay.port());
-        viaRelay.api.serverName = "kubernetes.lab.test";
-        const Run run(viaRelay);
+        Relay relay(Relay::Kind::Plain, m_lab.access().api.base);
+        const Run run(m_lab.accessThrough(relay));
         QTest::qWait(1000);
         relay.goSilent();
         m_lab.run({"pods", "100", "--rate", "30"});
@@ -104,7 +99,7 @@ private slots:
 
     void theApiServerHangs()
     {
-        const Run run(access());
+        const Run run(m_lab.access());
         m_lab.run({"stop", "api-server"});
         QVERIFY(allAre(run, false, {Source::ApiServer, Source::Scheduler, Source::Leases}));
         QVERIFY(leaderGapBlamesTheApiServer(run));
@@ -115,7 +110,7 @@ private slots:
 
     void theApiServerIsKilledAndComesBack()
     {
-        const Run run(access());
+        const Run run(m_lab.access());
         m_lab.run({"kill", "api-server"});
         QVERIFY(
             allAre(run, false, {Source::ApiServer, Source::Scheduler, Source::Leases, Source::Pods, Source::Nodes}));
@@ -129,7 +124,7 @@ private slots:
 
     void aHungSchedulerTimesOutAndARestartedOneCountsFromZero()
     {
-        const Run run(access());
+        const Run run(m_lab.access());
         m_lab.run({"stop", "cp-1"});
         QVERIFY(allAre(run, false, {Source::Scheduler}));
         QCOMPARE(run.gaps(Source::Scheduler), QStringList("scheduler cp-1 timeout open"));

@@ -35,6 +35,19 @@ QString Lab::addPrometheus(const QStringList& options)
     return program->output().trimmed();
 }
 
+kube::ClusterAccess Lab::access() const
+{
+    return *kube::loadAccess(kubeconfig());
+}
+
+kube::ClusterAccess Lab::accessThrough(const Relay& relay) const
+{
+    auto relayed = access();
+    relayed.api.base = QString("https://127.0.0.1:%1").arg(relay.port());
+    relayed.api.serverName = "kubernetes.lab.test";
+    return relayed;
+}
+
 std::unique_ptr<Program> Lab::start(const QStringList& command) const
 {
     return std::make_unique<Program>(LEASELINE_SOURCE_DIR "/tests/lab/lab",

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "model/kube/kubeconfig.h"
 #include "tests/support/program.h"
+#include "tests/support/relay.h"
 #include "tests/support/suite.h"
 
 #include <QTemporaryDir>
@@ -20,6 +22,9 @@ public:
 
     QString file(const QString& name) const { return m_folder.filePath("lab/" + name); }
     QString kubeconfig() const { return file("kubeconfig"); }
+    kube::ClusterAccess access() const;
+    /// The same, by way of a plain relay to `access().api.base`.
+    kube::ClusterAccess accessThrough(const Relay& relay) const;
     /// For the test's own files.
     QString scratch(const QString& name) const { return m_folder.filePath(name); }
 

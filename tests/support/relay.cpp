@@ -2,6 +2,13 @@
 
 namespace leaseline::test {
 
+namespace {
+
+/// Left alone, Linux would take in tens of megabytes for a reader that holds back.
+constexpr int bufferBytes = 256 * 1024;
+
+} // namespace
+
 Relay::Relay(Kind kind, QUrl server, const QHostAddress& address)
     : m_kind(kind)
     , m_server(std::move(server))
@@ -31,6 +38,12 @@ void Relay::goSilent()
     }
 }
 
+void Relay::release()
+{
+    m_holds = false;
+    emit released();
+}
+
 void Relay::greet(QTcpSocket* client)
 {
     // On loopback each of these short messages arrives whole.
@@ -56,8 +69,15 @@ void Relay::join(QTcpSocket* client, const QByteArray& answer)
     m_upstreams << upstream;
     connect(client, &QTcpSocket::readyRead, upstream,
             [=, this] { m_bytesPassed += upstream->write(client->readAll()); });
-    connect(upstream, &QTcpSocket::readyRead, client,
-            [=, this] { m_bytesPassed += client->write(upstream->readAll()); });
+    const auto passBack = [=, this] {
+        if (!m_holds && upstream->bytesAvailable() > 0)
+            m_bytesPassed += client->write(upstream->readAll());
+    };
+    connect(upstream, &QTcpSocket::readyRead, client, passBack);
+    connect(this, &Relay::released, upstream, passBack);
+    upstream->setReadBufferSize(bufferBytes);
+    connect(upstream, &QTcpSocket::connected, upstream,
+            [upstream] { upstream->setSocketOption(QTcpSocket::ReceiveBufferSizeSocketOption, bufferBytes); });
     connect(upstream, &QTcpSocket::errorOccurred, client, &QTcpSocket::disconnectFromHost, Qt::QueuedConnection);
     upstream->connectToHost(m_server.host(), quint16(m_server.port()));
 }

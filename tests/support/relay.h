@@ -10,6 +10,8 @@ namespace leaseline::test {
 /// Passes connections on to one fixed server on loopback, as a plain forwarder or as a proxy. Whatever name a
 /// proxy's client asks for is never looked up.
 class Relay : public QObject {
+    Q_OBJECT
+
 public:
     enum class Kind { Plain, HttpProxy, Socks5 };
 
@@ -26,6 +28,13 @@ public:
     void goSilent();
     void restore() { m_silent = false; }
 
+    /// Like a congested link: the server's bytes back up, until it can send no more. `release` passes them all on.
+    void hold() { m_holds = true; }
+    void release();
+
+signals:
+    void released();
+
 private:
     void greet(QTcpSocket* client);
     void join(QTcpSocket* client, const QByteArray& answer);
@@ -35,6 +44,7 @@ private:
     QByteArray m_login;
     qint64 m_bytesPassed = 0;
     bool m_silent = false;
+    bool m_holds = false;
     QList<QPointer<QTcpSocket>> m_upstreams;
     QTcpServer m_listener;
 };

@@ -64,6 +64,7 @@ def _parser() -> argparse.ArgumentParser:
     pods.add_argument("--unfit", action="store_true", help="ask for more CPU than any node has")
     pods.add_argument("--bound", action="store_true", help="create them on a node already")
     pods.add_argument("--gated", action="store_true", help="give them a scheduling gate")
+    pods.add_argument("--padding", type=int, default=0, metavar="KB", help="make each larger, by 260 KB at most")
     pods.add_argument("--scheduler-name", default="default-scheduler")
     add("wait-bound", help="wait until this many pods have been bound in all").add_argument("count", type=int)
 

@@ -15,7 +15,9 @@ Json = dict[str, Any]
 
 class Api:
     def __init__(self, server: str, tls: ssl.SSLContext) -> None:
-        self._session = aiohttp.ClientSession(server, connector=aiohttp.TCPConnector(ssl=tls, limit=24))
+        # The buffer bounds the length of a watch's event.
+        self._session = aiohttp.ClientSession(server, connector=aiohttp.TCPConnector(ssl=tls, limit=24),
+                                              read_bufsize=2**20)
 
     async def close(self) -> None:
         await self._session.close()

@@ -74,6 +74,8 @@ async def pods(cluster: Cluster, options: Namespace) -> str:
             await asyncio.sleep(max(0.0, start + number / options.rate - time.monotonic()))
         pod = objects.load_pod(f"load-{batch}-{number}", fits=not options.unfit, gated=options.gated,
                                scheduler=options.scheduler_name)
+        if options.padding:
+            pod["metadata"]["annotations"] = {"lab.test/padding": "x" * 1000 * options.padding}
         if options.bound:
             pod["spec"]["nodeName"] = cluster.metrics_server.nodes[-1 - number % len(cluster.metrics_server.nodes)]
         requests.append(asyncio.create_task(cluster.api.create("/api/v1/namespaces/default/pods", pod)))

@@ -60,6 +60,7 @@ def api_server(plan: Plan) -> Process:
         "--disable-admission-plugins=ServiceAccount,TaintNodesByCondition",
         "--requestheader-client-ca-file=ca.crt", "--requestheader-allowed-names=front-proxy",
         "--requestheader-username-headers=X-Remote-User",
+        "--vmodule=cache_watcher=1",  # Logs each watch that it drops, with its selectors.
     ]
     if plan.binaries.minor >= 20:
         flags += ["--service-account-issuer=https://kubernetes.lab.test",
