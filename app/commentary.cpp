@@ -36,7 +36,7 @@ void Commentary::update()
 
 void Commentary::say(Instant time, const QString& text) const
 {
-    printProgress(analysis::timeOfDay(m_feed.timeline(), time) + "  " + text.trimmed());
+    printProgress(analysis::formatMoment(m_feed.timeline(), time) + "  " + text.trimmed());
 }
 
 } // namespace leaseline::app

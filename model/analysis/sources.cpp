@@ -32,7 +32,7 @@ SourceStatus statusOf(const Timeline& timeline, const Target& target, const QStr
         status.stateName = "ok";
         status.detail = whenOk;
         if (failure)
-            status.lastError = timeOfDay(timeline, failure->since) + ": " + failure->detail;
+            status.lastError = formatMoment(timeline, failure->since) + ": " + failure->detail;
     } else if (health.openGap() != nullptr && failure) {
         status.state = failure->cause == GapCause::NotExposed ? State::Absent : State::Failing;
         status.stateName = nameOf(failure->cause);

@@ -2,6 +2,8 @@
 
 #include "model/base/text.h"
 
+#include <QLocale>
+
 namespace leaseline::analysis {
 
 namespace {
@@ -129,19 +131,28 @@ QString formatQuantile(const metrics::Quantile& quantile)
     return (quantile.aboveTopBucket ? "more than " : "") + formatSeconds(quantile.value);
 }
 
-QString timeOfDay(const Timeline& timeline, Instant time)
+QString formatMoment(const Timeline& timeline, Instant time)
 {
-    return formatRfc3339(timeline.clock.shownAt(time)).mid(11, 8);
+    return formatFineMoment(timeline, time).chopped(2);
+}
+
+QString formatFineMoment(const Timeline& timeline, Instant time)
+{
+    const auto text = formatRfc3339(timeline.clock.shownAt(time));
+    if (timeline.whole().length() < 24h)
+        return text.mid(11, 10);
+    return QLocale::c().toString(QDate::fromString(text.left(10), Qt::ISODate), u"dd MMM ") + text.mid(11, 10);
 }
 
 QString describeRange(const Timeline& timeline, Span range)
 {
     const auto dayOf = [&](Instant time) { return formatRfc3339(timeline.clock.shownAt(time)).left(10) + ' '; };
+    const auto timeOf = [&](Instant time) { return formatRfc3339(timeline.clock.shownAt(time)).mid(11, 8); };
     const auto zone = timeline.clock.zoneAt(range.to);
     const auto firstZone = timeline.clock.zoneAt(range.from);
-    return dayOf(range.from) + timeOfDay(timeline, range.from) + (firstZone == zone ? QString() : ' ' + firstZone)
-           + " to " + (dayOf(range.to) == dayOf(range.from) ? QString() : dayOf(range.to))
-           + timeOfDay(timeline, range.to) + ' ' + zone + " (" + formatDuration(range.length()) + ')';
+    return dayOf(range.from) + timeOf(range.from) + (firstZone == zone ? QString() : ' ' + firstZone) + " to "
+           + (dayOf(range.to) == dayOf(range.from) ? QString() : dayOf(range.to)) + timeOf(range.to) + ' ' + zone + " ("
+           + formatDuration(range.length()) + ')';
 }
 
 QString titleOf(const Timeline& timeline)
@@ -170,11 +181,6 @@ QString meaningOf(GapCause cause)
     case GapCause::NotRecording: break;
     }
     return "Leaseline was suspended or stopped";
-}
-
-QString fineTimeOfDay(const Timeline& timeline, Instant time)
-{
-    return formatRfc3339(timeline.clock.shownAt(time)).mid(11, 10);
 }
 
 QString leasePrefixOf(const LeadershipChange& change)

@@ -32,10 +32,10 @@ QString apiServersInSight(const Timeline& timeline);
 /// `14 ms`, `more than 20 ms`.
 QString formatQuantile(const metrics::Quantile& quantile);
 
-/// `14:04:01`, in the clock's zone.
-QString timeOfDay(const Timeline& timeline, Instant time);
+/// `14:04:01`, in the clock's zone. In a run of a day or more, `02 Jan 14:04:01`.
+QString formatMoment(const Timeline& timeline, Instant time);
 /// With tenths of a second.
-QString fineTimeOfDay(const Timeline& timeline, Instant time);
+QString formatFineMoment(const Timeline& timeline, Instant time);
 /// `2030-01-01 14:02:00 to 14:07:00 UTC (5 min)`.
 QString describeRange(const Timeline& timeline, Span range);
 

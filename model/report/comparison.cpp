@@ -145,10 +145,10 @@ Document Comparison::toDocument() const
             {Document::Heading{name}, Document::Paragraph{titleOf(*timeline) + " · " + describeRun(*timeline, range)}});
         for (const auto& failover : m_summaries.at(side).failovers)
             document.blocks.emplace_back(
-                Document::Paragraph{timeOfDay(*timeline, failover.change.at) + " · " + storyOf(failover)});
+                Document::Paragraph{formatMoment(*timeline, failover.change.at) + " · " + storyOf(failover)});
         for (const auto& finding : m_summaries.at(side).findings)
             document.blocks.emplace_back(
-                Document::Paragraph{timeOfDay(*timeline, finding.span.from) + " · " + finding.message});
+                Document::Paragraph{formatMoment(*timeline, finding.span.from) + " · " + finding.message});
     }
     return document;
 }

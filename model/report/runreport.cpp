@@ -60,7 +60,7 @@ void addFailovers(Document& document, const Summary& summary, const Timeline& ti
         const auto& change = failover.change;
         const auto title =
             QString("%1 · %2, at %3")
-                .arg(QString::number(failover.number), headlineOf(change), timeOfDay(timeline, change.at));
+                .arg(QString::number(failover.number), headlineOf(change), formatMoment(timeline, change.at));
         Document::Table figures{.rows = {{}}};
         for (const auto& [name, value] : figuresOf(failover, timeline)) {
             figures.header << name;
@@ -87,16 +87,16 @@ Document reportOf(const Summary& summary, const Timeline& timeline)
     document.blocks = {headlinesOf(summary), Document::Picture{"The timeline", summary.range}};
     addFailovers(document, summary, timeline);
 
-    const auto endOf = [&](Span span) { return span.isOpen() ? "the end" : timeOfDay(timeline, span.to); };
+    const auto endOf = [&](Span span) { return span.isOpen() ? "the end" : formatMoment(timeline, span.to); };
     Document::Table findings{{"From", "To", "Finding", "Evidence", "Next step"}};
     for (const auto& finding : summary.findings)
-        findings.rows.push_back({timeOfDay(timeline, finding.span.from), endOf(finding.span),
+        findings.rows.push_back({formatMoment(timeline, finding.span.from), endOf(finding.span),
                                  finding.title + " (" + finding.id + ')', finding.message, finding.nextStep});
     addTable(document, "Findings", findings);
 
     Document::Table marks{{"Time", "Text"}};
     for (const auto& mark : summary.marks)
-        marks.rows.push_back({timeOfDay(timeline, mark.time), mark.text});
+        marks.rows.push_back({formatMoment(timeline, mark.time), mark.text});
     if (!marks.rows.empty())
         addTable(document, "Marks", marks);
 
@@ -105,7 +105,7 @@ Document reportOf(const Summary& summary, const Timeline& timeline)
 
     Document::Table gaps{{"From", "To", "Gap", "Cause", "Detail"}};
     for (const auto& gap : summary.gaps)
-        gaps.rows.push_back({timeOfDay(timeline, gap.span.from), endOf(gap.span), headlineOf(gap, timeline),
+        gaps.rows.push_back({formatMoment(timeline, gap.span.from), endOf(gap.span), headlineOf(gap, timeline),
                              nameOf(gap.cause), explanationOf(gap, timeline)});
     addTable(document, "Gaps in the data", gaps);
     addTable(document, "Coverage", tableOf({"Source", "Share of the range with data"}, coverageRows(summary)));

@@ -23,9 +23,9 @@ QString toText(const Summary& summary, const Timeline& timeline)
 {
     QString text = QStringList{timeline.run.context, timeline.run.server}.join(' ').simplified() + '\n'
                    + describeRun(timeline, summary.range) + "\n\nLeadership changes\n";
-    const QString indent(12, ' ');
+    const QString indent(formatMoment(timeline, summary.range.from).size() + 4, ' ');
     const auto entry = [&](Instant time, const QString& headline, const QString& explanation) {
-        text += "  " + timeOfDay(timeline, time) + "  " + headline + '\n';
+        text += "  " + formatMoment(timeline, time) + "  " + headline + '\n';
         if (!explanation.isEmpty())
             text += indent + explanation + '\n';
     };

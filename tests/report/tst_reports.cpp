@@ -2,6 +2,7 @@
 #include "model/report/comparison.h"
 #include "model/report/csv.h"
 #include "model/report/runreport.h"
+#include "model/report/summarytext.h"
 #include "tests/support/json.h"
 #include "tests/support/story.h"
 #include "tests/support/suite.h"
@@ -102,6 +103,19 @@ private slots:
         rendered.setMarkdown(markdown);
         VERIFY_CONTAINS(rendered.toPlainText().remove(QChar(0x2060)), hostile);
         QVERIFY(!rendered.toHtml().contains("<a ") && !rendered.toHtml().contains("<img"));
+    }
+
+    void timesHaveADateOnceTheyCouldBeOfEitherDay()
+    {
+        Story story;
+        const auto text = [&] {
+            return report::toText(analysis::summarize(story.timeline(), story.timeline().whole()), story.timeline());
+        };
+        story.at(1).mark(1, "begin").sleepUntil(86000).at(86399);
+        VERIFY_CONTAINS(text(), "\n  10:00:01  begin\n");
+        story.at(86402).mark(86401, "again");
+        VERIFY_CONTAINS(text(), "\n  01 Jan 10:00:01  begin\n  02 Jan 10:00:01  again\n");
+        VERIFY_CONTAINS(text(), "2030-01-01 10:00:00 to 2030-01-02 10:00:02 UTC");
     }
 
     void clusterloaderFilesCoverBothLeaders()

@@ -308,6 +308,17 @@ private slots:
         QVERIFY(eventually([&] { return shown.rows("Range").contains("10:00:00 to 11:00:00"); }));
     }
 
+    void inARunOfSeveralDaysEventsHaveTheirDate()
+    {
+        Story story;
+        story.at(1).mark(1, "first").sleepUntil(2 * 86400).at(2 * 86400 + 2).mark(2 * 86400 + 1, "last");
+        story.writeTo(m_folder.filePath("days.leaseline"));
+        Window shown;
+        QVERIFY(shown.open(m_folder.filePath("days.leaseline")));
+        VERIFY_CONTAINS(shown.rows("Events"), "01 Jan 10:00:01 first");
+        VERIFY_CONTAINS(shown.rows("Events"), "03 Jan 10:00:01 last");
+    }
+
     void aSmallWindowFitsAndScrollsItsLanes()
     {
         Window shown;

@@ -26,13 +26,14 @@ public:
             const QString lease = analysis::leasePrefixOf(change);
             const QString length = change.leaderless ? formatDuration(*change.leaderless) : QString();
             m_items.push_back({QString::number(&change - timeline.changes.data() + 1),
-                               analysis::timeOfDay(timeline, change.at),
+                               analysis::formatMoment(timeline, change.at),
                                lease + (isBrief ? QString() : shortHost(change.from, hosts) + ' ') + "→ "
                                    + shortHost(change.to, hosts),
                                length.isEmpty() ? (isBrief ? "unobserved" : analysis::explanationOf(change))
                                : isBrief        ? length
                                          : "lease " + nameOf(change.kind) + ", " + length + " without a leader"});
             const auto& item = m_items.back();
+            m_timeWidth = std::max(m_timeWidth, widthOf(item.time, uiFont(12)) + 12);
             m_hostsWidth = std::min(std::max(m_hostsWidth, widthOf(item.hosts, uiFont(12))), isBrief ? 130.0 : 330.0);
             m_outcomeWidth = std::max(m_outcomeWidth, widthOf(item.outcome, uiFont(12)));
         }
@@ -53,7 +54,7 @@ public:
                 drawLine(painter, cell.adjusted(0, 0, -6, 0), text, style, Qt::AlignLeft, Qt::ElideMiddle);
             };
             put(numberWidth(), item.number, {uiFont(12, QFont::DemiBold), theme.red});
-            put(timeWidth, item.time, {uiFont(12), theme.muted});
+            put(m_timeWidth, item.time, {uiFont(12), theme.muted});
             put(item.number.isEmpty() ? 120 : m_hostsWidth + 8, item.hosts, {uiFont(12), theme.text});
             put(m_outcomeWidth + 8, item.outcome, {uiFont(12), theme.muted});
         }
@@ -67,10 +68,9 @@ private:
         QString outcome;
     };
     static constexpr double rowHeight = 17;
-    static constexpr double timeWidth = 62;
 
     double numberWidth() const { return m_items.front().number.size() > 1 || m_items.size() > 8 ? 32 : 24; }
-    double columnWidth() const { return numberWidth() + timeWidth + m_hostsWidth + m_outcomeWidth + 30; }
+    double columnWidth() const { return numberWidth() + m_timeWidth + m_hostsWidth + m_outcomeWidth + 30; }
     size_t rowsAt(double width) const
     {
         const auto columns = size_t(std::max(1.0, (width + 14) / columnWidth()));
@@ -78,6 +78,7 @@ private:
     }
 
     std::vector<Item> m_items;
+    double m_timeWidth = 0;
     double m_hostsWidth = 0;
     double m_outcomeWidth = 0;
 };

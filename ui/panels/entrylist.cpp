@@ -43,8 +43,9 @@ public:
         painter->setRenderHint(QPainter::Antialiasing);
         if (option.state.testFlag(QStyle::State_Selected))
             fillRounded(*painter, box.adjusted(5, 1, -5, -1), m_theme.selection, 5);
-        drawLine(*painter, {box.left() + 13, box.top() + padding, leadWidth, 16}, entry.lead,
-                 {uiFont(12), m_theme.muted});
+        const QRectF lead(box.left() + 13, box.top() + padding, leadWidth, 16);
+        drawLine(*painter, lead, entry.lead.section(' ', -1), {uiFont(12), m_theme.muted});
+        drawLine(*painter, lead.translated(0, 18), entry.lead.section(' ', 0, -2), {uiFont(12), m_theme.muted});
         m_theme.drawLevel(*painter, {box.left() + indentOf(entry) - 13, box.top() + padding + 8}, entry.level);
         layOut(entry, box, painter);
         painter->restore();

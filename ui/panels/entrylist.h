@@ -11,7 +11,7 @@ namespace leaseline::ui {
 struct Entry {
     /// Tells the row from the others while its text changes.
     QString key;
-    /// A narrow column at the left, such as a time. May be empty.
+    /// A narrow column at the left, for a time. A date before it is drawn below it. May be empty.
     QString lead;
     Level level = Level::Neutral;
     QString title;

@@ -20,7 +20,7 @@ QString describeTerms(const Timeline& timeline, std::span<const Term> terms, Ins
     QStringList lines;
     for (auto term = terms.rbegin(); term != terms.rend() && lines.size() < termsShown; ++term)
         lines << QString("Term %1: %2, from %3 for %4")
-                     .arg(QString::number(terms.rend() - term), term->host, timeOfDay(timeline, term->span.from),
+                     .arg(QString::number(terms.rend() - term), term->host, formatMoment(timeline, term->span.from),
                           formatDuration(std::min(term->span.to, time) - term->span.from));
     return lines.join('\n');
 }

@@ -34,7 +34,7 @@ std::vector<Entry> eventEntries(const std::vector<Event>& events, const Timeline
                                                                              : Level::Warning;
         const bool isFinding = event.kind == Event::Kind::Finding;
         entries.push_back({event.subject + QString::number(event.span.from.time_since_epoch().count()),
-                           timeOfDay(timeline, event.span.from), level, event.headline,
+                           formatMoment(timeline, event.span.from), level, event.headline,
                            event.explanation + (isFinding ? "\nNext: " + event.nextStep : QString()),
                            isFinding ? QString() : event.nextStep});
     }
@@ -212,7 +212,7 @@ void SidePanel::showMoment(std::optional<Instant> time)
     if (page != m_leases && page != m_nodes)
         return;
     const auto moment = time.value_or(m_timeline->end);
-    const auto when = timeOfDay(*m_timeline, moment);
+    const auto when = formatMoment(*m_timeline, moment);
     m_when->setText(time ? "At the cursor, " + when + '.'
                          : "At " + when + ". Point at the timeline, or click it, to look back.");
     if (page == m_leases)

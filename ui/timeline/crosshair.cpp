@@ -38,12 +38,12 @@ Crosshair::Crosshair(const Figure& figure, const analysis::Timeline& timeline, c
     , m_x(std::round(axis.x(time)))
 {
     const auto leader = timeline.leaderAt(time);
-    m_tag =
-        (axis.range.length() < 10min ? analysis::fineTimeOfDay(timeline, time) : analysis::timeOfDay(timeline, time))
-        + " · "
-        + (!leader             ? "leader unknown"
-           : leader->isEmpty() ? "no leader"
-                               : *leader + " leads");
+    m_tag = (axis.range.length() < 10min ? analysis::formatFineMoment(timeline, time)
+                                         : analysis::formatMoment(timeline, time))
+            + " · "
+            + (!leader             ? "leader unknown"
+               : leader->isEmpty() ? "no leader"
+                                   : *leader + " leads");
     for (const auto& slot : figure.lanes()) {
         if (slot.box.bottom() < m_box.top() + 2 * rowHeight || slot.box.top() > m_box.bottom() - rowHeight)
             continue;

@@ -174,7 +174,7 @@ std::optional<Mark> Dashboard::selectedMark() const
 void Dashboard::editMark(const Mark& mark)
 {
     if (timeline() != nullptr)
-        m_markEditor->edit(mark, analysis::timeOfDay(*timeline(), mark.time));
+        m_markEditor->edit(mark, analysis::formatMoment(*timeline(), mark.time));
 }
 
 } // namespace leaseline::ui
