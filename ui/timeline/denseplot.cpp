@@ -1,7 +1,6 @@
 #include "ui/timeline/denseplot.h"
 
-#include <QImage>
-#include <QPainter>
+#include "ui/timeline/layer.h"
 
 #include <span>
 
@@ -12,19 +11,16 @@ namespace {
 constexpr double denseLineWidth = 1.3;
 constexpr int denseOverhang = 2;
 
-/// A transparent image over the plot, in the screen's own pixels.
-class Layer {
+/// Writes a layer's pixels directly.
+class DenseLines {
 public:
-    Layer(const QRectF& plot, double ratio)
-        : m_origin(std::floor(plot.left() * ratio), std::floor((plot.top() - denseOverhang) * ratio))
-        , m_ratio(ratio)
-        , m_bottom(plot.bottom() * ratio - m_origin.y())
-        , m_image(int(plot.width() * ratio) + 1, int((plot.height() + 2 * denseOverhang) * ratio) + 1,
-                  QImage::Format_ARGB32_Premultiplied)
-        , m_pixels(reinterpret_cast<QRgb*>(m_image.bits()))
-        , m_size(m_image.size())
+    DenseLines(Layer& layer, double baseline)
+        : m_ratio(layer.image.devicePixelRatio())
+        , m_origin(layer.origin * m_ratio)
+        , m_bottom(baseline * m_ratio - m_origin.y())
+        , m_pixels(reinterpret_cast<QRgb*>(layer.image.bits()))
+        , m_size(layer.image.size())
     {
-        m_image.fill(Qt::transparent);
     }
 
     void add(const SeriesPlot::Stroke& stroke)
@@ -58,12 +54,6 @@ public:
         finishColumn();
     }
 
-    void paint(QPainter& painter)
-    {
-        m_image.setDevicePixelRatio(m_ratio);
-        painter.drawImage(m_origin / m_ratio, m_image);
-    }
-
 private:
     /// A pixel that the span covers in part gets that part of the colour.
     void blend(int column, double top, double bottom, QRgb colour, double opacity)
@@ -83,10 +73,9 @@ private:
         }
     }
 
-    QPointF m_origin;
     double m_ratio;
+    QPointF m_origin;
     double m_bottom;
-    QImage m_image;
     QRgb* m_pixels;
     QSize m_size;
 };
@@ -103,9 +92,11 @@ bool isDense(const std::vector<SeriesPlot::Stroke>& strokes, const QRectF& plot)
 
 void paintDense(QPainter& painter, const QRectF& plot, const std::vector<SeriesPlot::Stroke>& strokes)
 {
-    Layer layer(plot, painter.device()->devicePixelRatio());
+    // A point at the plot's right edge begins a column of its own.
+    Layer layer(plot.adjusted(0, -denseOverhang, 0.1, denseOverhang), painter.device()->devicePixelRatio());
+    DenseLines lines(layer, plot.bottom());
     for (const auto& stroke : strokes)
-        layer.add(stroke);
+        lines.add(stroke);
     layer.paint(painter);
 }
 

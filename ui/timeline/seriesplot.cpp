@@ -1,6 +1,7 @@
 #include "ui/timeline/seriesplot.h"
 
 #include "ui/theme.h"
+#include "ui/timeline/layer.h"
 
 #include <QAreaSeries>
 #include <QChart>
@@ -115,18 +116,13 @@ void SeriesPlot::paint(QPainter& painter, const QRectF& plot, const std::vector<
         return;
     }
     // Qt Charts puts its own clip in the place of ours, so a lane that is partly scrolled away goes through an image.
-    const double ratio = painter.device()->devicePixelRatio();
-    const auto pixels = QTransform::fromScale(ratio, ratio).mapRect(target).toAlignedRect();
-    const QPointF origin = QPointF(pixels.topLeft()) / ratio;
-    QImage layer(pixels.size(), QImage::Format_ARGB32_Premultiplied);
-    layer.setDevicePixelRatio(ratio);
-    layer.fill(Qt::transparent);
-    QPainter onLayer(&layer);
+    Layer layer(target, painter.device()->devicePixelRatio());
+    QPainter onLayer(&layer.image);
     onLayer.setRenderHints(painter.renderHints());
-    onLayer.translate(-origin);
+    onLayer.translate(-layer.origin);
     render(onLayer);
     onLayer.end();
-    painter.drawImage(origin, layer);
+    layer.paint(painter);
 }
 
 } // namespace leaseline::ui
