@@ -51,22 +51,18 @@ ProcessUse useOf(qint64 pid)
     if (clock_getcpuclockid(pid_t(pid), &clock) != 0 || clock_gettime(clock, &used) != 0)
         qFatal("Process %lld is gone", pid);
     const auto descriptors = QDir(folder.filePath("fd")).entryInfoList(QDir::System | QDir::Files);
-    return {double(used.tv_sec) + double(used.tv_nsec) / 1e9, field("VmRSS") / 1024.0, field("VmHWM") / 1024.0,
-            field("Threads"), int(std::ranges::count_if(descriptors, [](const QFileInfo& each) {
-                return each.symLinkTarget().contains("socket:");
-            }))};
+    return {double(used.tv_sec) + double(used.tv_nsec) / 1e9,
+            field("VmRSS") / 1024.0,
+            field("VmHWM") / 1024.0,
+            field("RssAnon") * 1024.0 / 1e6,
+            field("Threads"),
+            int(std::ranges::count_if(descriptors,
+                                      [](const QFileInfo& each) { return each.symLinkTarget().contains("socket:"); }))};
 }
 
 ProcessUse ownUse()
 {
     return useOf(QCoreApplication::applicationPid());
-}
-
-double residentMegabytes()
-{
-    // The system drops the pages of libraries as it pleases.
-    const QString status = test::readFile("/proc/self/status");
-    return QRegularExpression("RssAnon:\\s*(\\d+)").match(status).captured(1).toDouble() * 1024 / 1e6;
 }
 
 } // namespace leaseline::bench

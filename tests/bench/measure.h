@@ -19,12 +19,13 @@ struct ProcessUse {
     double cpuSeconds = 0;
     double residentMebibytes = 0;
     double peakMebibytes = 0;
+    /// Resident, in millions of bytes, without the pages of libraries, which the system drops as it pleases. It
+    /// includes what the allocator keeps and does not use.
+    double ownMegabytes = 0;
     int threads = 0;
     int sockets = 0;
 };
 ProcessUse useOf(qint64 pid);
 ProcessUse ownUse();
-/// Of this process, without files, in millions of bytes. It includes what the allocator keeps and does not use.
-double residentMegabytes();
 
 } // namespace leaseline::bench

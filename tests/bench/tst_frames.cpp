@@ -128,7 +128,7 @@ private slots:
         Window shown;
         // The window before has left free memory behind, which this one would use unseen.
         malloc_trim(0);
-        const double emptyResident = residentMegabytes();
+        const double emptyResident = ownUse().ownMegabytes;
         bool isOpen = false;
         QSet<QString> messages;
         QTimer looks;
@@ -143,7 +143,8 @@ private slots:
         if (isFirst)
             tell(name + "the same, mean of ten", m_firstOpening, "s");
         if (hours > 8)
-            tellAtMost(name + "resident memory for each hour", (residentMegabytes() - emptyResident) / hours, "MB", 5);
+            tellAtMost(name + "resident memory for each hour", (ownUse().ownMegabytes - emptyResident) / hours, "MB",
+                       5);
 
         // From the whole run down to a minute in twelve steps, with five pans at each.
         auto& range = shown.dashboard().range();

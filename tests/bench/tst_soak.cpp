@@ -48,10 +48,10 @@ class SoakBench : public QObject {
 
     static double leastMemory()
     {
-        double least = residentMegabytes();
+        double least = ownUse().ownMegabytes;
         for (int look = 0; look < 20; ++look) {
             QTest::qWait(100);
-            least = std::min(least, residentMegabytes());
+            least = std::min(least, ownUse().ownMegabytes);
         }
         return least;
     }
