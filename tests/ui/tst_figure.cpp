@@ -193,6 +193,23 @@ private slots:
         QCOMPARE(bandColour(), before);
     }
 
+    void aGapsLabelLeavesALowLaneRatherThanHideItsLine()
+    {
+        Story story;
+        story.routes({"a"}).alive(Source::Pods);
+        for (int second = 1; second <= 100; ++second) {
+            story.at(second).pods(1, {second % 2 * 600});
+            second == 20 ? story.fail({Source::Scheduler, "a"}, GapCause::Timeout)
+                         : story.scrape({"a", -1000, true, {second, 0, 0}});
+        }
+        const Page page(story.timeline(), {1200, 600});
+        const auto label = page.boxesOf("scheduler timeout").at(0);
+        VERIFY_NEAR(label.center().x(), 124 + 0.2 * (1200 - 8 - 124), 10);
+        QVERIFY(page.lines.size() > 90);
+        for (const auto& line : page.lines)
+            QVERIFY(!QRectF(line.p1(), line.p2()).intersects(label));
+    }
+
     void manyShortGapsDoNotPassForOneOutage()
     {
         Story story;

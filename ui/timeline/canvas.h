@@ -22,9 +22,9 @@ struct Scene {
     bool isPage = false;
 };
 
-/// A part of a figure that answers to the mouse.
+/// A part of a figure that answers to the mouse, or that the crosshair's values may stand over.
 struct Hotspot {
-    enum class Kind { Legend, Change, Mark };
+    enum class Kind { Legend, Change, Mark, GapLabel };
 
     Kind kind = Kind::Legend;
     QRectF box;

@@ -183,7 +183,8 @@ void ChartLane::paint(const Canvas& canvas, const LaneChoice& choice, double top
     const auto lines = linesOf(canvas, canvas.scene, content, choice);
     Extent extent;
     extent.measure(lines);
-    drawLegend(canvas, top, canvas.drawTitle(top, content.title), legendOf(canvas, lines, extent));
+    const double titleEnd = canvas.drawTitle(top, content.title);
+    const double legendStart = drawLegend(canvas, top, titleEnd, legendOf(canvas, lines, extent));
 
     if (const auto* other = canvas.scene.beside; other != nullptr && !std::isinf(extent.highest))
         extent.measure(linesOf(canvas, *other, m_spec.content(*other->timeline), choice));
@@ -195,7 +196,7 @@ void ChartLane::paint(const Canvas& canvas, const LaneChoice& choice, double top
             m_painted.lines.emplace_back(spec, colourOf(canvas, spec));
     }
 
-    GapMarks marks(canvas, plot);
+    GapMarks marks(canvas, plot, {QPointF(titleEnd + 8, top), QPointF(legendStart, top + Canvas::titleHeight - 4)});
     if (!content.excuse.isEmpty()) {
         marks.addLulls({{timeline.whole(), content.excuse}});
         marks.drawLabels();

@@ -85,8 +85,8 @@ void Crosshair::paintRow(QPainter& painter, const Theme& theme, const Row& row) 
             drawDot(painter, *readout.point, readout.colour);
     }
     const auto box = row.box.toRect();
-    for (const auto& legend : m_figure.legendsUnder(box))
-        painter.fillRect(legend, theme.surface);
+    for (const auto& caption : m_figure.captionsUnder(box))
+        painter.fillRect(caption, theme.surface);
     // Two crossed boxes for the border and one for the inside: a rounded outline costs more than all the rest.
     for (const auto& border : {box.adjusted(1, 0, -1, 0), box.adjusted(0, 1, 0, -1)})
         painter.fillRect(border, theme.hatch);
@@ -115,8 +115,8 @@ QRegion Crosshair::region() const
     QRegion region(QRectF(m_box.left(), m_box.bottom(), m_box.width() + 12, Figure::axisHeight + 2).toAlignedRect());
     for (const auto& row : m_rows) {
         auto covered = row.box.toAlignedRect();
-        for (const auto& legend : m_figure.legendsUnder(covered))
-            covered |= legend;
+        for (const auto& caption : m_figure.captionsUnder(covered))
+            covered |= caption;
         // At a fractional scale its edge is blended into the next pixel.
         region += covered.adjusted(-1, -1, 1, 1);
         for (const auto& readout : row.readouts) {

@@ -132,7 +132,8 @@ const Figure::Slot* Figure::laneAt(QPointF point) const
 const Hotspot* Figure::hotspotAt(QPointF point) const
 {
     const auto found = std::ranges::find_if(m_hotspots, [&](const Hotspot& spot) {
-        return spot.box.contains(point) && (spot.kind != Hotspot::Kind::Legend || laneAt(point) != nullptr);
+        return spot.box.contains(point) && spot.kind != Hotspot::Kind::GapLabel
+               && (spot.kind != Hotspot::Kind::Legend || laneAt(point) != nullptr);
     });
     return found != m_hotspots.end() ? &*found : nullptr;
 }
@@ -151,14 +152,14 @@ void Figure::drawAxisTag(QPainter& painter, const Theme& theme, double x, const 
     drawLine(painter, tag, text, {font, theme.onColour}, Qt::AlignHCenter, Qt::ElideMiddle);
 }
 
-std::vector<QRect> Figure::legendsUnder(const QRect& box) const
+std::vector<QRect> Figure::captionsUnder(const QRect& box) const
 {
-    std::vector<QRect> legends;
+    std::vector<QRect> captions;
     for (const auto& spot : m_hotspots) {
-        if (spot.kind == Hotspot::Kind::Legend && spot.box.intersects(box))
-            legends.push_back(spot.box.toAlignedRect());
+        if ((spot.kind == Hotspot::Kind::Legend || spot.kind == Hotspot::Kind::GapLabel) && spot.box.intersects(box))
+            captions.push_back(spot.box.toAlignedRect());
     }
-    return legends;
+    return captions;
 }
 
 } // namespace leaseline::ui

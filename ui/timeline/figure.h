@@ -31,8 +31,8 @@ public:
     /// Null if there is none.
     const Slot* laneAt(QPointF point) const;
     const Hotspot* hotspotAt(QPointF point) const;
-    /// Those that the box would cut.
-    std::vector<QRect> legendsUnder(const QRect& box) const;
+    /// The legends and labels in title rows that the box would cut.
+    std::vector<QRect> captionsUnder(const QRect& box) const;
     /// A label on the time axis, which hides whole the labels that it would cut.
     void drawAxisTag(QPainter& painter, const Theme& theme, double x, const QString& text, const QColor& colour) const;
 

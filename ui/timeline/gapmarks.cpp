@@ -84,6 +84,13 @@ void GapMarks::drawLabels()
         if (!box)
             continue;
         taken.push_back(*box);
+        if (box->bottom() < m_plot.top()) {
+            const double foot = std::clamp(box->center().x(), label.over.left(), label.over.right());
+            const double head = std::clamp(foot, box->left() + 3, box->right() - 3);
+            painter.setPen(theme.hatch);
+            painter.drawLine(QLineF(head, box->bottom(), foot, m_plot.top()));
+            m_canvas.hotspots.push_back({Hotspot::Kind::GapLabel, box->adjusted(-1, -1, 1, 1), label.text});
+        }
         painter.setPen(label.isGap ? QPen(theme.border) : Qt::NoPen);
         const bool isCrossed =
             std::ranges::any_of(m_canvas.timeline.changes, [&](const analysis::LeadershipChange& change) {
@@ -110,19 +117,36 @@ std::optional<QRectF> GapMarks::place(const Label& label, double width, const st
                            ? std::vector{centred, label.over.left() + overlap - width, label.over.right() - overlap}
                            : std::vector{centred};
 
+    const auto isTaken = [&](const QRectF& box) {
+        return std::ranges::any_of(taken,
+                                   [&](const QRectF& other) { return other.adjusted(-3, 0, 3, 0).intersects(box); });
+    };
     std::optional<QRectF> fallback;
     for (const double left : lefts) {
         for (const double y : {label.isGap ? top : middle, top, bottom}) {
             const QRectF box(std::max(m_plot.left(), std::min(left, m_plot.right() - width)), y, width, labelHeight);
-            if (std::ranges::any_of(taken,
-                                    [&](const QRectF& other) { return other.adjusted(-3, 0, 3, 0).intersects(box); }))
+            if (isTaken(box))
                 continue;
             if (!coversLine(box))
                 return box;
             fallback = fallback.value_or(box);
         }
     }
-    return fallback;
+    const auto above = placeAbove(label, width);
+    return above && !isTaken(*above) ? above : fallback;
+}
+
+std::optional<QRectF> GapMarks::placeAbove(const Label& label, double width) const
+{
+    // From further away, the line that joins it to its gap would run along the plot's edge.
+    constexpr double reach = 60;
+    if (!label.isGap || width > m_above.width())
+        return std::nullopt;
+    const double left =
+        std::max(m_above.left(), std::min(label.over.center().x() - width / 2, m_above.right() - width));
+    if (left > label.over.right() + reach || left + width < label.over.left() - reach)
+        return std::nullopt;
+    return QRectF(left, m_above.center().y() - labelHeight / 2, width, labelHeight);
 }
 
 bool GapMarks::coversLine(const QRectF& box) const

@@ -7,9 +7,11 @@ namespace leaseline::ui {
 /// Hatches a plot's gaps, and labels them and its lulls without one label covering another.
 class GapMarks {
 public:
-    GapMarks(const Canvas& canvas, const QRectF& plot)
+    /// `above` is the free part of the title row, for a gap's label that would hide a line anywhere in the plot.
+    GapMarks(const Canvas& canvas, const QRectF& plot, const QRectF& above = {})
         : m_canvas(canvas)
         , m_plot(plot)
+        , m_above(above)
     {
     }
 
@@ -31,10 +33,12 @@ private:
     };
 
     std::optional<QRectF> place(const Label& label, double width, const std::vector<QRectF>& taken) const;
+    std::optional<QRectF> placeAbove(const Label& label, double width) const;
     bool coversLine(const QRectF& box) const;
 
     const Canvas& m_canvas;
     QRectF m_plot;
+    QRectF m_above;
     std::vector<Label> m_labels;
     std::vector<QPolygonF> m_lines;
 };

@@ -4,7 +4,7 @@
 
 namespace leaseline::ui {
 
-void drawLegend(const Canvas& canvas, double top, double leftLimit, std::vector<LegendEntry> entries)
+double drawLegend(const Canvas& canvas, double top, double leftLimit, std::vector<LegendEntry> entries)
 {
     using Sample = LegendEntry::Sample;
     constexpr double swatch = 18;
@@ -45,6 +45,7 @@ void drawLegend(const Canvas& canvas, double top, double leftLimit, std::vector<
             canvas.hotspots.push_back({Hotspot::Kind::Legend, box, entry.text});
         right = box.left() - spacing;
     }
+    return right;
 }
 
 void drawUpArrow(QPainter& painter, QPointF at, const QColor& colour)

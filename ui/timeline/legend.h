@@ -14,8 +14,8 @@ struct LegendEntry {
     bool isHidden = false;
 };
 
-/// At the right of a lane's title row.
-void drawLegend(const Canvas& canvas, double top, double leftLimit, std::vector<LegendEntry> entries);
+/// At the right of a lane's title row. Returns where it begins.
+double drawLegend(const Canvas& canvas, double top, double leftLimit, std::vector<LegendEntry> entries);
 
 /// Marks a value that lies above the top bucket.
 void drawUpArrow(QPainter& painter, QPointF at, const QColor& colour);
