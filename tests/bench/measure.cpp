@@ -3,13 +3,24 @@
 #include "tests/support/suite.h"
 
 #include <QDir>
-#include <QElapsedTimer>
 #include <QRegularExpression>
 
 #include <ctime>
 #include <numeric>
 
 namespace leaseline::bench {
+
+namespace {
+
+double cpuSecondsOf(clockid_t clock)
+{
+    timespec used{};
+    if (clock_gettime(clock, &used) != 0)
+        qFatal("A CPU clock can't be read");
+    return double(used.tv_sec) + double(used.tv_nsec) / 1e9;
+}
+
+} // namespace
 
 void tell(const QString& name, double value, const char* unit)
 {
@@ -47,11 +58,10 @@ ProcessUse useOf(qint64 pid)
         return QRegularExpression(name + ":\\s*(\\d+)").match(status).captured(1).toInt();
     };
     clockid_t clock = 0;
-    timespec used{};
-    if (clock_getcpuclockid(pid_t(pid), &clock) != 0 || clock_gettime(clock, &used) != 0)
+    if (clock_getcpuclockid(pid_t(pid), &clock) != 0)
         qFatal("Process %lld is gone", pid);
     const auto descriptors = QDir(folder.filePath("fd")).entryInfoList(QDir::System | QDir::Files);
-    return {double(used.tv_sec) + double(used.tv_nsec) / 1e9,
+    return {cpuSecondsOf(clock),
             field("VmRSS") / 1024.0,
             field("VmHWM") / 1024.0,
             field("RssAnon") * 1024.0 / 1e6,
@@ -63,6 +73,19 @@ ProcessUse useOf(qint64 pid)
 ProcessUse ownUse()
 {
     return useOf(QCoreApplication::applicationPid());
+}
+
+Stalls::Stalls()
+    : m_cpuAtTick(cpuSecondsOf(CLOCK_THREAD_CPUTIME_ID))
+{
+    QObject::connect(&m_ticks, &QTimer::timeout, [this] {
+        const double cpu = cpuSecondsOf(CLOCK_THREAD_CPUTIME_ID);
+        m_longest.work = std::max(m_longest.work, 1000 * (cpu - std::exchange(m_cpuAtTick, cpu)));
+        m_longest.wait = std::max(m_longest.wait, double(m_sinceTick.restart()));
+    });
+    m_ticks.setTimerType(Qt::PreciseTimer);
+    m_sinceTick.start();
+    m_ticks.start(1ms);
 }
 
 } // namespace leaseline::bench

@@ -2,6 +2,9 @@
 
 #include "model/base/times.h"
 
+#include <QElapsedTimer>
+#include <QTimer>
+
 #include <functional>
 
 /// Measuring, on Linux.
@@ -27,5 +30,25 @@ struct ProcessUse {
 };
 ProcessUse useOf(qint64 pid);
 ProcessUse ownUse();
+
+/// A timer that should fire every millisecond shows how long this thread is held up, by its own work or by others'.
+class Stalls {
+public:
+    /// In milliseconds, between two ticks. The two need not be of one stall.
+    struct Longest {
+        double wait = 0;
+        double work = 0;
+    };
+
+    Stalls();
+    /// Since the last call.
+    Longest take() { return std::exchange(m_longest, {}); }
+
+private:
+    QTimer m_ticks;
+    QElapsedTimer m_sinceTick;
+    double m_cpuAtTick;
+    Longest m_longest;
+};
 
 } // namespace leaseline::bench

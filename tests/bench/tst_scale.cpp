@@ -46,20 +46,17 @@ private slots:
 
         Window shown({.kubeconfig = lab.kubeconfig()});
         QTest::qWait(300);
-        // A timer that should fire every millisecond shows how long the thread was held up, by its own work or by
-        // others'.
-        double longestStall = 0;
-        QElapsedTimer sinceTick;
-        QTimer ticks;
-        ticks.setTimerType(Qt::PreciseTimer);
-        connect(&ticks, &QTimer::timeout, [&] { longestStall = std::max(longestStall, double(sinceTick.restart())); });
         const auto wait = [](Duration length) {
             QEventLoop loop;
             QTimer::singleShot(toTimeout(length), &loop, &QEventLoop::quit);
             loop.exec();
         };
-        sinceTick.start();
-        ticks.start(1ms);
+        Stalls stalls;
+        const auto tellStalls = [&](const QString& phase) {
+            const auto longest = stalls.take();
+            tellAtMost("the GUI thread's longest stall, " + phase, longest.wait, "ms", 49);
+            tell("its longest piece of work, in CPU time", longest.work, "ms");
+        };
         const double firstSight = millisecondsOf([&] {
             shown.session.connectTo();
             for (int look = 0; look < 6000 && !shown.find("Nodes ready")->accessibleDescription().contains("5,001");
@@ -70,7 +67,7 @@ private slots:
         tellAtMost("nodes on screen", firstSight / 1000, "s", kubectlSeconds);
         wait(15s);
         QVERIFY(shown.says("Pending pods", "50,000"));
-        tellAtMost("the GUI thread's longest stall, connecting", std::exchange(longestStall, 0), "ms", 49);
+        tellStalls("connecting");
 
         // Under load, with the table of nodes open, sorted each way, filtered and following the mouse.
         const auto load = lab.start({"pods", "3450", "--rate", "30"});
@@ -86,7 +83,7 @@ private slots:
                 shown.hover({150 + step, 300});
         }
         wait(95s);
-        tellAtMost("the GUI thread's longest stall, in use", longestStall, "ms", 49);
+        tellStalls("in use");
         tellAtMost("the window's peak resident memory", ownUse().peakMebibytes, "MiB", 250);
         QCOMPARE(load->wait(), 0);
         const auto bound = summaryOf(shown.session.feed()->timeline()).value("scheduling")["podsBound"].toDouble();
