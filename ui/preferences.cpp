@@ -1,12 +1,15 @@
 #include "ui/preferences.h"
 
 #include <QFileInfo>
+#include <QSettings>
 #include <QStandardPaths>
 
 namespace leaseline::ui {
 
 // A release's settings open in every later one: add keys, and never change one's meaning.
 namespace {
+
+using Values = Preferences::Values;
 
 const QStringList schemeNames{"system", "light", "dark"};
 constexpr qsizetype recentFilesKept = 10;
@@ -45,12 +48,49 @@ void writeLanes(QSettings& file, const Arrangement& lanes)
     file.setValue("lanes/order", order);
 }
 
+Values load(const QString& path)
+{
+    QSettings file(path, QSettings::IniFormat);
+    Values values;
+    values.scheme =
+        Preferences::Scheme(std::max<qsizetype>(0, schemeNames.indexOf(file.value("view/theme").toString())));
+    values.localTime = file.value("view/time").toString() == u"local";
+    bool isNumber = false;
+    if (const int seconds = file.value("view/liveSeconds").toInt(&isNumber); isNumber && seconds >= 0)
+        values.liveLength = std::chrono::seconds(seconds);
+    values.lanes = readLanes(file);
+    values.recentFiles = file.value("files/recent").toStringList().mid(0, recentFilesKept);
+    values.exportFolder = file.value("files/exportFolder").toString();
+    values.geometry = file.value("window/geometry").toByteArray();
+    values.splitter = file.value("window/splitter").toByteArray();
+    return values;
+}
+
+/// Only what has changed, so that two running copies don't undo each other's choices.
+void save(const QString& path, const Values& values, const Values& old)
+{
+    QSettings file(path, QSettings::IniFormat);
+    const auto put = [&](const char* key, auto field, const QVariant& stored) {
+        if (values.*field != old.*field)
+            file.setValue(key, stored);
+    };
+    put("view/theme", &Values::scheme, schemeNames.at(int(values.scheme)));
+    put("view/time", &Values::localTime, values.localTime ? "local" : "utc");
+    put("view/liveSeconds", &Values::liveLength, int(values.liveLength / 1s));
+    put("files/recent", &Values::recentFiles, values.recentFiles);
+    put("files/exportFolder", &Values::exportFolder, values.exportFolder);
+    put("window/geometry", &Values::geometry, values.geometry);
+    put("window/splitter", &Values::splitter, values.splitter);
+    if (values.lanes != old.lanes)
+        writeLanes(file, values.lanes);
+}
+
 } // namespace
 
 Preferences::Preferences(const QString& path)
-    : m_file(path, QSettings::IniFormat)
+    : m_path(path)
+    , m_values(load(path))
 {
-    load();
     applyTheme();
     connect(&m_system, &SystemScheme::changed, this, [this] {
         applyTheme();
@@ -69,7 +109,7 @@ void Preferences::change(const std::function<void(Values&)>& edit)
     edit(m_values);
     if (m_values == old)
         return;
-    save(old);
+    m_writer.post([path = m_path, values = m_values, old] { save(path, values, old); });
     applyTheme();
     emit changed();
 }
@@ -81,38 +121,6 @@ void Preferences::noteRecentFile(const QString& path)
         values.recentFiles.removeDuplicates();
         values.recentFiles = values.recentFiles.mid(0, recentFilesKept);
     });
-}
-
-void Preferences::load()
-{
-    m_values.scheme = Scheme(std::max<qsizetype>(0, schemeNames.indexOf(m_file.value("view/theme").toString())));
-    m_values.localTime = m_file.value("view/time").toString() == u"local";
-    bool isNumber = false;
-    if (const int seconds = m_file.value("view/liveSeconds").toInt(&isNumber); isNumber && seconds >= 0)
-        m_values.liveLength = std::chrono::seconds(seconds);
-    m_values.lanes = readLanes(m_file);
-    m_values.recentFiles = m_file.value("files/recent").toStringList().mid(0, recentFilesKept);
-    m_values.exportFolder = m_file.value("files/exportFolder").toString();
-    m_values.geometry = m_file.value("window/geometry").toByteArray();
-    m_values.splitter = m_file.value("window/splitter").toByteArray();
-}
-
-/// Only what has changed, so that two running copies don't undo each other's choices.
-void Preferences::save(const Values& old)
-{
-    const auto put = [&](const char* key, auto field, const QVariant& stored) {
-        if (m_values.*field != old.*field)
-            m_file.setValue(key, stored);
-    };
-    put("view/theme", &Values::scheme, schemeNames.at(int(m_values.scheme)));
-    put("view/time", &Values::localTime, m_values.localTime ? "local" : "utc");
-    put("view/liveSeconds", &Values::liveLength, int(m_values.liveLength / 1s));
-    put("files/recent", &Values::recentFiles, m_values.recentFiles);
-    put("files/exportFolder", &Values::exportFolder, m_values.exportFolder);
-    put("window/geometry", &Values::geometry, m_values.geometry);
-    put("window/splitter", &Values::splitter, m_values.splitter);
-    if (m_values.lanes != old.lanes)
-        writeLanes(m_file, m_values.lanes);
 }
 
 void Preferences::applyTheme()

@@ -1,11 +1,11 @@
 #pragma once
 
 #include "model/base/times.h"
+#include "model/feed/worker.h"
 #include "ui/systemscheme.h"
 #include "ui/theme.h"
 #include "ui/timeline/arrangement.h"
 
-#include <QSettings>
 #include <QTimeZone>
 
 namespace leaseline::ui {
@@ -53,14 +53,14 @@ signals:
     void changed();
 
 private:
-    void load();
-    void save(const Values& old);
     void applyTheme();
 
-    QSettings m_file;
+    QString m_path;
     Values m_values;
     SystemScheme m_system;
     Theme m_theme;
+    /// Saving waits for the disk, which a load test may keep busy.
+    feed::Worker m_writer;
 };
 
 } // namespace leaseline::ui
