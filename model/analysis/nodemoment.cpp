@@ -25,6 +25,7 @@ std::vector<NodeMoment> nodesAt(const Timeline& timeline, Instant time)
     const bool isSeen = timeline.healthOf(Source::Nodes).wasGoodAt(time);
 
     std::vector<NodeMoment> nodes;
+    nodes.reserve(timeline.nodeHistory.size());
     for (const auto& [name, history] : timeline.nodeHistory) {
         const auto after = std::ranges::upper_bound(history, time, {}, &NodeState::from);
         if (after == history.begin() || !(after - 1)->info)

@@ -18,12 +18,13 @@ QString percent(std::optional<double> share)
 
 QString orderOf(const QString& name)
 {
-    constexpr qsizetype widest = 12;
+    constexpr QStringView zeros = u"000000000000";
     QString order;
+    order.reserve(name.size() + zeros.size());
     qsizetype digits = 0;
     for (const QChar character : name + ' ') {
         if (!character.isDigit() && digits > 0)
-            order.insert(order.size() - digits, QString(std::max<qsizetype>(0, widest - digits), '0'));
+            order.insert(order.size() - digits, zeros.sliced(std::min(digits, zeros.size())));
         digits = character.isDigit() ? digits + 1 : 0;
         order += character;
     }
@@ -34,24 +35,21 @@ QString orderOf(const QString& name)
 
 void NodesModel::showMoment(const analysis::Timeline& timeline, Instant time)
 {
-    std::vector<Row> rows;
-    for (auto& each : analysis::nodesAt(timeline, time)) {
-        const bool isKnown = rows.size() < m_rows.size() && m_rows[rows.size()].node.name == each.node.name;
-        auto order = isKnown ? m_rows[rows.size()].order : orderOf(each.node.name);
-        rows.push_back({std::move(each), std::move(order)});
-    }
-
+    auto rows = analysis::nodesAt(timeline, time);
     if (rows == m_rows)
         return;
     // While the nodes stay the same, so do the selection and the scroll position.
-    const auto nameOfRow = [](const Row& row) { return row.node.name; };
-    if (std::ranges::equal(rows, m_rows, {}, nameOfRow, nameOfRow)) {
+    if (std::ranges::equal(rows, m_rows,
+                           [](const Row& one, const Row& other) { return one.node.name == other.node.name; })) {
         m_rows = std::move(rows);
         emit dataChanged(index(0, 0), index(rowCount() - 1, ColumnCount - 1));
         return;
     }
     beginResetModel();
     m_rows = std::move(rows);
+    m_orders.clear();
+    for (const auto& row : m_rows)
+        m_orders << orderOf(row.node.name);
     endResetModel();
 }
 
@@ -69,7 +67,7 @@ bool NodesModel::isBefore(int row, int otherRow, int column) const
     const int byText = column == Os        ? one.node.os.compare(other.node.os)
                        : column == Version ? one.node.kubeletVersion.compare(other.node.kubeletVersion)
                                            : 0;
-    return byText != 0 ? byText < 0 : one.order < other.order;
+    return byText != 0 ? byText < 0 : m_orders[row] < m_orders[otherRow];
 }
 
 bool NodesModel::mentions(int row, const QString& text) const

@@ -28,17 +28,14 @@ public:
     QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
 
 private:
-    struct Row : analysis::NodeMoment {
-        /// Its name, with each number padded.
-        QString order;
-
-        bool operator==(const Row&) const = default;
-    };
+    using Row = analysis::NodeMoment;
 
     static QString textOf(const Row& row, int column);
 
     const Theme& m_theme;
     std::vector<Row> m_rows;
+    /// Each row's name, with its numbers padded.
+    QStringList m_orders;
 };
 
 } // namespace leaseline::ui
