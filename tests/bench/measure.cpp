@@ -3,6 +3,7 @@
 #include "tests/support/suite.h"
 
 #include <QDir>
+#include <QEventLoop>
 #include <QRegularExpression>
 
 #include <ctime>
@@ -73,6 +74,13 @@ ProcessUse useOf(qint64 pid)
 ProcessUse ownUse()
 {
     return useOf(QCoreApplication::applicationPid());
+}
+
+void runFor(Duration length)
+{
+    QEventLoop loop;
+    QTimer::singleShot(toTimeout(length), &loop, &QEventLoop::quit);
+    loop.exec();
 }
 
 Stalls::Stalls()

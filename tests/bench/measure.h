@@ -31,6 +31,9 @@ struct ProcessUse {
 ProcessUse useOf(qint64 pid);
 ProcessUse ownUse();
 
+/// Handles events as they come. QTest::qWait sleeps between them, which would count as lag.
+void runFor(Duration length);
+
 /// A timer that should fire every millisecond shows how long this thread is held up, by its own work or by others'.
 class Stalls {
 public:

@@ -27,10 +27,9 @@ double frameOf(const std::function<void()>& input)
 /// Of what timers put off until later.
 double longestStallIn(Duration length)
 {
-    double longest = 0;
-    for (const QDeadlineTimer end(length); !end.hasExpired();)
-        longest = std::max(longest, millisecondsOf([] { QApplication::processEvents(); }));
-    return longest;
+    Stalls stalls;
+    runFor(length);
+    return stalls.take().wait;
 }
 
 /// Whether dark ink reaches the middle of the lane of pending pods there.

@@ -46,11 +46,6 @@ private slots:
 
         Window shown({.kubeconfig = lab.kubeconfig()});
         QTest::qWait(300);
-        const auto wait = [](Duration length) {
-            QEventLoop loop;
-            QTimer::singleShot(toTimeout(length), &loop, &QEventLoop::quit);
-            loop.exec();
-        };
         Stalls stalls;
         const auto tellStalls = [&](const QString& phase) {
             const auto longest = stalls.take();
@@ -61,11 +56,11 @@ private slots:
             shown.session.connectTo();
             for (int look = 0; look < 6000 && !shown.find("Nodes ready")->accessibleDescription().contains("5,001");
                  ++look)
-                wait(10ms);
+                runFor(10ms);
         });
         QVERIFY(shown.says("Nodes ready", "5,001"));
         tellAtMost("nodes on screen", firstSight / 1000, "s", kubectlSeconds);
-        wait(15s);
+        runFor(15s);
         QVERIFY(shown.says("Pending pods", "50,000"));
         tellStalls("connecting");
 
@@ -73,7 +68,7 @@ private slots:
         const auto load = lab.start({"pods", "3450", "--rate", "30"});
         shown.dashboard().side().showTab(ui::SidePanel::Nodes);
         for (int step = 0; step < 200; ++step) {
-            wait(100ms);
+            runFor(100ms);
             if (step % 20 == 0)
                 shown.find<QTableView>("Node table")
                     ->sortByColumn(step / 20 % ui::NodesModel::ColumnCount, Qt::DescendingOrder);
@@ -82,7 +77,7 @@ private slots:
             else
                 shown.hover({150 + step, 300});
         }
-        wait(95s);
+        runFor(95s);
         tellStalls("in use");
         tellAtMost("the window's peak resident memory", ownUse().peakMebibytes, "MiB", 250);
         QCOMPARE(load->wait(), 0);

@@ -57,9 +57,7 @@ private slots:
                 watch.stream(bytes);
         });
         sender.start(5ms);
-        QEventLoop loop;
-        QTimer::singleShot(33s, &loop, &QEventLoop::quit);
-        loop.exec();
+        runFor(33s);
 
         // The lag at an interval's end is the age of the oldest pod that was sent, and not yet counted.
         std::vector<double> lags;
