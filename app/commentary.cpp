@@ -1,7 +1,7 @@
 #include "app/commentary.h"
 
 #include "app/command.h"
-#include "model/analysis/wording.h"
+#include "model/report/wording/wording.h"
 
 namespace leaseline::app {
 

@@ -3,7 +3,7 @@
 #include "app/options.h"
 #include "model/base/text.h"
 #include "ui/export/plans.h"
-#include "ui/timeline/lanes.h"
+#include "ui/timeline/lanes/lanes.h"
 
 #include <QTimeZone>
 

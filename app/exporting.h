@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/analysis/analyzer.h"
+#include "model/analysis/fold/analyzer.h"
 #include "ui/export/plans.h"
 
 #include <QCommandLineParser>

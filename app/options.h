@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/command.h"
-#include "model/collect/settings.h"
-#include "model/kube/kubeconfig.h"
+#include "model/collect/common/settings.h"
+#include "model/kube/config/kubeconfig.h"
 
 /// The groups of options that several commands share.
 namespace leaseline::app {

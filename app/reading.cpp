@@ -1,8 +1,8 @@
 #include "app/reading.h"
 
-#include "model/analysis/wording.h"
 #include "model/base/text.h"
 #include "model/feed/filefeed.h"
+#include "model/report/wording/wording.h"
 
 namespace leaseline::app {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/command.h"
-#include "model/analysis/timeline.h"
+#include "model/timeline/timeline.h"
 
 /// What the commands that read a recording share.
 namespace leaseline::app {

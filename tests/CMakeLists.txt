@@ -16,7 +16,10 @@ target_precompile_headers(leaseline_support PRIVATE
     <QTimer> <algorithm> <chrono> <map> <variant>)
 
 # One binary holds all suites, and another the benchmarks.
-set(folders base kube metrics collect recording analysis report ui app e2e)
+file(GLOB_RECURSE suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} tst_*.cpp)
+list(FILTER suites EXCLUDE REGEX "^bench/")
+list(TRANSFORM suites REPLACE "/[^/]*$" "" OUTPUT_VARIABLE folders)
+list(REMOVE_DUPLICATES folders)
 add_executable(leaseline_tests)
 leaseline_sources(leaseline_tests ${folders})
 add_executable(leaseline_bench)
@@ -31,24 +34,19 @@ add_dependencies(leaseline_tests leaseline_man)
 target_compile_definitions(leaseline_tests PRIVATE
     LEASELINE_CMAKE="${CMAKE_COMMAND}" LEASELINE_BINARY_DIR="${PROJECT_BINARY_DIR}")
 
-foreach(folder IN LISTS folders)
-    file(GLOB suites CONFIGURE_DEPENDS ${folder}/tst_*.cpp)
-    foreach(suite IN LISTS suites)
-        string(REGEX REPLACE ".*/tst_(.*)\\.cpp" "\\1" name ${suite})
-        add_test(NAME ${folder}/${name} COMMAND leaseline_tests ${name})
-        set_tests_properties(${folder}/${name} PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE 77)
-        if(folder STREQUAL "e2e")
-            # A control plane needs the processors to itself, or its elections go wrong.
-            set_tests_properties(${folder}/${name} PROPERTIES LABELS lab RUN_SERIAL ON)
-        endif()
-    endforeach()
+foreach(suite IN LISTS suites)
+    string(REGEX REPLACE "tst_(.*)\\.cpp" "\\1" test ${suite})
+    get_filename_component(name ${test} NAME)
+    add_test(NAME ${test} COMMAND leaseline_tests ${name})
+    set_tests_properties(${test} PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE 77)
+    if(test MATCHES "^e2e/")
+        # A control plane needs the processors to itself, or its elections go wrong.
+        set_tests_properties(${test} PROPERTIES LABELS lab RUN_SERIAL ON)
+    endif()
 endforeach()
 
 # What clang-tidy needs to exist, without a build.
 add_custom_target(leaseline_moc)
 add_dependencies(leaseline_moc leaseline_tests_autogen leaseline_bench_autogen)
-if(CMAKE_DISABLE_PRECOMPILE_HEADERS)
-    set_target_properties(leaseline_tests leaseline_bench PROPERTIES AUTOGEN_ORIGIN_DEPENDS OFF)
-endif()
 
 add_subdirectory(fuzz)

@@ -4,7 +4,7 @@
 #include "model/feed/worker.h"
 #include "ui/systemscheme.h"
 #include "ui/theme.h"
-#include "ui/timeline/arrangement.h"
+#include "ui/timeline/lanes/arrangement.h"
 
 #include <QTimeZone>
 

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "model/collect/settings.h"
+#include "model/collect/common/settings.h"
 #include "model/feed/feed.h"
 #include "model/feed/markfeed.h"
 #include "model/feed/worker.h"
-#include "model/kube/kubeconfig.h"
+#include "model/kube/config/kubeconfig.h"
 
 #include <QTimer>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/report/level.h"
+#include "model/report/wording/level.h"
 
 #include <QColor>
 #include <QFont>

@@ -1,15 +1,15 @@
 #include "model/collect/collection.h"
 
 #include "model/base/text.h"
-#include "model/collect/apimetricscollector.h"
-#include "model/collect/apiprobe.h"
-#include "model/collect/autoscalercollector.h"
-#include "model/collect/leasecollector.h"
-#include "model/collect/podcollector.h"
-#include "model/collect/prometheuscollector.h"
-#include "model/collect/prometheussearch.h"
-#include "model/collect/schedulercollector.h"
-#include "model/collect/usagecollector.h"
+#include "model/collect/poll/apiprobe.h"
+#include "model/collect/poll/usagecollector.h"
+#include "model/collect/scrape/apimetricscollector.h"
+#include "model/collect/scrape/componentcollector.h"
+#include "model/collect/store/prometheuscollector.h"
+#include "model/collect/store/prometheussearch.h"
+#include "model/collect/watch/autoscalercollector.h"
+#include "model/collect/watch/leasecollector.h"
+#include "model/collect/watch/podcollector.h"
 
 namespace leaseline::collect {
 

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "model/base/runclock.h"
-#include "model/collect/sequencer.h"
-#include "model/collect/settings.h"
-#include "model/kube/kubeconfig.h"
+#include "model/collect/common/sequencer.h"
+#include "model/collect/common/settings.h"
+#include "model/kube/config/kubeconfig.h"
 #include "model/observation/observation.h"
 
 #include <set>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/collect/import.h"
+#include "model/collect/store/import.h"
 
 namespace leaseline::feed {
 

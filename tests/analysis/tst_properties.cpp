@@ -1,4 +1,4 @@
-#include "model/report/requirement.h"
+#include "model/report/verdicts/requirement.h"
 #include "tests/support/generatedrun.h"
 #include "tests/support/json.h"
 #include "tests/support/suite.h"

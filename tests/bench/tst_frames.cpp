@@ -2,7 +2,7 @@
 #include "tests/bench/measure.h"
 #include "tests/support/suite.h"
 #include "tests/support/window.h"
-#include "ui/timeline/lanes.h"
+#include "ui/timeline/lanes/lanes.h"
 
 #include <QApplication>
 
@@ -50,7 +50,7 @@ public:
         return millisecondsOf([&] {
             QPainter painter(&m_image);
             painter.setRenderHint(QPainter::Antialiasing);
-            for (const auto& slot : shown.view().figure().lanes()) {
+            for (const auto& slot : shown.view().stack().lanes()) {
                 const auto& chart = laneKind(slot.choice.id)->chart;
                 if (!chart)
                     continue;

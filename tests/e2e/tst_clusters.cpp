@@ -1,4 +1,4 @@
-#include "model/analysis/wording.h"
+#include "model/report/wording/wording.h"
 #include "tests/support/fakecluster.h"
 #include "tests/support/json.h"
 #include "tests/support/lab.h"

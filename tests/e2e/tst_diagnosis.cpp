@@ -1,4 +1,4 @@
-#include "model/analysis/findingtracker.h"
+#include "model/analysis/findings/findingtracker.h"
 #include "tests/support/fakecluster.h"
 #include "tests/support/json.h"
 #include "tests/support/lab.h"

@@ -1,9 +1,9 @@
 // What servers send: HTTP, lists, watch lines, gzip, quantities, times, and Prometheus's answers.
 
-#include "model/collect/schedulerpods.h"
-#include "model/kube/httpreader.h"
+#include "model/collect/scrape/componentpods.h"
+#include "model/collect/store/client/answer.h"
+#include "model/kube/http/httpreader.h"
 #include "model/kube/quantity.h"
-#include "model/prometheus/answer.h"
 
 using namespace leaseline;
 

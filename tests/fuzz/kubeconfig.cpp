@@ -1,8 +1,8 @@
 // A kubeconfig's text, and what it may hold inline. No file that it names is read, and no plugin is run.
 
-#include "model/kube/execplugin.h"
-#include "model/kube/pem.h"
-#include "model/kube/proxy.h"
+#include "model/kube/config/execplugin.h"
+#include "model/kube/config/pem.h"
+#include "model/kube/config/proxy.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size)
 {

@@ -1,11 +1,11 @@
 // A chunk of a recording, through the analysis to the summary.
 
-#include "model/analysis/analyzer.h"
-#include "model/analysis/events.h"
-#include "model/analysis/sources.h"
+#include "model/analysis/fold/analyzer.h"
 #include "model/recording/chunk.h"
-#include "model/report/summaryjson.h"
-#include "model/report/summarytext.h"
+#include "model/report/formats/summaryjson.h"
+#include "model/report/formats/summarytext.h"
+#include "model/report/wording/events.h"
+#include "model/report/wording/sources.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size)
 {

@@ -1,4 +1,4 @@
-#include "model/kube/tunnel.h"
+#include "model/kube/tunnel/tunnel.h"
 #include "model/recording/reader.h"
 #include "tests/support/fakecluster.h"
 #include "tests/support/program.h"

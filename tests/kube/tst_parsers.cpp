@@ -1,8 +1,8 @@
-#include "model/kube/gunzip.h"
-#include "model/kube/httpreader.h"
+#include "model/kube/http/gunzip.h"
+#include "model/kube/http/httpreader.h"
 #include "model/kube/limits.h"
-#include "model/kube/listreader.h"
 #include "model/kube/quantity.h"
+#include "model/kube/watch/listreader.h"
 #include "tests/support/fakeserver.h"
 #include "tests/support/suite.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/kube/kubeconfig.h"
+#include "model/kube/config/kubeconfig.h"
 #include "tests/support/fakeserver.h"
 
 #include <QJsonObject>

@@ -1,7 +1,7 @@
 #include "tests/support/generatedrun.h"
 
-#include "model/collect/creationlag.h"
-#include "model/collect/podledger.h"
+#include "model/collect/watch/creationlag.h"
+#include "model/collect/watch/podledger.h"
 
 #include <QRandomGenerator>
 

@@ -1,6 +1,6 @@
 #include "tests/support/imported.h"
 
-#include "model/collect/import.h"
+#include "model/collect/store/import.h"
 #include "tests/support/json.h"
 #include "tests/support/suite.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/analysis/analyzer.h"
-#include "model/prometheus/address.h"
+#include "model/analysis/fold/analyzer.h"
+#include "model/collect/store/client/address.h"
 #include "tests/support/fakestore.h"
 
 namespace leaseline::test {

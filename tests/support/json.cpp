@@ -1,7 +1,7 @@
 #include "tests/support/json.h"
 
-#include "model/report/requirement.h"
-#include "model/report/summaryjson.h"
+#include "model/report/formats/summaryjson.h"
+#include "model/report/verdicts/requirement.h"
 #include "tests/support/suite.h"
 
 namespace leaseline::test {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/kube/kubeconfig.h"
+#include "model/kube/config/kubeconfig.h"
 #include "tests/support/program.h"
 #include "tests/support/relay.h"
 #include "tests/support/suite.h"

@@ -110,8 +110,7 @@ Window::Window(ui::ConnectRequest request, const QString& settings)
 bool Window::open(const QString& recording, int seconds)
 {
     session.open(recording);
-    return eventually([this] { return view().timeline() != nullptr && !view().figure().lanesBox().isEmpty(); },
-                      seconds);
+    return eventually([this] { return view().timeline() != nullptr && !view().stack().lanesBox().isEmpty(); }, seconds);
 }
 
 QString Window::shown() const
@@ -132,7 +131,7 @@ QRectF Window::boxOf(const QString& laneId) const
 {
     QTest::qWait(0);
     view().viewport()->repaint();
-    for (const auto& slot : view().figure().lanes()) {
+    for (const auto& slot : view().stack().lanes()) {
         if (slot.choice.id == laneId)
             return slot.box;
     }
@@ -144,7 +143,7 @@ QPoint Window::spot(const QString& text) const
     view().viewport()->repaint();
     for (int y = 0; y < view().height(); y += 8) {
         for (int x = 0; x < view().width(); x += 8) {
-            if (const auto* found = view().figure().hotspotAt(QPointF(x, y));
+            if (const auto* found = view().stack().hotspotAt(QPointF(x, y));
                 found != nullptr && found->text.contains(text))
                 return found->box.center().toPoint();
         }

@@ -1,6 +1,6 @@
 #include "ui/export/key.h"
 
-#include "model/analysis/wording.h"
+#include "model/report/wording/wording.h"
 #include "ui/drawing.h"
 
 #include <set>

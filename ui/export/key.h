@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/timeline/canvas.h"
+#include "ui/timeline/paint/canvas.h"
 
 namespace leaseline::ui {
 

@@ -1,7 +1,7 @@
 #include "ui/export/picture.h"
 
-#include "model/analysis/wording.h"
 #include "model/base/text.h"
+#include "model/report/wording/wording.h"
 #include "ui/drawing.h"
 #include "ui/export/key.h"
 #include "ui/panels/differences.h"
@@ -92,18 +92,18 @@ Page runPage(std::shared_ptr<const analysis::Timeline> timeline, Span range, con
              const Theme& theme)
 {
     const Scene scene{.timeline = timeline.get(), .range = range, .isPage = true};
-    const auto figure = std::make_shared<Figure>(lanes.withoutHeights());
+    const auto stack = std::make_shared<LaneStack>(lanes.withoutHeights());
     const ChangeList changes(*timeline, range);
     const Key key({scene});
     const auto footerAt = [=](double width) { return footerSpacing + changes.heightAt(width) + key.heightAt(width); };
     return {.title = analysis::titleOf(*timeline),
             .subtitle = analysis::describeRun(*timeline, range),
             .theme = theme,
-            .leastHeight = [=, kept = timeline](double width) { return figure->leastHeight(scene) + footerAt(width); },
+            .leastHeight = [=, kept = timeline](double width) { return stack->leastHeight(scene) + footerAt(width); },
             .drawBody =
                 [=, kept = timeline](QPainter& painter, const QRectF& box) {
                     const double footer = footerAt(box.width());
-                    figure->paint(painter, box.adjusted(0, 0, 0, -footer), scene, theme);
+                    stack->paint(painter, box.adjusted(0, 0, 0, -footer), scene, theme);
                     changes.paint(painter, box.adjusted(0, box.height() - footer + footerSpacing, 0, 0), theme);
                     key.paint(painter, box.adjusted(0, box.height() - key.heightAt(box.width()), 0, 0), theme);
                 }};

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/export/page.h"
-#include "ui/timeline/sidebyside.h"
+#include "ui/timeline/lanes/sidebyside.h"
 
 namespace leaseline::ui {
 

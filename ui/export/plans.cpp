@@ -1,8 +1,8 @@
 #include "ui/export/plans.h"
 
-#include "model/report/clusterloader.h"
-#include "model/report/csv.h"
-#include "model/report/runreport.h"
+#include "model/report/formats/clusterloader.h"
+#include "model/report/formats/csv.h"
+#include "model/report/formats/runreport.h"
 #include "ui/export/picture.h"
 
 #include <QBuffer>

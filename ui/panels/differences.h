@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/report/document.h"
+#include "model/report/formats/document.h"
 #include "ui/theme.h"
 
 namespace leaseline::ui {

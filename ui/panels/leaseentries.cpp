@@ -1,7 +1,7 @@
 #include "ui/panels/leaseentries.h"
 
-#include "model/analysis/wording.h"
 #include "model/base/text.h"
+#include "model/report/wording/wording.h"
 
 namespace leaseline::ui {
 

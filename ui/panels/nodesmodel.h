@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/analysis/nodemoment.h"
+#include "model/analysis/figures/nodemoment.h"
 #include "ui/theme.h"
 
 #include <QAbstractTableModel>

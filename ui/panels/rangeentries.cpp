@@ -1,8 +1,8 @@
 #include "ui/panels/rangeentries.h"
 
-#include "model/analysis/wording.h"
 #include "model/base/text.h"
-#include "model/report/figures.h"
+#include "model/report/wording/figures.h"
+#include "model/report/wording/wording.h"
 
 namespace leaseline::ui {
 

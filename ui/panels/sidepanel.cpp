@@ -1,8 +1,8 @@
 #include "ui/panels/sidepanel.h"
 
-#include "model/analysis/events.h"
-#include "model/analysis/sources.h"
-#include "model/analysis/wording.h"
+#include "model/report/wording/events.h"
+#include "model/report/wording/sources.h"
+#include "model/report/wording/wording.h"
 
 #include "ui/panels/failoverpanel.h"
 #include "ui/panels/leaseentries.h"

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "model/analysis/events.h"
+#include "model/report/wording/events.h"
 #include "ui/panels/entrylist.h"
-#include "ui/timeline/viewrange.h"
+#include "ui/timeline/interaction/viewrange.h"
 
 #include <QFrame>
 #include <QTimer>

@@ -2,7 +2,7 @@
 
 #include "ui/drawing.h"
 #include "ui/panels/differences.h"
-#include "ui/timeline/gestures.h"
+#include "ui/timeline/interaction/gestures.h"
 
 #include <QMouseEvent>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/timeline/sidebyside.h"
-#include "ui/timeline/viewrange.h"
+#include "ui/timeline/interaction/viewrange.h"
+#include "ui/timeline/lanes/sidebyside.h"
 
 #include <QFrame>
 

@@ -1,8 +1,8 @@
 #include "ui/window/comparewindow.h"
 
 #include "model/base/text.h"
+#include "ui/menus/viewmenu.h"
 #include "ui/window/exporter.h"
-#include "ui/window/viewmenu.h"
 
 #include <QActionGroup>
 #include <QMenuBar>

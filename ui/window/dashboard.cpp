@@ -1,7 +1,7 @@
 #include "ui/window/dashboard.h"
 
-#include "model/analysis/wording.h"
-#include "model/report/runreport.h"
+#include "model/report/formats/runreport.h"
+#include "model/report/wording/wording.h"
 #include "ui/panels/markeditor.h"
 #include "ui/panels/tilerow.h"
 #include "ui/window/notices.h"

@@ -3,7 +3,7 @@
 #include "ui/panels/sidepanel.h"
 #include "ui/preferences.h"
 #include "ui/session.h"
-#include "ui/timeline/gestures.h"
+#include "ui/timeline/interaction/gestures.h"
 
 class QSplitter;
 

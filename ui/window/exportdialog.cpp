@@ -1,6 +1,6 @@
 #include "ui/window/exportdialog.h"
 
-#include "ui/timeline/lanes.h"
+#include "ui/timeline/lanes/lanes.h"
 
 #include <QComboBox>
 #include <QDialogButtonBox>

@@ -1,7 +1,7 @@
 #include "ui/window/exporter.h"
 
-#include "model/analysis/wording.h"
-#include "model/report/runreport.h"
+#include "model/report/formats/runreport.h"
+#include "model/report/wording/wording.h"
 
 #include <QApplication>
 #include <QClipboard>

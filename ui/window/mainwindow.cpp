@@ -2,13 +2,13 @@
 
 #include "model/base/text.h"
 #include "ui/drawing.h"
-#include "ui/timeline/lanes.h"
+#include "ui/menus/lanesmenu.h"
+#include "ui/menus/toolbar.h"
+#include "ui/timeline/lanes/lanes.h"
 #include "ui/window/comparewindow.h"
 #include "ui/window/importdialog.h"
-#include "ui/window/lanesmenu.h"
 #include "ui/window/notices.h"
 #include "ui/window/startpage.h"
-#include "ui/window/toolbar.h"
 
 #include <QApplication>
 #include <QFileDialog>

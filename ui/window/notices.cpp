@@ -1,8 +1,8 @@
 #include "ui/window/notices.h"
 
-#include "model/analysis/sources.h"
-#include "model/analysis/wording.h"
 #include "model/base/text.h"
+#include "model/report/wording/sources.h"
+#include "model/report/wording/wording.h"
 
 #include <QDir>
 #include <QFileInfo>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/analysis/timeline.h"
+#include "model/timeline/timeline.h"
 
 namespace leaseline::analysis {
 

@@ -1,6 +1,6 @@
 #include "model/analysis/figures/elections.h"
 
-#include "model/analysis/wording.h"
+#include "model/report/wording/wording.h"
 
 namespace leaseline::analysis {
 

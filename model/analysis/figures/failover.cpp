@@ -1,8 +1,8 @@
 #include "model/analysis/figures/failover.h"
 
 #include "model/analysis/figures/podwaits.h"
-#include "model/analysis/wording.h"
 #include "model/base/text.h"
+#include "model/report/wording/wording.h"
 
 namespace leaseline::analysis {
 

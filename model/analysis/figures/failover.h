@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/analysis/figures/measure.h"
-#include "model/analysis/timeline.h"
+#include "model/timeline/timeline.h"
 
 namespace leaseline::analysis {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/analysis/figures/measure.h"
-#include "model/analysis/timeline.h"
+#include "model/timeline/timeline.h"
 
 /// Whether we saw enough of a range for an empty list, or a count, to mean anything.
 namespace leaseline::analysis {

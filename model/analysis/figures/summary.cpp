@@ -4,7 +4,7 @@
 #include "model/analysis/figures/podwaits.h"
 #include "model/analysis/figures/sight.h"
 #include "model/analysis/figures/throughput.h"
-#include "model/analysis/findingtracker.h"
+#include "model/analysis/findings/findingtracker.h"
 #include "model/base/text.h"
 
 namespace leaseline::analysis {

@@ -1,6 +1,6 @@
 #include "model/analysis/findings/finders.h"
-#include "model/analysis/wording.h"
 #include "model/base/text.h"
+#include "model/report/wording/wording.h"
 
 namespace leaseline::analysis {
 

@@ -1,0 +1,100 @@
+#include "app/options.h"
+#include "model/feed/livefeed.h"
+#include "model/report/wording/sources.h"
+#include "model/report/wording/wording.h"
+
+#include <QCoreApplication>
+#include <QJsonArray>
+#include <QJsonDocument>
+
+namespace leaseline::app {
+
+namespace {
+
+using analysis::SourceStatus;
+using State = SourceStatus::State;
+
+/// A list can succeed where the watch that follows it is refused.
+constexpr auto settlingTime = 400ms;
+
+QString toText(const std::vector<SourceStatus>& sources, const analysis::Timeline& timeline)
+{
+    qsizetype width = 0;
+    for (const auto& source : sources)
+        width = std::max(width, analysis::titleOf(source.target).size() + 2);
+    constexpr qsizetype stateWidth = 13;
+    const QString indent(width + stateWidth, ' ');
+    QString text = "Context " + timeline.run.context + ", " + timeline.run.server + "\n\n";
+    for (const auto& source : sources) {
+        text += analysis::titleOf(source.target).leftJustified(width) + source.stateName.leftJustified(stateWidth)
+                + source.detail + '\n';
+        if (!source.address.isEmpty())
+            text += indent + "route: " + source.route + ' ' + source.address + '\n';
+        if (!source.nextStep.isEmpty())
+            text += indent + "next: " + source.nextStep + '\n';
+    }
+    return text;
+}
+
+QString toJson(const std::vector<SourceStatus>& sources, bool usable)
+{
+    QJsonArray list;
+    for (const auto& source : sources) {
+        // A script that prints only the detail still shows what to do.
+        const auto detail = source.nextStep.isEmpty() ? source.detail : source.detail + ". " + source.nextStep;
+        list.append(QJsonObject{{"source", nameOf(source.target.source)},
+                                {"target", source.target.name},
+                                {"route", source.route},
+                                {"address", source.address.isEmpty() ? QJsonValue() : source.address},
+                                {"ok", source.state == State::Ok},
+                                {"state", source.stateName},
+                                {"detail", detail}});
+    }
+    return QString::fromUtf8(
+        QJsonDocument(QJsonObject{{"schemaVersion", 1}, {"ok", usable}, {"sources", list}}).toJson());
+}
+
+int runCheck(const QCommandLineParser& arguments)
+{
+    auto settings = settingsFrom(arguments);
+    if (!settings)
+        return fail(settings.error(), WrongUsage);
+    const bool wantsJson = arguments.isSet("json");
+    const auto access = accessFrom(arguments);
+    if (!access) {
+        const SourceStatus status{Target::only(Source::ApiServer), "none", {}, State::Failing, "no-kubeconfig",
+                                  access.error().message};
+        if (wantsJson && printResult(toJson({status}, false)) != Done)
+            return Failed;
+        return fail(access.error());
+    }
+
+    settings->looksForPrometheus = !settings->prometheus;
+    feed::LiveFeed feed({});
+    QObject::connect(&feed, &feed::LiveFeed::ready, [] { QTimer::singleShot(settlingTime, QCoreApplication::quit); });
+    feed.start(*access, *settings);
+    QCoreApplication::exec();
+
+    const auto& timeline = feed.timeline();
+    const auto sources = analysis::sourcesOf(timeline);
+    const auto unusable = analysis::whyUnusable(timeline);
+    if (printResult(wantsJson ? toJson(sources, !unusable) : toText(sources, timeline)) != Done)
+        return Failed;
+    if (unusable)
+        return fail(
+            {QString("The API server can't be used: %1. %2").arg(unusable->detail, unusable->nextStep).trimmed()});
+    return Done;
+}
+
+} // namespace
+
+Command checkCommand()
+{
+    return {.name = "check",
+            .synopses = {"[CONNECTION] [--json]"},
+            .description = "Say what can be reached, by which route, and what is missing.",
+            .options = QList<QCommandLineOption>{{"json", "Print JSON, for scripts."}} + connectionOptions(),
+            .run = runCheck};
+}
+
+} // namespace leaseline::app

@@ -1,0 +1,94 @@
+#include "app/reading.h"
+#include "model/base/text.h"
+#include "model/feed/filefeed.h"
+#include "model/recording/markstore.h"
+#include "model/report/wording/wording.h"
+
+namespace leaseline::app {
+
+namespace {
+
+/// A recorder writes each second, but a busy disk, or waiting for a store, may hold it up.
+constexpr Duration longestLag = 40s;
+
+/// On the run's clock. Only the end of the file is read, so that a mark is quick in a long run too.
+Result<Instant, int> presentIn(const QString& path)
+{
+    const auto now = wallNow();
+    const auto reader = recording::Reader::open(path);
+    const auto last = reader ? (*reader)->readLast() : reader.error();
+    if (!last)
+        return fail(last.error());
+    if (!*last)
+        return Instant();
+    const auto& observation = **last;
+    if (std::holds_alternative<RunEnded>(observation.fact) || std::chrono::abs(now - observation.wall) > longestLag)
+        return fail({QString("Nothing is being recorded into %1: it ends at %2. Give the mark's time with --at.")
+                         .arg(path, formatRfc3339(observation.wall))});
+    return std::max(Instant(), observation.time + (now - observation.wall));
+}
+
+Result<Instant, int> timeAskedFor(const QCommandLineParser& arguments, const QString& path)
+{
+    const auto analyzer = feed::loadRecording(path);
+    if (!analyzer)
+        return fail(analyzer.error());
+    const auto& timeline = (*analyzer)->timeline();
+    const auto time = timeFrom(arguments, "at", timeline);
+    if (!time)
+        return fail(time.error(), WrongUsage);
+    // Printed times are rounded down, so the start's own lies just before it.
+    if (*time < Instant(-1ms) || *time > timeline.end)
+        return fail({"--at lies outside the recording, which covers "
+                     + analysis::describeRange(timeline, timeline.whole()) + '.'},
+                    WrongUsage);
+    return std::max(*time, Instant());
+}
+
+int removeMarks(const QString& path, const QString& text)
+{
+    if (const auto reader = recording::Reader::open(path); !reader)
+        return fail(reader.error());
+    recording::MarkStore store(path);
+    const auto marks = store.read();
+    if (!marks)
+        return fail(marks.error());
+    if (std::ranges::find(*marks, text, &Mark::text) == marks->end())
+        return fail({"No mark has that text. They are listed by: leaseline summary " + path});
+    for (const auto& mark : *marks) {
+        if (const auto error = mark.text == text ? store.remove(mark.id) : std::nullopt)
+            return fail(*error);
+    }
+    return Done;
+}
+
+int runMark(const QCommandLineParser& arguments)
+{
+    const auto path = arguments.positionalArguments().at(0);
+    const auto text = plainLine(arguments.positionalArguments().at(1), Mark::longestText + 1);
+    if (text.isEmpty() || text.size() > Mark::longestText)
+        return fail({QString("A mark's text must have 1 to %1 characters.").arg(Mark::longestText)}, WrongUsage);
+    if (arguments.isSet("remove"))
+        return arguments.isSet("at") ? fail({"--remove takes no --at."}, WrongUsage) : removeMarks(path, text);
+
+    const auto time = arguments.isSet("at") ? timeAskedFor(arguments, path) : presentIn(path);
+    if (!time)
+        return time.error();
+    const auto error = recording::MarkStore(path).put({.time = *time, .text = text});
+    return error ? fail(*error) : Done;
+}
+
+} // namespace
+
+Command markCommand()
+{
+    return {.name = "mark",
+            .synopses = {"FILE TEXT [--at TIME | --remove]"},
+            .description = "Mark the present moment in a recording that is being written.",
+            .options = {{"at", "Mark this time instead, in the forms of a RANGE.", "TIME"},
+                        {"remove", "Remove the marks that have this text."}},
+            .arguments = {"a recording's FILE", "the mark's TEXT"},
+            .run = runMark};
+}
+
+} // namespace leaseline::app

@@ -1,0 +1,61 @@
+#include "app/reading.h"
+#include "model/report/verdicts/judgedsummary.h"
+
+namespace leaseline::app {
+
+namespace {
+
+int runSummary(const QCommandLineParser& arguments)
+{
+    const bool wantsJson = arguments.isSet("json");
+    const bool wantsMarkdown = arguments.isSet("markdown");
+    if (wantsJson && wantsMarkdown)
+        return fail({"--json and --markdown exclude each other. Keep one."}, WrongUsage);
+    std::vector<report::Requirement> requirements;
+    for (const auto& text : arguments.values("require")) {
+        const auto requirement = report::Requirement::parse(text);
+        if (!requirement)
+            return fail(requirement.error(), WrongUsage);
+        requirements.push_back(*requirement);
+    }
+    const auto run = readRun(arguments, arguments.positionalArguments().first());
+    if (!run)
+        return run.error();
+
+    const auto summary = analysis::summarize(*run->timeline, run->range);
+    report::Verdicts verdicts;
+    for (const auto& requirement : requirements)
+        verdicts.push_back(requirement.judge(summary, *run->timeline));
+    const auto write = wantsJson ? report::asJson : wantsMarkdown ? report::asMarkdown : report::asText;
+    if (printResult(write(summary, *run->timeline, verdicts)) != Done)
+        return Failed;
+
+    // A pipeline's log must show why it stopped, wherever the summary went.
+    int status = Done;
+    for (const auto& verdict : verdicts) {
+        if (!verdict.holds)
+            status = fail({verdict.toText()}, RequirementFailed);
+    }
+    return status;
+}
+
+} // namespace
+
+Command summaryCommand()
+{
+    return {.name = "summary",
+            .synopses = {"FILE [RANGE] [--json | --markdown] [--require EXPR]..."},
+            .description = "Print a recording's changes of leader, figures and gaps, and judge it.",
+            .options =
+                QList<QCommandLineOption>{
+                    {"json", "Print JSON, for scripts."},
+                    {"markdown", "Print the report's text, for a ticket."},
+                    {"require",
+                     "Exit with 3 unless this holds, such as 'scheduling.attemptLatency.p99 < 0.1'. May be repeated.",
+                     "EXPR"}}
+                + readingOptions(),
+            .arguments = {"a recording's FILE"},
+            .run = runSummary};
+}
+
+} // namespace leaseline::app

@@ -1,0 +1,48 @@
+#include "model/analysis/figures/nodemoment.h"
+
+#include <QHash>
+
+namespace leaseline::analysis {
+
+namespace {
+
+std::optional<double> partOf(double used, std::optional<double> allocatable)
+{
+    return allocatable > 0 ? std::optional(used / allocatable.value_or(1)) : std::nullopt;
+}
+
+} // namespace
+
+std::vector<NodeMoment> nodesAt(const Timeline& timeline, Instant time)
+{
+    const auto next = std::ranges::upper_bound(timeline.usage, time, {}, &UsageRecord::time);
+    const auto* usage = next != timeline.usage.begin() && timeline.healthOf(Source::MetricsServer).wasGoodAt(time)
+                            ? &*(next - 1)
+                            : nullptr;
+    QHash<QString, UsageRecord::Node> kept;
+    for (const auto& node : usage != nullptr ? std::span(usage->nodes) : std::span<const UsageRecord::Node>())
+        kept.insert(timeline.usageNames.at(node.name), node);
+    const bool isSeen = timeline.healthOf(Source::Nodes).wasGoodAt(time);
+
+    std::vector<NodeMoment> nodes;
+    nodes.reserve(timeline.nodeHistory.size());
+    for (const auto& [name, history] : timeline.nodeHistory) {
+        const auto after = std::ranges::upper_bound(history, time, {}, &NodeState::from);
+        if (after == history.begin() || !(after - 1)->info)
+            continue;
+        NodeMoment moment{*(after - 1)->info, isSeen};
+        if (const auto found = kept.find(name); found != kept.end()) {
+            moment.cpu = partOf(found->cpuCores, moment.node.cpuCores);
+            moment.memory = partOf(found->memoryBytes, moment.node.memoryBytes);
+        } else if (usage != nullptr && usage->reporting > kept.size() && moment.node.ready
+                   && (after - 1)->from < usage->time && usage->missing
+                   && !std::ranges::binary_search(*usage->missing, name)) {
+            moment.cpu = partOf(usage->othersCpuCores, moment.node.cpuCores);
+            moment.isQuiet = true;
+        }
+        nodes.push_back(std::move(moment));
+    }
+    return nodes;
+}
+
+} // namespace leaseline::analysis

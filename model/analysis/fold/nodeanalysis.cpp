@@ -1,0 +1,105 @@
+#include "model/analysis/fold/nodeanalysis.h"
+
+#include "model/base/text.h"
+
+#include <QSet>
+
+namespace leaseline::analysis {
+
+void NodeAnalysis::add(const NodesSeen& seen, Instant time)
+{
+    auto removed = seen.removed;
+    if (seen.complete) {
+        QSet<QString> listed;
+        for (const auto& node : seen.nodes)
+            listed << node.name;
+        for (const auto& [name, node] : m_timeline.nodes) {
+            if (!listed.contains(name))
+                removed << name;
+        }
+    }
+    // The first list tells how the run began.
+    const Instant from = std::exchange(m_listed, true) ? time : Instant();
+    for (const auto& name : std::as_const(removed))
+        set(name, std::nullopt, from);
+    for (const auto& node : seen.nodes)
+        set(node.name, node, from);
+    tick(time);
+}
+
+void NodeAnalysis::set(const QString& name, const std::optional<NodeInfo>& node, Instant time)
+{
+    auto& history = m_timeline.nodeHistory[name];
+    const auto before = history.empty() ? std::nullopt : history.back().info;
+    if (before == node)
+        return;
+    history.push_back({time, node});
+    m_ready += (node && node->ready ? 1 : 0) - (before && before->ready ? 1 : 0);
+    if (before && node && before->ready != node->ready)
+        m_timeline.readinessChanges.push_back({time, name, node->ready, node->reason});
+    if (node)
+        m_timeline.nodes[name] = *node;
+    else
+        m_timeline.nodes.erase(name);
+}
+
+void NodeAnalysis::tick(Instant time)
+{
+    if (!m_timeline.healthOf(Source::Nodes).isGood())
+        return;
+    auto& series = m_timeline.families[Metric::Nodes].series;
+    series[QStringLiteral("ready")].addLevel(time, m_ready);
+    series[QStringLiteral("total")].addLevel(time, double(m_timeline.nodes.size()));
+}
+
+void NodeAnalysis::add(const UsageSampled& sample, Instant time)
+{
+    auto& usage = m_timeline.usage;
+    const Span sinceLast{usage.empty() ? time : std::max(usage.back().time, time - 2 * m_timeline.run.usageInterval),
+                         time};
+    // An unchanged list shares its memory with the one before.
+    const auto missing =
+        !usage.empty() && usage.back().missing == sample.missing ? usage.back().missing : sample.missing;
+    std::vector<UsageRecord::Node> kept;
+    kept.reserve(sample.controlPlane.size() + sample.busiest.size());
+    for (const auto* nodes : {&sample.controlPlane, &sample.busiest}) {
+        for (const auto& node : *nodes) {
+            auto& place = m_usagePlaces[node.name];
+            if (place == 0)
+                place = qint32((m_timeline.usageNames << node.name).size());
+            kept.push_back({place - 1, float(node.cpuCores), float(node.memoryBytes)});
+        }
+    }
+    usage.push_back({time, sample.reporting, missing, sample.zeroCpu, std::move(kept),
+                     sample.busiest.empty() ? 0 : sample.busiest.back().cpuCores});
+
+    const auto chart = [&](Metric metric, double NodeUsage::*used, std::optional<double> NodeInfo::*allocatable) {
+        auto& family = m_timeline.families[metric];
+        QStringList without;
+        bool any = false;
+        for (const auto& [name, node] : m_timeline.nodes) {
+            if (!node.controlPlane)
+                continue;
+            any = true;
+            const auto found = std::ranges::find(sample.controlPlane, name, &NodeUsage::name);
+            if (found != sample.controlPlane.end() && node.*allocatable > 0) {
+                family.series[name].add(time, (*found).*used / (node.*allocatable).value_or(1));
+            } else {
+                family.series[name].interrupt();
+                without << name;
+            }
+        }
+        for (auto& [name, series] : family.series) {
+            if (!m_timeline.nodes.contains(name))
+                series.interrupt();
+        }
+        if (!any)
+            family.addLull(sinceLast, "no control-plane node is visible");
+        else if (!without.isEmpty())
+            family.addLull(sinceLast, "no data for " + listSome(without));
+    };
+    chart(Metric::NodeCpu, &NodeUsage::cpuCores, &NodeInfo::cpuCores);
+    chart(Metric::NodeMemory, &NodeUsage::memoryBytes, &NodeInfo::memoryBytes);
+}
+
+} // namespace leaseline::analysis

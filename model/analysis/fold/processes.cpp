@@ -1,0 +1,136 @@
+#include "model/analysis/fold/processes.h"
+
+#include "model/metrics/exposition.h"
+
+#include <cmath>
+
+namespace leaseline::analysis {
+
+namespace {
+
+constexpr size_t processesKept = 8;
+/// A start time is worked out from the boot time, which wavers by a second. A Date header has whole seconds.
+const Duration startTolerance = fromSeconds(metrics::startTolerance);
+
+/// `1` and `1.0` are one bound, and a gateway or a store may change how it spells it.
+metrics::SeriesKey canonical(metrics::SeriesKey key)
+{
+    for (auto& [name, value] : key.labels) {
+        if (const auto bound = name == "le" ? metrics::parseNumber(metrics::viewOf(value)) : std::nullopt)
+            value = QByteArray::number(*bound, 'g', 17);
+    }
+    return key;
+}
+
+std::map<metrics::SeriesKey, double> byKey(const metrics::Scrape& scrape)
+{
+    std::map<metrics::SeriesKey, double> values;
+    for (size_t place = 0; place < scrape.values.size(); ++place)
+        values[canonical((*scrape.layout)[place])] = scrape.values[place];
+    return values;
+}
+
+std::optional<Duration> ageOf(std::optional<WallTime> date, std::optional<double> startTime)
+{
+    if (!date || !startTime)
+        return std::nullopt;
+    // The Date is rounded down, so the middle of its second is the best guess.
+    const double seconds = toSeconds(date->time_since_epoch()) + 0.5 - *startTime;
+    if (seconds < -toSeconds(startTolerance) || seconds > 1e10)
+        return std::nullopt;
+    return fromSeconds(std::max(seconds, 0.0));
+}
+
+} // namespace
+
+Processes::Step Processes::add(const metrics::Scrape& scrape, std::optional<WallTime> date,
+                               const metrics::ProcessIndex& index, Instant time)
+{
+    Process now{scrape, time, index.startTime.sum(scrape.values), index.cpuSeconds.sum(scrape.values)};
+    const auto age = ageOf(date, now.startTime);
+    Step step{.isNew = true, .started = age ? std::optional(time - *age) : std::nullopt};
+
+    // A process with this very start time is the likeliest, even if another was seen since.
+    std::stable_partition(m_processes.begin(), m_processes.end(),
+                          [&](const Process& known) { return known.startTime == now.startTime; });
+    for (auto known = m_processes.begin(); known != m_processes.end(); ++known) {
+        auto values = isSame(*known, now, age) ? increaseOver(*known, scrape, index) : std::nullopt;
+        if (!values)
+            continue;
+        step.isNew = false;
+        step.cameBack =
+            std::ranges::any_of(m_processes, [&](const Process& other) { return other.seen > known->seen; });
+        step.increase = {known->seen, std::move(*values)};
+        carryOver(*known, now);
+        m_processes.erase(known);
+        break;
+    }
+    // The burst after a failover lies in a young process's first scrape.
+    if (step.isNew && step.started > Instant())
+        step.increase = {*step.started, scrape.values};
+    if (step.isNew && !m_processes.empty()) {
+        const auto& last = std::ranges::max_element(m_processes, {}, &Process::seen);
+        // With no age to go by, counters that fell are taken for a restart.
+        if (step.started.value_or(time) > last->seen - startTolerance) {
+            step.restartedAfter = last->seen;
+            now.replica = last->replica;
+        } else {
+            now.replica = std::min(std::ranges::max_element(m_processes, {}, &Process::replica)->replica + 1,
+                                   int(processesKept) - 1);
+        }
+    }
+    step.replica = now.replica;
+
+    m_processes.insert(m_processes.begin(), std::move(now));
+    m_processes.resize(std::min(m_processes.size(), processesKept));
+    return step;
+}
+
+bool Processes::isSame(const Process& known, const Process& now, std::optional<Duration> age)
+{
+    if (!known.startTime || !now.startTime || known.startTime == now.startTime)
+        return true;
+    const bool wavered = std::abs(*known.startTime - *now.startTime) <= toSeconds(startTolerance);
+    const Duration elapsed = now.seen - known.seen;
+    if (!wavered && age && *age < elapsed + startTolerance)
+        return false;
+    if (!known.cpuSeconds || !now.cpuSeconds)
+        return wavered;
+    // If its CPU time just runs on, it is the node's clock that moved.
+    const double used = *now.cpuSeconds - *known.cpuSeconds;
+    return used >= 0 && used <= std::max(1.0, toSeconds(elapsed)) * std::max(2.0, 4 * known.cpuRate);
+}
+
+std::optional<std::vector<double>> Processes::increaseOver(const Process& process, const metrics::Scrape& scrape,
+                                                           const metrics::ProcessIndex& index)
+{
+    const bool sameLayout = process.last.layout == scrape.layout;
+    auto before = sameLayout ? std::map<metrics::SeriesKey, double>() : byKey(process.last);
+    if (!sameLayout)
+        before.insert(process.absent.begin(), process.absent.end());
+
+    std::vector<double> increase(scrape.values.size());
+    const auto rose = [&](size_t place) {
+        // A series that appears in a known process starts from zero.
+        increase[place] = scrape.values[place]
+                          - (sameLayout ? process.last.values[place] : before[canonical((*scrape.layout)[place])]);
+        return !(increase[place] < 0);
+    };
+    std::ranges::for_each(index.sums, rose);
+    return std::ranges::all_of(index.counters, rose) ? std::optional(std::move(increase)) : std::nullopt;
+}
+
+void Processes::carryOver(Process& known, Process& now)
+{
+    if (known.cpuSeconds && now.cpuSeconds && now.seen > known.seen)
+        now.cpuRate = (*now.cpuSeconds - *known.cpuSeconds) / toSeconds(now.seen - known.seen);
+    now.replica = known.replica;
+    now.absent = std::move(known.absent);
+    if (known.last.layout == now.last.layout)
+        return;
+    now.absent.merge(byKey(known.last));
+    for (const auto& key : *now.last.layout)
+        now.absent.erase(canonical(key));
+}
+
+} // namespace leaseline::analysis

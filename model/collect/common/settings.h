@@ -1,0 +1,46 @@
+#pragma once
+
+#include "model/base/times.h"
+#include "model/collect/store/client/address.h"
+#include "model/kube/limits.h"
+
+#include <QStringList>
+#include <QUrl>
+
+#include <vector>
+
+namespace leaseline::collect {
+
+struct SchedulerUrl {
+    /// The scheduler's host as its Lease names it, if the user said.
+    QString host;
+    QUrl url;
+};
+
+/// What to collect, and how often.
+struct Settings {
+    Duration interval = 1s;
+    Duration usageInterval = 15s;
+    /// More Leases to follow, as `namespace/name`.
+    QStringList leases;
+    /// When given, these take the place of the routes that Leaseline would find.
+    std::vector<SchedulerUrl> schedulerUrls;
+    /// So does this.
+    std::optional<prometheus::Address> prometheus;
+    /// How long a sample may take to show in that store.
+    Duration prometheusDelay = 1s;
+    bool looksForPrometheus = false;
+    bool insecureSchedulerTls = false;
+    bool trustSchedulerPods = false;
+    bool podWatch = true;
+    QString podSelector;
+    bool apiMetrics = false;
+    Duration apiMetricsInterval = 30s;
+
+    Duration answerTime() const { return kube::limits::answerTimeFor(interval); }
+    Duration prometheusPeriod() const { return std::min<Duration>(interval, 5s); }
+    /// How late a source may deliver: a sample shows, is asked for, and arrives.
+    Duration lateness() const { return prometheus ? prometheusDelay + prometheusPeriod() + 1s : 0s; }
+};
+
+} // namespace leaseline::collect

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "model/collect/store/client/address.h"
+#include "model/collect/store/client/answer.h"
+#include "model/kube/http/channel.h"
+
+namespace leaseline::prometheus {
+
+/// The raw samples of some metrics.
+struct Selection {
+    QStringList names;
+    /// Further label matchers, each with a comma before it.
+    QString matchers;
+    /// Reaches back from the query's time.
+    Duration length = 0s;
+};
+
+/// `{MATCHERS}[LENGTH]`.
+QString rangeOf(const QString& matchers, Duration length);
+
+/// Sends instant queries to a store, one at a time, and learns from its refusals how it must be asked.
+class Store {
+public:
+    using Answered = std::function<void(const Result<Answer, kube::Failure>&)>;
+
+    /// Only a service needs the cluster's credentials.
+    Store(Address address, RunClock& clock, kube::Credentials* cluster, Duration timeLimit);
+
+    const Address& address() const { return m_address; }
+    /// Without a time, the store takes its own present.
+    void query(const QString& expression, std::optional<WallTime> time, Answered answered);
+    /// Takes one query, or one for each name where the store refuses a regular expression for names.
+    void select(const Selection& selection, WallTime time, Answered answered);
+    /// Drops the query in flight.
+    void reset() { m_channel.reset(); }
+
+private:
+    void send(const QString& target, Answered answered);
+    void selectByExactNames(Selection rest, WallTime time, std::shared_ptr<Answer> gathered, Answered answered);
+
+    Address m_address;
+    Duration m_timeLimit;
+    kube::Credentials m_own;
+    kube::Channel m_channel;
+    kube::JsonParser m_parser;
+    // Each is unknown until the store has answered such a query.
+    std::optional<bool> m_takesExtraParameters;
+    std::optional<bool> m_takesNamePatterns;
+};
+
+} // namespace leaseline::prometheus

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "model/collect/common/context.h"
+#include "model/collect/store/client/store.h"
+#include "model/kube/http/channel.h"
+
+namespace leaseline::collect {
+
+/// Looks once for a store among the cluster's services, and asks it for its time, so that no way is suggested that
+/// can't work.
+class PrometheusSearch {
+public:
+    explicit PrometheusSearch(const Context& context);
+
+private:
+    void list(const QString& path, bool isLastTry);
+    void findOpenShiftsRoute();
+    void tryNextCandidate();
+    void endWithoutService(const QString& detail, const QString& nextStep);
+
+    const Context& m_context;
+    kube::Channel m_channel;
+    /// Each `NAMESPACE/SERVICE:PORT[/PREFIX]`, the likeliest first.
+    QStringList m_candidates;
+    /// One for each candidate that has been tried. A store must outlive its own callback.
+    std::vector<std::unique_ptr<prometheus::Store>> m_stores;
+    /// Why the likeliest candidate can't be used.
+    std::optional<kube::Failure> m_firstFailure;
+};
+
+} // namespace leaseline::collect

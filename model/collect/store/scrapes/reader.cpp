@@ -1,0 +1,109 @@
+#include "model/collect/store/scrapes/reader.h"
+
+namespace leaseline::prometheus {
+
+void Reader::read(const Window& window, Done done)
+{
+    m_window = window;
+    m_done = std::move(done);
+    m_partial.clear();
+    // The last samples of a job that has stopped working must not hide one that still works.
+    m_surveysFrom = m_scrapes.unscrapedSince().value_or(m_surveysFrom);
+    if (window.knowsJobs && !m_survey.jobs.isEmpty())
+        askForPulse();
+    else
+        m_store.query(surveyQuery(m_store.address().selector(), surveyLength()), window.until,
+                      thenCall(&Reader::takeSurvey));
+}
+
+Store::Answered Reader::thenCall(void (Reader::*goOn)(const Answer&))
+{
+    return [this, goOn](const Result<Answer, kube::Failure>& answer) {
+        if (!answer) {
+            std::exchange(m_done, {})(answer.error());
+            return;
+        }
+        if (m_partial.isEmpty())
+            m_partial = answer->partial;
+        std::invoke(goOn, this, *answer);
+    };
+}
+
+Duration Reader::surveyLength() const
+{
+    return m_window.until - std::max(m_window.after, m_surveysFrom);
+}
+
+void Reader::takeSurvey(const Answer& answer)
+{
+    if (!acceptSurvey(answer))
+        return;
+    if (m_survey.jobs.isEmpty())
+        m_store.query(deadJobsQuery(m_store.address().selector(), surveyLength()), m_window.until,
+                      thenCall(&Reader::takeDeadJobs));
+    else
+        askForPulse();
+}
+
+void Reader::takeDeadJobs(const Answer& answer)
+{
+    if (!acceptSurvey(answer))
+        return;
+    m_survey.areDead = true;
+    m_survey.jobs.isEmpty() ? takePulse({}) : askForPulse();
+}
+
+bool Reader::acceptSurvey(const Answer& answer)
+{
+    auto survey = surveyOf(answer, m_store.address().selector());
+    // A cluster that begins where another ended must not continue its lines.
+    if (survey && !survey->cluster.isEmpty() && !m_survey.cluster.isEmpty() && survey->cluster != m_survey.cluster)
+        survey = kube::Failure{kube::Fault::Malformed,
+                               "the store holds several clusters: " + m_survey.cluster + " and " + survey->cluster,
+                               "Choose one with --prometheus-selector."};
+    if (!survey) {
+        m_survey.jobs.clear();
+        std::exchange(m_done, {})(survey.error());
+        return false;
+    }
+    if (survey->replaces(m_survey))
+        m_survey = *survey;
+    return true;
+}
+
+void Reader::askForPulse()
+{
+    m_store.select(pulseSelection(m_survey, m_store.address().selector(), m_window.until - m_window.after),
+                   m_window.until, thenCall(&Reader::takePulse));
+}
+
+void Reader::takePulse(const Answer& answer)
+{
+    // Prometheus 3 leaves out the sample at a range's very start.
+    if (const auto oldest = m_scrapes.takePulse(answer, m_window.settled))
+        m_store.select(samplesSelection(m_survey, m_store.address().selector(), m_window.until - *oldest + 1ms),
+                       m_window.until, thenCall(&Reader::takeSamples));
+    else
+        takeSamples({});
+}
+
+void Reader::takeSamples(const Answer& answer)
+{
+    std::exchange(m_done, {})(Batch{m_scrapes.take(answer, m_window.settled), m_partial});
+}
+
+SourceFailed noSchedulersIn(const Address& address, Instant since)
+{
+    return {Target::anyScheduler(), GapCause::Empty, address.shown() + " has no samples of a scheduler",
+            address.selector().isEmpty() ? "Check that the store scrapes kube-scheduler, and the tenant."
+                                         : "Check --prometheus-selector.",
+            since};
+}
+
+SourceFailed partialResults(const QString& warning, Instant since)
+{
+    return {Target::only(Source::Prometheus), GapCause::Malformed, "partial results: " + warning,
+            "Mend the part of the store that it names. Scrapes that came whole are used.", since};
+}
+
+} // namespace leaseline::prometheus

@@ -1,0 +1,173 @@
+#include "model/collect/store/scrapes/survey.h"
+
+#include "model/base/text.h"
+#include "model/collect/store/client/address.h"
+#include "model/metrics/schedulernames.h"
+
+#include <QRegularExpression>
+
+#include <set>
+
+namespace leaseline::prometheus {
+
+namespace {
+
+QString textOf(std::string_view name)
+{
+    return QString::fromLatin1(QByteArrayView(name));
+}
+
+/// Every scheduler has at least one of these, whatever its release and whichever metrics a store drops.
+QStringList tellTales()
+{
+    namespace names = metrics::names;
+    // Without a suffix, a histogram's name is that of its native form.
+    return {textOf(names::pendingPods),
+            textOf(names::attempts),
+            textOf(names::algorithmLatency) + "_count",
+            textOf(names::attemptLatency[0]),
+            textOf(names::attemptLatency[0]) + "_count",
+            textOf(names::attemptLatency[1]) + "_count"};
+}
+
+QString jobMatchers(const Survey& survey, const QString& selector)
+{
+    static const QRegularExpression special(R"(([\\.+*?()|\[\]{}^$]))");
+    auto jobs = survey.jobs;
+    for (auto& job : jobs)
+        job.replace(special, R"(\\1)");
+    return ",job=~" + quoted(jobs.join('|')) + selector;
+}
+
+/// Gives one short sample for each series that has any, and for that of the scheduler's Lease.
+QString presenceQuery(QStringList matchers, const QString& selector, Duration length)
+{
+    matchers << R"(__name__="kube_lease_owner",lease="kube-scheduler",lease_holder!="")";
+    for (auto& each : matchers)
+        each = "count_over_time(" + rangeOf(each + selector, length) + ')';
+    return matchers.join(" or ");
+}
+
+/// On k3s every job has the scheduler's series, and one must be chosen, or each attempt would count many times.
+int rankOfJob(const QString& job)
+{
+    return job.contains(u"kube-scheduler") ? 3 : job.contains(u"scheduler") ? 2 : job.contains(u"apiserver") ? 1 : 0;
+}
+
+bool namesCluster(const QString& label)
+{
+    return label.contains(u"cluster", Qt::CaseInsensitive) && !label.startsWith(u"exported_")
+           && !label.contains(u"replica");
+}
+
+std::optional<kube::Failure> findSeveralClusters(const std::map<QString, std::set<QString>>& valuesByLabel,
+                                                 const QString& selector)
+{
+    // One cluster could span these, so a selector that names the label vouches for all its values.
+    static const QStringList places{"env",    "environment", "region",     "location",
+                                    "tenant", "tenant_id",   "project_id", "prometheus"};
+    for (const bool isCertain : {true, false}) {
+        for (const auto& [label, values] : valuesByLabel) {
+            const bool counts =
+                isCertain ? namesCluster(label)
+                          : places.contains(label) && !selector.contains(QRegularExpression(',' + label + "[=!]"));
+            if (!counts || values.size() < 2)
+                continue;
+            return kube::Failure{kube::Fault::Malformed,
+                                 QString("the store holds several clusters: the label %1 is %2")
+                                     .arg(plainLine(label, 60), listSome({values.begin(), values.end()}, 6)),
+                                 QString("Choose one, as with --prometheus-selector '%1=%2'.")
+                                     .arg(plainLine(label, 60), quoted(*values.begin()))};
+        }
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+bool Survey::replaces(const Survey& earlier) const
+{
+    if (jobs.isEmpty() || earlier.jobs.isEmpty() || earlier.areDead)
+        return !jobs.isEmpty();
+    if (rankOfJob(jobs.front()) >= rankOfJob(earlier.jobs.front()))
+        return true;
+    // While the scheduler is down, a second scheduler's job still works. And when it is back, the job that reaches it
+    // first is not the only one.
+    constexpr int samplesOfASteadyJob = 4;
+    const auto isKnown = [&](const QString& profile) { return earlier.profiles.contains(profile); };
+    return mostSamples >= samplesOfASteadyJob && (earlier.profiles.isEmpty() || std::ranges::any_of(profiles, isKnown));
+}
+
+QString surveyQuery(const QString& selector, Duration length)
+{
+    QStringList matchers;
+    for (const auto& name : tellTales())
+        matchers << "__name__=" + quoted(name);
+    return presenceQuery(matchers, selector, length);
+}
+
+QString deadJobsQuery(const QString& selector, Duration length)
+{
+    // OpenShift's job is called `scheduler`.
+    return presenceQuery({R"(__name__="up",job=~".*kube-scheduler.*|scheduler")"}, selector, length);
+}
+
+Result<Survey, kube::Failure> surveyOf(const Answer& answer, const QString& selector)
+{
+    Survey survey;
+    int bestRank = 0;
+    for (const auto& series : answer.series) {
+        if (series.labels.contains("lease_holder"))
+            survey.hasLeases = true;
+        else
+            bestRank = std::max(bestRank, rankOfJob(series.label("job")));
+    }
+
+    std::map<QString, std::set<QString>> valuesByLabel;
+    for (const auto& series : answer.series) {
+        const bool isLease = series.labels.contains("lease_holder");
+        if (!isLease && rankOfJob(series.label("job")) == bestRank) {
+            survey.jobs << series.label("job");
+            survey.profiles << series.ownLabel("profile");
+            survey.mostSamples = std::max(survey.mostSamples, series.samples.front().value);
+        }
+        for (const auto& [label, value] : series.labels) {
+            if (!isLease || namesCluster(label))
+                valuesByLabel[label].insert(value);
+            if (namesCluster(label) && (survey.cluster.isEmpty() || label == u"cluster"))
+                survey.cluster = value;
+        }
+    }
+    if (const auto failure = findSeveralClusters(valuesByLabel, selector))
+        return *failure;
+    survey.jobs.removeDuplicates();
+    survey.profiles.removeDuplicates();
+    survey.profiles.removeAll(QString());
+    return survey;
+}
+
+Selection pulseSelection(const Survey& survey, const QString& selector, Duration length)
+{
+    return {tellTales() << "up" << textOf(metrics::names::startTime), jobMatchers(survey, selector), length};
+}
+
+Selection samplesSelection(const Survey& survey, const QString& selector, Duration length)
+{
+    QStringList names;
+    for (const auto family : metrics::names::recordedFamilies()) {
+        names << textOf(family);
+        // Some stores take a request for each name, so only histograms are asked for with their suffixes.
+        if (family.ends_with("_seconds") && family != metrics::names::startTime)
+            names << textOf(family) + "_bucket" << textOf(family) + "_sum" << textOf(family) + "_count";
+    }
+    return {names, jobMatchers(survey, selector), length};
+}
+
+Selection leasesSelection(const QString& selector, Duration length)
+{
+    return {{"kube_lease_owner", "kube_lease_renew_time"},
+            R"(,lease=~"kube-scheduler|kube-controller-manager")" + selector,
+            length};
+}
+
+} // namespace leaseline::prometheus

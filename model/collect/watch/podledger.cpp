@@ -1,0 +1,131 @@
+#include "model/collect/watch/podledger.h"
+
+namespace leaseline::collect {
+
+namespace {
+
+using State = PodSighting::State;
+
+/// Any pod may name any scheduler, so the names are bounded.
+constexpr size_t schedulerNamesLimit = 64;
+
+int* counterOf(Backlog& backlog, State state)
+{
+    switch (state) {
+    case State::Waiting: return &backlog.waiting;
+    case State::Unschedulable: return &backlog.unschedulable;
+    case State::Gated: return &backlog.gated;
+    case State::Over: break;
+    }
+    return nullptr;
+}
+
+} // namespace
+
+void PodLedger::replace(const std::vector<PodSighting>& pods, Instant now)
+{
+    const auto known = std::exchange(m_pods, {});
+    m_groups.clear();
+    m_pending = 0;
+    m_interval = {.from = now};
+    for (const auto& pod : pods) {
+        const auto [place, isNew] =
+            m_pods.try_emplace(pod.uid, Entry{&groupOf(pod.schedulerName), State::Over, pod.hasClaims, now});
+        auto& entry = place->second;
+        if (const auto before = known.find(pod.uid);
+            isNew && before != known.end() && before->second.state != State::Gated) {
+            entry.since = before->second.since;
+            entry.isTimed = before->second.isTimed;
+        }
+        setState(entry, pod.state);
+    }
+}
+
+void PodLedger::update(const PodSighting& pod, Instant now, bool replayed)
+{
+    auto& entry = m_pods[pod.uid];
+    const bool isNew = entry.group == nullptr;
+    if (isNew) {
+        entry.group = &groupOf(pod.schedulerName);
+        entry.hasClaims = pod.hasClaims;
+        ++(replayed ? entry.group->counts.replayedCreated : entry.group->counts.created);
+    }
+    if ((isNew || entry.state == State::Gated) && pod.state != State::Gated) {
+        entry.since = now;
+        entry.isTimed = !replayed;
+    }
+    setState(entry, pod.state);
+}
+
+void PodLedger::remove(const PodSighting& pod, Instant now, bool replayed)
+{
+    auto found = m_pods.extract(pod.uid);
+    if (found.empty())
+        return;
+    auto& entry = found.mapped();
+    // A gated pod can't be bound, so it left for another reason, such as a label that the selector needs.
+    const bool bound = pod.state == State::Waiting || pod.state == State::Unschedulable;
+    setState(entry, State::Over);
+    if (!bound)
+        return;
+    auto& counts = entry.group->counts;
+    if (replayed) {
+        ++counts.replayedBinds;
+        return;
+    }
+    auto& bursts = counts.binds;
+    if (bursts.empty() || now - bursts.back().last > BindBurst::longestPause)
+        bursts.push_back({now, now});
+    bursts.back().last = now;
+    ++bursts.back().count;
+    if (entry.isTimed)
+        counts.waits.add(now - entry.since);
+}
+
+PodsCounted PodLedger::cut(Instant now)
+{
+    auto interval = std::exchange(m_interval, {.from = now, .peak = m_pending});
+    for (auto& [name, group] : m_groups) {
+        auto done = std::exchange(group.counts, {name, group.counts.backlog, group.counts.backlog.waiting});
+        done.oldestWait = group.waitingSince.empty() ? 0s : now - *group.waitingSince.begin();
+        done.waitingWithClaims = group.waitingWithClaims;
+        if (done.backlog.total() + done.waitingPeak + done.created + done.replayedCreated + done.replayedBinds > 0
+            || !done.binds.empty())
+            interval.schedulers.push_back(std::move(done));
+    }
+    return interval;
+}
+
+PodLedger::Group& PodLedger::groupOf(const QString& schedulerName)
+{
+    const bool fits = m_groups.size() < schedulerNamesLimit || m_groups.contains(schedulerName)
+                      || schedulerName == u"default-scheduler";
+    const QString name = fits ? schedulerName : "(others)";
+    return m_groups.try_emplace(name, Group{{name}}).first->second;
+}
+
+void PodLedger::setState(Entry& entry, State state)
+{
+    auto& group = *entry.group;
+    if (entry.state == State::Waiting) {
+        group.waitingSince.erase(group.waitingSince.find(entry.since));
+        group.waitingWithClaims -= entry.hasClaims ? 1 : 0;
+    }
+    if (state == State::Waiting) {
+        group.waitingSince.insert(entry.since);
+        group.waitingWithClaims += entry.hasClaims ? 1 : 0;
+    }
+    auto& backlog = group.counts.backlog;
+    if (int* before = counterOf(backlog, std::exchange(entry.state, state))) {
+        --*before;
+        --m_pending;
+    }
+    if (int* after = counterOf(backlog, state)) {
+        ++*after;
+        ++m_pending;
+    }
+    group.counts.waitingPeak = std::max(group.counts.waitingPeak, backlog.waiting);
+    m_interval.peak = std::max(m_interval.peak, m_pending);
+}
+
+} // namespace leaseline::collect

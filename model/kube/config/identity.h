@@ -1,0 +1,38 @@
+#pragma once
+
+#include "model/kube/config/configfile.h"
+
+#include <QSslCertificate>
+#include <QSslKey>
+
+namespace leaseline::kube {
+
+/// What proves who we are. It is never stored or printed.
+struct Identity {
+    /// The value of the Authorization header: a bearer token, or a name and password.
+    QByteArray authorization;
+    QList<QSslCertificate> chain;
+    QSslKey key;
+
+    bool isEmpty() const { return authorization.isEmpty() && chain.isEmpty(); }
+    bool operator==(const Identity& other) const
+    {
+        return authorization == other.authorization && chain == other.chain;
+    }
+};
+
+/// Reads a user's token, password and certificate, from the entry and from the files that it names.
+Result<Identity> readIdentity(const ConfigEntry& user);
+
+/// The value of the Authorization header. From now on the token is removed from all text.
+Result<QByteArray> bearer(const QString& token);
+
+/// A field that has a file form and a `-data` form.
+struct Material {
+    /// The one of the two that was given; empty if neither was.
+    QString field;
+    QByteArray bytes;
+};
+Result<Material> readMaterial(const ConfigEntry& entry, const QString& field);
+
+} // namespace leaseline::kube

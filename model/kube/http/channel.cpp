@@ -1,0 +1,249 @@
+#include "model/kube/http/channel.h"
+
+#include "model/base/text.h"
+
+namespace leaseline::kube {
+
+Channel::Channel(Credentials& credentials)
+    : Channel(credentials, credentials.api())
+{
+}
+
+Channel::Channel(Credentials& credentials, Endpoint endpoint)
+    : m_credentials(credentials)
+    , m_endpoint(std::move(endpoint))
+{
+    m_deadline.setSingleShot(true);
+    m_deadline.setTimerType(Qt::PreciseTimer);
+    connect(&m_deadline, &QTimer::timeout, this, &Channel::deadlinePassed);
+}
+
+Channel::~Channel()
+{
+    dropExchange();
+}
+
+void Channel::stream(const Request& request, Receiver receiver)
+{
+    begin(request, std::move(receiver), std::numeric_limits<qsizetype>::max());
+}
+
+void Channel::fetch(const Request& request, Fetched fetched)
+{
+    const auto response = std::make_shared<Response>();
+    const auto collect = [response](QByteArrayView piece) -> std::optional<Failure> {
+        if (response->body.size() + piece.size() > limits::bodyBytes)
+            return bodyTooLarge();
+        response->body += piece;
+        return std::nullopt;
+    };
+    begin(request,
+          {[this, response](std::optional<WallTime> date) {
+               *response = {{}, date, m_sent};
+           },
+           collect,
+           [response, fetched = std::move(fetched)](const std::optional<Failure>& failure) {
+               failure ? fetched(*failure) : fetched(std::move(*response));
+           }},
+          limits::gzippedBodyBytes);
+}
+
+void Channel::hold(Instant until)
+{
+    if (m_exchange != nullptr)
+        m_exchange->hold(m_credentials.clock(), until);
+}
+
+void Channel::release()
+{
+    if (m_exchange != nullptr)
+        m_exchange->release();
+}
+
+Instant Channel::arrival() const
+{
+    const auto now = m_credentials.clock().now();
+    return m_exchange != nullptr ? m_exchange->heldSince().value_or(now) : now;
+}
+
+void Channel::extendDeadline(Duration timeLimit)
+{
+    m_timeLimit = timeLimit;
+    m_armedAt = m_credentials.clock().now();
+    m_deadline.start(toTimeout(timeLimit));
+}
+
+void Channel::fail(const Failure& failure)
+{
+    if (m_receiver.finished)
+        finish(failure);
+}
+
+void Channel::reset()
+{
+    dropExchange();
+    dropConnection();
+    m_deadline.stop();
+    m_receiver = {};
+}
+
+void Channel::begin(const Request& request, Receiver receiver, qsizetype gzipLimit)
+{
+    dropExchange();
+    m_request = request;
+    m_receiver = std::move(receiver);
+    m_gzipLimit = gzipLimit;
+    m_retried = false;
+    extendDeadline(request.timeLimit);
+    authenticate();
+}
+
+void Channel::authenticate()
+{
+    if (!m_endpoint.takesCredentials()) {
+        send({});
+        return;
+    }
+    m_asker = new QObject(this);
+    m_credentials.get(m_asker, [this, asker = m_asker.data()](const Result<Identity, Failure>& identity) {
+        if (asker != m_asker)
+            return;
+        if (identity) {
+            dropExchange();
+            send(*identity);
+            return;
+        }
+        QTimer::singleShot(0, asker, [this, asker, failure = identity.error()] {
+            if (asker == m_asker)
+                finish(failure);
+        });
+    });
+}
+
+void Channel::send(const Identity& identity)
+{
+    m_isReused = m_socket != nullptr && m_socket->state() == QAbstractSocket::ConnectedState
+                 && m_socket->bytesAvailable() == 0 && identity.chain == m_socketChain;
+    if (!m_isReused) {
+        dropConnection();
+        m_socket = new QSslSocket(this);
+    }
+
+    auto receiver = m_receiver;
+    receiver.finished = [this, identity](const std::optional<Failure>& failure) {
+        exchangeFinished(failure, identity);
+    };
+    m_sent = m_credentials.clock().now();
+    m_exchange = new Exchange(m_socket, m_endpoint, std::move(receiver), m_gzipLimit, this);
+    if (m_isReused) {
+        m_socket->write(headOf(identity));
+        m_socket->flush();
+    } else {
+        connectSocket(identity);
+    }
+}
+
+void Channel::connectSocket(const Identity& identity)
+{
+    const auto& base = m_endpoint.base;
+    m_socketChain = identity.chain;
+    // The rest waits in the kernel, and so holds the sender up.
+    m_socket->setReadBufferSize(limits::mebibyte);
+    m_socket->setProxy(asksProxy() ? QNetworkProxy(QNetworkProxy::NoProxy) : m_endpoint.proxy);
+    connect(m_socket, m_endpoint.usesTls() ? &QSslSocket::encrypted : &QSslSocket::connected, m_exchange,
+            [socket = m_socket, head = headOf(identity)] {
+                socket->setSocketOption(QAbstractSocket::LowDelayOption, 1);
+                socket->write(head);
+            });
+    if (m_endpoint.usesTls()) {
+        m_socket->setSslConfiguration(m_endpoint.tlsFor(identity));
+        m_socket->connectToHostEncrypted(base.host(), quint16(base.port(443)),
+                                         m_endpoint.serverName.isEmpty() ? base.host() : m_endpoint.serverName);
+    } else if (asksProxy()) {
+        m_socket->connectToHost(m_endpoint.proxy.hostName(), m_endpoint.proxy.port());
+    } else {
+        m_socket->connectToHost(base.host(), quint16(base.port(80)));
+    }
+}
+
+QByteArray Channel::headOf(const Identity& identity) const
+{
+    const auto url = m_endpoint.urlOf(m_request.target).adjusted(QUrl::RemoveUserInfo | QUrl::RemoveFragment);
+    auto headers = m_endpoint.headersFor(identity);
+    if (std::ranges::none_of(headers, [](const auto& header) { return header.first == "Host"; }))
+        headers.prepend({"Host", url.authority(QUrl::FullyEncoded).toLatin1()});
+    headers.emplace_back("Accept", m_request.accept);
+    headers.emplace_back("Accept-Encoding", m_endpoint.compress ? "gzip" : "identity");
+    if (const auto& proxy = m_endpoint.proxy; asksProxy() && !proxy.user().isEmpty())
+        headers.emplace_back("Proxy-Authorization",
+                             "Basic " + QString(proxy.user() + ':' + proxy.password()).toUtf8().toBase64());
+
+    const auto target = asksProxy() ? url.toEncoded() : url.toEncoded(QUrl::RemoveScheme | QUrl::RemoveAuthority);
+    QByteArray head = "GET " + QByteArray(asksProxy() || target.startsWith('/') ? "" : "/") + target + " HTTP/1.1\r\n";
+    for (const auto& [name, value] : std::as_const(headers))
+        head += name + ": " + value + "\r\n";
+    return head + "\r\n";
+}
+
+void Channel::exchangeFinished(std::optional<Failure> failure, const Identity& identity)
+{
+    // A server may close an idle connection just as a request goes into it.
+    if (!std::exchange(m_exchange, nullptr)->isAnswered() && m_isReused && failure->fault == Fault::Unreachable) {
+        send(identity);
+        return;
+    }
+    if (m_endpoint.isApiServer && m_endpoint.takesCredentials()) {
+        if (failure && failure->status == 401) {
+            if (!std::exchange(m_retried, true) && m_credentials.rejected(identity)) {
+                authenticate();
+                return;
+            }
+            failure->nextStep = m_credentials.rejectionAdvice();
+        } else if (!failure) {
+            m_credentials.accepted();
+        }
+    }
+    finish(failure);
+}
+
+void Channel::finish(const std::optional<Failure>& failure)
+{
+    dropExchange();
+    m_deadline.stop();
+    if (failure && failure->status == 0)
+        dropConnection();
+    std::exchange(m_receiver, {}).finished(failure);
+}
+
+void Channel::deadlinePassed()
+{
+    // The time that Leaseline itself stood still is not the server's.
+    if (m_credentials.clock().wokeAt() > m_armedAt) {
+        extendDeadline(m_timeLimit);
+        return;
+    }
+    if (m_exchange == nullptr) {
+        finish(m_credentials.stillWaiting());
+        return;
+    }
+    finish(Failure{Fault::Timeout,
+                   QString(m_exchange->isAnswered() ? "no whole answer in %1" : "no answer in %1")
+                       .arg(formatDuration(m_timeLimit)),
+                   "The server is overloaded or hung, or the network or VPN is dropping packets."});
+}
+
+void Channel::dropExchange()
+{
+    if (m_asker)
+        std::exchange(m_asker, nullptr)->deleteLater();
+    if (m_exchange != nullptr)
+        std::exchange(m_exchange, nullptr)->abandon();
+}
+
+void Channel::dropConnection()
+{
+    if (m_socket != nullptr)
+        std::exchange(m_socket, nullptr)->deleteLater();
+}
+
+} // namespace leaseline::kube

@@ -1,0 +1,215 @@
+#include "model/kube/http/exchange.h"
+
+#include "model/base/text.h"
+#include "model/kube/limits.h"
+
+#include <QDateTime>
+
+namespace leaseline::kube {
+
+namespace {
+
+constexpr qsizetype longestErrorBody = 32768;
+constexpr Duration longestRetryAfter = 5min;
+
+std::optional<WallTime> parseHttpDate(QByteArray text)
+{
+    const auto date = QDateTime::fromString(QString::fromLatin1(text.replace("GMT", "+0000")), Qt::RFC2822Date);
+    return date.isValid() ? std::optional(WallTime(std::chrono::seconds(date.toSecsSinceEpoch()))) : std::nullopt;
+}
+
+Failure networkFailure(QAbstractSocket::SocketError error, const QString& text)
+{
+    const QString checkTheWay = "Check that the server is running, and that the network or VPN reaches it.";
+    const QString checkTheProxy = "Check proxy-url in the kubeconfig, or the proxy variables.";
+    switch (error) {
+    case QAbstractSocket::ConnectionRefusedError: return {.detail = "connection refused", .nextStep = checkTheWay};
+    case QAbstractSocket::RemoteHostClosedError: return {.detail = "connection closed", .nextStep = checkTheWay};
+    case QAbstractSocket::HostNotFoundError: return {.detail = "host not found", .nextStep = checkTheWay};
+    case QAbstractSocket::SocketTimeoutError: return {Fault::Timeout, "connection timed out", checkTheWay};
+    case QAbstractSocket::SslHandshakeFailedError:
+    case QAbstractSocket::SslInternalError:
+        return {.detail = "TLS failed: " + plainLine(text),
+                .nextStep = "Check that the address speaks TLS, and that it accepts the client certificate."};
+    case QAbstractSocket::ProxyAuthenticationRequiredError:
+        return {.detail = "the proxy wants other credentials", .nextStep = checkTheProxy};
+    case QAbstractSocket::ProxyConnectionRefusedError:
+    case QAbstractSocket::ProxyConnectionClosedError:
+    case QAbstractSocket::ProxyNotFoundError:
+    case QAbstractSocket::ProxyConnectionTimeoutError:
+    case QAbstractSocket::ProxyProtocolError:
+        return {.detail = "the proxy failed: " + plainMessage(text).toLower(), .nextStep = checkTheProxy};
+    default: return {.detail = plainMessage(text), .nextStep = checkTheWay};
+    }
+}
+
+} // namespace
+
+Exchange::Exchange(QSslSocket* socket, const Endpoint& endpoint, Receiver receiver, qsizetype gzipLimit,
+                   QObject* parent)
+    : QObject(parent)
+    , m_socket(socket)
+    , m_endpoint(endpoint)
+    , m_receiver(std::move(receiver))
+    , m_gzipBytesLeft(gzipLimit)
+{
+    connect(socket, &QSslSocket::readyRead, this, &Exchange::read);
+    connect(socket, &QSslSocket::errorOccurred, this, [this](QAbstractSocket::SocketError error) {
+        if (m_inbox && error == QAbstractSocket::SocketTimeoutError)
+            return;
+        if (!m_networkFailure) {
+            m_networkFailure = networkFailure(error, m_socket->errorString());
+            m_isClosedByPeer = error == QAbstractSocket::RemoteHostClosedError;
+        }
+        // Later, since it may come from within the call that connects, and before the last bytes can be read.
+        QMetaObject::invokeMethod(
+            this,
+            [this] {
+                read();
+                conclude();
+            },
+            Qt::QueuedConnection);
+    });
+    connect(socket, &QSslSocket::sslErrors, this, [this](const QList<QSslError>& errors) {
+        if (m_endpoint.tolerates(errors, m_socket->peerCertificate()))
+            m_socket->ignoreSslErrors(errors);
+        else if (m_endpoint.verify)
+            m_networkFailure = m_endpoint.untrusted(errors);
+    });
+}
+
+void Exchange::abandon()
+{
+    if (std::exchange(m_over, true))
+        return;
+    m_socket->disconnect(this);
+    if (!m_reader.leavesConnectionUsable())
+        m_socket->abort();
+    m_inbox.reset();
+    deleteLater();
+}
+
+void Exchange::hold(const RunClock& clock, Instant until)
+{
+    // Later, so that the socket has given all that it has read.
+    QMetaObject::invokeMethod(
+        this,
+        [this, &clock, until] {
+            if (!m_over && !m_inbox && isAnswered())
+                m_inbox = Inbox::divert(*m_socket, clock, until, [this] {
+                    QMetaObject::invokeMethod(this, &Exchange::release, Qt::QueuedConnection);
+                });
+        },
+        Qt::QueuedConnection);
+}
+
+void Exchange::release()
+{
+    if (!m_inbox)
+        return;
+    const auto arrivals = m_inbox->empty();
+    m_inbox.reset();
+    for (const auto& [time, bytes] : arrivals) {
+        m_heldSince = time;
+        take(bytes);
+    }
+    m_heldSince.reset();
+}
+
+void Exchange::read()
+{
+    if (!m_over && !m_inbox && m_socket->bytesAvailable() > 0)
+        take(m_socket->readAll());
+}
+
+void Exchange::take(QByteArrayView bytes)
+{
+    if (m_over)
+        return;
+    const auto error = m_reader.feed(bytes, {[this] { takeHead(); },
+                                             [this](QByteArrayView piece) {
+                                                 takeBody(piece);
+                                                 return !m_over;
+                                             }});
+    if (error)
+        finish(Failure{Fault::Malformed, error->message,
+                       "Check the address, and whether it starts with https:// or http://."});
+    else if (m_reader.isComplete())
+        conclude();
+}
+
+void Exchange::takeHead()
+{
+    if (m_reader.header("content-encoding").toLower() == "gzip")
+        m_gunzip.emplace();
+    if (isSuccess() && m_receiver.opened)
+        m_receiver.opened(parseHttpDate(m_reader.header("date")));
+}
+
+void Exchange::takeBody(QByteArrayView bytes)
+{
+    if (m_over)
+        return;
+    if (!m_gunzip) {
+        deliver(bytes);
+        return;
+    }
+    m_gzipBytesLeft -= bytes.size();
+    if (m_gzipBytesLeft < 0) {
+        finish(Failure{Fault::Malformed, "the gzipped body is larger than the limit of "
+                                             + formatBytes(double(limits::gzippedBodyBytes))});
+        return;
+    }
+    const bool intact = m_gunzip->feed(bytes, [this](QByteArrayView piece) {
+        deliver(piece);
+        return !m_over;
+    });
+    if (!intact)
+        finish(Failure{Fault::Malformed, "the body is not valid gzip"});
+}
+
+void Exchange::deliver(QByteArrayView piece)
+{
+    if (piece.isEmpty())
+        return;
+    if (!isSuccess()) {
+        m_errorBody += piece;
+        if (m_errorBody.size() > longestErrorBody)
+            finish(statusFailure());
+    } else if (const auto failure = m_receiver.data(piece)) {
+        finish(failure);
+    }
+}
+
+void Exchange::conclude()
+{
+    if (isAnswered() && !isSuccess())
+        finish(statusFailure());
+    else if (!m_reader.isComplete() && !(m_reader.endsWithConnection() && m_isClosedByPeer))
+        finish(m_networkFailure);
+    else if (m_gunzip && !m_gunzip->isComplete())
+        finish(Failure{Fault::Malformed, "the gzipped body is cut short"});
+    else
+        finish(std::nullopt);
+}
+
+void Exchange::finish(const std::optional<Failure>& failure)
+{
+    if (m_over)
+        return;
+    abandon();
+    m_receiver.finished(failure);
+}
+
+Failure Exchange::statusFailure() const
+{
+    auto failure = failureFromStatus(m_reader.status(), m_errorBody);
+    const auto retryAfter = m_reader.header("retry-after");
+    const auto date = parseHttpDate(m_reader.header("date"));
+    const auto until = parseHttpDate(retryAfter);
+    const Duration wait = until && date ? *until - *date : Duration(std::chrono::seconds(retryAfter.toInt()));
+    failure.retryAfter = std::clamp(wait, Duration::zero(), longestRetryAfter);
+    return failure;
+}
+
+} // namespace leaseline::kube

@@ -1,0 +1,95 @@
+#include "model/kube/http/httpreader.h"
+
+namespace leaseline::kube {
+
+namespace {
+
+constexpr qsizetype longestHead = 256 << 10;
+
+/// Digits alone. Qt would also take a sign, or 0x.
+std::optional<qint64> lengthOf(QByteArrayView text, int base)
+{
+    text = text.trimmed();
+    bool isNumber = false;
+    const qint64 length = text.toLongLong(&isNumber, base);
+    return isNumber && std::ranges::all_of(text, [](char digit) { return std::isxdigit(uchar(digit)) != 0; })
+               ? std::optional(length)
+               : std::nullopt;
+}
+
+} // namespace
+
+std::optional<Error> HttpReader::feed(QByteArrayView bytes, const Handlers& handlers)
+{
+    while (!bytes.isEmpty() && !isComplete()) {
+        if (m_state == State::Sized || m_state == State::Chunk || m_state == State::Rest) {
+            const auto piece = m_state == State::Rest ? bytes : bytes.first(std::min<qint64>(bytes.size(), m_left));
+            bytes = bytes.sliced(piece.size());
+            m_lineBytes = 0;
+            if (m_state != State::Rest && (m_left -= piece.size()) == 0)
+                m_state = m_state == State::Chunk ? State::ChunkEnd : State::Complete;
+            if (!handlers.body(piece))
+                return std::nullopt;
+            continue;
+        }
+
+        const auto end = bytes.indexOf('\n');
+        const auto part = end < 0 ? bytes : bytes.first(end + 1);
+        bytes = bytes.sliced(part.size());
+        if ((m_lineBytes += part.size()) > longestHead)
+            return Error{"the answer's headers are larger than the limit of 256 KiB"};
+        m_line += part;
+        const bool hadHead = status() != 0;
+        // What is not HTTP may never end a line.
+        const bool isForeign = m_state == State::Status && !QByteArrayView("HTTP/1.").startsWith(m_line.left(7));
+        if (isForeign || (end >= 0 && !takeLine(QByteArrayView(std::exchange(m_line, {})).trimmed())))
+            return Error{"the answer is not HTTP/1.1"};
+        if (!hadHead && status() != 0)
+            handlers.head();
+    }
+    m_keepsAlive = m_keepsAlive && bytes.isEmpty();
+    return std::nullopt;
+}
+
+bool HttpReader::takeLine(QByteArrayView line)
+{
+    switch (m_state) {
+    case State::Status:
+        m_status = line.size() >= 12 ? int(lengthOf(line.sliced(9, 3), 10).value_or(0)) : 0;
+        m_keepsAlive = line.startsWith("HTTP/1.1");
+        m_headers.clear();
+        m_state = State::Headers;
+        return m_status >= 100;
+    case State::Headers:
+        if (const auto colon = line.indexOf(':'); colon > 0)
+            m_headers[line.first(colon).toByteArray().toLower()] = line.sliced(colon + 1).trimmed().toByteArray();
+        return !line.isEmpty() || beginBody();
+    case State::ChunkSize:
+        m_left = lengthOf(line.contains(';') ? line.first(line.indexOf(';')) : line, 16).value_or(-1);
+        m_state = m_left == 0 ? State::Trailers : State::Chunk;
+        return m_left >= 0;
+    case State::ChunkEnd: m_state = State::ChunkSize; return line.isEmpty();
+    default: m_state = line.isEmpty() ? State::Complete : State::Trailers; return true;
+    }
+}
+
+bool HttpReader::beginBody()
+{
+    m_keepsAlive = m_keepsAlive && !header("connection").toLower().contains("close");
+    // An interim answer comes before the real one.
+    if (m_status < 200)
+        m_state = State::Status;
+    else if (m_status == 204 || m_status == 304)
+        m_state = State::Complete;
+    else if (header("transfer-encoding").toLower().contains("chunked"))
+        m_state = State::ChunkSize;
+    else if (!m_headers.contains("content-length"))
+        m_state = State::Rest;
+    else if ((m_left = lengthOf(header("content-length"), 10).value_or(-1)) >= 0)
+        m_state = m_left == 0 ? State::Complete : State::Sized;
+    else
+        return false;
+    return true;
+}
+
+} // namespace leaseline::kube

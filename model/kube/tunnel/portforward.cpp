@@ -1,0 +1,119 @@
+#include "model/kube/tunnel/portforward.h"
+
+#include "model/base/text.h"
+#include "model/kube/config/proxy.h"
+
+#include <QTcpSocket>
+#include <QUuid>
+
+namespace leaseline::kube {
+
+namespace {
+
+constexpr qint64 longestGreeting = 4096;
+
+} // namespace
+
+PortForward::PortForward(Credentials& credentials, PodPort destination, Disclosure disclosure)
+    : m_credentials(credentials)
+    , m_destination(std::move(destination))
+    , m_secretHost(QUuid::createUuid().toString(QUuid::Id128) + ".invalid")
+    , m_channel(credentials, relayEndpoint(disclosure))
+{
+    connect(&m_relay, &QTcpServer::newConnection, this, [this] {
+        while (auto* client = m_relay.nextPendingConnection())
+            admit(client);
+    });
+}
+
+Endpoint PortForward::relayEndpoint(Disclosure disclosure)
+{
+    m_relay.setProxy(QNetworkProxy::NoProxy);
+    m_relay.listen(QHostAddress::LocalHost);
+    // Over plain HTTP, only a server on this machine, such as kubectl proxy, can vouch for a pod.
+    if (const auto& api = m_credentials.api(); !api.usesTls() && !isLoopback(api.base))
+        disclosure = std::min(disclosure, Disclosure::Certificate);
+    // A scheduler makes a new self-signed certificate at each start, so there is nothing to verify. Trust rests
+    // on the API server, which chose the pod.
+    return {.base = QUrl("https://" + m_secretHost),
+            .proxy = {QNetworkProxy::HttpProxy, "127.0.0.1", m_relay.serverPort()},
+            .verify = false,
+            .serverName = "localhost",
+            .disclosure = disclosure,
+            .headers = {{"Host", "localhost"}}};
+}
+
+void PortForward::fetch(const Request& request, const Channel::Fetched& fetched)
+{
+    m_channel.fetch(request, [this, fetched, limit = request.timeLimit](const Result<Response, Failure>& response) {
+        if (response || response.error().status != 0) {
+            fetched(response);
+            return;
+        }
+        auto failure = response.error();
+        failure.detail.replace(m_secretHost, m_destination.pod);
+        if (failure.fault == Fault::Timeout && !failure.upstream && m_tunnel && !m_tunnel->isOpen()) {
+            failure.detail = "no tunnel, because the API server did not open one in " + formatDuration(limit);
+            failure.nextStep = "Check the API server, and that it reaches the node's kubelet.";
+            failure.upstream = true;
+        }
+        reset();
+        fetched(failure);
+    });
+}
+
+void PortForward::reset()
+{
+    m_channel.reset();
+    if (m_tunnel) {
+        m_tunnel->disconnect();
+        std::exchange(m_tunnel, nullptr)->parent()->deleteLater();
+    }
+}
+
+void PortForward::admit(QTcpSocket* client)
+{
+    connect(client, &QTcpSocket::disconnected, client, &QObject::deleteLater);
+    auto* patience = new QTimer(client);
+    connect(patience, &QTimer::timeout, client, &QObject::deleteLater);
+    patience->start(toTimeout(limits::answerTime));
+    client->setReadBufferSize(longestGreeting);
+
+    connect(client, &QTcpSocket::readyRead, patience, [this, client, patience] {
+        const auto greeting = client->peek(longestGreeting);
+        if (!greeting.contains("\r\n\r\n") && greeting.size() < longestGreeting)
+            return;
+        client->disconnect(patience);
+        if (!client->readAll().startsWith("CONNECT " + m_secretHost.toLatin1() + ':')) {
+            client->deleteLater();
+            return;
+        }
+        patience->stop();
+        join(client);
+    });
+}
+
+void PortForward::join(QTcpSocket* client)
+{
+    client->setReadBufferSize(0);
+    client->setSocketOption(QAbstractSocket::LowDelayOption, 1);
+    auto* tunnel = new Tunnel(m_credentials, m_destination, client);
+    m_tunnel = tunnel;
+    connect(tunnel, &Tunnel::opened, client,
+            [client] { client->write("HTTP/1.1 200 Connection established\r\n\r\n"); });
+    connect(tunnel, &Tunnel::received, client, [client](const QByteArray& bytes) {
+        // Between requests nobody reads, and a peer must not fill our memory then.
+        client->bytesToWrite() > limits::bodyBytes ? client->abort() : void(client->write(bytes));
+    });
+    connect(client, &QTcpSocket::readyRead, tunnel, [client, tunnel] { tunnel->send(client->readAll()); });
+    connect(tunnel, &Tunnel::closed, client, [this, client, tunnel](const Failure& reason) {
+        // A tunnel that has worked may simply have idled out. The channel then asks for a new one, whose fate tells
+        // more.
+        if (!tunnel->hasCarriedData() && tunnel == m_tunnel)
+            m_channel.fail(reason);
+        client->disconnectFromHost();
+    });
+    tunnel->open();
+}
+
+} // namespace leaseline::kube

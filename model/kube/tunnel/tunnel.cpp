@@ -1,0 +1,225 @@
+#include "model/kube/tunnel/tunnel.h"
+
+#include "model/base/text.h"
+
+#include <QNetworkRequest>
+#include <QRegularExpression>
+#include <QSslSocket>
+#include <QWebSocketHandshakeOptions>
+
+namespace leaseline::kube {
+
+namespace {
+
+constexpr char dataChannel = 0;
+constexpr char errorChannel = 1;
+
+/// A runtime wraps the dial error in several layers that name sandboxes and namespaces.
+Failure portFailure(const QString& text, quint16 port)
+{
+    const bool refused = text.contains("connection refused", Qt::CaseInsensitive);
+    return {.detail = refused ? QString("connection refused on port %1").arg(port) : plainMessage(text),
+            .nextStep = "If the scheduler is running, check its --bind-address and --secure-port: a port-forward "
+                        "reaches only loopback."};
+}
+
+const char* const webSocketAdvice =
+    "A port-forward needs WebSockets, so a gateway before the API server must pass on the Upgrade and Connection "
+    "headers. Without them, use --scheduler-url or --prometheus.";
+
+/// The status of an answer that opened no WebSocket, which Qt gives only in the words of its error. It is 101 for an
+/// answer that is too faulty to have another, and 0 if there was no answer.
+int statusOfFailedUpgrade(const QString& error)
+{
+    static const QRegularExpression numbered(R"(status code: (\d{3}))");
+    static const QRegularExpression badRequest("Unknown error condition|Server requests a version");
+    static const QRegularExpression faulty("protocol upgrade|Accept-Key|has chosen protocol|Invalid statusline|"
+                                           "handshake request (header|status) failed|Header is too large");
+    if (const auto match = numbered.match(error); match.hasMatch())
+        return match.captured(1).toInt();
+    if (error.contains("WWW-Authenticate") || error.contains("requires authentication"))
+        return 401;
+    return error.contains(badRequest) ? 400 : error.contains(faulty) ? 101 : 0;
+}
+
+Failure notUpgraded(int status)
+{
+    Failure failure{.fault = Fault::HttpError,
+                    .detail = QString("%1 in place of a WebSocket, for the port-forward").arg(status),
+                    .nextStep = webSocketAdvice,
+                    .status = status,
+                    .upstream = true};
+    if (status == 101)
+        failure.detail = "a faulty answer in place of a WebSocket, for the port-forward";
+    else if (status < 400)
+        failure.nextStep.prepend("If that is a gateway's sign-in page, sign in to it first. ");
+    return failure;
+}
+
+} // namespace
+
+Tunnel::Tunnel(Credentials& credentials, PodPort destination, QObject* parent)
+    : QObject(parent)
+    , m_credentials(credentials)
+    , m_destination(std::move(destination))
+{
+}
+
+Tunnel::~Tunnel()
+{
+    if (m_socket) {
+        m_socket->disconnect(this);
+        m_socket->abort();
+    }
+}
+
+void Tunnel::open()
+{
+    if (!m_credentials.api().takesCredentials()) {
+        connectAs({});
+        return;
+    }
+    m_credentials.get(this, [this](const Result<Identity, Failure>& identity) {
+        identity ? connectAs(*identity) : close(identity.error());
+    });
+}
+
+void Tunnel::send(const QByteArray& bytes)
+{
+    if (isOpen() && !m_closed)
+        m_socket->sendBinaryMessage(dataChannel + bytes);
+}
+
+void Tunnel::connectAs(const Identity& identity)
+{
+    const auto& api = m_credentials.api();
+    auto url = api.urlOf(QString("/api/v1/namespaces/%1/pods/%2/portforward?ports=%3")
+                             .arg(m_destination.podNamespace, m_destination.pod, QString::number(m_destination.port)));
+    url.setScheme(api.usesTls() ? "wss" : "ws");
+    QNetworkRequest request(url);
+    for (const auto& [name, value] : api.headersFor(identity)) {
+        // Qt has one value for a name, and the API server reads a list with commas as one group. So a repeat goes into
+        // the first one's value as a line of its own, where this version of Qt allows that.
+        const bool isRepeat = request.hasRawHeader(name);
+        const QByteArray lines = isRepeat ? request.rawHeader(name) + "\r\n" + name + ": " + value : value;
+        request.setRawHeader(name, lines);
+        if (isRepeat && request.rawHeader(name) != lines) {
+            close(
+                {.detail = "no tunnel, because this version of Qt cannot repeat the header " + plainLine(QString(name)),
+                 .nextStep = "Impersonate one group or extra value, or connect through kubectl proxy.",
+                 .upstream = true});
+            return;
+        }
+    }
+
+    m_identity = identity;
+    m_socket = std::make_unique<QWebSocket>();
+    auto* socket = m_socket.get();
+    socket->setProxy(api.proxy);
+    socket->setSslConfiguration(api.tlsFor(identity));
+    socket->setMaxAllowedIncomingMessageSize(limits::objectBytes);
+    socket->setMaxAllowedIncomingFrameSize(limits::objectBytes);
+    connect(socket, &QWebSocket::binaryMessageReceived, this, &Tunnel::readMessage);
+    // Queued, so that the error's text is set and the messages before it have been read.
+    const auto failed = [this, socket] {
+        if (socket == m_socket.get())
+            socketFailed();
+    };
+    connect(socket, &QWebSocket::disconnected, this, failed, Qt::QueuedConnection);
+#if QT_VERSION >= QT_VERSION_CHECK(6, 5, 0)
+    connect(socket, &QWebSocket::errorOccurred, this, failed, Qt::QueuedConnection);
+#else
+    connect(socket, qOverload<QAbstractSocket::SocketError>(&QWebSocket::error), this, failed, Qt::QueuedConnection);
+#endif
+    connect(socket, &QWebSocket::sslErrors, this, [this, socket](const QList<QSslError>& errors) {
+        const auto* tls = socket->findChild<QSslSocket*>();
+        if (tls != nullptr && m_credentials.api().tolerates(errors, tls->peerCertificate()))
+            socket->ignoreSslErrors();
+        else
+            m_tlsErrors = errors;
+    });
+
+    QWebSocketHandshakeOptions options;
+    options.setSubprotocols({"v4.channel.k8s.io"});
+    socket->open(request, options);
+    // QWebSocket ignores the request's name. Its socket exists now, and has not yet begun the handshake.
+    if (auto* tls = socket->findChild<QSslSocket*>(); tls != nullptr && !api.serverName.isEmpty())
+        tls->setPeerVerifyName(api.serverName);
+}
+
+void Tunnel::readMessage(const QByteArray& message)
+{
+    if (message.size() < 2 || m_closed)
+        return;
+    // Each of the two channels opens with the port's number.
+    if (m_portMessagesLeft > 0) {
+        if (--m_portMessagesLeft == 0)
+            emit opened();
+    } else if (message[0] == dataChannel) {
+        m_carriedData = true;
+        emit received(message.sliced(1));
+    } else if (message[0] == errorChannel) {
+        close(portFailure(QString::fromUtf8(message.sliced(1)), m_destination.port));
+    }
+}
+
+void Tunnel::socketFailed()
+{
+    if (isOpen()) {
+        close({.detail = "tunnel closed"});
+        return;
+    }
+    const auto text = m_socket->errorString();
+    const int status = statusOfFailedUpgrade(text);
+    if (status == 401 && !std::exchange(m_retried, true) && m_credentials.rejected(m_identity)) {
+        m_socket.release()->deleteLater();
+        open();
+        return;
+    }
+    if (status != 0) {
+        close(refusal(status));
+        return;
+    }
+    auto failure = m_tlsErrors.isEmpty()
+                       ? Failure{.detail = plainMessage(text).toLower(), .nextStep = "See the API server's own state."}
+                       : m_credentials.api().untrusted(m_tlsErrors);
+    if (m_tlsErrors.isEmpty() && m_socket->error() == QAbstractSocket::RemoteHostClosedError)
+        failure.nextStep += QString(" ") + webSocketAdvice;
+    failure.detail.prepend("no tunnel, because the API server can't be reached: ");
+    failure.upstream = true;
+    close(failure);
+}
+
+Failure Tunnel::refusal(int status) const
+{
+    auto failure = failureFromStatus(status, "from the API server, for the port-forward");
+    failure.upstream = true;
+    switch (status) {
+    case 401: failure.nextStep = m_credentials.rejectionAdvice(); break;
+    case 403:
+        failure.nextStep = grantAdvice("get and create", "pods/portforward", m_destination.podNamespace)
+                           + " Behind kubectl proxy, see its --reject-paths. A gateway must allow WebSockets.";
+        break;
+    case 404: failure.nextStep = QString("The pod may be gone. ") + webSocketAdvice; break;
+    case 405: failure.nextStep = QString("The kubelet may have its debugging handlers off. ") + webSocketAdvice; break;
+    case 429:
+        // The header is out of reach here, and this is the longest that an API server asks for when it drains.
+        failure.retryAfter = 5s;
+        break;
+    default:
+        if (status < 500 || status == 501)
+            return notUpgraded(status);
+        if (status <= 503)
+            failure.fault = Fault::Unreachable;
+        failure.nextStep = "Check that the node is up, and that the API server reaches its kubelet.";
+    }
+    return failure;
+}
+
+void Tunnel::close(const Failure& reason)
+{
+    if (!std::exchange(m_closed, true))
+        emit closed(reason);
+}
+
+} // namespace leaseline::kube

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "model/kube/auth/credentials.h"
+
+#include <QWebSocket>
+
+namespace leaseline::kube {
+
+struct PodPort {
+    QString podNamespace;
+    QString pod;
+    quint16 port = 0;
+
+    bool operator==(const PodPort&) const = default;
+};
+
+/// One TCP connection to a pod's port, through the API server's WebSocket port-forward (`v4.channel.k8s.io`).
+class Tunnel : public QObject {
+    Q_OBJECT
+
+public:
+    Tunnel(Credentials& credentials, PodPort destination, QObject* parent);
+    ~Tunnel() override;
+
+    void open();
+    void send(const QByteArray& bytes);
+
+    bool isOpen() const { return m_portMessagesLeft == 0; }
+    bool hasCarriedData() const { return m_carriedData; }
+
+signals:
+    /// The kubelet has accepted. Whether anything listens on the port shows only afterwards.
+    void opened();
+    void received(const QByteArray& bytes);
+    /// Comes once.
+    void closed(const leaseline::kube::Failure& reason);
+
+private:
+    void connectAs(const Identity& identity);
+    void readMessage(const QByteArray& message);
+    void socketFailed();
+    Failure refusal(int status) const;
+    void close(const Failure& reason);
+
+    Credentials& m_credentials;
+    PodPort m_destination;
+    Identity m_identity;
+    std::unique_ptr<QWebSocket> m_socket;
+    QList<QSslError> m_tlsErrors;
+    int m_portMessagesLeft = 2;
+    bool m_carriedData = false;
+    bool m_retried = false;
+    bool m_closed = false;
+};
+
+} // namespace leaseline::kube

@@ -1,0 +1,104 @@
+#include "model/report/formats/clusterloader.h"
+
+#include "model/analysis/figures/edges.h"
+#include "model/analysis/figures/summary.h"
+#include "model/base/text.h"
+#include "model/metrics/schedulerindex.h"
+#include "model/report/wording/figures.h"
+
+#include <QJsonDocument>
+#include <QJsonObject>
+
+namespace leaseline::report {
+
+using namespace analysis;
+
+namespace {
+
+/// Readers of the format expect each of these, and no other.
+constexpr std::array extensionPoints{"PreFilter", "Filter",   "PostFilter", "PreScore",  "Score", "PreBind",
+                                     "Bind",      "PostBind", "Reserve",    "Unreserve", "Permit"};
+
+QJsonObject percentilesOf(const metrics::Histogram& histogram, const QString& name, QStringList& aboveTop)
+{
+    QJsonObject json;
+    for (const auto& [key, share] : {std::pair("Perc50", 0.5), {"Perc90", 0.9}, {"Perc99", 0.99}}) {
+        const auto quantile = histogram.quantile(share).value_or(metrics::Quantile());
+        json[key] = qint64(std::llround(std::min(quantile.value, 1e9) * 1e9));
+        if (quantile.aboveTopBucket)
+            aboveTop << name + '.' + key;
+    }
+    return json;
+}
+
+Error unknownFigure(const QString& figure, const QString& reason)
+{
+    return {
+        QString("%1 is unknown in this range, and clusterloader2's format could only say 0: %2").arg(figure, reason)};
+}
+
+QString whyNoHistogram(const Summary& summary, const char* metric)
+{
+    if (summary.coverage.at(Source::Scheduler) == 0)
+        return "the leader's metrics were never read. See the gaps in: leaseline summary";
+    if (summary.attemptLatency.empty())
+        return "the leader was not seen to schedule a pod. Choose a range with load in it.";
+    return QString("the leader's metrics lack %1. Use summary --json, which says null.").arg(metric);
+}
+
+} // namespace
+
+Result<ClusterloaderFiles> clusterloaderFilesOf(const Timeline& timeline, Span range, const QString& testName)
+{
+    const auto summary = summarize(timeline, range);
+    auto phases = timeline.phases.sum(sampledRange(timeline.scrapes, range));
+    for (const auto& [phase, figure, metric] :
+         {std::tuple(metrics::phases::algorithm, "schedulingLatency", "the algorithm histogram"),
+          {metrics::phases::pod, "e2eSchedulingLatency", "the pod histogram"}}) {
+        if (phases[phase].isEmpty())
+            return unknownFigure(figure, whyNoHistogram(summary, metric));
+    }
+    const auto& rates = summary.throughput;
+    if (rates.empty() || !rates.at("max").value)
+        return unknownFigure("Throughput",
+                             summary.coverage.at(summary.podSource()) < 1
+                                 ? "no whole 5 s step with work was timed. See the gaps in: leaseline summary"
+                                 : "no whole 5 s step with work was seen. Choose a longer range.");
+
+    ClusterloaderFiles result;
+    QStringList aboveTop;
+    QJsonObject points;
+    bool anyPointRan = false;
+    for (const char* point : extensionPoints) {
+        points[point] = percentilesOf(phases[point], point, aboveTop);
+        anyPointRan = anyPointRan || !phases[point].isEmpty();
+    }
+    QJsonObject latencies{{"frameworkExtensionPointDuration", points}};
+    for (const auto& [key, phase] : {std::pair("schedulingLatency", metrics::phases::algorithm),
+                                     {"e2eSchedulingLatency", metrics::phases::pod},
+                                     {"preemptionEvaluationLatency", metrics::phases::preemption}})
+        latencies[key] = percentilesOf(phases[phase], key, aboveTop);
+
+    const auto rounded = [&](const char* key) { return std::round(rates.at(key).value.value_or(0) * 100) / 100; };
+    const QJsonObject throughput{
+        {"perc50", rounded("p50")}, {"perc90", rounded("p90")}, {"perc99", rounded("p99")}, {"max", rounded("max")}};
+    QString suffix = '_' + testName + '_' + formatRfc3339(timeline.clock.at(range.to)).left(19) + "Z.json";
+#ifdef Q_OS_WIN
+    suffix.replace(':', '-');
+#endif
+    result.files = {{"SchedulingMetrics" + suffix, QJsonDocument(latencies).toJson()},
+                    {"SchedulingThroughput" + suffix, QJsonDocument(throughput).toJson()}};
+
+    if (!aboveTop.isEmpty())
+        result.warnings << "Above the top bucket, and so only a lower bound: " + listSome(aboveTop, 12) + '.';
+    if (!anyPointRan)
+        result.warnings << "The leader's metrics time no extension point, so each is written as 0.";
+    if (const double share = summary.coverage.at(Source::Scheduler); share < 1)
+        result.warnings << "The leader's metrics cover " + formatCoverage(share) + " of the range.";
+    if (summary.fromPodWatch && summary.coverage.at(Source::Pods) < 1)
+        result.warnings << "The pod watch covers " + formatCoverage(summary.coverage.at(Source::Pods))
+                               + " of the range.";
+    return result;
+}
+
+} // namespace leaseline::report

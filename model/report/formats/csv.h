@@ -1,0 +1,34 @@
+#pragma once
+
+#include "model/timeline/timeline.h"
+
+namespace leaseline::report {
+
+/// Every series on one grid of times. Scripts rely on the columns' names.
+class Csv {
+public:
+    /// The timeline must outlive this, unchanged.
+    Csv(const analysis::Timeline& timeline, Span range);
+
+    QByteArray header() const;
+    qint64 rowCount() const { return m_lastStep - m_firstStep + 1; }
+    /// At most `count` rows, from this one on.
+    QByteArray rows(qint64 first, qint64 count) const;
+
+private:
+    struct Column {
+        QString name;
+        const char* unit = "";
+        const analysis::Series* series = nullptr;
+    };
+
+    QByteArray row(Instant time, const std::vector<analysis::Gap>& gaps, const Marks& marks) const;
+
+    const analysis::Timeline& m_timeline;
+    Duration m_step;
+    qint64 m_firstStep;
+    qint64 m_lastStep;
+    std::vector<Column> m_columns;
+};
+
+} // namespace leaseline::report

@@ -1,0 +1,59 @@
+#include "model/base/overloaded.h"
+#include "model/report/formats/document.h"
+
+#include <QRegularExpression>
+
+namespace leaseline::report {
+
+namespace {
+
+/// Takes the meaning out of markup. A word joiner keeps a ticket system from making a link, a mention or a
+/// reference out of what is left.
+QString escaped(QString text)
+{
+    static const QRegularExpression markup(R"(([\\`*_\[\]<>|~&$]|^[-+=#]|(?<=^\d)[.)](?= )))");
+    static const QRegularExpression trigger(R"(([@#]|:(?=//)|(?<=\bwww)\.))");
+    return text.replace(markup, R"(\\1)").replace(trigger, "\\1\u2060");
+}
+
+QString markdownRow(QStringList cells)
+{
+    for (auto& cell : cells)
+        cell = escaped(cell);
+    return "| " + cells.join(" | ") + " |\n";
+}
+
+QString markdownTable(const Document::Table& table)
+{
+    QString text = '\n' + markdownRow(table.header) + QString("|---").repeated(table.header.size()) + "|\n";
+    for (const auto& row : table.rows)
+        text += markdownRow(row);
+    return text;
+}
+
+} // namespace
+
+QString toMarkdown(const Document& document)
+{
+    const Overloaded markup{
+        [](const Document::Heading& heading) -> QString {
+            return (heading.isMinor ? "\n### " : "\n## ") + escaped(heading.text) + '\n';
+        },
+        [](const Document::Paragraph& paragraph) -> QString { return '\n' + escaped(paragraph.text) + '\n'; },
+        [](const Document::Table& table) { return markdownTable(table); },
+        [](const std::vector<Document::Tile>& tiles) {
+            QString text = "\n";
+            for (const auto& tile : tiles)
+                text +=
+                    QString("- %1: **%2** (%3)\n").arg(escaped(tile.title), escaped(tile.value), escaped(tile.note));
+            return text;
+        },
+        [](const Document::Picture&) { return QString(); },
+    };
+    QString text = "# " + escaped(document.title) + "\n\n" + escaped(document.subtitle) + '\n';
+    for (const auto& block : document.blocks)
+        text += std::visit(markup, block);
+    return text;
+}
+
+} // namespace leaseline::report

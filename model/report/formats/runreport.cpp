@@ -1,0 +1,129 @@
+#include "model/report/formats/runreport.h"
+
+#include "model/base/text.h"
+#include "model/report/wording/figures.h"
+#include "model/report/wording/wording.h"
+
+namespace leaseline::report {
+
+using namespace analysis;
+
+namespace {
+
+Document::Table tableOf(const QStringList& header, const Rows& rows)
+{
+    Document::Table table{header};
+    for (const auto& [name, value] : rows)
+        table.rows.push_back({name, value});
+    return table;
+}
+
+Document::Tile changesTile(const Summary& summary)
+{
+    const auto& [proof, outages] = summary.elections;
+    const QString title = "Changes of leader";
+    if (!proof.isExact() && summary.failovers.empty())
+        return {title, "unknown", proof.reason};
+    const auto count =
+        qualified(QString::number(summary.failovers.size()), proof.isExact() ? Proof() : Proof::atLeast({}));
+    const auto hasLength = [](const Failover& each) { return each.change.leaderless.has_value(); };
+    if (outages.empty() && std::ranges::none_of(summary.failovers, hasLength))
+        return {title, count,
+                summary.failovers.empty() ? "the election was in sight" : "time without a leader unknown"};
+    return {title, count, describeChanges(summary).section("; ", 1)};
+}
+
+std::vector<Document::Tile> headlinesOf(const Summary& summary)
+{
+    const auto seen = [&](Source source) {
+        return "data for " + formatCoverage(summary.coverage.at(source)) + " of the time";
+    };
+    const auto& waits = summary.podWait;
+    const auto& rates = summary.throughput;
+    return {
+        changesTile(summary),
+        {"Attempt latency p99", formatMeasure(summary.attemptLatency, "p99", formatSeconds), seen(Source::Scheduler)},
+        {"Pod wait p99", formatMeasure(waits, "p99", formatSeconds),
+         waits.empty() ? "no wait was measured" : "longest " + formatMeasure(waits, "max", formatSeconds)},
+        {"Pods bound", formatMeasure(summary.podsBound, formatNumber), seen(summary.podSource())},
+        {"Throughput, mean", formatMeasure(rates, "mean", formatRate),
+         rates.empty() ? "no work was seen" : "most " + formatMeasure(rates, "max", formatRate)},
+        {"Pending pods, peak", formatMeasure(summary.pendingPeak, formatNumber),
+         "at the end " + formatMeasure(summary.pendingLast, formatNumber)},
+    };
+}
+
+void addFailovers(Document& document, const Summary& summary, const Timeline& timeline)
+{
+    auto& blocks = document.blocks;
+    blocks.emplace_back(Document::Heading{"Changes of leader"});
+    if (summary.failovers.empty() || !summary.elections.outages.empty() || !summary.elections.proof.isExact())
+        blocks.emplace_back(Document::Paragraph{"Changes of leader: " + describeChanges(summary) + '.'});
+    for (const auto& failover : summary.failovers) {
+        const auto& change = failover.change;
+        const auto title =
+            QString("%1 · %2, at %3")
+                .arg(QString::number(failover.number), headlineOf(change), formatMoment(timeline, change.at));
+        Document::Table figures{.rows = {{}}};
+        for (const auto& [name, value] : figuresOf(failover, timeline)) {
+            figures.header << name;
+            figures.rows.front() << value;
+        }
+        blocks.insert(blocks.end(),
+                      {Document::Heading{title, true},
+                       Document::Paragraph{storyOf(failover) + " (" + explanationOf(change) + ')'}, figures,
+                       Document::Picture{"Close-up of " + title, closeUpOf(failover, timeline), true}});
+    }
+}
+
+void addTable(Document& document, const QString& title, const Document::Table& table)
+{
+    document.blocks.emplace_back(Document::Heading{title});
+    document.blocks.push_back(table.rows.empty() ? Document::Block(Document::Paragraph{"None."}) : table);
+}
+
+} // namespace
+
+Document reportOf(const Summary& summary, const Timeline& timeline)
+{
+    Document document{titleOf(timeline), describeRun(timeline, summary.range)};
+    document.blocks = {headlinesOf(summary), Document::Picture{"The timeline", summary.range}};
+    addFailovers(document, summary, timeline);
+
+    const auto endOf = [&](Span span) { return span.isOpen() ? "the end" : formatMoment(timeline, span.to); };
+    Document::Table findings{{"From", "To", "Finding", "Evidence", "Next step"}};
+    for (const auto& finding : summary.findings)
+        findings.rows.push_back({formatMoment(timeline, finding.span.from), endOf(finding.span),
+                                 finding.title + " (" + finding.id + ')', finding.message, finding.nextStep});
+    addTable(document, "Findings", findings);
+    if (findings.rows.empty() && !summary.findingsProof.isExact())
+        document.blocks.back() = Document::Paragraph{"Findings: " + describeNoFindings(summary) + '.'};
+
+    Document::Table marks{{"Time", "Text"}};
+    for (const auto& mark : summary.marks)
+        marks.rows.push_back({formatMoment(timeline, mark.time), mark.text});
+    if (!marks.rows.empty())
+        addTable(document, "Marks", marks);
+
+    addTable(document, schedulingTitle(summary), tableOf({"Figure", "Value"}, schedulingRows(summary)));
+    addTable(document, "Nodes, at the end", tableOf({"Figure", "Value"}, nodeRows(summary)));
+
+    Document::Table gaps{{"From", "To", "Gap", "Cause", "Detail"}};
+    for (const auto& gap : summary.gaps)
+        gaps.rows.push_back({formatMoment(timeline, gap.span.from), endOf(gap.span), headlineOf(gap, timeline),
+                             nameOf(gap.cause), explanationOf(gap, timeline)});
+    addTable(document, "Gaps in the data", gaps);
+    addTable(document, "Coverage", tableOf({"Source", "Share of the range with data"}, coverageRows(summary)));
+    return document;
+}
+
+Span closeUpOf(const Failover& failover, const Timeline& timeline)
+{
+    const auto& change = failover.change;
+    const Span core{change.at - change.sinceLastRenewal.value_or(change.leaderless.value_or(0s)),
+                    change.at + failover.drain.value_or(0s)};
+    const Duration margin = std::max<Duration>({core.length() / 4, 10s, 4 * timeline.scrapeInterval()});
+    return {std::max(Instant(), core.from - margin), std::min(timeline.end, core.to + margin)};
+}
+
+} // namespace leaseline::report

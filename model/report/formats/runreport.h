@@ -1,0 +1,14 @@
+#pragma once
+
+#include "model/analysis/figures/summary.h"
+#include "model/report/formats/document.h"
+
+namespace leaseline::report {
+
+/// Headline figures, the timeline, each failover, findings, gaps and coverage.
+Document reportOf(const analysis::Summary& summary, const analysis::Timeline& timeline);
+
+/// From the calm before a failover to a little after its recovery.
+Span closeUpOf(const analysis::Failover& failover, const analysis::Timeline& timeline);
+
+} // namespace leaseline::report

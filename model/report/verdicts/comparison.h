@@ -1,0 +1,57 @@
+#pragma once
+
+#include "model/report/formats/document.h"
+#include "model/report/verdicts/figurepath.h"
+
+#include <QJsonObject>
+
+namespace leaseline::report {
+
+/// Two runs, figure by figure.
+class Comparison {
+public:
+    struct Run {
+        /// Its file's name.
+        QString name;
+        std::shared_ptr<const analysis::Timeline> timeline;
+        Span range;
+
+        /// When the scheduler's first new leader in the range took over.
+        std::optional<Instant> firstFailover() const;
+    };
+
+    explicit Comparison(std::array<Run, 2> runs);
+    /// Short, and never the same.
+    static std::array<QString, 2> namesOf(const std::array<QString, 2>& paths);
+
+    const std::array<Run, 2>& runs() const { return m_runs; }
+    /// A figure's name, its two values, and the second less the first.
+    Document::Table table() const;
+    QString title() const;
+    Document toDocument() const;
+    QString toText() const;
+    /// Scripts rely on its keys.
+    QJsonObject toJson() const;
+
+private:
+    enum class Unit { Count, Seconds, Rate, Bytes, Share };
+    struct Row {
+        QString key;
+        QString title;
+        Unit unit = Unit::Count;
+        std::array<FigureValue, 2> values;
+        /// It is a figure of a failover, and that run is known to have had none.
+        std::array<bool, 2> isMoot{};
+
+        /// None unless both are known exactly.
+        std::optional<double> difference() const;
+    };
+
+    static QString format(double value, Unit unit);
+
+    std::array<Run, 2> m_runs;
+    std::array<analysis::Summary, 2> m_summaries;
+    std::vector<Row> m_rows;
+};
+
+} // namespace leaseline::report

@@ -1,0 +1,294 @@
+#include "model/report/verdicts/figurepath.h"
+
+#include "model/analysis/figures/sight.h"
+#include "model/analysis/findings/finders.h"
+#include "model/report/wording/wording.h"
+
+#include <QJsonArray>
+#include <QRegularExpression>
+
+namespace leaseline::report {
+
+using namespace analysis;
+
+namespace {
+
+/// The JSON of a summary in which everything is known, and each list has an item.
+QJsonObject fullSummaryJson()
+{
+    constexpr Duration some = 1s;
+    const Span span{Instant(), Instant(some)};
+    const auto one = Measure::of(1, Proof::atLeast({}));
+    const auto all = [&](std::initializer_list<const char*> keys) {
+        Measures figures;
+        for (const char* key : keys)
+            figures[key] = one;
+        return figures;
+    };
+    Summary summary{.range = span,
+                    .sampled = {{Source::Pods, span}, {Source::Scheduler, span}},
+                    .failovers = {{.change = {.leaderless = some, .sinceLastRenewal = some, .uncertainty = some},
+                                   .firstBind = some,
+                                   .drain = some,
+                                   .bindStall = some,
+                                   .backlogPeak = 1,
+                                   .longestWait = some,
+                                   .standbyWasCold = true,
+                                   .standbyMemory = 1}},
+                    .elections = {Proof::atLeast({}), {OpenOutage()}},
+                    .findings = {{.span = span, .subjects = {"a"}}},
+                    .gaps = {{.nextStep = "a", .span = span}},
+                    .marks = {Mark()},
+                    .podsBound = one,
+                    .pendingPeak = one,
+                    .pendingLast = one,
+                    .throughput = all({"mean", "p50", "p90", "p99", "max"}),
+                    .attemptLatency = all({"count", "p50", "p90", "p99"}),
+                    .aboveTopBucket = {"p99"},
+                    .podWait = all({"count", "stillWaiting", "p50", "p90", "p99", "max"}),
+                    .nodesTotal = 1,
+                    .nodesReady = 1,
+                    .nodesWithoutUsage = QStringList("a")};
+    for (const auto source : clusterSources)
+        summary.coverage[source] = 1;
+    return toJson(summary, Timeline{.version = "a"});
+}
+
+/// Empty for a field that can hold any text.
+QStringList valuesOfField(const QString& field)
+{
+    QStringList values;
+    for (size_t index = 0; field == u"id" && index < finders.size(); ++index)
+        values << finders.at(index).id;
+    for (int kind = 0; field == u"kind" && kind <= int(LeadershipChange::Kind::Unobserved); ++kind)
+        values << nameOf(LeadershipChange::Kind(kind));
+    for (int cause = 0; field == u"cause" && cause <= int(lastGapCause); ++cause)
+        values << nameOf(GapCause(cause));
+    for (int source = 0; field == u"source" && source <= int(lastSource); ++source)
+        values << nameOf(Source(source));
+    return field == u"standby" ? QStringList{"warm", "cold"} : values;
+}
+
+} // namespace
+
+Result<FigurePath> FigurePath::parse(const QString& text)
+{
+    static const QRegularExpression call(R"(^(\w+)\s*\(\s*(.*?)\s*\)$)");
+    static const QRegularExpression step(
+        R"(\G(?:^|(?<!^)\.)([\w-]+)(?:\[(?:(\d{1,6})|(\w+)==?["']?([^\]"']*)["']?)\])?)");
+    FigurePath path;
+    const auto parts = call.match(text);
+    path.m_function = parts.captured(1);
+    if (parts.hasMatch() && !QStringList{"count", "max", "min", "sum"}.contains(path.m_function))
+        return Error{"the functions are count, max, min and sum"};
+
+    const auto steps = parts.hasMatch() ? parts.captured(2) : text;
+    qsizetype consumed = 0;
+    for (const auto& match : step.globalMatch(steps)) {
+        path.m_steps.push_back({match.captured(1), match.captured(3), match.captured(4),
+                                match.capturedLength(2) > 0 ? std::optional(match.captured(2).toInt()) : std::nullopt});
+        consumed = match.capturedEnd();
+    }
+    if (steps.isEmpty() || consumed != steps.size())
+        return Error{"a figure is named by its keys in summary --json, such as scheduling.attemptLatency.p99"};
+    if (const auto error = path.check())
+        return *error;
+    return path;
+}
+
+std::optional<Error> FigurePath::check()
+{
+    static const auto everything = fullSummaryJson();
+    QJsonValue value = everything;
+    bool isList = false;
+    const auto noSuchKey = [&](const QString& key) {
+        const auto keys = value.toObject().keys();
+        return Error{"there is no key " + key + (keys.isEmpty() ? " there" : ", only " + keys.join(", "))};
+    };
+    for (const auto& step : m_steps) {
+        if (!value.toObject().contains(step.key))
+            return noSuchKey(step.key);
+        value = value.toObject().value(step.key);
+        if (!value.isArray() && (step.index || !step.field.isEmpty()))
+            return Error{step.key + " is no list"};
+        if (!value.isArray())
+            continue;
+        value = value.toArray().isEmpty() ? QJsonValue("a key") : value.toArray().first();
+        isList = isList || !step.index;
+        if (!step.field.isEmpty() && !value.toObject().contains(step.field))
+            return noSuchKey(step.field);
+        if (const auto known = valuesOfField(step.field); !known.isEmpty() && !known.contains(step.wanted))
+            return Error{step.field + " is one of " + known.join(", ")};
+    }
+
+    const auto& name = m_steps.back().key;
+    if (isList == m_function.isEmpty())
+        return Error{isList ? "that is a list, so put it in count(), max(), min() or sum()" : name + " is no list"};
+    if (m_function == u"count")
+        return std::nullopt;
+    if (value.isObject())
+        return Error{name + " holds several figures, so name one of " + value.toObject().keys().join(", ")};
+    if (isList && !value.isDouble())
+        return Error{name + " is no number"};
+    m_type = value.type();
+    return std::nullopt;
+}
+
+bool FigurePath::isTime() const
+{
+    const auto& name = m_steps.back().key;
+    const bool isOfWaits = m_steps.size() == 3 && (m_steps[1].key == u"attemptLatency" || m_steps[1].key == u"podWait");
+    return m_function != u"count"
+           && (name.endsWith(u"Seconds") || (isOfWaits && name != u"count" && name != u"stillWaiting"));
+}
+
+QString FigurePath::filterOn(QStringView field) const
+{
+    return m_steps.front().field == field ? m_steps.front().wanted : QString();
+}
+
+std::vector<FigureValue> FigurePath::follow(const ProvedJson& summary) const
+{
+    std::vector<std::pair<QString, QJsonValue>> places{{{}, summary.json}};
+    for (const auto& step : m_steps) {
+        decltype(places) next;
+        for (const auto& [parentPath, parent] : places) {
+            const QString path = parentPath.isEmpty() ? step.key : parentPath + '.' + step.key;
+            const auto value = parent[step.key];
+            const auto items = value.toArray();
+            const auto take = [&](qsizetype index) {
+                next.emplace_back(path + QString("[%1]").arg(index), items.at(index));
+            };
+            if (step.index)
+                take(*step.index);
+            else if (!value.isArray())
+                next.emplace_back(path, value);
+            for (qsizetype index = 0; !step.index && index < items.size(); ++index) {
+                if (step.field.isEmpty() || items.at(index)[step.field].toVariant().toString() == step.wanted)
+                    take(index);
+            }
+        }
+        places = std::move(next);
+    }
+
+    std::vector<FigureValue> values;
+    for (const auto& [path, value] : places) {
+        const auto proof = summary.proofs.find(path);
+        const bool isAbsent = value.isNull() || value.isUndefined();
+        values.push_back({isAbsent ? QJsonValue() : value, proof != summary.proofs.end() ? proof->second
+                                                           : isAbsent                    ? Measure().proof
+                                                                                         : Proof()});
+    }
+    return values;
+}
+
+FigureValue FigurePath::combine(const std::vector<FigureValue>& items) const
+{
+    const auto absent = std::ranges::find_if(items, [](const FigureValue& item) { return item.value.isNull(); });
+    if (absent != items.end())
+        return {{}, items.size() > 1 ? Proof::none("one of its items was not measured") : absent->proof};
+    if (m_function.isEmpty())
+        return items.front();
+    if (m_function == u"count")
+        return {qint64(items.size())};
+    if (items.empty())
+        return m_function == u"min" ? FigureValue{{}, Proof::none("the list is empty")} : FigureValue{0};
+
+    double result = m_function == u"sum" ? 0 : items.front().value.toDouble();
+    Proof proof;
+    for (const auto& item : items) {
+        const double value = item.value.toDouble();
+        result = m_function == u"sum"   ? result + value
+                 : m_function == u"max" ? std::max(result, value)
+                                        : std::min(result, value);
+        proof &= item.proof;
+    }
+    return {result, proof};
+}
+
+Proof FigurePath::proofOfList(const Summary& summary, const Timeline& timeline) const
+{
+    const auto& first = m_steps.front();
+    if (first.key == u"findings")
+        return proofOfFindings(timeline, summary.range, filterOn(u"id"));
+    if (const auto source = filterOn(u"source");
+        first.key == u"gaps" && source == nameOf(Source::Pods) && !timeline.run.podWatch)
+        return Proof::none("the pods were not watched");
+    if (first.key != u"leadershipChanges" && first.key != u"openOutages")
+        return {};
+    auto proof = electionSightOf(timeline, summary.range, filterOn(u"lease")).proof;
+    // Of a change that we did not observe, only the Lease and the hosts are sure.
+    static const QStringList sure{"", "lease", "from", "to"};
+    const auto isUnobserved = [](const Failover& each) {
+        return each.change.kind == LeadershipChange::Kind::Unobserved;
+    };
+    if (!sure.contains(first.field) && first.wanted != nameOf(LeadershipChange::Kind::Unobserved)
+        && std::ranges::any_of(summary.failovers, isUnobserved))
+        proof &= Proof::atLeast("a change was not observed, and may be of that kind");
+    return proof;
+}
+
+FigureValue FigurePath::valueIn(const Summary& summary, const Timeline& timeline) const
+{
+    auto figure = combine(follow(toProvedJson(summary, timeline)));
+    if (m_function.isEmpty())
+        return figure;
+
+    // What was seen is a part of the whole list, so its count, sum and most are lower bounds. Its least is not.
+    const auto ofList = proofOfList(summary, timeline);
+    const bool isEmpty = figure.value.toDouble() == 0;
+    if (ofList.certainty == Certainty::Unknown && isEmpty)
+        return {{}, ofList};
+    if (!ofList.isExact())
+        figure.proof &= m_function == u"min" ? Proof::none(ofList.reason) : Proof::atLeast(ofList.reason);
+    if (m_steps.front().key == u"leadershipChanges" && !figure.value.isNull())
+        addOpenOutages(figure, electionSightOf(timeline, summary.range, filterOn(u"lease")).outages);
+    return figure;
+}
+
+/// A failover that never ended is in no list, and is the worst of all.
+void FigurePath::addOpenOutages(FigureValue& figure, const std::vector<OpenOutage>& outages) const
+{
+    const auto& name = m_steps.back().key;
+    const bool isItsLength = name == u"leaderlessSeconds" || name == u"sinceLastRenewalSeconds";
+    for (const auto& outage : outages) {
+        const QString reason = "the range ends with no " + shortLeaseName(outage.lease) + " leading";
+        const double soFar = toSeconds(std::chrono::floor<std::chrono::milliseconds>(outage.length));
+        const double ended = figure.value.toDouble();
+        if (m_function == u"count") {
+            figure.proof &= Proof::atLeast(reason);
+        } else if (m_function == u"min" || !isItsLength) {
+            figure = {{}, Proof::none(reason)};
+            return;
+        } else {
+            // Another filter than the Lease's name may leave this one out once it ends.
+            if (m_steps.front().field.isEmpty() || m_steps.front().field == u"lease")
+                figure.value = m_function == u"max" ? std::max(ended, soFar) : ended + soFar;
+            figure.proof = Proof::atLeast(reason) &= figure.proof;
+        }
+    }
+}
+
+std::vector<Source> FigurePath::sources(const Summary& summary) const
+{
+    const auto& group = m_steps.front().key;
+    const auto name = m_steps.size() > 1 ? m_steps[1].key : QString();
+    if (group == u"leadershipChanges" || group == u"openOutages") {
+        static const QStringList byPodWatch{"firstBindSeconds", "bindStallSeconds", "backlogPeak", "drainSeconds",
+                                            "longestWaitSeconds"};
+        return byPodWatch.contains(name) ? std::vector{Source::Leases, Source::Pods} : std::vector{Source::Leases};
+    }
+    if (group == u"scheduling")
+        return {name == u"attemptLatency" ? Source::Scheduler
+                : name == u"podWait"      ? Source::Pods
+                                          : summary.podSource()};
+    if (group == u"nodes")
+        return {name == u"withoutUsage" ? Source::MetricsServer : Source::Nodes};
+    if (group == u"findings")
+        return sourcesOfFindings(filterOn(u"id"));
+    if (group == u"gaps")
+        return {clusterSources.begin(), clusterSources.end()};
+    return {};
+}
+
+} // namespace leaseline::report

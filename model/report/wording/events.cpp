@@ -1,0 +1,96 @@
+#include "model/report/wording/events.h"
+
+#include "model/analysis/findings/findingtracker.h"
+#include "model/base/text.h"
+#include "model/report/wording/wording.h"
+
+namespace leaseline::analysis {
+
+namespace {
+
+/// Changes the same way that follow each other this closely are one event.
+constexpr Duration together = 10s;
+
+void addReadiness(std::vector<Event>& events, const Timeline& timeline, bool ready)
+{
+    struct Group {
+        Span span;
+        QStringList nodes;
+        QString reason;
+    };
+    std::vector<Group> groups;
+    for (const auto& change : timeline.readinessChanges) {
+        if (change.ready != ready)
+            continue;
+        if (groups.empty() || change.time - groups.back().span.to > together)
+            groups.push_back({{change.time}, {}, change.reason});
+        groups.back().span.to = change.time;
+        groups.back().nodes << change.node;
+    }
+    for (auto& [span, nodes, reason] : groups) {
+        nodes.removeDuplicates();
+        const QString who =
+            nodes.size() == 1 ? "Node " + nodes.first() + " is" : counted(nodes.size(), "node") + " are";
+        const QString names = nodes.size() == 1 ? QString() : listSome(nodes) + (reason.isEmpty() ? "" : ": ");
+        events.push_back({ready ? Event::Kind::Notice : Event::Kind::NodeTrouble, span, nodes.first(),
+                          who + (ready ? " ready" : " not ready"), names + reason});
+    }
+}
+
+} // namespace
+
+std::vector<Event> eventsIn(const Timeline& timeline, Instant focus)
+{
+    const auto range = timeline.whole();
+    std::vector<Event> events;
+    for (const auto& gap : timeline.gapsNear(focus, gapsListedOfATarget))
+        events.push_back({gap.cause == GapCause::NotExposed ? Event::Kind::Notice : Event::Kind::Gap, gap.span,
+                          titleOf(gap.target), headlineOf(gap, timeline), explanationOf(gap, timeline), gap.nextStep});
+    for (size_t index = 0; index < timeline.changes.size(); ++index) {
+        const auto& change = timeline.changes[index];
+        events.push_back({Event::Kind::Leadership,
+                          {change.at, change.at},
+                          change.lease,
+                          headlineOf(change),
+                          explanationOf(change),
+                          {},
+                          index});
+    }
+    for (const auto& finding : findingsIn(timeline, range))
+        events.push_back({Event::Kind::Finding, finding.span, finding.id + finding.target, finding.title,
+                          finding.message, finding.nextStep});
+    for (const auto& mark : timeline.marksIn(range))
+        events.push_back({.kind = Event::Kind::Mark,
+                          .span = {mark.time, mark.time},
+                          .subject = QString::number(mark.id),
+                          .headline = mark.text,
+                          .explanation = "mark",
+                          .mark = mark.id});
+    addReadiness(events, timeline, false);
+    addReadiness(events, timeline, true);
+    // A stretch that has ended in a change is told by that change.
+    for (const auto& [name, lease] : timeline.leases) {
+        if (lease.leaderless.empty() || !lease.leaderless.back().isOpen())
+            continue;
+        const auto& span = lease.leaderless.back();
+        const auto host = hostOfHolder(lease.holder);
+        const bool expired = lease.state == LeaseTrack::State::Expired;
+        // A Lease that was never renewed in this run is a leftover, unless it is the scheduler's.
+        const bool matters = isSchedulerLease(name) || (!lease.terms.empty() && lease.terms.back().span.length() > 0s);
+        events.push_back(
+            {matters ? Event::Kind::Leadership : Event::Kind::Notice, span, name,
+             QString("No %1 leader for %2").arg(shortLeaseName(name), formatDuration(timeline.end - span.from)),
+             host.isEmpty() ? "nobody holds the lease"
+                            : host + (expired ? " stopped renewing the lease" : " released the lease")});
+    }
+    std::ranges::stable_sort(events, {}, [](const Event& event) { return event.span.from; });
+    return events;
+}
+
+bool hasMoreGapsThanListed(const Timeline& timeline)
+{
+    return std::ranges::any_of(timeline.health,
+                               [](const auto& each) { return std::ssize(each.second.gaps()) > gapsListedOfATarget; });
+}
+
+} // namespace leaseline::analysis

@@ -1,0 +1,230 @@
+#include "model/report/wording/readings.h"
+
+#include "model/base/text.h"
+#include "model/report/wording/wording.h"
+
+namespace leaseline::report {
+
+namespace {
+
+using namespace analysis;
+
+/// The reading of a source that gives no data now, if that is so.
+std::optional<Reading> blind(const Timeline& timeline, Source source)
+{
+    const auto& health = timeline.healthOf(source);
+    if (health.isGood())
+        return std::nullopt;
+    const auto* gap = health.openGap();
+    if (gap == nullptr)
+        return Reading{.value = "–", .note = "no answer yet"};
+    if (gap->cause == GapCause::NotExposed)
+        return Reading{.value = "not exposed", .note = gap->detail};
+    return Reading{.value = "no data",
+                   .note = labelOf(*gap) + " for " + formatDuration(timeline.end - gap->span.from),
+                   .level = source == Source::ApiServer ? Level::Bad : Level::Warning};
+}
+
+Span last(const Timeline& timeline, Duration length)
+{
+    return {timeline.end - std::max(length, 2 * timeline.scrapeInterval()), timeline.end};
+}
+
+bool isLate(const LeaseTrack& lease, const Timeline& timeline)
+{
+    return timeline.end - lease.lastRenewal() > lease.duration / 2;
+}
+
+Reading leader(const Timeline& timeline)
+{
+    const auto* lease = timeline.schedulerLease();
+    if (auto reading = blind(timeline, Source::Leases)) {
+        if (!timeline.leaderHealth.isGood())
+            return *reading;
+        return {.value = timeline.leaderRoute, .note = "by its own word; Lease unseen", .level = Level::Warning};
+    }
+    if (lease == nullptr || lease->state == LeaseTrack::State::Deleted) {
+        if (timeline.leaderRoute.isEmpty())
+            return {.value = "unknown", .note = "the scheduler has no Lease"};
+        return {.value = timeline.leaderRoute, .note = "there is no election", .level = Level::Good};
+    }
+    const auto host = hostOfHolder(lease->holder);
+    if (lease->state == LeaseTrack::State::Unconfirmed)
+        return {.value = host, .note = "unconfirmed: no renewal seen", .level = Level::Warning};
+    if (!lease->isHeld()) {
+        const Instant since = lease->leaderless.empty() ? timeline.end : lease->leaderless.back().from;
+        return {.value = "no leader", .note = "for " + formatDuration(timeline.end - since), .level = Level::Bad};
+    }
+
+    const auto age = timeline.end - lease->lastRenewal();
+    QString note = QString("renewed %1 s ago").arg(toSeconds(age), 0, 'f', age < 10s ? 1 : 0);
+    if (timeline.routes.size() > 1)
+        note +=
+            " · "
+            + counted(std::ranges::count_if(timeline.routes,
+                                            [&](const SchedulerRoute& route) {
+                                                return route.name != timeline.leaderRoute
+                                                       && timeline.healthOf({Source::Scheduler, route.name}).isGood();
+                                            }),
+                      "standby");
+    return {.value = host, .note = note, .level = isLate(*lease, timeline) ? Level::Warning : Level::Good};
+}
+
+Reading latency(const Timeline& timeline)
+{
+    if (auto reading = blind(timeline, Source::Scheduler))
+        return *reading;
+    const auto range = last(timeline, 10s);
+    const auto recent = timeline.attempts.sum(range)[timedAttempts];
+    double bound = 0;
+    for (const auto& interval : endingIn(timeline.scrapes, range))
+        bound += interval.timed ? interval.bound : 0;
+    const auto median = recent.quantile(0.5);
+    const auto tail = recent.quantile(0.99);
+    const QString window = "last " + formatDuration(range.length());
+    if (!tail && bound > 0)
+        return {.value = "no data", .note = "the leader does not report it"};
+    if (!median || !tail)
+        return {.value = "idle", .note = "none scheduled, " + window};
+    return {.value = formatQuantile(*tail),
+            .note = "p50 " + formatQuantile(*median) + " · " + window,
+            .level = tail->aboveTopBucket ? Level::Warning : Level::Good};
+}
+
+bool usesPodWatch(const Timeline& timeline)
+{
+    return timeline.run.podWatch && (timeline.healthOf(Source::Pods).isGood() || !timeline.leaderHealth.isGood());
+}
+
+Reading pending(const Timeline& timeline)
+{
+    const bool byWatch = usesPodWatch(timeline);
+    if (auto reading = blind(timeline, byWatch ? Source::Pods : Source::Scheduler))
+        return *reading;
+    Backlog backlog;
+    if (byWatch && !timeline.pods.empty()) {
+        backlog = timeline.pods.back().backlog();
+        const int held = timeline.pods.back().held;
+        backlog += {-held, 0, held};
+    } else if (!byWatch && !timeline.scrapes.empty() && timeline.scrapes.back().pending) {
+        const auto& queues = timeline.scrapes.back();
+        const auto whole = [](double pods) { return int(std::clamp(pods, 0.0, 1e8)); };
+        backlog = {whole(queues.waiting + queues.assumed.value_or(0)), whole(queues.unschedulable), whole(queues.held)};
+    } else {
+        return {.value = "no data", .note = "the leader reports no queues"};
+    }
+
+    QStringList parts;
+    for (const auto& [count, name] :
+         {std::pair(backlog.waiting, "waiting"), {backlog.unschedulable, "unschedulable"}, {backlog.gated, "gated"}}) {
+        if (count > 0)
+            parts << (count == backlog.total() ? "all" : formatNumber(count)) + ' ' + name;
+    }
+    const auto* lease = timeline.schedulerLease();
+    const bool stuck = backlog.unschedulable > 0
+                       || (backlog.waiting > 0 && lease != nullptr && (!lease->isHeld() || isLate(*lease, timeline)));
+    return {.value = formatNumber(backlog.total()),
+            .note = parts.isEmpty() ? "none without a node" : parts.join(" · "),
+            .level = stuck ? Level::Warning : Level::Good};
+}
+
+Reading throughput(const Timeline& timeline)
+{
+    const bool byWatch = usesPodWatch(timeline);
+    if (auto reading = blind(timeline, byWatch ? Source::Pods : Source::Scheduler))
+        return *reading;
+    const Instant recent = last(timeline, 5s).from;
+    double total = 0;
+    double binds = 0;
+    Duration length = 0s;
+    const auto add = [&](Span span, bool timed, double count) {
+        total += count;
+        if (timed && span.to > recent) {
+            binds += count;
+            length += span.length();
+        }
+    };
+    if (byWatch) {
+        for (const auto& interval : timeline.pods)
+            add(interval.span, interval.timed, double(interval.binds()));
+    } else {
+        for (const auto& interval : timeline.scrapes)
+            add(interval.span, interval.timed && interval.hasRate, interval.bound);
+    }
+    const bool isWhole = timeline.healthOf(byWatch ? Source::Pods : Source::Scheduler).covered(timeline.whole())
+                         == timeline.whole().length();
+    const QString note =
+        (isWhole ? "" : "at least ") + formatNumber(total) + " bound" + (timeline.ended ? "" : " so far");
+    if (length < timeline.run.interval / 2 && length < 500ms)
+        return {.value = "–", .note = note};
+    const double rate = binds / toSeconds(length);
+    return {.value = formatNumber(rate < 10 ? rate : std::round(rate)) + " pods/s",
+            .note = note,
+            .level = binds > 0 ? Level::Good : Level::Neutral};
+}
+
+Reading nodes(const Timeline& timeline)
+{
+    if (auto reading = blind(timeline, Source::Nodes))
+        return *reading;
+    QStringList unready;
+    for (const auto& [name, node] : timeline.nodes) {
+        if (!node.ready)
+            unready << name;
+    }
+    const auto total = double(timeline.nodes.size());
+    return {.value = formatNumber(total - double(unready.size())) + " / " + formatNumber(total),
+            .note = !unready.isEmpty() ? listSome(unready, 1) + " not ready"
+                    : total > 0        ? "all ready"
+                                       : "there are none",
+            .level = unready.isEmpty() ? Level::Good : Level::Warning};
+}
+
+Reading apiServer(const Timeline& timeline)
+{
+    if (auto reading = blind(timeline, Source::ApiServer)) {
+        if (const auto* gap = timeline.healthOf(Source::ApiServer).openGap()) {
+            reading->value = gap->status == 500 ? "not ready" : labelOf(*gap);
+            reading->note = gap->detail;
+        }
+        return *reading;
+    }
+    const auto seconds = timeline.series(Metric::ApiLatency, "readyz").valueAt(timeline.end);
+    return {.value = "ready",
+            .note = seconds ? "answers in " + formatSeconds(*seconds) : QString(),
+            .level = seconds > 1 ? Level::Warning : Level::Good};
+}
+
+Reading metricsServer(const Timeline& timeline)
+{
+    auto reading = blind(timeline, Source::MetricsServer);
+    if (reading || timeline.usage.empty())
+        return reading.value_or(Reading());
+    const auto& usage = timeline.usage.back();
+    if (!usage.missing)
+        return {.value = counted(usage.reporting, "node"), .note = "unknown if any are missing"};
+    return {.value =
+                formatNumber(usage.reporting) + " of " + formatNumber(double(usage.reporting + usage.missing->size())),
+            .note = usage.missing->isEmpty() ? "all ready nodes report" : "no data for " + listSome(*usage.missing, 1),
+            .level = usage.missing->isEmpty() ? Level::Good : Level::Warning};
+}
+
+} // namespace
+
+std::vector<Reading> readingsOf(const Timeline& timeline)
+{
+    std::vector<Reading> readings;
+    for (const auto& [title, read] : {std::pair("Scheduler leader", &leader),
+                                      {"Attempt latency p99", &latency},
+                                      {"Pending pods", &pending},
+                                      {"Throughput", &throughput},
+                                      {"Nodes ready", &nodes},
+                                      {"API server", &apiServer},
+                                      {"metrics-server", &metricsServer}}) {
+        readings.push_back(read(timeline));
+        readings.back().title = title;
+    }
+    return readings;
+}
+
+} // namespace leaseline::report

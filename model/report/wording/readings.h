@@ -1,0 +1,21 @@
+#pragma once
+
+#include "model/report/wording/level.h"
+#include "model/timeline/timeline.h"
+
+namespace leaseline::report {
+
+/// What one status tile says.
+struct Reading {
+    QString title;
+    QString value;
+    QString note;
+    Level level = Level::Neutral;
+
+    bool operator==(const Reading&) const = default;
+};
+
+/// The state at the timeline's end. There are always the same tiles, in the same order.
+std::vector<Reading> readingsOf(const analysis::Timeline& timeline);
+
+} // namespace leaseline::report

@@ -1,0 +1,198 @@
+#include "model/report/wording/wording.h"
+
+#include "model/base/text.h"
+
+#include <QLocale>
+
+namespace leaseline::analysis {
+
+namespace {
+
+QString capitalised(QString text)
+{
+    return text.isEmpty() ? text : text.replace(0, 1, text.at(0).toUpper());
+}
+
+/// Whether the gap's scheduler held the Lease and renewed it well into the gap.
+bool leaderWasAlive(const Gap& gap, const Timeline& timeline)
+{
+    const auto* lease = timeline.schedulerLease();
+    if (gap.target.source != Source::Scheduler || lease == nullptr || gap.upstream)
+        return false;
+    const Instant proof = gap.span.from + 1s;
+    const auto* term = lease->termAt(proof);
+    if (term == nullptr || term->span.to < std::min(gap.span.to, timeline.end))
+        return false;
+    const auto* route = routeToHost(timeline.routes, term->host);
+    return route != nullptr && route->name == gap.target.name && lease->lastRenewal() > proof
+           && timeline.healthOf(Source::Leases).wasGoodAt(proof);
+}
+
+} // namespace
+
+QString shortLeaseName(const QString& lease)
+{
+    if (isSchedulerLease(lease))
+        return "scheduler";
+    if (lease == QLatin1StringView(controllerManagerLease))
+        return "controller-manager";
+    return lease.startsWith(u"kube-system/") ? lease.section('/', 1) : lease;
+}
+
+QString titleOf(const Target& target)
+{
+    switch (target.source) {
+    case Source::Scheduler: return target == Target::anyScheduler() ? "Scheduler metrics" : target.name;
+    case Source::Leases: return target.name == u"kube-system" ? "Lease watch" : "Lease " + target.name;
+    case Source::Pods: return "Pod watch";
+    case Source::Nodes: return "Node watch";
+    case Source::MetricsServer: return "metrics-server";
+    case Source::ApiServer: return target == Target::apiMetrics() ? "API metrics" : "API server";
+    case Source::Autoscalers: return "Autoscalers";
+    case Source::Prometheus: return "Prometheus";
+    case Source::Recorder: break;
+    }
+    return "Leaseline";
+}
+
+QString labelOf(const Gap& gap)
+{
+    switch (gap.cause) {
+    case GapCause::HttpError: return gap.status > 0 ? QString("HTTP %1").arg(gap.status) : "HTTP error";
+    case GapCause::Empty: return "empty scrape";
+    case GapCause::Standby: return "only standbys";
+    case GapCause::NotExposed: return "not exposed";
+    case GapCause::NotRecording: return "not recording";
+    default: return nameOf(gap.cause);
+    }
+}
+
+QString headlineOf(const Gap& gap, const Timeline& timeline)
+{
+    const auto who = titleOf(gap.target);
+    const auto length = " for " + formatDuration(std::min(gap.span.to, timeline.end) - gap.span.from)
+                        + (gap.span.isOpen() && !timeline.ended ? " so far" : "");
+    if (gap.upstream && gap.target.source != Source::ApiServer && gap.cause != GapCause::Denied)
+        return "No way to " + (gap.target == Target::anyScheduler() ? "the schedulers" : who) + length;
+    switch (gap.cause) {
+    case GapCause::Unreachable: return who + " unreachable" + length;
+    case GapCause::Timeout: return who + " timed out" + length;
+    case GapCause::Denied: return who + " denied" + length;
+    case GapCause::HttpError: return who + " unavailable" + length;
+    case GapCause::Empty: return "Empty scrape from " + who + length;
+    case GapCause::Malformed: return "Bad answer from " + who + length;
+    case GapCause::Standby: return "Only standbys answered" + length;
+    case GapCause::NotExposed: return who + " not exposed";
+    case GapCause::Lagging: return who + " lagging" + length;
+    case GapCause::NotRecording: break;
+    }
+    return "Not recording" + length;
+}
+
+QString explanationOf(const Gap& gap, const Timeline& timeline)
+{
+    const bool outOfReach = gap.cause == GapCause::Unreachable || gap.cause == GapCause::Timeout;
+    return outOfReach && leaderWasAlive(gap, timeline) ? "Leader alive, metrics unreachable: " + gap.detail
+                                                       : gap.detail;
+}
+
+QString headlineOf(const LeadershipChange& change)
+{
+    const auto name = shortLeaseName(change.lease);
+    return (name.contains('/') ? name : capitalised(name)) + ": " + describeHandover(change, change.from, change.to);
+}
+
+QString describeHandover(const LeadershipChange& change, const QString& from, const QString& to)
+{
+    if (change.from == change.to)
+        return (change.newProcessOnSameHost ? "restarted on " : "regained by ") + to;
+    return (from.isEmpty() ? QString() : from + ' ') + "→ " + to;
+}
+
+QString explanationOf(const LeadershipChange& change)
+{
+    using Kind = LeadershipChange::Kind;
+    if (change.uncertainty)
+        return "unobserved · within the " + formatDuration(*change.uncertainty) + " before, by Prometheus's samples";
+    QStringList parts{change.kind == Kind::Unobserved ? "while our watch was down or behind"
+                      : change.missedRenewals         ? "lease released after missed renewals"
+                                                      : "lease " + nameOf(change.kind)};
+    if (change.leaderless)
+        parts << (change.releasedUnseen ? "at least " : "") + formatDuration(*change.leaderless) + " without a leader";
+    if (change.byOurClock)
+        parts << "by our clock, as the Lease's times disagree";
+    return parts.join(" · ");
+}
+
+QString apiServersInSight(const Timeline& timeline)
+{
+    const auto alive = timeline.apiServersAlive();
+    return alive > timeline.apiServersSeen
+               ? QString::number(timeline.apiServersSeen) + " of " + counted(alive, "API server")
+               : counted(timeline.apiServersSeen, "API server");
+}
+
+QString formatQuantile(const metrics::Quantile& quantile)
+{
+    return (quantile.aboveTopBucket ? "more than " : "") + formatSeconds(quantile.value);
+}
+
+QString formatMoment(const Timeline& timeline, Instant time)
+{
+    return formatFineMoment(timeline, time).chopped(2);
+}
+
+QString formatFineMoment(const Timeline& timeline, Instant time)
+{
+    const auto text = formatRfc3339(timeline.clock.shownAt(time));
+    if (timeline.whole().length() < 24h)
+        return text.mid(11, 10);
+    return QLocale::c().toString(QDate::fromString(text.left(10), Qt::ISODate), u"dd MMM ") + text.mid(11, 10);
+}
+
+QString describeRange(const Timeline& timeline, Span range)
+{
+    const auto dayOf = [&](Instant time) { return formatRfc3339(timeline.clock.shownAt(time)).left(10) + ' '; };
+    const auto timeOf = [&](Instant time) { return formatRfc3339(timeline.clock.shownAt(time)).mid(11, 8); };
+    const auto zone = timeline.clock.zoneAt(range.to);
+    const auto firstZone = timeline.clock.zoneAt(range.from);
+    return dayOf(range.from) + timeOf(range.from) + (firstZone == zone ? QString() : ' ' + firstZone) + " to "
+           + (dayOf(range.to) == dayOf(range.from) ? QString() : dayOf(range.to)) + timeOf(range.to) + ' ' + zone + " ("
+           + formatDuration(range.length()) + ')';
+}
+
+QString titleOf(const Timeline& timeline)
+{
+    return "Control plane of " + timeline.run.context;
+}
+
+QString describeRun(const Timeline& timeline, Span range)
+{
+    return (timeline.version.isEmpty() ? QString() : "Kubernetes " + timeline.version + " · ")
+           + describeRange(timeline, {std::max(range.from, Instant()), std::min(range.to, timeline.end)})
+           + (timeline.run.podSelector.isEmpty() ? QString() : " · only pods with " + timeline.run.podSelector);
+}
+
+QString meaningOf(GapCause cause)
+{
+    switch (cause) {
+    case GapCause::Unreachable: return "no connection";
+    case GapCause::Timeout: return "no answer in time";
+    case GapCause::Denied: return "access was refused";
+    case GapCause::HttpError: return "it answered with an error";
+    case GapCause::Empty: return "it answered without metrics";
+    case GapCause::Malformed: return "its answer could not be read";
+    case GapCause::Standby: return "the leader was not among those that answered";
+    case GapCause::NotExposed: return "the cluster does not offer it";
+    case GapCause::Lagging: return "our watch was behind the cluster";
+    case GapCause::NotRecording: break;
+    }
+    return "Leaseline was suspended or stopped";
+}
+
+QString leasePrefixOf(const LeadershipChange& change)
+{
+    return isSchedulerLease(change.lease) ? QString() : shortLeaseName(change.lease) + ": ";
+}
+
+} // namespace leaseline::analysis

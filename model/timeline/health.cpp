@@ -1,0 +1,117 @@
+#include "model/timeline/health.h"
+
+namespace leaseline::analysis {
+
+namespace {
+
+/// A first answer that comes in the time that any answer may take leaves no hole at the start of the run.
+constexpr Instant firstAnswerDue{5s};
+
+} // namespace
+
+void Health::succeeded(Instant time)
+{
+    m_lastAnswer = time;
+    if (isGood())
+        return;
+    const bool isFirst = m_good.empty() && m_gaps.empty();
+    close(isFirst && time <= firstAnswerDue ? Instant() : time);
+    m_good.push_back({m_since});
+}
+
+void Health::failed(const SourceFailed& failure)
+{
+    m_lastFailure = failure;
+    Gap gap{failure.target, failure.cause, failure.detail, failure.nextStep, failure.status, failure.upstream};
+    if (const auto* open = openGap(); open != nullptr && open->cause == gap.cause && open->target == gap.target) {
+        // An attempt that was under way when the API server went down can't tell that this was the reason.
+        // And a reason may become known only after the first failure.
+        const bool blamesUpstream = ++m_failuresInGap == 2 && gap.upstream && !open->upstream;
+        if (blamesUpstream || gap.cause == GapCause::Lagging || gap.detail.startsWith(open->detail + " · ")) {
+            gap.span = open->span;
+            m_gaps.back() = gap;
+        }
+        return;
+    }
+    // A watch that falls behind again before it has caught up has one gap, with the latest reason.
+    if (gap.cause == GapCause::Lagging && isGood() && failure.since <= m_since && laggedSince(m_since)) {
+        m_good.pop_back();
+        gap.span = {m_gaps.back().span.from};
+        m_gaps.back() = gap;
+        return;
+    }
+    close(failure.since);
+    gap.span.from = m_since;
+    m_gaps.push_back(gap);
+    m_failuresInGap = 1;
+}
+
+void Health::explain(SourceFailed failure)
+{
+    if (isGood())
+        close(failure.since);
+    else if (!m_good.empty())
+        failure.since = m_good.back().to;
+    withdrawGaps(failure.since);
+    m_since = failure.since;
+    failed(failure);
+    // No later failure knows better.
+    m_failuresInGap = 2;
+}
+
+void Health::withdrawGaps(Instant since)
+{
+    while (!m_gaps.empty() && m_gaps.back().span.from >= since)
+        m_gaps.pop_back();
+}
+
+bool Health::laggedSince(Instant time) const
+{
+    return !m_gaps.empty() && m_gaps.back().cause == GapCause::Lagging && m_gaps.back().span.to >= time;
+}
+
+void Health::close(Instant time)
+{
+    m_since = std::max(m_since, time);
+    if (isGood())
+        m_good.back().to = m_since;
+    if (openGap() == nullptr)
+        return;
+    m_gaps.back().span.to = m_since;
+    if (m_gaps.back().span.length() == 0s)
+        m_gaps.pop_back();
+}
+
+bool Health::wasGoodAt(Instant time) const
+{
+    const auto span = std::ranges::upper_bound(m_good, time, {}, &Span::to);
+    return span != m_good.end() && span->from <= time;
+}
+
+Duration Health::covered(Span range) const
+{
+    Duration total = 0s;
+    for (auto span = std::ranges::lower_bound(m_good, range.from, {}, &Span::to);
+         span != m_good.end() && span->from < range.to; ++span)
+        total += span->overlap(range);
+    return total;
+}
+
+const Gap* Health::gapAt(Instant time) const
+{
+    const auto gap = std::ranges::upper_bound(m_gaps, time, {}, [](const Gap& each) { return each.span.to; });
+    return gap != m_gaps.end() && gap->span.from <= time ? &*gap : nullptr;
+}
+
+std::vector<Span> Health::goodParts(Span span) const
+{
+    std::vector<Span> parts;
+    for (auto good = std::ranges::upper_bound(m_good, span.from, {}, &Span::to);
+         good != m_good.end() && good->from < span.to; ++good) {
+        if (good->overlap(span) > 0s)
+            parts.push_back({std::max(good->from, span.from), std::min(good->to, span.to)});
+    }
+    return parts;
+}
+
+} // namespace leaseline::analysis

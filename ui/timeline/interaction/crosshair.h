@@ -1,0 +1,39 @@
+#pragma once
+
+#include "ui/timeline/lanes/lanestack.h"
+
+namespace leaseline::ui {
+
+/// One moment across all lanes: the leader, each lane's values, and the cause of each gap.
+class Crosshair {
+public:
+    /// The stack of lanes must have been painted, with this axis.
+    Crosshair(const LaneStack& stack, const analysis::Timeline& timeline, const TimeAxis& axis, Instant time);
+
+    void paint(QPainter& painter, const Theme& theme, const QColor& colour) const;
+    /// All that it paints on.
+    QRegion region() const;
+    /// All that it shows, a line for each lane.
+    QString text() const;
+
+private:
+    struct Row {
+        QString laneId;
+
+        std::vector<Readout> readouts;
+        QRectF box;
+        /// How much of its texts' width it lacks, from 0 to 1.
+        double squeeze = 0;
+    };
+
+    void place(Row& row, double top) const;
+    void paintRow(QPainter& painter, const Theme& theme, const Row& row) const;
+
+    const LaneStack& m_stack;
+    QRectF m_box;
+    double m_x;
+    QString m_tag;
+    std::vector<Row> m_rows;
+};
+
+} // namespace leaseline::ui

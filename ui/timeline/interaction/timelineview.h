@@ -1,0 +1,71 @@
+#pragma once
+
+#include "ui/timeline/interaction/crosshair.h"
+#include "ui/timeline/interaction/viewrange.h"
+#include "ui/timeline/paint/keptpicture.h"
+
+#include <QAbstractScrollArea>
+
+namespace leaseline::ui {
+
+class Overview;
+
+/// The stack of lanes on screen, with the crosshair, the selection and the strip of the whole run. In a low window its
+/// lanes scroll. `Gestures` gives it the mouse.
+class TimelineView : public QAbstractScrollArea {
+    Q_OBJECT
+
+public:
+    TimelineView(const Theme& theme, ViewRange& range);
+
+    /// The timeline must outlive its showing.
+    void showTimeline(const analysis::Timeline& timeline);
+    void showMessage(const QString& title, const QString& detail);
+    /// Null while a message is shown.
+    const analysis::Timeline* timeline() const { return m_timeline; }
+
+    void arrange(const Arrangement& arrangement);
+    const Arrangement& arrangement() const { return m_arrangement; }
+    const LaneStack& stack() const { return m_stack; }
+    TimeAxis axis() const;
+
+    /// The time under the mouse, else the one that is pinned.
+    std::optional<Instant> cursorTime() const;
+    const std::optional<Instant>& pinnedTime() const { return m_pinned; }
+    void pinCursor(std::optional<Instant> time);
+    void hoverAt(std::optional<double> x);
+    /// Where a lane that is being dragged would land.
+    void showDropLine(std::optional<double> y);
+
+signals:
+    void cursorMoved();
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+
+private:
+    Scene scene() const { return {m_timeline, m_range.shown()}; }
+    QRectF stackBox() const;
+    void redraw();
+    void placeCrosshair();
+    void drawSelection(QPainter& painter) const;
+    void drawMessage(QPainter& painter) const;
+
+    const Theme& m_theme;
+    ViewRange& m_range;
+    Arrangement m_arrangement;
+    LaneStack m_stack;
+    Overview* m_overview;
+    const analysis::Timeline* m_timeline = nullptr;
+    /// The lanes as last drawn, so that moving the crosshair draws no lane.
+    KeptPicture m_drawn;
+    std::optional<Crosshair> m_crosshair;
+    std::optional<double> m_mouseX;
+    std::optional<Instant> m_pinned;
+    std::optional<double> m_dropLine;
+    QString m_title;
+    QString m_detail;
+};
+
+} // namespace leaseline::ui

@@ -1,0 +1,264 @@
+#include "ui/timeline/lanes/chartlane.h"
+
+#include "model/base/text.h"
+#include "ui/drawing.h"
+#include "ui/timeline/paint/decimate.h"
+#include "ui/timeline/paint/denseplot.h"
+#include "ui/timeline/paint/gapmarks.h"
+#include "ui/timeline/paint/legend.h"
+
+namespace leaseline::ui {
+
+namespace {
+
+constexpr double bottomPadding = 9;
+
+struct Line {
+    LegendEntry legend;
+    bool filled = false;
+    std::vector<PointRun> runs;
+};
+
+/// Of the points that are drawn.
+struct Extent {
+    double lowestAboveZero = std::numeric_limits<double>::infinity();
+    double highest = -lowestAboveZero;
+    bool hasZero = false;
+    std::optional<double> topBucket;
+
+    void measure(const std::vector<Line>& lines)
+    {
+        for (const auto& line : lines) {
+            for (const auto& run : line.runs)
+                std::ranges::for_each(run, [this](const analysis::Point& point) { add(point); });
+        }
+    }
+
+    void add(const analysis::Point& point)
+    {
+        if (point.value > 0)
+            lowestAboveZero = std::min<double>(lowestAboveZero, point.value);
+        hasZero = hasZero || point.value <= 0;
+        highest = std::max<double>(highest, point.value);
+        if (point.aboveTopBucket)
+            topBucket = point.value;
+    }
+};
+
+QColor colourOf(const Canvas& canvas, const LineSpec& spec)
+{
+    return spec.ink ? canvas.theme.colourOf(*spec.ink) : canvas.hostColour(spec.name);
+}
+
+std::vector<Line> linesOf(const Canvas& canvas, const Scene& scene, const ChartContent& content,
+                          const LaneChoice& choice)
+{
+    using Sample = LegendEntry::Sample;
+    std::vector<Line> lines;
+    if (!content.excuse.isEmpty())
+        return lines;
+    const auto range = scene.range;
+    for (const auto& spec : content.lines) {
+        Line line{{spec.label(), colourOf(canvas, spec), spec.dashed ? Sample::Dashes : Sample::Line,
+                   choice.hiddenSeries.contains(spec.label())},
+                  spec.filled};
+        if (!line.legend.isHidden)
+            line.runs =
+                decimate(scene.timeline->series(spec.metric, spec.name), {range, canvas.axis.left, canvas.axis.right});
+        std::erase_if(line.runs, [&](const PointRun& run) {
+            return !range.touches({run.front().time, run.back().time});
+        });
+        lines.push_back(std::move(line));
+    }
+    for (const auto& [value, legend, ink] : content.objectives) {
+        lines.push_back({{legend, canvas.theme.colourOf(ink), Sample::Dashes, choice.hiddenSeries.contains(legend)}});
+        if (!lines.back().legend.isHidden)
+            lines.back().runs = {{{range.from, float(value)}, {range.to, float(value)}}};
+    }
+    return lines;
+}
+
+/// None without data: an empty lane shows no scale, and so no zero.
+std::optional<ValueAxis> axisFor(const Extent& extent, Unit unit, bool logarithmic, double height)
+{
+    if (std::isinf(extent.highest))
+        return std::nullopt;
+    if (logarithmic && extent.highest > 0)
+        return ValueAxis::logarithmic(extent.lowestAboveZero, extent.highest, unit, extent.hasZero,
+                                      std::max(1.0, height / 13));
+    return ValueAxis::linear(extent.highest, unit, std::clamp(int(height / 20), 1, std::max(4, int(height / 60))));
+}
+
+void drawGrid(const Canvas& canvas, const QRectF& plot, const std::optional<ValueAxis>& axis)
+{
+    const auto rule = [&](const QRectF& line) { canvas.painter.fillRect(line, canvas.theme.grid); };
+    for (const auto& tick : canvas.ticks)
+        rule({std::round(canvas.axis.x(tick.time)), plot.top(), 1, plot.height()});
+    rule({plot.left(), plot.top(), plot.width(), 1});
+    rule({plot.left(), plot.bottom(), plot.width(), 1});
+    if (!axis)
+        return;
+    for (const auto& tick : axis->ticks()) {
+        const double y = std::round(plot.bottom() - axis->share(tick.value) * plot.height());
+        rule({plot.left(), y, plot.width(), 1});
+        canvas.drawRowLabel(y, tick.label, 11);
+    }
+}
+
+std::vector<LegendEntry> legendOf(const Canvas& canvas, const std::vector<Line>& lines, const Extent& extent)
+{
+    std::vector<LegendEntry> entries;
+    for (const auto& line : lines) {
+        if (!line.legend.text.isEmpty())
+            entries.push_back(line.legend);
+    }
+    if (extent.topBucket)
+        entries.push_back(
+            {"more than " + formatSeconds(*extent.topBucket), canvas.theme.text, LegendEntry::Sample::Arrow});
+    return entries;
+}
+
+/// Cuts a line at the plot's sides, since not every kind of page can clip.
+void cutToPlot(QPolygonF& points, const QRectF& plot)
+{
+    const auto cut = [](QPointF& outer, QPointF inner, double x) {
+        outer = QLineF(inner, outer).pointAt((x - inner.x()) / (outer.x() - inner.x()));
+    };
+    while (points.size() > 1 && points[1].x() <= plot.left())
+        points.removeFirst();
+    while (points.size() > 1 && points[points.size() - 2].x() >= plot.right())
+        points.removeLast();
+    if (points.size() > 1 && points.first().x() < plot.left())
+        cut(points.first(), points[1], plot.left());
+    if (points.size() > 1 && points.last().x() > plot.right())
+        cut(points.last(), points[points.size() - 2], plot.right());
+}
+
+/// Gives the lines to draw, and itself draws what is no line: a lone point, and the mark of a value above the top
+/// bucket.
+std::vector<SeriesPlot::Stroke> placeLines(const Canvas& canvas, const QRectF& plot, const ValueAxis& axis,
+                                           const std::vector<Line>& lines)
+{
+    std::vector<SeriesPlot::Stroke> strokes;
+    for (const auto& line : lines) {
+        const auto& colour = line.legend.colour;
+        double lastArrow = 0;
+        for (const auto& run : line.runs) {
+            QPolygonF points;
+            points.reserve(std::ssize(run));
+            for (const auto& point : run) {
+                const QPointF at(canvas.axis.x(point.time), plot.bottom() - axis.share(point.value) * plot.height());
+                // Qt Charts draws each segment apart, and the overlaps would show as dots on a level line.
+                if (points.size() > 1 && points.last().y() == at.y() && points[points.size() - 2].y() == at.y())
+                    points.removeLast();
+                points << at;
+                if (point.aboveTopBucket && canvas.axis.range.contains(point.time) && at.x() > lastArrow + 8) {
+                    drawUpArrow(canvas.painter, at, colour);
+                    lastArrow = at.x();
+                }
+            }
+            cutToPlot(points, plot);
+            if (points.size() > 1)
+                strokes.push_back({points, colour, line.filled, line.legend.sample == LegendEntry::Sample::Dashes});
+            else
+                fillRounded(canvas.painter, QRectF(-1.6, -1.6, 3.2, 3.2).translated(points.first()), colour, 1.6);
+        }
+    }
+    return strokes;
+}
+
+} // namespace
+
+double ChartLane::leastHeight(const analysis::Timeline& /*timeline*/) const
+{
+    return Canvas::titleHeight + bottomPadding + 14 + 10 * m_spec.stretch;
+}
+
+void ChartLane::paint(const Canvas& canvas, const LaneChoice& choice, double top, double height)
+{
+    const auto& timeline = canvas.timeline;
+    const auto content = m_spec.content(timeline);
+    const QRectF plot(QPointF(canvas.axis.left, top + Canvas::titleHeight + 2),
+                      QPointF(canvas.axis.right, top + height - bottomPadding));
+    const auto lines = linesOf(canvas, canvas.scene, content, choice);
+    Extent extent;
+    extent.measure(lines);
+    const double titleEnd = canvas.drawTitle(top, content.title);
+    const double legendStart = drawLegend(canvas, top, titleEnd, legendOf(canvas, lines, extent));
+
+    if (const auto* other = canvas.scene.beside; other != nullptr && !std::isinf(extent.highest))
+        extent.measure(linesOf(canvas, *other, m_spec.content(*other->timeline), choice));
+    const auto axis = axisFor(extent, m_spec.unit, m_spec.isLogarithmic(choice), plot.height());
+    drawGrid(canvas, plot, axis);
+    m_painted = {plot, canvas.axis, axis};
+    for (const auto& spec : content.lines) {
+        if (axis && !choice.hiddenSeries.contains(spec.label()))
+            m_painted.lines.emplace_back(spec, colourOf(canvas, spec));
+    }
+
+    GapMarks marks(canvas, plot, {QPointF(titleEnd + 8, top), QPointF(legendStart, top + Canvas::titleHeight - 4)});
+    if (!content.excuse.isEmpty()) {
+        marks.addLulls({{timeline.whole(), content.excuse}});
+        marks.drawLabels();
+        return;
+    }
+    marks.addGaps(timeline.healthOf(Source::Recorder));
+    for (const auto& [health, prefix] : content.sources)
+        marks.addGaps(*health, prefix);
+    marks.addLulls(timeline.family(content.metric).lulls);
+
+    if (axis) {
+        auto strokes = placeLines(canvas, plot, *axis, lines);
+        const bool isBands = isDense(strokes, plot);
+        // Dense lines are bands. With the lowest quantile on top, each one's upper edge still shows.
+        if (isBands && m_spec.unit == Unit::Seconds)
+            std::ranges::reverse(strokes);
+        if (isBands && !canvas.scene.isPage)
+            paintDense(canvas.painter, plot, strokes);
+        else
+            m_plot.paint(canvas.painter, plot, strokes);
+        for (const auto& stroke : strokes)
+            marks.keepClearOf(stroke.points);
+    }
+    marks.drawLabels();
+}
+
+std::vector<Readout> ChartLane::readAt(const analysis::Timeline& timeline, Instant time) const
+{
+    const auto& [plot, timeAxis, valueAxis, lines] = m_painted;
+    const auto content = m_spec.content(timeline);
+    std::vector<Readout> gaps;
+    auto sources = content.sources;
+    sources.push_back({&timeline.healthOf(Source::Recorder)});
+    for (const auto& source : sources) {
+        if (const auto gap = gapReadout(*source.health, timeline, time))
+            gaps.push_back(*gap);
+    }
+
+    // A lone point can be read from a few pixels away, but not from inside a gap.
+    const Duration reach = gaps.empty() ? timeAxis.timeAt(3) - timeAxis.timeAt(0) : 0s;
+    std::vector<Readout> readouts;
+    for (const auto& [spec, colour] : lines) {
+        const auto& series = timeline.series(spec.metric, spec.name);
+        const auto* point = series.pointFor(time, reach);
+        if (point == nullptr)
+            continue;
+        const bool isLevel = point->time < time && series.isLevelAt(time);
+        const Instant when = isLevel ? time : point->time;
+        const QPointF at(timeAxis.x(when), plot.bottom() - valueAxis->share(point->value) * plot.height());
+        readouts.push_back({QString(spec.label() + (point->aboveTopBucket ? " more than " : " ")
+                                    + formatValue(point->value, m_spec.unit))
+                                .trimmed(),
+                            colour, timeAxis.range.contains(when) ? std::optional(at) : std::nullopt});
+    }
+    readouts.insert(readouts.end(), gaps.begin(), gaps.end());
+
+    const auto& lulls = timeline.family(content.metric).lulls;
+    const auto lull =
+        std::ranges::lower_bound(lulls, time, {}, [](const analysis::Lull& each) { return each.span.to; });
+    if (readouts.empty() && lull != lulls.end() && lull->span.from <= time)
+        readouts.push_back({lull->reason});
+    return readouts;
+}
+
+} // namespace leaseline::ui

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "ui/timeline/paint/canvas.h"
+#include "ui/timeline/paint/seriesplot.h"
+
+#include <functional>
+
+namespace leaseline::ui {
+
+struct LineSpec {
+    analysis::Metric metric = {};
+    QString name;
+    QString legend;
+    /// Without one, the line is a host's and has its colour.
+    std::optional<Ink> ink;
+    bool filled = false;
+    bool dashed = false;
+
+    const QString& label() const { return legend.isEmpty() ? name : legend; }
+};
+
+struct GapSource {
+    const analysis::Health* health = nullptr;
+    /// Goes before the cause, in a lane with several sources.
+    QString prefix;
+};
+
+/// What a lane shows of one timeline.
+struct ChartContent {
+    QString title;
+    /// The family whose lulls are labelled.
+    analysis::Metric metric = {};
+    std::vector<LineSpec> lines;
+    /// Whose gaps leave these lines without data.
+    std::vector<GapSource> sources;
+    /// Takes the plot's place when the lane can have no data at all.
+    QString excuse;
+    /// Levels to compare the lines with, each with its legend.
+    std::vector<std::tuple<double, QString, Ink>> objectives;
+};
+
+struct ChartSpec {
+    Unit unit = Unit::Count;
+    double stretch = 1;
+    std::function<ChartContent(const analysis::Timeline&)> content;
+
+    bool isLogarithmic(const LaneChoice& choice) const { return choice.logarithmic.value_or(unit == Unit::Seconds); }
+};
+
+/// A lane of lines over a value axis.
+class ChartLane final : public Lane {
+public:
+    explicit ChartLane(ChartSpec spec)
+        : m_spec(std::move(spec))
+    {
+    }
+
+    double leastHeight(const analysis::Timeline& timeline) const override;
+    double stretch() const override { return m_spec.stretch; }
+    void paint(const Canvas& canvas, const LaneChoice& choice, double top, double height) override;
+    std::vector<Readout> readAt(const analysis::Timeline& timeline, Instant time) const override;
+
+private:
+    struct Painted {
+        QRectF plot;
+        TimeAxis timeAxis;
+        std::optional<ValueAxis> valueAxis;
+        std::vector<std::pair<LineSpec, QColor>> lines;
+    };
+
+    ChartSpec m_spec;
+    Painted m_painted;
+    SeriesPlot m_plot;
+};
+
+} // namespace leaseline::ui

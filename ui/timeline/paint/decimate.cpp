@@ -1,0 +1,69 @@
+#include "ui/timeline/paint/decimate.h"
+
+namespace leaseline::ui {
+
+namespace {
+
+using analysis::Block;
+
+void addExtremes(PointRun& run, const Block& column)
+{
+    const bool rises = column.lowest.time <= column.highest.time;
+    run.push_back(rises ? column.lowest : column.highest);
+    if (column.lowest.value != column.highest.value)
+        run.push_back(rises ? column.highest : column.lowest);
+}
+
+} // namespace
+
+std::vector<PointRun> decimate(const analysis::Series& series, const TimeAxis& axis)
+{
+    constexpr size_t blockSize = analysis::Series::blockSize;
+    const auto shown = series.around(axis.range);
+    const Duration width =
+        std::max<Duration>(1us, fromSeconds(toSeconds(axis.range.length()) / (axis.right - axis.left)));
+
+    auto point = shown.begin();
+    auto index = size_t(point - series.points().begin());
+    const size_t end = index + shown.size();
+    // A block that is narrower than a column is taken whole, so that a long view need not read its points.
+    const auto blockAhead = [&]() -> const Block* {
+        const auto* block =
+            index % blockSize == 0 && index + blockSize < end ? &series.blocks()[index / blockSize] : nullptr;
+        return block != nullptr && block->span.length() < width ? block : nullptr;
+    };
+    const auto timeAhead = [&] {
+        const auto* block = blockAhead();
+        return block != nullptr ? block->span.from : point->time;
+    };
+    const auto take = [&] {
+        const auto* block = blockAhead();
+        if (block == nullptr) {
+            ++index;
+            return Block::of(*point++);
+        }
+        index += blockSize;
+        point += blockSize;
+        return *block;
+    };
+
+    std::vector<PointRun> runs(shown.empty() ? 0 : 1);
+    while (index < end) {
+        auto column = take();
+        // Columns are counted from the run's start, so that a line does not shimmer as the view moves.
+        const Instant columnEnd((column.span.from.time_since_epoch() / width + 1) * width);
+        while (index < end && timeAhead() < columnEnd)
+            column += take();
+        addExtremes(runs.back(), column);
+        if (index < end && timeAhead() - column.span.to < width)
+            continue;
+        // The next point is far, so the line must leave from the true last value.
+        if (runs.back().back().time < column.span.to)
+            runs.back().push_back(*(point - 1));
+        if (index < end && point->startsRun)
+            runs.emplace_back();
+    }
+    return runs;
+}
+
+} // namespace leaseline::ui
