@@ -14,19 +14,20 @@ namespace {
 QString messageIn(const QByteArray& body)
 {
     const auto status = QJsonDocument::fromJson(body);
-    // As Kubernetes, Prometheus and Google give it.
-    const auto text = status.isObject()
-                          ? status["message"].toString(status["error"].toString(status["error"]["message"].toString()))
-                          : QString::fromUtf8(body);
-    if (text.trimmed().startsWith('<'))
-        return "with an HTML page";
+    // Where Kubernetes, Prometheus and Google's APIs put it, in that order.
+    return status.isObject()
+               ? status["message"].toString(status["error"].toString(status["error"]["message"].toString()))
+               : QString::fromUtf8(body);
+}
 
-    // A health endpoint lists all its checks, and marks those that fail.
+/// A health endpoint lists all its checks, one a line, and starts the line of a failing one with `[-]`.
+QStringList failedChecksIn(const QString& message)
+{
     static const QRegularExpression failedCheck(R"(^\[-\](\S+))", QRegularExpression::MultilineOption);
-    QStringList failed;
-    for (const auto& check : failedCheck.globalMatch(text))
-        failed << check.captured(1);
-    return failed.isEmpty() ? text : "not ready: " + failed.join(", ");
+    QStringList names;
+    for (const auto& check : failedCheck.globalMatch(message))
+        names << plainMessage(check.captured(1));
+    return names;
 }
 
 } // namespace
@@ -39,21 +40,38 @@ Failure failureFromStatus(int status, const QByteArray& body)
         failure.nextStep = "Leaseline follows no redirect. Use the final address, or sign in to the gateway first.";
         return failure;
     }
-    const auto message = messageIn(body);
+    auto message = messageIn(body);
+    if (message.trimmed().startsWith('<')) {
+        message = "with an HTML page";
+    } else {
+        failure.serverMessage = plainMessage(message);
+        failure.failedChecks = failedChecksIn(message);
+        // A Status names the user nowhere but in its message.
+        failure.anonymous = message.contains("system:anonymous");
+    }
+    if (!failure.failedChecks.isEmpty())
+        message = "not ready: " + failure.failedChecks.join(", ");
     const auto number = QString::number(status);
     failure.detail = plainMessage(message.startsWith(number) ? message : number + ' ' + message);
     if (status == 401)
         failure.nextStep = "The credentials were not accepted. Sign in again, and check that kubectl works.";
-    if (status == 400 && message.contains("HTTP request to an HTTPS server"))
+    if (status == 400 && failure.serverMessage.contains("HTTP request to an HTTPS server"))
         failure.nextStep = "Start the address with https://.";
     if (status == 429)
         failure.nextStep = "The server is shedding load. Leaseline waits as long as it asks.";
     return failure;
 }
 
+Failure pastSizeLimit(const QString& subject, qsizetype limit)
+{
+    return {.fault = Fault::Malformed,
+            .detail = subject + " larger than the limit of " + formatBytes(double(limit)),
+            .tooLarge = true};
+}
+
 Failure bodyTooLarge()
 {
-    return {Fault::Malformed, "the body is larger than the limit of " + formatBytes(double(limits::bodyBytes))};
+    return pastSizeLimit("the body is", limits::bodyBytes);
 }
 
 QString grantAdvice(const QString& verbs, const QString& resource, const QString& inNamespace)

@@ -3,11 +3,14 @@
 #include "model/base/result.h"
 #include "model/base/times.h"
 
+#include <QStringList>
+
 namespace leaseline::kube {
 
 enum class Fault { Unreachable, Timeout, Denied, HttpError, Malformed };
 
-/// Why a request gave nothing. Its texts hold no secret.
+/// Why a request failed. Its texts hold no secret. `detail` and `nextStep` are for people: logic reads the other
+/// fields.
 struct Failure {
     Fault fault = Fault::Unreachable;
     QString detail;
@@ -19,12 +22,22 @@ struct Failure {
     bool untrusted = false;
     /// The fault lies with the API server or the way to it, and says nothing about what is behind it.
     bool upstream = false;
+    /// The checks that a health endpoint such as /readyz marks with `[-]`.
+    QStringList failedChecks;
+    /// The headers, the body or one object in it is past its limit in limits.h.
+    bool tooLarge = false;
+    /// The server took the request for one from `system:anonymous`.
+    bool anonymous = false;
+    /// The server's own words, for a server that gives its reason in no other form. Empty for an HTML page.
+    QString serverMessage;
 };
 
 /// For an answer with an error status. The detail comes from a Kubernetes Status or Prometheus's error, else from plain
 /// text.
 Failure failureFromStatus(int status, const QByteArray& body);
 
+/// `subject` starts the sentence, as in "an object is".
+Failure pastSizeLimit(const QString& subject, qsizetype limit);
 Failure bodyTooLarge();
 
 /// The next step after a 403 on a resource, such as `leases.coordination.k8s.io`.

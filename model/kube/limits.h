@@ -12,6 +12,7 @@ inline constexpr qsizetype kubeconfigBytes = 8 * mebibyte;
 inline constexpr qsizetype kubeconfigValues = 200'000;
 inline constexpr qsizetype kubercBytes = mebibyte;
 inline constexpr qsizetype credentialBytes = 4 * mebibyte;
+inline constexpr qsizetype headerBytes = mebibyte / 4;
 inline constexpr qsizetype bodyBytes = 64 * mebibyte;
 inline constexpr qsizetype gzippedBodyBytes = 16 * mebibyte;
 /// One watch event, or one item of a list. etcd refuses objects over 1.5 MiB.

@@ -119,6 +119,7 @@ private slots:
             failure = page.error();
         QCOMPARE(failure.value().fault, Fault::Malformed);
         VERIFY_CONTAINS(failure->detail, detail);
+        QCOMPARE(failure->tooLarge, body.size() > limits::objectBytes);
     }
 
     void inflatesHoweverTheBytesArrive()
@@ -141,6 +142,16 @@ private slots:
         const auto failure =
             failureFromStatus(500, "[+]ping ok\n[-]etcd failed: reason withheld\n[-]informer-sync failed\n");
         QCOMPARE(failure.detail, "500 not ready: etcd, informer-sync");
+        QCOMPARE(failure.failedChecks, (QStringList{"etcd", "informer-sync"}));
+    }
+
+    void givesTheServersReasonAsFields()
+    {
+        const auto anonymous = failureFromStatus(403, "User \"system:anonymous\"\ncannot get");
+        QVERIFY(anonymous.anonymous);
+        QCOMPARE(anonymous.serverMessage, "User \"system:anonymous\" cannot get");
+        QVERIFY(!failureFromStatus(403, "User \"jo\" cannot get").anonymous);
+        QCOMPARE(failureFromStatus(502, "<html>Bad Gateway</html>").serverMessage, "");
     }
 
     void httpIsReadAtAnyCut_data()

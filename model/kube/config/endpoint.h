@@ -28,6 +28,8 @@ struct Endpoint {
     QList<std::pair<QByteArray, QByteArray>> headers;
     /// A store on this computer, with credentials of its own. Never true where the cluster's are sent.
     bool needsNoTls = false;
+    /// The HTTP proxy takes only CONNECT, so plain HTTP goes through a tunnel too.
+    bool proxyNeedsConnect = false;
 
     bool usesTls() const { return base.scheme() == "https"; }
     bool takesCredentials() const { return (usesTls() || needsNoTls) && disclosure != Disclosure::Nothing; }

@@ -60,7 +60,11 @@ private:
     void connectSocket(const Identity& identity);
     QByteArray headOf(const Identity& identity) const;
     /// Plain HTTP goes to an HTTP proxy whole, with no tunnel.
-    bool asksProxy() const { return !m_endpoint.usesTls() && m_endpoint.proxy.type() == QNetworkProxy::HttpProxy; }
+    bool asksProxy() const
+    {
+        return !m_endpoint.usesTls() && !m_endpoint.proxyNeedsConnect
+               && m_endpoint.proxy.type() == QNetworkProxy::HttpProxy;
+    }
     void exchangeFinished(std::optional<Failure> failure, const Identity& identity);
     void finish(const std::optional<Failure>& failure);
     void deadlinePassed();

@@ -126,16 +126,17 @@ void Exchange::take(QByteArrayView bytes)
 {
     if (m_over)
         return;
-    const auto error = m_reader.feed(bytes, {[this] { takeHead(); },
-                                             [this](QByteArrayView piece) {
-                                                 takeBody(piece);
-                                                 return !m_over;
-                                             }});
-    if (error)
-        finish(Failure{Fault::Malformed, error->message,
-                       "Check the address, and whether it starts with https:// or http://."});
-    else if (m_reader.isComplete())
+    auto failure = m_reader.feed(bytes, {[this] { takeHead(); },
+                                         [this](QByteArrayView piece) {
+                                             takeBody(piece);
+                                             return !m_over;
+                                         }});
+    if (failure) {
+        failure->nextStep = "Check the address, and whether it starts with https:// or http://.";
+        finish(failure);
+    } else if (m_reader.isComplete()) {
         conclude();
+    }
 }
 
 void Exchange::takeHead()
@@ -156,8 +157,7 @@ void Exchange::takeBody(QByteArrayView bytes)
     }
     m_gzipBytesLeft -= bytes.size();
     if (m_gzipBytesLeft < 0) {
-        finish(Failure{Fault::Malformed, "the gzipped body is larger than the limit of "
-                                             + formatBytes(double(limits::gzippedBodyBytes))});
+        finish(pastSizeLimit("the gzipped body is", limits::gzippedBodyBytes));
         return;
     }
     const bool intact = m_gunzip->feed(bytes, [this](QByteArrayView piece) {

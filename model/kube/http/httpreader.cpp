@@ -1,10 +1,10 @@
 #include "model/kube/http/httpreader.h"
 
+#include "model/kube/limits.h"
+
 namespace leaseline::kube {
 
 namespace {
-
-constexpr qsizetype longestHead = 256 << 10;
 
 /// Digits alone. Qt would also take a sign, or 0x.
 std::optional<qint64> lengthOf(QByteArrayView text, int base)
@@ -19,7 +19,7 @@ std::optional<qint64> lengthOf(QByteArrayView text, int base)
 
 } // namespace
 
-std::optional<Error> HttpReader::feed(QByteArrayView bytes, const Handlers& handlers)
+std::optional<Failure> HttpReader::feed(QByteArrayView bytes, const Handlers& handlers)
 {
     while (!bytes.isEmpty() && !isComplete()) {
         if (m_state == State::Sized || m_state == State::Chunk || m_state == State::Rest) {
@@ -36,14 +36,14 @@ std::optional<Error> HttpReader::feed(QByteArrayView bytes, const Handlers& hand
         const auto end = bytes.indexOf('\n');
         const auto part = end < 0 ? bytes : bytes.first(end + 1);
         bytes = bytes.sliced(part.size());
-        if ((m_lineBytes += part.size()) > longestHead)
-            return Error{"the answer's headers are larger than the limit of 256 KiB"};
+        if ((m_lineBytes += part.size()) > limits::headerBytes)
+            return pastSizeLimit("the answer's headers are", limits::headerBytes);
         m_line += part;
         const bool hadHead = status() != 0;
         // What is not HTTP may never end a line.
         const bool isForeign = m_state == State::Status && !QByteArrayView("HTTP/1.").startsWith(m_line.left(7));
         if (isForeign || (end >= 0 && !takeLine(QByteArrayView(std::exchange(m_line, {})).trimmed())))
-            return Error{"the answer is not HTTP/1.1"};
+            return Failure{Fault::Malformed, "the answer is not HTTP/1.1"};
         if (!hadHead && status() != 0)
             handlers.head();
     }

@@ -1,10 +1,11 @@
 #pragma once
 
-#include "model/base/result.h"
+#include "model/kube/failure.h"
 
 #include <QHash>
 
 #include <functional>
+#include <optional>
 
 namespace leaseline::kube {
 
@@ -17,7 +18,7 @@ public:
         std::function<bool(QByteArrayView)> body;
     };
 
-    std::optional<Error> feed(QByteArrayView bytes, const Handlers& handlers);
+    std::optional<Failure> feed(QByteArrayView bytes, const Handlers& handlers);
 
     /// 0 until the head is whole.
     int status() const { return m_state == State::Status || m_state == State::Headers ? 0 : m_status; }

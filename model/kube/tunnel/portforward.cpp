@@ -33,14 +33,17 @@ Endpoint PortForward::relayEndpoint(Disclosure disclosure)
     // Over plain HTTP, only a server on this machine, such as kubectl proxy, can vouch for a pod.
     if (const auto& api = m_credentials.api(); !api.usesTls() && !isLoopback(api.base))
         disclosure = std::min(disclosure, Disclosure::Certificate);
+    if (!m_destination.usesTls)
+        disclosure = Disclosure::Nothing;
     // A scheduler makes a new self-signed certificate at each start, so there is nothing to verify. Trust rests
     // on the API server, which chose the pod.
-    return {.base = QUrl("https://" + m_secretHost),
+    return {.base = QUrl((m_destination.usesTls ? "https://" : "http://") + m_secretHost),
             .proxy = {QNetworkProxy::HttpProxy, "127.0.0.1", m_relay.serverPort()},
             .verify = false,
             .serverName = "localhost",
             .disclosure = disclosure,
-            .headers = {{"Host", "localhost"}}};
+            .headers = {{"Host", "localhost"}},
+            .proxyNeedsConnect = true};
 }
 
 void PortForward::fetch(const Request& request, const Channel::Fetched& fetched)

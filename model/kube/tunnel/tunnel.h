@@ -10,6 +10,8 @@ struct PodPort {
     QString podNamespace;
     QString pod;
     quint16 port = 0;
+    /// False for a port that speaks plain HTTP. No credential is ever sent to one.
+    bool usesTls = true;
 
     bool operator==(const PodPort&) const = default;
 };

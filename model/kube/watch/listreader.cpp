@@ -4,23 +4,27 @@ namespace leaseline::kube {
 
 namespace {
 
+const char* const checkTheServer = "Check that the kubeconfig's server is an API server, and not a sign-in page.";
+
 Failure malformed(const QString& detail)
 {
-    return {Fault::Malformed, detail, "Check that the kubeconfig's server is an API server, and not a sign-in page."};
+    return {Fault::Malformed, detail, checkTheServer};
 }
 
 } // namespace
 
 std::optional<Failure> ListReader::feed(QByteArrayView bytes)
 {
-    const auto error = m_splitter.feed(bytes, [this](QByteArrayView text) -> std::optional<Error> {
+    auto failure = m_splitter.feed(bytes, [this](QByteArrayView text) -> std::optional<Failure> {
         const auto item = m_parser.parse(text);
         if (!item)
-            return item.error();
+            return malformed(item.error().message);
         m_onItem(*item);
         return std::nullopt;
     });
-    return error ? std::optional(malformed(error->message)) : std::nullopt;
+    if (failure)
+        failure->nextStep = checkTheServer;
+    return failure;
 }
 
 Result<ListReader::Page, Failure> ListReader::finish()

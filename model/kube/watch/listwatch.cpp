@@ -221,18 +221,18 @@ void ListWatch::watchOpened(std::optional<WallTime> date)
 
 std::optional<Failure> ListWatch::watchData(QByteArrayView bytes)
 {
-    const auto error = m_lines.feed(bytes, [this](QByteArrayView line) -> std::optional<Error> {
+    auto failure = m_lines.feed(bytes, [this](QByteArrayView line) -> std::optional<Failure> {
         const auto event = m_parser.parse(line);
         if (!event)
-            return event.error();
+            return Failure{Fault::Malformed, event.error().message};
         if (!m_errorEvent)
             handleEvent(*event);
         return std::nullopt;
     });
-    if (error) {
+    if (failure) {
         // The same event would come again, so only a new list gets past it.
         m_mustList = true;
-        return Failure{Fault::Malformed, error->message};
+        return failure;
     }
     return m_errorEvent;
 }

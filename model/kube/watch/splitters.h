@@ -1,19 +1,19 @@
 #pragma once
 
-#include "model/base/result.h"
+#include "model/kube/failure.h"
 
 #include <functional>
 #include <optional>
 
 namespace leaseline::kube {
 
-/// Takes one whole JSON text. An error stops the splitter.
-using PieceHandler = std::function<std::optional<Error>(QByteArrayView)>;
+/// Takes one whole JSON text. A failure stops the splitter.
+using PieceHandler = std::function<std::optional<Failure>(QByteArrayView)>;
 
 /// Cuts a watch stream into its events, one a line, in bounded memory.
 class LineSplitter {
 public:
-    std::optional<Error> feed(QByteArrayView bytes, const PieceHandler& handler);
+    std::optional<Failure> feed(QByteArrayView bytes, const PieceHandler& handler);
 
 private:
     QByteArray m_partial;
@@ -22,7 +22,7 @@ private:
 /// Hands out the `items` of a list as their bytes arrive, so that a large list is never held whole.
 class ListSplitter {
 public:
-    std::optional<Error> feed(QByteArrayView bytes, const PieceHandler& handler);
+    std::optional<Failure> feed(QByteArrayView bytes, const PieceHandler& handler);
 
     /// The list without its items.
     const QByteArray& envelope() const { return m_envelope; }
@@ -32,9 +32,9 @@ private:
     static constexpr int itemsDepth = 2;
 
     bool atItemsKey() const;
-    std::optional<Error> keep(QByteArrayView bytes);
-    std::optional<Error> open(char bracket);
-    std::optional<Error> close(char bracket, const PieceHandler& handler);
+    std::optional<Failure> keep(QByteArrayView bytes);
+    std::optional<Failure> open(char bracket);
+    std::optional<Failure> close(char bracket, const PieceHandler& handler);
 
     QByteArray m_envelope;
     QByteArray m_item;
