@@ -6,7 +6,7 @@
 
 namespace leaseline {
 
-/// Waits that double up to a cap. Each is shortened at random, so that clients do not return in step.
+/// Waits that double up to a cap. Each is shortened at random, so that clients do not all retry at the same moment.
 class Backoff {
 public:
     Backoff(Duration first, Duration cap)

@@ -7,9 +7,17 @@
 
 namespace leaseline {
 
-/// A failure that a user must read: its cause, then the next step.
+/// A failure that a user must read.
 struct Error {
+    /// The cause, then what to do about it.
     QString message;
+    /// The end of `message` that says what to do. Only `advising` sets it, for callers that show the two apart.
+    QString nextStep;
+
+    static Error advising(const QString& cause, const QString& nextStep) { return {cause + ". " + nextStep, nextStep}; }
+    /// `message` without `nextStep`.
+    QString cause() const { return nextStep.isEmpty() ? message : message.chopped(nextStep.size() + 2); }
+    Error prefixed(const QString& prefix) const { return {prefix + message, nextStep}; }
 };
 
 /// A value, or the reason why there is none.

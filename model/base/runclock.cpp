@@ -45,7 +45,7 @@ RunClock::RunClock(Source source, QObject* parent)
 
 Instant RunClock::now()
 {
-    const auto time = peek();
+    const Instant time(m_source.steady() - m_origin);
     if (time - m_lastRead > longestSilence) {
         m_wokeAt = time;
         QMetaObject::invokeMethod(this, &RunClock::woke, Qt::QueuedConnection);

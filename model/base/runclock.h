@@ -9,7 +9,8 @@
 
 namespace leaseline {
 
-/// The run's two clocks, and the heartbeat by which it notices that the process itself stood still.
+/// Gives the steady time since the run began, and the wall-clock time. It ticks once a second, and from missing ticks
+/// it notices that the process was suspended or stopped.
 class RunClock : public QObject {
     Q_OBJECT
 
@@ -27,11 +28,10 @@ public:
     explicit RunClock(Source source = system(), QObject* parent = nullptr);
 
     Instant now();
-    /// The same for any thread. It notices no standstill.
-    Instant peek() const { return Instant(m_source.steady() - m_origin); }
     WallTime wall() const { return m_source.wall(); }
 
-    /// When the last standstill ended. Data that waited in a socket arrives before any signal could, so ask.
+    /// When the last suspension ended. Code that handles socket data must ask this: data that waited during the
+    /// suspension is delivered before the signal `woke`.
     std::optional<Instant> wokeAt();
 
 signals:

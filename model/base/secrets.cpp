@@ -43,7 +43,7 @@ bool isLetterOrDigit(char byte)
     return isSmallLetter(byte) || isCapital(byte) || (byte >= '0' && byte <= '9');
 }
 
-/// As objects, labels and reasons are named: `kube-system/cp-1`, `NodeNotReady`.
+/// Whether the text looks like the name of an object, a label or a reason: `kube-system/cp-1`, `NodeNotReady`.
 bool looksLikeName(QByteArrayView text)
 {
     const auto isOfName = [](char byte) {
@@ -68,7 +68,7 @@ struct Secret {
     QByteArray bytes;
     bool isCertain = true;
 
-    /// Whether this part of the text, which is also a part of the secret, is there by more than chance.
+    /// `range` is a part of the text that equals a part of the secret. Returns whether that is unlikely to be chance.
     bool isQuotedBy(QByteArrayView text, ByteRange range, TextKind kind) const
     {
         const auto part = text.sliced(range.from, range.to - range.from);
@@ -101,7 +101,7 @@ public:
             const auto offset = std::min(next, size - blockBytes);
             if (const auto block = blockAt(secret.bytes, offset); !blocks.contains(block)) {
                 blocks.insert(block);
-                m_blocks.emplace(block, Place{m_long.size(), offset});
+                m_blocks.emplace(block, BlockOrigin{m_long.size(), offset});
             }
         }
         m_long.push_back(secret);
@@ -129,7 +129,7 @@ public:
     }
 
 private:
-    struct Place {
+    struct BlockOrigin {
         size_t secret = 0;
         qsizetype offset = 0;
     };
@@ -139,7 +139,7 @@ private:
         return qFromUnaligned<quint64>(bytes.data() + offset);
     }
 
-    /// How far the text and the secret agree, to both sides of a place in each.
+    /// Extends a match at `at` in the text and `offset` in the secret to both sides, as far as the two agree.
     static ByteRange commonRange(QByteArrayView text, qsizetype at, QByteArrayView secret, qsizetype offset)
     {
         const auto before =
@@ -163,7 +163,7 @@ private:
     QSet<QByteArray> m_possible;
     std::vector<Secret> m_short;
     std::vector<Secret> m_long;
-    std::unordered_multimap<quint64, Place> m_blocks;
+    std::unordered_multimap<quint64, BlockOrigin> m_blocks;
 };
 
 SecretIndex& secretIndex()
@@ -172,14 +172,15 @@ SecretIndex& secretIndex()
     return index;
 }
 
-/// What is encoded may start anywhere in the run, and so in any of four phases.
+/// Base64 works in groups of four characters. The encoded text may start anywhere in this run of base64 characters, so
+/// all four alignments are tried.
 bool encodesSecret(QByteArrayView run)
 {
     if (run.size() < blockBytes || std::ranges::none_of(run, isCapital) || std::ranges::none_of(run, isSmallLetter))
         return false;
     const auto standard = run.toByteArray().replace('-', '+').replace('_', '/');
-    return std::ranges::any_of(std::array{0, 1, 2, 3}, [&](int phase) {
-        const auto decoded = QByteArray::fromBase64(standard.sliced(phase));
+    return std::ranges::any_of(std::array{0, 1, 2, 3}, [&](int alignment) {
+        const auto decoded = QByteArray::fromBase64(standard.sliced(alignment));
         // Any word decodes to a few bytes of noise, which a very short password would match.
         const bool isText = std::ranges::all_of(decoded, [](char byte) { return byte >= ' ' && byte <= '~'; });
         return std::ranges::any_of(secretIndex().find(decoded, TextKind::Message),
@@ -229,7 +230,7 @@ ByteRanges findSecrets(const QByteArray& text, TextKind kind, int escapings = 0)
 void rememberSecret(const QByteArray& secret)
 {
     secretIndex().add({secret});
-    // As a form encodes it.
+    // An HTML form encodes a space as a plus sign.
     if (secret.contains(' '))
         secretIndex().add({QByteArray(secret).replace(' ', '+')});
 }

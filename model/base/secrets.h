@@ -10,12 +10,15 @@
 namespace leaseline {
 
 void rememberSecret(const QByteArray& secret);
-/// Also in the form that basic authentication sends. Without a password, the name is taken for a key.
+/// Also remembers the base64 form that basic authentication sends. Without a password, the user name is treated as an
+/// API key.
 void rememberPassword(const QString& user, const QString& password);
-/// The value of a header, which may be a key, and may as well be a tenant's name that labels and nodes share.
+/// For the value of a custom header. That may be an API key, or only a tenant's name that also appears in labels and
+/// node names. So it is removed from messages, but from a name only if it does not look like a name itself.
 void rememberPossibleSecret(const QByteArray& value);
 
-/// A password such as `admin` is removed from a message, where it stands as a word. In a name it is a coincidence.
+/// A short password such as `admin` is removed from a message in which it stands as a word. It is left in a name, where
+/// a match is a coincidence.
 enum class TextKind { Name, Message };
 
 /// Puts `[redacted]` in place of each secret: whole or cut short, and also behind escapes (JSON, URL, HTML) or base64.

@@ -9,7 +9,7 @@ namespace leaseline {
 /// All text from outside passes here: it becomes one line with no secret (see secrets.h), and with no control or
 /// direction characters that could steer a terminal or a label.
 QString plainLine(QStringView text, qsizetype longest = 400);
-/// The same for what a server says in words, such as an error. A short password is removed too.
+/// Like `plainLine`, for a server's message rather than a name. It also removes a short password, such as `admin`.
 QString plainMessage(QStringView text, qsizetype longest = 400);
 
 /// Spells control and direction characters as in JSON, `\u001b`, except those in `kept`. It is for text that must stay

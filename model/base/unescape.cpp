@@ -49,7 +49,7 @@ std::optional<Unescaped> unescape(const QByteArray& text)
             plain.origins.push_back(done);
         }
     };
-    // Read as Latin-1, a character's place is its byte's.
+    // Read as Latin-1, each byte is one character, so a match's position is a byte offset.
     for (const auto& escape : form.globalMatch(QString::fromLatin1(text))) {
         copyUpTo(escape.capturedStart());
         plain.bytes += meaningOfEscape(escape);

@@ -3,6 +3,7 @@
 #include "model/base/text.h"
 #include "model/kube/limits.h"
 
+#include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
 #include <QRegularExpression>
@@ -11,9 +12,8 @@ namespace leaseline::kube {
 
 namespace {
 
-QString messageIn(const QByteArray& body)
+QString messageIn(const QJsonDocument& status, const QByteArray& body)
 {
-    const auto status = QJsonDocument::fromJson(body);
     // Where Kubernetes, Prometheus and Google's APIs put it, in that order.
     return status.isObject()
                ? status["message"].toString(status["error"].toString(status["error"]["message"].toString()))
@@ -40,7 +40,10 @@ Failure failureFromStatus(int status, const QByteArray& body)
         failure.nextStep = "Leaseline follows no redirect. Use the final address, or sign in to the gateway first.";
         return failure;
     }
-    auto message = messageIn(body);
+    const auto json = QJsonDocument::fromJson(body);
+    for (const auto& cause : json["details"]["causes"].toArray())
+        failure.causes << plainLine(cause.toObject().value("reason").toString());
+    auto message = messageIn(json, body);
     if (message.trimmed().startsWith('<')) {
         message = "with an HTML page";
     } else {

@@ -20,7 +20,8 @@ struct Failure {
     Duration retryAfter = 0s;
     /// The peer's certificate did not verify.
     bool untrusted = false;
-    /// The fault lies with the API server or the way to it, and says nothing about what is behind it.
+    /// The request was for something behind the API server, such as a pod, and failed before it got that far. So the
+    /// failure says nothing about that target.
     bool upstream = false;
     /// The checks that a health endpoint such as /readyz marks with `[-]`.
     QStringList failedChecks;
@@ -30,10 +31,12 @@ struct Failure {
     bool anonymous = false;
     /// The server's own words, for a server that gives its reason in no other form. Empty for an HTML page.
     QString serverMessage;
+    /// The `reason` of each entry in `details.causes` of a Kubernetes Status, such as `ResourceVersionTooLarge`.
+    QStringList causes;
 };
 
-/// For an answer with an error status. The detail comes from a Kubernetes Status or Prometheus's error, else from plain
-/// text.
+/// Describes an answer with an error status. Its body may be a Kubernetes Status, a JSON error of Prometheus or Google,
+/// or plain text.
 Failure failureFromStatus(int status, const QByteArray& body);
 
 /// `subject` starts the sentence, as in "an object is".

@@ -52,7 +52,7 @@ std::string_view Json::view() const
 QString Json::text() const
 {
     const auto text = QString::fromUtf8(view().data(), qsizetype(view().size()));
-    // No name has a space.
+    // Kubernetes names have no spaces, so text with one is a message.
     return text.contains(' ') ? plainMessage(text) : plainLine(text);
 }
 

@@ -11,7 +11,8 @@
 
 namespace leaseline::kube {
 
-/// A view into a parsed document, valid until its parser's next use. What is absent or of another type is empty.
+/// A view into a parsed document, valid until its parser's next use. A value that is missing or has the wrong type
+/// reads as empty.
 class Json {
 public:
     Json() = default;
@@ -28,13 +29,13 @@ public:
     std::vector<std::pair<std::string_view, Json>> members() const;
 
     std::string_view view() const;
-    /// As one safe line.
+    /// As one line without secrets or control characters. See `plainLine`.
     QString text() const;
     std::optional<qint64> integer() const;
     std::optional<double> number() const;
     bool isTrue() const;
 
-    /// The item of this list whose `type` is as given, as conditions and addresses have one.
+    /// The item of this list whose field `type` has that value, such as the `Ready` entry of `status.conditions`.
     Json ofType(std::string_view type) const;
 
 private:

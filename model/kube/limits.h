@@ -2,7 +2,7 @@
 
 #include "model/base/times.h"
 
-/// Bounds on foreign input, each well above real use. docs/connecting.md lists them.
+/// Limits on what files, plugins and servers may give us, each well above real use. docs/connecting.md lists them.
 namespace leaseline::kube::limits {
 
 inline constexpr qsizetype mebibyte = qsizetype(1024) * 1024;
@@ -20,7 +20,7 @@ inline constexpr qsizetype objectBytes = 8 * mebibyte;
 inline constexpr int nesting = 100;
 
 inline constexpr Duration answerTime = 5s;
-/// For a request that is repeated with that period.
+/// A request that is repeated less often than `answerTime` may take its whole period.
 constexpr Duration answerTimeFor(Duration period)
 {
     return period > answerTime ? period : answerTime;

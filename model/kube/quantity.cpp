@@ -37,7 +37,7 @@ std::optional<double> parseQuantity(std::string_view text)
             scale = suffix;
     }
     text.remove_suffix(scale.name.size());
-    // An exponent is a suffix too, and there is only one.
+    // A quantity has an exponent or a suffix, never both.
     if (text.find_first_not_of(scale.name.empty() ? "+-.0123456789eE" : "+-.0123456789") != std::string_view::npos)
         return std::nullopt;
     bool isNumber = false;

@@ -92,9 +92,9 @@ Result<std::optional<qint64>, DatabaseError> Database::number(const QString& sta
     return first;
 }
 
-Result<std::optional<qint64>, DatabaseError> Database::check(const QString& column)
+Result<std::optional<qint64>, DatabaseError> Database::expectedValue(const QString& column)
 {
-    // Both are asked, so that damage to either can't pass a file off as one of format 1.
+    // Both the version and the table are looked at, so that damage to one of them can't make a file pass for format 1.
     auto hasChecks = number("SELECT 1 FROM sqlite_master WHERE name = 'checks'");
     const auto version = number("PRAGMA user_version");
     if (!hasChecks || !version)
@@ -140,7 +140,7 @@ Database::Outcome Database::connectToFile()
         return std::nullopt;
 
     m_connection.close();
-    // With this mode SQLite creates no file, if ours has just moved again. It still opens one that is read-only.
+    // `mode=rw` keeps SQLite from creating a new file if ours has just moved again. A read-only file still opens.
     m_connection.setDatabaseName((path->startsWith('/') ? "file://" : "file:///")
                                  + QString::fromLatin1(QUrl::toPercentEncoding(*path, "/:")) + "?mode=rw");
     if (!m_connection.open())

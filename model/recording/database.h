@@ -47,16 +47,17 @@ public:
 
     /// `work` sees the file as it is at one moment. It starts again if it fails because the file moved meanwhile.
     Outcome read(const Work& work) { return transact("BEGIN", work); }
-    /// The same, and all of `work` takes effect, or none.
+    /// Like `read`, for a change: either all of `work` takes effect or none of it.
     Outcome change(const Work& work) { return transact("BEGIN IMMEDIATE", work); }
 
-    /// These are for `work`. `onRow` sees each row of the result.
+    /// Call this and the next two only from inside `work`. `onRow` is called for each row of the result.
     Outcome run(const QString& statement, const QVariantList& values = {},
                 const std::function<void(const QSqlQuery&)>& onRow = {});
     /// The first value of the first row, or nothing if there is no row.
     Result<std::optional<qint64>, DatabaseError> number(const QString& statement, const QVariantList& values = {});
-    /// A column of the table `checks`. Format 1 has no such table, and gives nothing.
-    Result<std::optional<qint64>, DatabaseError> check(const QString& column);
+    /// Reads a column of the table `checks`, which holds what a reader must find. Format 1 has no such table, and gives
+    /// nothing.
+    Result<std::optional<qint64>, DatabaseError> expectedValue(const QString& column);
 
 private:
     Outcome transact(const QString& begin, const Work& work);
@@ -66,7 +67,7 @@ private:
     QStringList m_settings;
     QString m_name;
     QSqlDatabase m_connection;
-    /// The path that the connection was made to, and the file's restorations by then.
+    /// The path that the connection was made to, and how often the file had been restored by then.
     std::pair<QString, int> m_connectedTo;
 };
 

@@ -10,7 +10,7 @@ namespace {
 
 struct StoredMarks {
     Marks marks;
-    /// Of the rows as they were found. It is 0 for none.
+    /// Computed from the rows that were read. It is 0 if there are none.
     qint64 checksum = 0;
     /// False in format 1.
     bool isChecked = false;
@@ -33,14 +33,20 @@ Database::Outcome readMarkRows(Database& database, StoredMarks& stored)
 
 Database::Outcome readCheckedMarks(Database& database, StoredMarks& stored)
 {
-    const auto expected = database.check("marks");
+    const auto expected = database.expectedValue("marks");
     if (!expected)
         return expected.error();
     stored.isChecked = expected->has_value();
-    if (auto error = readMarkRows(database, stored)) {
-        // Format 1 has the table only once a mark is added.
-        return !stored.isChecked && error->cause.startsWith("no such table") ? std::nullopt : error;
+    if (!stored.isChecked) {
+        // A file of format 1 gets the table with its first mark.
+        const auto hasTable = database.number("SELECT 1 FROM sqlite_master WHERE name = 'marks'");
+        if (!hasTable)
+            return hasTable.error();
+        if (!*hasTable)
+            return std::nullopt;
     }
+    if (auto error = readMarkRows(database, stored))
+        return error;
     if (stored.isChecked && *expected != stored.checksum)
         return DatabaseError{.cause = "the checksum of its marks does not match"};
     return std::nullopt;

@@ -72,7 +72,7 @@ Result<std::optional<Observation>> Reader::readLast()
     // What fails here fails again in `read`, which explains it.
     m_database.read([this] {
         return m_database.run("SELECT first FROM chunks ORDER BY last DESC LIMIT 1", {},
-                              [this](const QSqlQuery& row) { m_read = row.value(0).toLongLong() - 1; });
+                              [this](const QSqlQuery& row) { m_lastRead = row.value(0).toLongLong() - 1; });
     });
     for (std::optional<Observation> last;;) {
         const auto observations = read();
@@ -89,18 +89,18 @@ Database::Outcome Reader::fetch(std::vector<Row>& rows)
     rows.clear();
     auto error = m_database.run("SELECT first, sealed, crc, data, (SELECT max(last) FROM chunks) FROM chunks "
                                 "WHERE last > ? ORDER BY last LIMIT 8",
-                                {m_read}, [&](const QSqlQuery& row) {
+                                {m_lastRead}, [&](const QSqlQuery& row) {
                                     rows.push_back({row.value(0).toLongLong(), row.value(1).toBool(),
                                                     row.value(2).toLongLong(), row.value(3).toByteArray()});
-                                    m_stored = row.value(4).toLongLong();
+                                    m_lastStored = row.value(4).toLongLong();
                                 });
     if (error || !rows.empty())
         return error;
     // Without its last rows, a file would look like that of a run which was killed.
-    const auto last = m_database.check("last");
+    const auto last = m_database.expectedValue("last");
     if (!last)
         return last.error();
-    if (last->value_or(m_read) != m_read)
+    if (last->value_or(m_lastRead) != m_lastRead)
         return DatabaseError{.cause = "its end is missing"};
     return std::nullopt;
 }
@@ -112,17 +112,17 @@ Result<Observations> Reader::decode(const Row& row)
     if (row.sealed && (row.data.size() < 4 || qFromBigEndian<quint32>(row.data.constData()) > largestChunk))
         return Error{"a chunk has an impossible size"};
     // A sealed chunk repeats the pieces that were read while it was open.
-    if (std::exchange(m_chunk, row.first) != row.first || row.sealed)
+    if (std::exchange(m_chunkStart, row.first) != row.first || row.sealed)
         m_decoder.beginChunk();
     auto observations = m_decoder.decode(row.sealed ? qUncompress(row.data) : row.data);
     if (!observations)
         return observations;
-    std::erase_if(*observations, [this](const Observation& observation) { return observation.sequence <= m_read; });
+    std::erase_if(*observations, [this](const Observation& observation) { return observation.sequence <= m_lastRead; });
     if (observations->empty())
         return Error{"a chunk is empty"};
     for (const auto& observation : *observations) {
-        if (observation.sequence != ++m_read || std::exchange(m_time, observation.time) > observation.time
-            || (m_read == 1) != std::holds_alternative<RunStarted>(observation.fact))
+        if (observation.sequence != ++m_lastRead || std::exchange(m_lastTime, observation.time) > observation.time
+            || (m_lastRead == 1) != std::holds_alternative<RunStarted>(observation.fact))
             return Error{"observations are missing or out of order"};
     }
     return observations;

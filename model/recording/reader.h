@@ -16,12 +16,12 @@ public:
     /// The next few minutes of observations. Empty when there are no more for now.
     Result<Observations> read();
 
-    /// Instead of reading it all: the newest observation, if there is any.
+    /// Skips to the end of the file, and returns the newest observation if there is any.
     Result<std::optional<Observation>> readLast();
-    /// It changes when the file moves.
+    /// The path changes when the file is moved.
     QString path() const { return m_database.file().shownPath(); }
     /// From 0 to 1.
-    double progress() const { return m_stored > 0 ? double(m_read) / double(m_stored) : 0; }
+    double progress() const { return m_lastStored > 0 ? double(m_lastRead) / double(m_lastStored) : 0; }
 
 private:
     struct Row {
@@ -37,11 +37,11 @@ private:
 
     Database m_database;
     ChunkDecoder m_decoder;
-    qint64 m_chunk = 0;
+    qint64 m_chunkStart = 0;
     /// Sequence numbers: the last that was handed out, and the last in the file.
-    qint64 m_read = 0;
-    qint64 m_stored = 0;
-    Instant m_time;
+    qint64 m_lastRead = 0;
+    qint64 m_lastStored = 0;
+    Instant m_lastTime;
     std::optional<Error> m_damage;
 };
 

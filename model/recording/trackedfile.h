@@ -20,7 +20,8 @@ public:
 
     /// The file that has this path now. An error names the cause but not the path.
     static Result<Pointer> open(const QString& path);
-    /// The file that was last opened by this path, if it is still in use, wherever it is now. Otherwise as `open`.
+    /// Like `open`, but if this process still uses a file that it opened by this path, returns that one even if it has
+    /// moved.
     static Result<Pointer> known(const QString& path);
 
     explicit TrackedFile(QString path);
@@ -33,7 +34,7 @@ public:
 
     /// While set, `locate` restores a file that was deleted or replaced, from what is still held open.
     void setRestoring(bool isRestoring);
-    /// How often the file has been restored. Each time it becomes another file.
+    /// How often the file has been restored. Each restore makes a new file, so SQLite must connect again.
     int restorations() const;
     /// Keeps the other threads from using the file, and so from copying it in the middle of a change.
     std::unique_lock<std::recursive_mutex> reserve() const { return std::unique_lock(m_mutex); }

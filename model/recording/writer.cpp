@@ -10,7 +10,7 @@ namespace leaseline::recording {
 namespace {
 
 constexpr Duration chunkLength = 1min;
-/// A minute has about 300. At a short interval it would have so many that the open chunk took megabytes.
+/// A minute normally has about 300 observations. This limit keeps the open chunk small when the interval is short.
 constexpr qint64 chunkObservations = 2000;
 constexpr qsizetype chunkBytes = 4 << 20;
 
@@ -73,21 +73,21 @@ Writer::~Writer()
 
 void Writer::append(const Observation& observation)
 {
-    if (m_open.data.isEmpty()) {
-        m_open.first = observation.sequence;
+    if (m_openChunk.data.isEmpty()) {
+        m_openChunk.first = observation.sequence;
         m_openedAt = observation.time;
     }
-    m_open.data += m_encoder.encode(observation);
-    m_open.last = observation.sequence;
-    if (observation.time - m_openedAt >= chunkLength || m_open.last - m_open.first + 1 >= chunkObservations
-        || m_open.data.size() >= chunkBytes || std::holds_alternative<RunEnded>(observation.fact))
+    m_openChunk.data += m_encoder.encode(observation);
+    m_openChunk.last = observation.sequence;
+    if (observation.time - m_openedAt >= chunkLength || m_openChunk.last - m_openChunk.first + 1 >= chunkObservations
+        || m_openChunk.data.size() >= chunkBytes || std::holds_alternative<RunEnded>(observation.fact))
         seal();
 }
 
 void Writer::seal()
 {
-    m_sealed.push_back({m_open.first, m_open.last, qCompress(m_open.data)});
-    m_open = {};
+    m_unwrittenChunks.push_back({m_openChunk.first, m_openChunk.last, qCompress(m_openChunk.data)});
+    m_openChunk = {};
     m_encoder = {};
     m_storedBytes = 0;
 }
@@ -96,17 +96,17 @@ std::optional<Error> Writer::flush()
 {
     Database::Outcome error;
     // Each chunk has its own transaction, so that whatever room there is gets used.
-    while (!error && !m_sealed.empty()) {
-        error = store(m_sealed.front(), true);
+    while (!error && !m_unwrittenChunks.empty()) {
+        error = store(m_unwrittenChunks.front(), true);
         if (!error)
-            m_sealed.pop_front();
+            m_unwrittenChunks.pop_front();
     }
-    if (!error && m_open.data.size() > m_storedBytes) {
-        error = store({m_open.first, m_open.last, m_open.data.sliced(m_storedBytes)}, false);
+    if (!error && m_openChunk.data.size() > m_storedBytes) {
+        error = store({m_openChunk.first, m_openChunk.last, m_openChunk.data.sliced(m_storedBytes)}, false);
         if (!error)
-            m_storedBytes = m_open.data.size();
+            m_storedBytes = m_openChunk.data.size();
     }
-    noteWhereabouts();
+    noteMoveOrRestore();
     if (!error)
         return std::nullopt;
     if (error->kind == DatabaseError::Kind::Damaged)
@@ -137,18 +137,18 @@ Database::Outcome Writer::store(const Row& row, bool sealed)
     return error;
 }
 
-void Writer::noteWhereabouts()
+void Writer::noteMoveOrRestore()
 {
     auto& file = m_database.file();
     if (!file.locate())
         return;
     const auto before = std::exchange(m_path, file.shownPath());
     if (const int count = file.restorations(); std::exchange(m_restorations, count) != count)
-        m_news = QString("%1 was deleted, replaced or moved to another disk. The whole recording was restored as %2, "
-                         "and goes on there.")
-                     .arg(before, m_path);
+        m_notice = QString("%1 was deleted, replaced or moved to another disk. The whole recording was restored as %2, "
+                           "and goes on there.")
+                       .arg(before, m_path);
     else if (before != m_path)
-        m_news = QString("%1 was moved. The recording goes on in %2.").arg(before, m_path);
+        m_notice = QString("%1 was moved. The recording goes on in %2.").arg(before, m_path);
 }
 
 } // namespace leaseline::recording

@@ -7,8 +7,9 @@
 
 namespace leaseline::recording {
 
-/// Writes a run into a new file. Each flush adds a small piece; about once a minute the pieces become one
-/// compressed chunk. It follows the file when that is renamed, and restores it when it is deleted or replaced.
+/// Writes a run into a new file. Each flush adds a small piece; about once a minute the chunk is sealed:
+/// one compressed row replaces its pieces. It follows the file when that is renamed, and restores it when it is deleted
+/// or replaced.
 class Writer {
 public:
     /// Never overwrites a file.
@@ -25,8 +26,9 @@ public:
 
     /// Where the file was at the last flush.
     const QString& path() const { return m_path; }
-    /// Tells the user, once, that the file has moved or was restored. Otherwise it is empty.
-    QString takeNews() { return std::exchange(m_news, {}); }
+    /// Returns a sentence for the user, once, after the file was moved or restored. Otherwise it returns an empty
+    /// string.
+    QString takeNews() { return std::exchange(m_notice, {}); }
 
 private:
     struct Row {
@@ -36,21 +38,21 @@ private:
     };
 
     Database::Outcome store(const Row& row, bool sealed);
-    void noteWhereabouts();
+    void noteMoveOrRestore();
     void seal();
 
     Database m_database;
     QString m_path;
     int m_restorations = 0;
-    QString m_news;
-    /// Of the last row in the file. By it we know that nobody has copied another recording over ours.
+    QString m_notice;
+    /// The checksum of the last row that we wrote. If the file ends with another, something was copied over it.
     qint64 m_storedChecksum = 0;
     ChunkEncoder m_encoder;
     /// The open chunk, of which the first `m_storedBytes` are in the file.
-    Row m_open;
+    Row m_openChunk;
     Instant m_openedAt;
     qsizetype m_storedBytes = 0;
-    std::deque<Row> m_sealed;
+    std::deque<Row> m_unwrittenChunks;
 };
 
 } // namespace leaseline::recording

@@ -152,6 +152,8 @@ private slots:
         QCOMPARE(anonymous.serverMessage, "User \"system:anonymous\" cannot get");
         QVERIFY(!failureFromStatus(403, "User \"jo\" cannot get").anonymous);
         QCOMPARE(failureFromStatus(502, "<html>Bad Gateway</html>").serverMessage, "");
+        QCOMPARE(failureFromStatus(504, R"({"details":{"causes":[{"reason":"ResourceVersionTooLarge"}]}})").causes,
+                 QStringList("ResourceVersionTooLarge"));
     }
 
     void httpIsReadAtAnyCut_data()

@@ -4,11 +4,12 @@ namespace leaseline::collect {
 
 Duration CreationLag::add(WallTime created, const Arrival& arrival)
 {
-    m_newest = std::max(m_newest, created);
-    m_promptest = std::max(m_promptest.value_or(WallTime::min()), m_newest - arrival.time.time_since_epoch());
+    m_newestCreation = std::max(m_newestCreation, created);
+    m_bestClockOffset =
+        std::max(m_bestClockOffset.value_or(WallTime::min()), m_newestCreation - arrival.time.time_since_epoch());
     // The timestamp is rounded down to a second.
-    const WallTime writtenBy = m_newest + 1s;
-    const Duration byEarlierEvents = *m_promptest + arrival.time.time_since_epoch() - writtenBy;
+    const WallTime writtenBy = m_newestCreation + 1s;
+    const Duration byEarlierEvents = *m_bestClockOffset + arrival.time.time_since_epoch() - writtenBy;
     // A gateway writes its own clock into the Date header, so that needs a second witness too.
     const Duration lag = arrival.serverClock ? std::min(*arrival.serverClock - writtenBy,
                                                         std::max(byEarlierEvents, arrival.ourClock - writtenBy))

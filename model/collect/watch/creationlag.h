@@ -14,14 +14,15 @@ public:
         std::optional<WallTime> serverClock;
     };
 
-    /// The least that this event is late by. Any one clock may be wrong, and gives no lag by itself.
+    /// Returns a lower bound on how late this event is. Any one clock may be wrong, so lag is reported only if earlier
+    /// events show it, or if the API server's clock and a second witness agree on it.
     Duration add(WallTime created, const Arrival& arrival);
 
 private:
-    /// Events come in the order of their writes, so none was written before this.
-    WallTime m_newest;
-    /// The highest `m_newest` less its time of arrival, which the promptest event gave.
-    std::optional<WallTime> m_promptest;
+    /// Events come in the order of their writes, so the present one was written no earlier than this.
+    WallTime m_newestCreation;
+    /// Creation time minus arrival time, of the event that reached us fastest. It converts our time to the cluster's.
+    std::optional<WallTime> m_bestClockOffset;
 };
 
 } // namespace leaseline::collect

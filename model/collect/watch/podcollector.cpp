@@ -4,8 +4,9 @@ namespace leaseline::collect {
 
 namespace {
 
-/// A pod that gets bound leaves this watch as DELETED with its old body. One that is really deleted has a
-/// deletionTimestamp. The phase is not part of the selector, since a pod that fails would then look bound.
+/// When a pod is bound, it stops matching the field selector, and the watch sends DELETED with the pod as it was
+/// before. A pod that is really deleted differs by its deletionTimestamp. The selector leaves the phase out, because a
+/// pod that fails would then also leave the watch and look bound.
 PodSighting sightingOf(const kube::Json& pod)
 {
     using State = PodSighting::State;
@@ -41,20 +42,19 @@ PodCollector::PodCollector(const Context& context)
                       .rights = kube::grantAdvice("list and watch", "pods") + " Or pass --no-pod-watch.",
                       .versionPath = "/api/v1/namespaces/default/pods"})
 {
-    m_intervals.setTimerType(Qt::PreciseTimer);
+    m_intervalTimer.setTimerType(Qt::PreciseTimer);
     // Longer intervals would blur the 5 s steps of throughput, and lose more in a crash.
-    m_intervals.setInterval(toTimeout(std::min<Duration>(context.settings.interval, 1s)));
-    QObject::connect(&m_intervals, &QTimer::timeout, [this] { flush(); });
-    QObject::connect(&context.clock, &RunClock::woke, &m_intervals, [this] {
+    m_intervalTimer.setInterval(toTimeout(std::min<Duration>(context.settings.interval, 1s)));
+    QObject::connect(&m_intervalTimer, &QTimer::timeout, [this] { flush(); });
+    QObject::connect(&context.clock, &RunClock::woke, &m_intervalTimer, [this] {
         flush();
-        m_intervals.stop();
+        m_intervalTimer.stop();
     });
 }
 
 void PodCollector::flush()
 {
-    watch().catchUp();
-    if (!m_intervals.isActive())
+    if (!m_intervalTimer.isActive())
         return;
     auto interval = m_ledger.cut(context().clock.now());
     interval.worstLag = std::exchange(m_worstLag, {});
@@ -70,36 +70,34 @@ void PodCollector::listed(const kube::Json& object)
 void PodCollector::listEnded()
 {
     m_ledger.replace(std::exchange(m_listed, {}), context().clock.now());
-    m_intervals.start();
+    m_intervalTimer.start();
     alive({});
     flush();
 }
 
 void PodCollector::changed(Change change, const kube::Json& object, bool replayed)
 {
-    const auto now = watch().arrival();
+    const auto now = context().clock.now();
     const auto pod = sightingOf(object);
     replayed = replayed || context().watches.isBuffered();
     if (change == Change::Deleted) {
         m_ledger.remove(pod, now, replayed);
         return;
     }
-    // What is replayed is old for a reason that has its gap already.
+    // A replayed event is late because of a break that is already recorded as a gap, so it is no evidence of lag.
     if (!replayed && !m_ledger.knows(pod.uid))
-        noteCreation(object, now);
+        measureLag(object, now);
     m_ledger.update(pod, now, replayed);
 }
 
-void PodCollector::noteCreation(const kube::Json& pod, Instant arrival)
+void PodCollector::measureLag(const kube::Json& pod, Instant arrival)
 {
     const auto created = parseRfc3339(pod["metadata"]["creationTimestamp"].text());
     if (!created)
         return;
-    auto& clock = context().clock;
-    const auto lag =
-        m_creationLag.add(*created, {arrival, clock.wall() - (clock.now() - arrival), watch().serverTimeAt(arrival)});
-    // An old pod is new on the watch too, once it gets a label that the selector wants.
-    if (!context().settings.podSelector.isEmpty() && lag > arrival - m_provedAt + longestLagAllowed)
+    const auto lag = m_creationLag.add(*created, {arrival, context().clock.wall(), watch().serverTimeAt(arrival)});
+    // An old pod also appears on the watch when it gets a label that matches the selector. Its age is not lag.
+    if (!context().settings.podSelector.isEmpty() && lag > arrival - m_lastAliveAt + longestLagAllowed)
         return;
     m_lastLag = lag;
     m_worstLag = std::max(m_worstLag, m_lastLag);
@@ -107,7 +105,7 @@ void PodCollector::noteCreation(const kube::Json& pod, Instant arrival)
 
 void PodCollector::bufferingChanged()
 {
-    if (context().watches.isBuffered() && m_intervals.isActive())
+    if (context().watches.isBuffered() && m_intervalTimer.isActive())
         alive({});
 }
 
@@ -118,28 +116,28 @@ void PodCollector::alive(std::optional<Duration> lateness)
             {.detail = "a gateway before the API server buffers watches, so waits and rates can't be timed",
              .nextStep = "Turn its response buffering off (in nginx, proxy_buffering off), or connect to the API "
                          "server directly."},
-            m_provedAt);
+            m_lastAliveAt);
     else
         WatchCollector::alive(lateness);
-    m_provedAt = context().clock.now();
-    if (m_intervals.isActive())
+    m_lastAliveAt = context().clock.now();
+    if (m_intervalTimer.isActive())
         return;
     // Nothing was counted since the last interval, and that time is a gap, not a long quiet interval.
     m_ledger.cut(context().clock.now());
-    m_intervals.start();
+    m_intervalTimer.start();
 }
 
 void PodCollector::failed(const kube::Failure& failure, Instant since)
 {
     flush();
-    m_intervals.stop();
+    m_intervalTimer.stop();
     WatchCollector::failed(failure, since);
 }
 
 void PodCollector::fellBehind(const kube::Failure& failure, Instant since)
 {
     flush();
-    m_intervals.stop();
+    m_intervalTimer.stop();
     WatchCollector::fellBehind(failure, since);
 }
 

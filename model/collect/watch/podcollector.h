@@ -6,7 +6,8 @@
 
 namespace leaseline::collect {
 
-/// Watches the pods that have no node: the second witness, which needs no scheduler to answer.
+/// Watches the pods that have no node yet. That gives the backlog, the binds and the waits even when no scheduler can
+/// be scraped. Each event is timed when it arrives.
 class PodCollector final : public WatchCollector {
 public:
     explicit PodCollector(const Context& context);
@@ -23,18 +24,18 @@ private:
     void failed(const kube::Failure& failure, Instant since) override;
     void fellBehind(const kube::Failure& failure, Instant since) override;
     void bufferingChanged() override;
-    void noteCreation(const kube::Json& pod, Instant arrival);
+    void measureLag(const kube::Json& pod, Instant arrival);
 
     std::vector<PodSighting> m_listed;
     PodLedger m_ledger;
     CreationLag m_creationLag;
-    /// Of the interval under way.
+    /// How far the watch was behind during the present interval.
     std::optional<Duration> m_worstLag;
     std::optional<Duration> m_lastLag;
     /// When the watch last listed or proved itself alive.
-    Instant m_provedAt;
+    Instant m_lastAliveAt;
     /// Runs while the watch works.
-    QTimer m_intervals;
+    QTimer m_intervalTimer;
 };
 
 } // namespace leaseline::collect

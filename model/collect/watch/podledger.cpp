@@ -30,7 +30,7 @@ void PodLedger::replace(const std::vector<PodSighting>& pods, Instant now)
     m_interval = {.from = now};
     for (const auto& pod : pods) {
         const auto [place, isNew] =
-            m_pods.try_emplace(pod.uid, Entry{&groupOf(pod.schedulerName), State::Over, pod.hasClaims, now});
+            m_pods.try_emplace(pod.uid, TrackedPod{&groupOf(pod.schedulerName), State::Over, pod.hasClaims, now});
         auto& entry = place->second;
         if (const auto before = known.find(pod.uid);
             isNew && before != known.end() && before->second.state != State::Gated) {
@@ -96,15 +96,15 @@ PodsCounted PodLedger::cut(Instant now)
     return interval;
 }
 
-PodLedger::Group& PodLedger::groupOf(const QString& schedulerName)
+PodLedger::SchedulerPods& PodLedger::groupOf(const QString& schedulerName)
 {
     const bool fits = m_groups.size() < schedulerNamesLimit || m_groups.contains(schedulerName)
                       || schedulerName == u"default-scheduler";
     const QString name = fits ? schedulerName : "(others)";
-    return m_groups.try_emplace(name, Group{{name}}).first->second;
+    return m_groups.try_emplace(name, SchedulerPods{{name}}).first->second;
 }
 
-void PodLedger::setState(Entry& entry, State state)
+void PodLedger::setState(TrackedPod& entry, State state)
 {
     auto& group = *entry.group;
     if (entry.state == State::Waiting) {

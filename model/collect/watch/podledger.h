@@ -11,6 +11,7 @@ namespace leaseline::collect {
 
 /// The few fields of a pod that matter to the backlog.
 struct PodSighting {
+    /// `Over` is a pod that is being deleted, or has succeeded or failed.
     enum class State { Waiting, Unschedulable, Gated, Over };
 
     std::string uid;
@@ -23,41 +24,42 @@ struct PodSighting {
 /// Keeps the pods that have no node, and counts what happens to them, one interval at a time.
 class PodLedger {
 public:
-    /// Starts anew from a list. A pod that was known keeps the start of its wait; any other has none.
+    /// Replaces all pods with those of a list. A pod that was already known keeps the start of its wait. For any other
+    /// pod the start is unknown, so its wait will not be timed.
     void replace(const std::vector<PodSighting>& pods, Instant now);
 
-    /// A `replayed` event happened at some unknown earlier time, so it times nothing.
+    /// A `replayed` event happened at some unknown earlier time, so it is counted but starts or ends no timed wait.
     void update(const PodSighting& pod, Instant now, bool replayed);
     bool knows(const std::string& uid) const { return m_pods.contains(uid); }
-    /// The pod has left the watch. It was bound, unless it is over.
+    /// The pod has left the watch. That counts as a bind, unless the pod is gated or `Over`.
     void remove(const PodSighting& pod, Instant now, bool replayed);
 
-    /// Ends the interval, and begins the next.
+    /// Returns the counts of the present interval, and begins the next one.
     PodsCounted cut(Instant now);
 
 private:
     /// The pods of one `schedulerName`.
-    struct Group {
+    struct SchedulerPods {
         PodCounts counts;
         /// The `since` of each pod that is waiting.
         std::multiset<Instant> waitingSince;
         int waitingWithClaims = 0;
     };
-    struct Entry {
-        Group* group = nullptr;
+    struct TrackedPod {
+        SchedulerPods* group = nullptr;
         PodSighting::State state = PodSighting::State::Over;
         bool hasClaims = false;
         /// When we first saw it without a gate.
         Instant since;
-        /// Its wait began then, and no earlier.
+        /// We saw its wait begin, so `since` is the true start.
         bool isTimed = false;
     };
 
-    Group& groupOf(const QString& schedulerName);
-    void setState(Entry& entry, PodSighting::State state);
+    SchedulerPods& groupOf(const QString& schedulerName);
+    void setState(TrackedPod& entry, PodSighting::State state);
 
-    std::unordered_map<std::string, Entry> m_pods;
-    std::map<QString, Group> m_groups;
+    std::unordered_map<std::string, TrackedPod> m_pods;
+    std::map<QString, SchedulerPods> m_groups;
     int m_pending = 0;
     PodsCounted m_interval;
 };

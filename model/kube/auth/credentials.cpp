@@ -11,16 +11,14 @@ namespace {
 /// As often as kubectl reads a token file again.
 constexpr Duration fileLifetime = 1min;
 
-Result<Identity, Failure> outcomeOf(const Result<Grant>& grant)
+Result<Identity, Failure> outcomeOf(const Result<IssuedIdentity>& issued)
 {
-    if (grant)
-        return grant->identity;
-    // It may quote a path, or PATH.
-    const auto message = printable(grant.error().message);
-    const auto split = message.indexOf(". ");
+    if (issued)
+        return issued->identity;
+    // The text may quote a path or the PATH variable, which can hold control characters.
     return Failure{.fault = Fault::Denied,
-                   .detail = "no credentials: " + message.left(split),
-                   .nextStep = split < 0 ? QString() : message.mid(split + 2),
+                   .detail = "no credentials: " + printable(issued.error().cause()),
+                   .nextStep = printable(issued.error().nextStep),
                    .upstream = true};
 }
 
@@ -43,19 +41,19 @@ void Credentials::get(QObject* asker, Handler handler)
     if (std::exchange(m_refreshing, true))
         return;
     if (m_access.exec)
-        m_access.exec->run(this, [this](const Result<Grant>& result) { settle(result); });
+        m_access.exec->run(this, [this](const Result<IssuedIdentity>& result) { finishRefresh(result); });
     else
-        settle(readFiles());
+        finishRefresh(readFiles());
 }
 
 bool Credentials::rejected(const Identity& identity)
 {
-    if (m_refreshing || m_stale || !m_latest || !*m_latest || (*m_latest)->identity != identity)
+    if (m_refreshing || m_wasRejected || !m_latest || !*m_latest || (*m_latest)->identity != identity)
         return true;
-    if (m_clock.now() < m_notBefore)
+    if (m_clock.now() < m_nextRefreshAllowed)
         return false;
-    m_stale = true;
-    m_notBefore = m_clock.now() + m_backoff.next();
+    m_wasRejected = true;
+    m_nextRefreshAllowed = m_clock.now() + m_backoff.next();
     return true;
 }
 
@@ -79,19 +77,19 @@ Failure Credentials::stillWaiting() const
 
 bool Credentials::isFresh()
 {
-    if (!m_latest || m_stale)
+    if (!m_latest || m_wasRejected)
         return false;
     if (!*m_latest)
-        return m_clock.now() < m_notBefore;
+        return m_clock.now() < m_nextRefreshAllowed;
     const auto& expiry = (*m_latest)->expiry;
     return !expiry || m_clock.wall() < *expiry;
 }
 
-Result<Grant> Credentials::readFiles()
+Result<IssuedIdentity> Credentials::readFiles()
 {
     // Another program may have renewed the token. If the file no longer names our server,
     // its credentials are not for it.
-    if (m_stale && QFileInfo(m_access.user.file).isFile() && QFileInfo(m_access.cluster.file).isFile()) {
+    if (m_wasRejected && QFileInfo(m_access.user.file).isFile() && QFileInfo(m_access.cluster.file).isFile()) {
         const auto file = ConfigFile::read(m_access.user.file);
         if (file && file->users.contains(m_access.userName)) {
             const auto& ours = m_access.cluster;
@@ -102,18 +100,18 @@ Result<Grant> Credentials::readFiles()
     }
     const auto identity = readIdentity(m_access.user);
     // A file that is being replaced is no reason to drop credentials that work.
-    if (!identity && !(m_latest && *m_latest && !m_stale))
+    if (!identity && !(m_latest && *m_latest && !m_wasRejected))
         return identity.error();
-    return Grant{identity ? *identity : (*m_latest)->identity, m_clock.wall() + fileLifetime};
+    return IssuedIdentity{identity ? *identity : (*m_latest)->identity, m_clock.wall() + fileLifetime};
 }
 
-void Credentials::settle(const Result<Grant>& result)
+void Credentials::finishRefresh(const Result<IssuedIdentity>& result)
 {
     m_latest = result;
-    m_stale = m_refreshing = false;
+    m_wasRejected = m_refreshing = false;
     if (!result)
-        m_notBefore = m_clock.now() + m_backoff.next();
-    // An expiry in the past, as a wrong clock makes one, must not run the plugin for every request.
+        m_nextRefreshAllowed = m_clock.now() + m_backoff.next();
+    // With a wrong clock, new credentials can seem expired already. The plugin must not run for every request then.
     else if (result->expiry && *result->expiry <= m_clock.wall())
         (*m_latest)->expiry = m_clock.wall() + fileLifetime;
 

@@ -8,7 +8,8 @@
 
 namespace leaseline::kube {
 
-/// Keeps the user's identity fresh for all requests of a run, with one plugin run at a time.
+/// Gives every request of a run the user's token or certificate, and renews them when they expire or are rejected. At
+/// most one credential plugin runs at a time.
 class Credentials : public QObject {
 public:
     using Handler = std::function<void(const Result<Identity, Failure>&)>;
@@ -18,7 +19,7 @@ public:
     const Endpoint& api() const { return m_access.api; }
     RunClock& clock() const { return m_clock; }
 
-    /// Calls `handler` at once, or later if a plugin must run and `asker` still exists.
+    /// Calls `handler` at once, unless a plugin must run first. It is not called if `asker` has been deleted by then.
     void get(QObject* asker, Handler handler);
 
     /// The API server answered 401. Returns whether another try could bring a different identity.
@@ -28,21 +29,21 @@ public:
     /// Whether a plugin is still at work on the first identity of the run.
     bool isSigningIn() const { return m_refreshing && !m_latest; }
 
-    /// What to do about a 401 that stays.
+    /// The next step when renewed credentials get a 401 too.
     QString rejectionAdvice() const;
-    /// For a request whose time ran out before `get` answered.
+    /// The failure of a request whose time ran out before `get` answered.
     Failure stillWaiting() const;
 
 private:
     bool isFresh();
-    Result<Grant> readFiles();
-    void settle(const Result<Grant>& result);
+    Result<IssuedIdentity> readFiles();
+    void finishRefresh(const Result<IssuedIdentity>& result);
 
     ClusterAccess m_access;
     RunClock& m_clock;
-    std::optional<Result<Grant>> m_latest;
-    bool m_stale = false;
-    Instant m_notBefore;
+    std::optional<Result<IssuedIdentity>> m_latest;
+    bool m_wasRejected = false;
+    Instant m_nextRefreshAllowed;
     Backoff m_backoff{1s, 30s};
     bool m_refreshing = false;
     std::vector<std::pair<QPointer<QObject>, Handler>> m_waiting;

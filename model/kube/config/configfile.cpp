@@ -101,7 +101,12 @@ QString ConfigEntry::resolve(const QString& path) const
 
 Error ConfigEntry::error(const QString& field, const QString& cause) const
 {
-    return {QString("%1: %2: %3: %4").arg(file, title, field, cause)};
+    return error(field, Error{cause});
+}
+
+Error ConfigEntry::error(const QString& field, const Error& cause) const
+{
+    return cause.prefixed(QString("%1: %2: %3: ").arg(file, title, field));
 }
 
 Result<ConfigFile> ConfigFile::read(const QString& path)

@@ -18,7 +18,9 @@ struct ConfigEntry {
     /// A relative path starts from the folder of the file that defined the entry.
     QString path(const QString& field) const { return resolve(text(field)); }
     QString resolve(const QString& path) const;
+    /// Starts the message with the file, the entry and the field.
     Error error(const QString& field, const QString& cause) const;
+    Error error(const QString& field, const Error& cause) const;
 };
 
 /// One kubeconfig file, or several merged.
@@ -32,7 +34,8 @@ struct ConfigFile {
     static Result<ConfigFile> read(const QString& path);
     static Result<ConfigFile> parse(const QByteArray& text, const QString& path);
 
-    /// Adds what this one lacks: the first file to define a name wins, whole.
+    /// Adds the entries that this file lacks. As in kubectl, two entries of the same name are not merged: the first
+    /// wins.
     void mergeFrom(const ConfigFile& later);
 };
 

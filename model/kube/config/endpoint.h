@@ -12,9 +12,9 @@ namespace leaseline::kube {
 /// Which of the user's credentials a peer may see. Plain HTTP gets none, unless the endpoint `needsNoTls`.
 enum class Disclosure { Nothing, Certificate, Everything };
 
-/// A server and the way to it. Requests, watches and tunnels all take their TLS, proxy and headers from here.
+/// A server, and how to connect to it. Requests, watches and tunnels all take their TLS, proxy and headers from here.
 struct Endpoint {
-    /// A path here goes before the path of every request.
+    /// If it has a path, that is put before the path of every request.
     QUrl base;
     QNetworkProxy proxy{QNetworkProxy::NoProxy};
     /// When empty, the system's roots.
@@ -26,7 +26,8 @@ struct Endpoint {
     bool isApiServer = false;
     bool compress = true;
     QList<std::pair<QByteArray, QByteArray>> headers;
-    /// A store on this computer, with credentials of its own. Never true where the cluster's are sent.
+    /// Allows credentials over plain HTTP. It is only for a Prometheus on loopback that has credentials of its own,
+    /// never for those of the cluster.
     bool needsNoTls = false;
     /// The HTTP proxy takes only CONNECT, so plain HTTP goes through a tunnel too.
     bool proxyNeedsConnect = false;

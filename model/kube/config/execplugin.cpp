@@ -42,7 +42,8 @@ QJsonObject clusterInfo(const ConfigEntry& cluster)
         if (cluster.fields.contains(field))
             info.insert(field, cluster.fields[field]);
     }
-    if (const auto authority = readMaterial(cluster, "certificate-authority"); authority && !authority->bytes.isEmpty())
+    if (const auto authority = readFileOrData(cluster, "certificate-authority");
+        authority && !authority->bytes.isEmpty())
         info.insert("certificate-authority-data", QString::fromLatin1(authority->bytes.toBase64()));
     for (const auto& item : cluster.fields["extensions"].toArray()) {
         if (item.toObject().value("name") == "client.authentication.k8s.io/exec")
@@ -51,9 +52,11 @@ QJsonObject clusterInfo(const ConfigEntry& cluster)
     return info;
 }
 
-Error pluginError(const QString& program, const QString& what)
+const char* const runItYourself = "Run it in a terminal to see why.";
+
+Error pluginError(const QString& program, const Error& what)
 {
-    return {QString("the credential plugin %1 %2").arg(plainLine(program), what)};
+    return what.prefixed("the credential plugin " + plainLine(program) + ' ');
 }
 
 } // namespace
@@ -97,12 +100,12 @@ Result<ExecPlugin> ExecPlugin::describe(const ConfigEntry& user, const ConfigEnt
     return plugin;
 }
 
-void ExecPlugin::run(QObject* owner, const std::function<void(const Result<Grant>&)>& done) const
+void ExecPlugin::run(QObject* owner, const std::function<void(const Result<IssuedIdentity>&)>& done) const
 {
     auto* process = new QProcess(owner);
     // Its connections end with `guard`, so `done` is called once.
     auto* guard = new QObject(process);
-    const auto finish = [process, guard, done](const Result<Grant>& result) {
+    const auto finish = [process, guard, done](const Result<IssuedIdentity>& result) {
         process->disconnect(guard);
         guard->deleteLater();
         if (process->state() == QProcess::NotRunning)
@@ -111,7 +114,7 @@ void ExecPlugin::run(QObject* owner, const std::function<void(const Result<Grant
         process->kill();
         done(result);
     };
-    const auto fail = [finish, name = program](const QString& what) { finish(pluginError(name, what)); };
+    const auto fail = [finish, name = program](const Error& what) { finish(pluginError(name, what)); };
 
     const auto path = QStandardPaths::findExecutable(program);
     if (path.isEmpty()) {
@@ -119,29 +122,29 @@ void ExecPlugin::run(QObject* owner, const std::function<void(const Result<Grant
             program.contains('/') ? QString("as a program") : "on PATH (" + qEnvironmentVariable("PATH") + ')';
         const auto advice =
             installHint.isEmpty() ? "Install it, or give its full path in the kubeconfig." : installHint;
-        QTimer::singleShot(0, guard, [=] { fail(QString("was not found %1. %2").arg(where, advice)); });
+        QTimer::singleShot(0, guard, [=] { fail(Error::advising("was not found " + where, advice)); });
         return;
     }
 
     QTimer::singleShot(toTimeout(timeLimit), guard, [fail, limit = timeLimit] {
-        fail(QString("gave no answer in %1. Run it in a terminal to see why.").arg(formatDuration(limit)));
+        fail(Error::advising("gave no answer in " + formatDuration(limit), runItYourself));
     });
     QObject::connect(process, &QProcess::readyReadStandardOutput, guard, [=] {
         if (process->bytesAvailable() > limits::credentialBytes)
-            fail("printed more than the limit of " + formatBytes(double(limits::credentialBytes)) + '.');
+            fail({"printed more than the limit of " + formatBytes(double(limits::credentialBytes)) + '.'});
     });
     QObject::connect(
         process, &QProcess::errorOccurred, guard,
         [=](QProcess::ProcessError error) {
             if (error == QProcess::FailedToStart)
-                fail("did not start: " + process->errorString());
+                fail({"did not start: " + process->errorString()});
         },
         Qt::QueuedConnection);
     QObject::connect(process, &QProcess::finished, guard, [=, plugin = *this](int code, QProcess::ExitStatus status) {
         if (status == QProcess::NormalExit && code == 0)
             finish(plugin.readOutput(process->readAllStandardOutput()));
         else
-            fail(QString("failed with status %1. Run it in a terminal to see why.").arg(code));
+            fail(Error::advising(QString("failed with status %1").arg(code), runItYourself));
     });
 
     process->setProcessEnvironment(environment);
@@ -153,37 +156,36 @@ void ExecPlugin::run(QObject* owner, const std::function<void(const Result<Grant
     process->start(path, arguments);
 }
 
-Result<Grant> ExecPlugin::readOutput(const QByteArray& output) const
+Result<IssuedIdentity> ExecPlugin::readOutput(const QByteArray& output) const
 {
     const auto parsed = yamlToJson(output);
     if (!parsed || !parsed->isObject())
-        return pluginError(program, "printed no ExecCredential.");
+        return pluginError(program, {"printed no ExecCredential."});
     const auto reply = parsed->toObject();
     if (reply["apiVersion"].toString() != apiVersion)
-        return pluginError(program, QString("answered in another version than %1. Correct exec.apiVersion in the "
-                                            "kubeconfig.")
-                                        .arg(apiVersion));
+        return pluginError(program, Error::advising("answered in another version than " + apiVersion,
+                                                    "Correct exec.apiVersion in the kubeconfig."));
     const auto status = reply["status"];
-    Grant grant{.expiry = parseRfc3339(status["expirationTimestamp"].toString())};
+    IssuedIdentity issued{.expiry = parseRfc3339(status["expirationTimestamp"].toString())};
     if (const auto token = status["token"].toString(); !token.isEmpty()) {
         const auto header = bearer(token);
         if (!header)
-            return pluginError(program, "gave a token that " + header.error().message);
-        grant.identity.authorization = *header;
+            return pluginError(program, header.error().prefixed("gave a token that "));
+        issued.identity.authorization = *header;
     }
     if (const auto certificate = status["clientCertificateData"].toString(); !certificate.isEmpty()) {
         const auto chain = readCertificates(certificate.toUtf8());
         if (!chain)
-            return pluginError(program, "gave clientCertificateData that " + chain.error().message);
+            return pluginError(program, chain.error().prefixed("gave clientCertificateData that "));
         const auto key = readPrivateKey(status["clientKeyData"].toString().toUtf8(), chain->first());
         if (!key)
-            return pluginError(program, "gave clientKeyData that " + key.error().message);
-        grant.identity.chain = *chain;
-        grant.identity.key = *key;
+            return pluginError(program, key.error().prefixed("gave clientKeyData that "));
+        issued.identity.chain = *chain;
+        issued.identity.key = *key;
     }
-    if (grant.identity.isEmpty())
-        return pluginError(program, "gave neither a token nor a certificate.");
-    return grant;
+    if (issued.identity.isEmpty())
+        return pluginError(program, {"gave neither a token nor a certificate."});
+    return issued;
 }
 
 } // namespace leaseline::kube

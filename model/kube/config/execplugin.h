@@ -9,8 +9,8 @@
 
 namespace leaseline::kube {
 
-/// What a plugin handed over.
-struct Grant {
+/// An identity from a plugin or from files, and when to ask for it again.
+struct IssuedIdentity {
     Identity identity;
     std::optional<WallTime> expiry;
 };
@@ -30,9 +30,9 @@ struct ExecPlugin {
 
     /// Returns at once, and calls `done` later unless `owner` is gone. The plugin's standard error goes to ours
     /// and into no message, since it may hold secrets.
-    void run(QObject* owner, const std::function<void(const Result<Grant>&)>& done) const;
+    void run(QObject* owner, const std::function<void(const Result<IssuedIdentity>&)>& done) const;
 
-    Result<Grant> readOutput(const QByteArray& output) const;
+    Result<IssuedIdentity> readOutput(const QByteArray& output) const;
 };
 
 } // namespace leaseline::kube

@@ -11,8 +11,8 @@ namespace leaseline::kube {
 
 namespace {
 
-/// A token or a key has no form to know it by, and may hold slashes. A path has an extension, or starts in a folder
-/// that exists.
+/// A token or key that was pasted in place of a path can look like one, slashes included. So the value counts as a
+/// path only if it has a known extension or starts in a folder that exists.
 bool isSurelyPath(const ConfigEntry& entry, const QString& field)
 {
     static const QRegularExpression extension(R"(\.(crt|cer|cert|key|pem|txt|token|jwt)$)");
@@ -22,14 +22,15 @@ bool isSurelyPath(const ConfigEntry& entry, const QString& field)
            || (!folder.isEmpty() && QFileInfo(entry.resolve(folder)).isDir());
 }
 
-/// People paste the content where the path belongs, and it must not be repeated.
+/// People paste a secret where its path belongs, so the message quotes the value only if it is surely a path.
 Error unreadable(const ConfigEntry& entry, const QString& field, const Error& cause)
 {
     if (looksLikeContent(entry.text(field)))
-        return entry.error(field, "must be a path, and looks like the content itself. Use the field for inline data.");
-    return entry.error(field, QString("can't read %1: %2. Correct the path; a relative one starts from the "
-                                      "kubeconfig's folder.")
-                                  .arg(isSurelyPath(entry, field) ? entry.path(field) : "that file", cause.message));
+        return entry.error(field, Error::advising("must be a path, and looks like the content itself",
+                                                  "Use the field for inline data."));
+    const auto name = isSurelyPath(entry, field) ? entry.path(field) : "that file";
+    return entry.error(field, Error::advising(QString("can't read %1: %2").arg(name, cause.message),
+                                              "Correct the path; a relative one starts from the kubeconfig's folder."));
 }
 
 Result<QByteArray> readAuthorization(const ConfigEntry& user)
@@ -52,7 +53,7 @@ Result<QByteArray> readAuthorization(const ConfigEntry& user)
     }
     if (!token.isEmpty()) {
         auto header = bearer(token);
-        return header ? header : user.error(field, header.error().message);
+        return header ? header : user.error(field, header.error());
     }
     if (user.text("username").isEmpty() && user.text("password").isEmpty())
         return QByteArray();
@@ -66,23 +67,23 @@ Result<QByteArray> bearer(const QString& token)
 {
     const auto bytes = token.trimmed().toUtf8();
     if (std::ranges::any_of(bytes, [](char byte) { return uchar(byte) < ' ' || byte == '\x7f'; }))
-        return Error{"holds a line break or a control character. A token is one line."};
+        return Error::advising("holds a line break or a control character", "A token is one line.");
     rememberSecret(bytes);
     return QByteArray("Bearer " + bytes);
 }
 
-Result<Material> readMaterial(const ConfigEntry& entry, const QString& field)
+Result<FileOrData> readFileOrData(const ConfigEntry& entry, const QString& field)
 {
     const QString inlineField = field + "-data";
     const auto data = entry.text(inlineField);
     if (entry.text(field).isEmpty())
-        return data.isEmpty() ? Material() : Material{inlineField, QByteArray::fromBase64(data.toLatin1())};
+        return data.isEmpty() ? FileOrData() : FileOrData{inlineField, QByteArray::fromBase64(data.toLatin1())};
     if (!data.isEmpty())
-        return entry.error(field, QString("is given beside %1. Keep one of the two.").arg(inlineField));
+        return entry.error(field, Error::advising("is given beside " + inlineField, "Keep one of the two."));
     const auto content = readBounded(entry.path(field), limits::credentialBytes);
     if (!content)
         return unreadable(entry, field, content.error());
-    return Material{field, *content};
+    return FileOrData{field, *content};
 }
 
 Result<Identity> readIdentity(const ConfigEntry& user)
@@ -90,7 +91,7 @@ Result<Identity> readIdentity(const ConfigEntry& user)
     const auto authorization = readAuthorization(user);
     if (!authorization)
         return authorization.error();
-    const auto certificate = readMaterial(user, "client-certificate");
+    const auto certificate = readFileOrData(user, "client-certificate");
     if (!certificate)
         return certificate.error();
     if (certificate->field.isEmpty())
@@ -98,15 +99,16 @@ Result<Identity> readIdentity(const ConfigEntry& user)
 
     const auto chain = readCertificates(certificate->bytes);
     if (!chain)
-        return user.error(certificate->field, chain.error().message);
-    const auto keyText = readMaterial(user, "client-key");
+        return user.error(certificate->field, chain.error());
+    const auto keyText = readFileOrData(user, "client-key");
     if (!keyText)
         return keyText.error();
     if (keyText->field.isEmpty())
-        return user.error("client-key", "is missing. A client certificate needs client-key or client-key-data.");
+        return user.error("client-key",
+                          Error::advising("is missing", "A client certificate needs client-key or client-key-data."));
     const auto key = readPrivateKey(keyText->bytes, chain->first());
     if (!key)
-        return user.error(keyText->field, key.error().message);
+        return user.error(keyText->field, key.error());
     return Identity{*authorization, *chain, *key};
 }
 

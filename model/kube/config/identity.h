@@ -24,15 +24,15 @@ struct Identity {
 /// Reads a user's token, password and certificate, from the entry and from the files that it names.
 Result<Identity> readIdentity(const ConfigEntry& user);
 
-/// The value of the Authorization header. From now on the token is removed from all text.
+/// The value of the Authorization header. It also registers the token as a secret (see base/secrets.h).
 Result<QByteArray> bearer(const QString& token);
 
-/// A field that has a file form and a `-data` form.
-struct Material {
-    /// The one of the two that was given; empty if neither was.
+/// The content of a field that is given either as a path, like `client-key`, or inline, like `client-key-data`.
+struct FileOrData {
+    /// The name of the field that was given. Empty if neither was.
     QString field;
     QByteArray bytes;
 };
-Result<Material> readMaterial(const ConfigEntry& entry, const QString& field);
+Result<FileOrData> readFileOrData(const ConfigEntry& entry, const QString& field);
 
 } // namespace leaseline::kube

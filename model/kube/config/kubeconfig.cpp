@@ -18,7 +18,7 @@ Result<QUrl> serverUrl(const ConfigEntry& cluster)
     const auto text = cluster.text("server");
     if (text.isEmpty())
         return cluster.error("server", "is missing. Give the API server's URL.");
-    // kubectl takes HOST:PORT for plain HTTP, whatever else the entry says.
+    // kubectl reads HOST:PORT without a scheme as plain HTTP, whatever else the entry says.
     const QUrl url(text.contains("://") ? text : "http://" + text, QUrl::StrictMode);
     if (!url.isValid() || url.host().isEmpty() || (url.scheme() != "https" && url.scheme() != "http"))
         return cluster.error("server", "must be an https:// or http:// URL.");
@@ -33,7 +33,7 @@ Result<Endpoint> endpointOf(const ConfigEntry& cluster, const QProcessEnvironmen
                  .disclosure = Disclosure::Everything,
                  .isApiServer = true,
                  .compress = !cluster.fields["disable-compression"].toBool()};
-    const auto authority = readMaterial(cluster, "certificate-authority");
+    const auto authority = readFileOrData(cluster, "certificate-authority");
     if (!authority)
         return authority.error();
     const auto url = serverUrl(cluster);
@@ -120,7 +120,7 @@ std::optional<Error> addPlugin(ClusterAccess& access, const ConfigEntry& cluster
     return std::nullopt;
 }
 
-QStringList usualPlaces(const QProcessEnvironment& environment)
+QStringList defaultPaths(const QProcessEnvironment& environment)
 {
     auto candidates = environment.value("KUBECONFIG").split(QDir::listSeparator(), Qt::SkipEmptyParts);
     if (candidates.isEmpty())
@@ -133,7 +133,7 @@ QStringList usualPlaces(const QProcessEnvironment& environment)
 
 bool Kubeconfig::exists()
 {
-    return std::ranges::any_of(usualPlaces(QProcessEnvironment::systemEnvironment()),
+    return std::ranges::any_of(defaultPaths(QProcessEnvironment::systemEnvironment()),
                                [](const QString& path) { return QFileInfo::exists(path); });
 }
 
@@ -148,7 +148,7 @@ Result<Kubeconfig> Kubeconfig::load(const QString& explicitPath, const QProcessE
                              "path.")
                          .arg(explicitPath.isEmpty() ? "KUBECONFIG" : "--kubeconfig")};
     if (explicitPath.isEmpty()) {
-        const auto candidates = usualPlaces(environment);
+        const auto candidates = defaultPaths(environment);
 
         std::ranges::copy_if(candidates, std::back_inserter(merged.m_files),
                              [](const QString& path) { return QFileInfo::exists(path); });
@@ -211,7 +211,8 @@ Result<ClusterAccess> Kubeconfig::access(const QString& context) const
     if (const auto problem = addPlugin(access, *cluster, m_environment)) {
         if (access.api.usesTls())
             return *problem;
-        // kubectl never reads the user of a plain HTTP server. We would use it only inside a tunnel.
+        // kubectl ignores the user when the server speaks plain HTTP, so a faulty user is no error here either. We only
+        // lose the credentials that a pod behind a tunnel would have got.
         access.user = {};
     }
     return access;

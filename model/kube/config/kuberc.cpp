@@ -68,7 +68,7 @@ bool isSameProgram(const QString& allowed, const QString& program)
     return allowed == program || (!pathOf(program).isEmpty() && pathOf(allowed) == pathOf(program));
 }
 
-/// The field at fault, and what to do.
+/// If the preferences forbid the plugin or are invalid: which field is the reason, and what to do.
 std::optional<QString> objectionOf(const QJsonObject& preference, const QString& program)
 {
     const auto policy = preference[policyField];
@@ -115,8 +115,8 @@ std::optional<Error> findPluginBan(const QString& program, const QProcessEnviron
         QStringDecoder(QStringConverter::encodingForData(*bytes).value_or(QStringConverter::Utf8))(*bytes);
     const auto preference = preferenceIn(text);
     if (!preference) {
-        // kubectl passes over a faulty file in the usual place, with a warning. We do so only if it can't be meant to
-        // forbid anything.
+        // kubectl ignores an invalid file at the default path, with a warning. We ignore it only if it does not mention
+        // credential plugins, since it might otherwise be meant to forbid this one.
         if (named.isEmpty() && !text.contains("credentialPlugin"))
             return std::nullopt;
         return ban(preference.error().message + ". Mend the file.");

@@ -27,7 +27,7 @@ Result<QList<QSslCertificate>> readCertificates(const QByteArray& pem)
     auto certificates = QSslCertificate::fromData(pem, QSsl::Pem);
     certificates.removeIf([](const QSslCertificate& certificate) { return certificate.isNull(); });
     if (certificates.isEmpty())
-        return Error{"holds no PEM certificate. Convert a DER or PKCS#12 file to PEM."};
+        return Error::advising("holds no PEM certificate", "Convert a DER or PKCS#12 file to PEM.");
     return certificates;
 }
 
@@ -39,7 +39,7 @@ Result<QSslKey> readPrivateKey(const QByteArray& pem, const QSslCertificate& cer
     if (!found.hasMatch())
         return Error{"holds no PEM private key."};
     if (found.captured().contains("ENCRYPTED"))
-        return Error{"is encrypted, which kubectl refuses too. Store it without a passphrase."};
+        return Error::advising("is encrypted, which kubectl refuses too", "Store it without a passphrase.");
 
     // As in kubectl, the content decides the form, whatever the block's title says.
     const auto content = found.captured(2).toLatin1();
@@ -51,12 +51,13 @@ Result<QSslKey> readPrivateKey(const QByteArray& pem, const QSslCertificate& cer
         if (key.isNull() || key.length() <= 0)
             continue;
         if (!belongsTo(key, certificate))
-            return Error{"does not match the client certificate. Use the key that it was issued for."};
+            return Error::advising("does not match the client certificate", "Use the key that it was issued for.");
         return key;
     }
     const auto ed25519Identifier = QByteArray::fromHex("06032b6570");
     if (QByteArray::fromBase64(content).left(16).contains(ed25519Identifier))
-        return Error{"is an Ed25519 key, which Qt cannot load. Use an RSA or EC key, a token, or kubectl proxy."};
+        return Error::advising("is an Ed25519 key, which Qt cannot load",
+                               "Use an RSA or EC key, a token, or kubectl proxy.");
     return Error{"is not a readable RSA or EC key."};
 }
 

@@ -22,11 +22,19 @@ namespace {
 const char* const tooDeep = "it nests deeper than the limit of 100 levels";
 const char* const tooManyValues = "it holds more than the limit of 200,000 values";
 
-/// yaml-cpp reads ahead to the end of whatever could be a key, such as a list in brackets, and spends over a hundred
-/// bytes on each token before the Builder hears of any. So the punctuation that starts a token is counted first.
+struct NestingError : YAML::ParserException {
+    explicit NestingError(const YAML::Mark& place)
+        : YAML::ParserException(place, tooDeep)
+    {
+    }
+};
+
+/// Estimates the number of tokens from the punctuation, before yaml-cpp sees the text. The Builder's own limit comes
+/// too late for a long list in brackets: yaml-cpp reads all of it ahead, and allocates over a hundred bytes for each
+/// token.
 bool hasTooManyTokens(QStringView text)
 {
-    // A value in JSON has two quotes and a separator, which cost four.
+    // Five for each allowed value: a string in JSON, with its two quotes and a separator, costs four.
     qsizetype budget = 5 * limits::kubeconfigValues;
     const auto isBlank = [&](qsizetype place) { return place < 0 || place >= text.size() || text[place].isSpace(); };
     for (qsizetype place = 0; place < text.size() && budget >= 0; ++place) {
@@ -69,7 +77,7 @@ public:
         const auto found = m_anchors.find(anchor);
         if (found == m_anchors.end())
             throw YAML::ParserException(mark, "an anchor contains itself");
-        spend(mark, found->second.cost);
+        countValues(mark, found->second.valueCount);
         add(mark, YAML::NullAnchor, found->second);
     }
 
@@ -77,9 +85,10 @@ public:
                   const std::string& value) override
     {
         const auto text = QString::fromStdString(value);
-        const Piece piece{tag == "?" && !expectsKey() ? plainScalar(text) : QJsonValue(text), 1 + text.size() / 128};
-        spend(mark, piece.cost);
-        add(mark, anchor, piece);
+        const ParsedValue parsed{tag == "?" && !expectsKey() ? plainScalar(text) : QJsonValue(text),
+                                 1 + text.size() / 128};
+        countValues(mark, parsed.valueCount);
+        add(mark, anchor, parsed);
     }
 
     void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
@@ -96,16 +105,16 @@ public:
     void OnMapEnd() override { close(); }
 
 private:
-    struct Piece {
+    struct ParsedValue {
         QJsonValue value;
-        qsizetype cost = 1;
+        qsizetype valueCount = 1;
         qsizetype depth = 0;
     };
     struct Container {
         YAML::Mark mark;
         YAML::anchor_t anchor = YAML::NullAnchor;
         bool isMap = false;
-        qsizetype spentBefore = 0;
+        qsizetype valueCountBefore = 0;
         qsizetype depth = 1;
         QJsonArray items;
         std::map<QString, QJsonValue> fields;
@@ -114,19 +123,19 @@ private:
 
     bool expectsKey() const { return !m_open.empty() && m_open.back().isMap && !m_open.back().key; }
 
-    void spend(const YAML::Mark& mark, qsizetype cost)
+    void countValues(const YAML::Mark& mark, qsizetype valueCount)
     {
-        m_spent += cost;
-        if (m_spent > limits::kubeconfigValues)
+        m_valueCount += valueCount;
+        if (m_valueCount > limits::kubeconfigValues)
             throw YAML::ParserException(mark, tooManyValues);
     }
 
     void open(const YAML::Mark& mark, YAML::anchor_t anchor, bool isMap)
     {
         if (std::ssize(m_open) >= limits::nesting)
-            throw YAML::ParserException(mark, tooDeep);
-        m_open.push_back({mark, anchor, isMap, m_spent});
-        spend(mark, 1);
+            throw NestingError(mark);
+        m_open.push_back({mark, anchor, isMap, m_valueCount});
+        countValues(mark, 1);
     }
 
     void close()
@@ -137,29 +146,30 @@ private:
         for (const auto& [key, value] : done.fields)
             object.insert(key, value);
         add(done.mark, done.anchor,
-            {done.isMap ? QJsonValue(object) : QJsonValue(done.items), m_spent - done.spentBefore, done.depth});
+            {done.isMap ? QJsonValue(object) : QJsonValue(done.items), m_valueCount - done.valueCountBefore,
+             done.depth});
     }
 
-    void add(const YAML::Mark& mark, YAML::anchor_t anchor, const Piece& piece)
+    void add(const YAML::Mark& mark, YAML::anchor_t anchor, const ParsedValue& parsed)
     {
-        if (piece.value.isNull())
-            spend(mark, 1);
-        if (std::ssize(m_open) + piece.depth > limits::nesting)
-            throw YAML::ParserException(mark, tooDeep);
+        if (parsed.value.isNull())
+            countValues(mark, 1);
+        if (std::ssize(m_open) + parsed.depth > limits::nesting)
+            throw NestingError(mark);
         if (anchor != YAML::NullAnchor)
-            m_anchors[anchor] = piece;
+            m_anchors[anchor] = parsed;
         if (m_open.empty()) {
-            document = piece.value;
+            document = parsed.value;
             return;
         }
         auto& parent = m_open.back();
-        parent.depth = std::max(parent.depth, piece.depth + 1);
+        parent.depth = std::max(parent.depth, parsed.depth + 1);
         if (!parent.isMap)
-            parent.items.append(piece.value);
+            parent.items.append(parsed.value);
         else if (!parent.key)
-            parent.key = piece.value.toString();
+            parent.key = parsed.value.toString();
         else
-            set(parent, *std::exchange(parent.key, std::nullopt), piece.value);
+            set(parent, *std::exchange(parent.key, std::nullopt), parsed.value);
     }
 
     static void set(Container& map, const QString& key, const QJsonValue& value)
@@ -177,9 +187,17 @@ private:
     }
 
     std::vector<Container> m_open;
-    std::map<YAML::anchor_t, Piece> m_anchors;
-    qsizetype m_spent = 0;
+    std::map<YAML::anchor_t, ParsedValue> m_anchors;
+    qsizetype m_valueCount = 0;
 };
+
+Error errorWithPosition(const YAML::Exception& error)
+{
+    // After a colon, yaml-cpp's messages quote the input, which may be a secret.
+    return Error{QString("line %1, column %2: %3")
+                     .arg(QString::number(error.mark.line + 1), QString::number(error.mark.column + 1),
+                          QString::fromStdString(error.msg).section(':', 0, 0))};
+}
 
 } // namespace
 
@@ -192,9 +210,9 @@ Result<QJsonValue> yamlToJson(const QByteArray& text)
     // YAML counts a lone CR as a line break, and yaml-cpp does not.
     decoded.replace("\r\n", "\n").replace('\r', '\n');
 
-    // The start of a text that is too much is still parsed, in case its nesting is the better reason.
-    const bool isTooMuch = hasTooManyTokens(decoded);
-    if (isTooMuch)
+    // Of a text with too many tokens only the start is parsed, so that deep nesting is still reported as such.
+    const bool isOverLimit = hasTooManyTokens(decoded);
+    if (isOverLimit)
         decoded.truncate(16384);
     std::istringstream stream(decoded.toStdString());
     Builder builder;
@@ -202,15 +220,12 @@ Result<QJsonValue> yamlToJson(const QByteArray& text)
         YAML::Parser(stream).HandleNextDocument(builder);
     } catch (const YAML::DeepRecursion&) {
         return Error{tooDeep};
+    } catch (const NestingError& error) {
+        return errorWithPosition(error);
     } catch (const YAML::Exception& error) {
-        if (isTooMuch && error.msg != tooDeep)
-            return Error{tooManyValues};
-        // What follows a colon in yaml-cpp's messages is a piece of the input.
-        return Error{QString("line %1, column %2: %3")
-                         .arg(QString::number(error.mark.line + 1), QString::number(error.mark.column + 1),
-                              QString::fromStdString(error.msg).section(':', 0, 0))};
+        return isOverLimit ? Error{tooManyValues} : errorWithPosition(error);
     }
-    if (isTooMuch)
+    if (isOverLimit)
         return Error{tooManyValues};
     return builder.document;
 }

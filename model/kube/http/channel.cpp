@@ -48,28 +48,10 @@ void Channel::fetch(const Request& request, Fetched fetched)
           limits::gzippedBodyBytes);
 }
 
-void Channel::hold(Instant until)
-{
-    if (m_exchange != nullptr)
-        m_exchange->hold(m_credentials.clock(), until);
-}
-
-void Channel::release()
-{
-    if (m_exchange != nullptr)
-        m_exchange->release();
-}
-
-Instant Channel::arrival() const
-{
-    const auto now = m_credentials.clock().now();
-    return m_exchange != nullptr ? m_exchange->heldSince().value_or(now) : now;
-}
-
 void Channel::extendDeadline(Duration timeLimit)
 {
     m_timeLimit = timeLimit;
-    m_armedAt = m_credentials.clock().now();
+    m_deadlineSetAt = m_credentials.clock().now();
     m_deadline.start(toTimeout(timeLimit));
 }
 
@@ -93,7 +75,7 @@ void Channel::begin(const Request& request, Receiver receiver, qsizetype gzipLim
     m_request = request;
     m_receiver = std::move(receiver);
     m_gzipLimit = gzipLimit;
-    m_retried = false;
+    m_retriedAfter401 = false;
     extendDeadline(request.timeLimit);
     authenticate();
 }
@@ -104,26 +86,27 @@ void Channel::authenticate()
         send({});
         return;
     }
-    m_asker = new QObject(this);
-    m_credentials.get(m_asker, [this, asker = m_asker.data()](const Result<Identity, Failure>& identity) {
-        if (asker != m_asker)
-            return;
-        if (identity) {
-            dropExchange();
-            send(*identity);
-            return;
-        }
-        QTimer::singleShot(0, asker, [this, asker, failure = identity.error()] {
-            if (asker == m_asker)
-                finish(failure);
-        });
-    });
+    m_credentialWait = new QObject(this);
+    m_credentials.get(m_credentialWait,
+                      [this, wait = m_credentialWait.data()](const Result<Identity, Failure>& identity) {
+                          if (wait != m_credentialWait)
+                              return;
+                          if (identity) {
+                              dropExchange();
+                              send(*identity);
+                              return;
+                          }
+                          QTimer::singleShot(0, wait, [this, wait, failure = identity.error()] {
+                              if (wait == m_credentialWait)
+                                  finish(failure);
+                          });
+                      });
 }
 
 void Channel::send(const Identity& identity)
 {
     m_isReused = m_socket != nullptr && m_socket->state() == QAbstractSocket::ConnectedState
-                 && m_socket->bytesAvailable() == 0 && identity.chain == m_socketChain;
+                 && m_socket->bytesAvailable() == 0 && identity.chain == m_clientCertificate;
     if (!m_isReused) {
         dropConnection();
         m_socket = new QSslSocket(this);
@@ -136,7 +119,7 @@ void Channel::send(const Identity& identity)
     m_sent = m_credentials.clock().now();
     m_exchange = new Exchange(m_socket, m_endpoint, std::move(receiver), m_gzipLimit, this);
     if (m_isReused) {
-        m_socket->write(headOf(identity));
+        m_socket->write(requestText(identity));
         m_socket->flush();
     } else {
         connectSocket(identity);
@@ -146,27 +129,27 @@ void Channel::send(const Identity& identity)
 void Channel::connectSocket(const Identity& identity)
 {
     const auto& base = m_endpoint.base;
-    m_socketChain = identity.chain;
-    // The rest waits in the kernel, and so holds the sender up.
+    m_clientCertificate = identity.chain;
+    // Beyond this, unread bytes stay in the kernel, and TCP slows the server down.
     m_socket->setReadBufferSize(limits::mebibyte);
-    m_socket->setProxy(asksProxy() ? QNetworkProxy(QNetworkProxy::NoProxy) : m_endpoint.proxy);
+    m_socket->setProxy(sendsUrlToProxy() ? QNetworkProxy(QNetworkProxy::NoProxy) : m_endpoint.proxy);
     connect(m_socket, m_endpoint.usesTls() ? &QSslSocket::encrypted : &QSslSocket::connected, m_exchange,
-            [socket = m_socket, head = headOf(identity)] {
+            [socket = m_socket, text = requestText(identity)] {
                 socket->setSocketOption(QAbstractSocket::LowDelayOption, 1);
-                socket->write(head);
+                socket->write(text);
             });
     if (m_endpoint.usesTls()) {
         m_socket->setSslConfiguration(m_endpoint.tlsFor(identity));
         m_socket->connectToHostEncrypted(base.host(), quint16(base.port(443)),
                                          m_endpoint.serverName.isEmpty() ? base.host() : m_endpoint.serverName);
-    } else if (asksProxy()) {
+    } else if (sendsUrlToProxy()) {
         m_socket->connectToHost(m_endpoint.proxy.hostName(), m_endpoint.proxy.port());
     } else {
         m_socket->connectToHost(base.host(), quint16(base.port(80)));
     }
 }
 
-QByteArray Channel::headOf(const Identity& identity) const
+QByteArray Channel::requestText(const Identity& identity) const
 {
     const auto url = m_endpoint.urlOf(m_request.target).adjusted(QUrl::RemoveUserInfo | QUrl::RemoveFragment);
     auto headers = m_endpoint.headersFor(identity);
@@ -174,15 +157,16 @@ QByteArray Channel::headOf(const Identity& identity) const
         headers.prepend({"Host", url.authority(QUrl::FullyEncoded).toLatin1()});
     headers.emplace_back("Accept", m_request.accept);
     headers.emplace_back("Accept-Encoding", m_endpoint.compress ? "gzip" : "identity");
-    if (const auto& proxy = m_endpoint.proxy; asksProxy() && !proxy.user().isEmpty())
+    if (const auto& proxy = m_endpoint.proxy; sendsUrlToProxy() && !proxy.user().isEmpty())
         headers.emplace_back("Proxy-Authorization",
                              "Basic " + QString(proxy.user() + ':' + proxy.password()).toUtf8().toBase64());
 
-    const auto target = asksProxy() ? url.toEncoded() : url.toEncoded(QUrl::RemoveScheme | QUrl::RemoveAuthority);
-    QByteArray head = "GET " + QByteArray(asksProxy() || target.startsWith('/') ? "" : "/") + target + " HTTP/1.1\r\n";
+    const auto target = sendsUrlToProxy() ? url.toEncoded() : url.toEncoded(QUrl::RemoveScheme | QUrl::RemoveAuthority);
+    QByteArray text =
+        "GET " + QByteArray(sendsUrlToProxy() || target.startsWith('/') ? "" : "/") + target + " HTTP/1.1\r\n";
     for (const auto& [name, value] : std::as_const(headers))
-        head += name + ": " + value + "\r\n";
-    return head + "\r\n";
+        text += name + ": " + value + "\r\n";
+    return text + "\r\n";
 }
 
 void Channel::exchangeFinished(std::optional<Failure> failure, const Identity& identity)
@@ -194,7 +178,7 @@ void Channel::exchangeFinished(std::optional<Failure> failure, const Identity& i
     }
     if (m_endpoint.isApiServer && m_endpoint.takesCredentials()) {
         if (failure && failure->status == 401) {
-            if (!std::exchange(m_retried, true) && m_credentials.rejected(identity)) {
+            if (!std::exchange(m_retriedAfter401, true) && m_credentials.rejected(identity)) {
                 authenticate();
                 return;
             }
@@ -217,8 +201,8 @@ void Channel::finish(const std::optional<Failure>& failure)
 
 void Channel::deadlinePassed()
 {
-    // The time that Leaseline itself stood still is not the server's.
-    if (m_credentials.clock().wokeAt() > m_armedAt) {
+    // If Leaseline itself was suspended meanwhile, the server is not to blame, and gets its full time again.
+    if (m_credentials.clock().wokeAt() > m_deadlineSetAt) {
         extendDeadline(m_timeLimit);
         return;
     }
@@ -234,8 +218,8 @@ void Channel::deadlinePassed()
 
 void Channel::dropExchange()
 {
-    if (m_asker)
-        std::exchange(m_asker, nullptr)->deleteLater();
+    if (m_credentialWait)
+        std::exchange(m_credentialWait, nullptr)->deleteLater();
     if (m_exchange != nullptr)
         std::exchange(m_exchange, nullptr)->abandon();
 }

@@ -20,13 +20,13 @@ std::optional<WallTime> parseHttpDate(QByteArray text)
 
 Failure networkFailure(QAbstractSocket::SocketError error, const QString& text)
 {
-    const QString checkTheWay = "Check that the server is running, and that the network or VPN reaches it.";
+    const QString checkTheNetwork = "Check that the server is running, and that the network or VPN reaches it.";
     const QString checkTheProxy = "Check proxy-url in the kubeconfig, or the proxy variables.";
     switch (error) {
-    case QAbstractSocket::ConnectionRefusedError: return {.detail = "connection refused", .nextStep = checkTheWay};
-    case QAbstractSocket::RemoteHostClosedError: return {.detail = "connection closed", .nextStep = checkTheWay};
-    case QAbstractSocket::HostNotFoundError: return {.detail = "host not found", .nextStep = checkTheWay};
-    case QAbstractSocket::SocketTimeoutError: return {Fault::Timeout, "connection timed out", checkTheWay};
+    case QAbstractSocket::ConnectionRefusedError: return {.detail = "connection refused", .nextStep = checkTheNetwork};
+    case QAbstractSocket::RemoteHostClosedError: return {.detail = "connection closed", .nextStep = checkTheNetwork};
+    case QAbstractSocket::HostNotFoundError: return {.detail = "host not found", .nextStep = checkTheNetwork};
+    case QAbstractSocket::SocketTimeoutError: return {Fault::Timeout, "connection timed out", checkTheNetwork};
     case QAbstractSocket::SslHandshakeFailedError:
     case QAbstractSocket::SslInternalError:
         return {.detail = "TLS failed: " + plainLine(text),
@@ -39,7 +39,7 @@ Failure networkFailure(QAbstractSocket::SocketError error, const QString& text)
     case QAbstractSocket::ProxyConnectionTimeoutError:
     case QAbstractSocket::ProxyProtocolError:
         return {.detail = "the proxy failed: " + plainMessage(text).toLower(), .nextStep = checkTheProxy};
-    default: return {.detail = plainMessage(text), .nextStep = checkTheWay};
+    default: return {.detail = plainMessage(text), .nextStep = checkTheNetwork};
     }
 }
 
@@ -55,13 +55,11 @@ Exchange::Exchange(QSslSocket* socket, const Endpoint& endpoint, Receiver receiv
 {
     connect(socket, &QSslSocket::readyRead, this, &Exchange::read);
     connect(socket, &QSslSocket::errorOccurred, this, [this](QAbstractSocket::SocketError error) {
-        if (m_inbox && error == QAbstractSocket::SocketTimeoutError)
-            return;
         if (!m_networkFailure) {
             m_networkFailure = networkFailure(error, m_socket->errorString());
             m_isClosedByPeer = error == QAbstractSocket::RemoteHostClosedError;
         }
-        // Later, since it may come from within the call that connects, and before the last bytes can be read.
+        // Queued, because Qt may report the error from inside connectToHost, or before the last bytes can be read.
         QMetaObject::invokeMethod(
             this,
             [this] {
@@ -80,57 +78,23 @@ Exchange::Exchange(QSslSocket* socket, const Endpoint& endpoint, Receiver receiv
 
 void Exchange::abandon()
 {
-    if (std::exchange(m_over, true))
+    if (std::exchange(m_isAbandoned, true))
         return;
     m_socket->disconnect(this);
     if (!m_reader.leavesConnectionUsable())
         m_socket->abort();
-    m_inbox.reset();
     deleteLater();
-}
-
-void Exchange::hold(const RunClock& clock, Instant until)
-{
-    // Later, so that the socket has given all that it has read.
-    QMetaObject::invokeMethod(
-        this,
-        [this, &clock, until] {
-            if (!m_over && !m_inbox && isAnswered())
-                m_inbox = Inbox::divert(*m_socket, clock, until, [this] {
-                    QMetaObject::invokeMethod(this, &Exchange::release, Qt::QueuedConnection);
-                });
-        },
-        Qt::QueuedConnection);
-}
-
-void Exchange::release()
-{
-    if (!m_inbox)
-        return;
-    const auto arrivals = m_inbox->empty();
-    m_inbox.reset();
-    for (const auto& [time, bytes] : arrivals) {
-        m_heldSince = time;
-        take(bytes);
-    }
-    m_heldSince.reset();
 }
 
 void Exchange::read()
 {
-    if (!m_over && !m_inbox && m_socket->bytesAvailable() > 0)
-        take(m_socket->readAll());
-}
-
-void Exchange::take(QByteArrayView bytes)
-{
-    if (m_over)
+    if (m_isAbandoned || m_socket->bytesAvailable() == 0)
         return;
-    auto failure = m_reader.feed(bytes, {[this] { takeHead(); },
-                                         [this](QByteArrayView piece) {
-                                             takeBody(piece);
-                                             return !m_over;
-                                         }});
+    auto failure = m_reader.feed(m_socket->readAll(), {[this] { takeHead(); },
+                                                       [this](QByteArrayView piece) {
+                                                           takeBody(piece);
+                                                           return !m_isAbandoned;
+                                                       }});
     if (failure) {
         failure->nextStep = "Check the address, and whether it starts with https:// or http://.";
         finish(failure);
@@ -149,7 +113,7 @@ void Exchange::takeHead()
 
 void Exchange::takeBody(QByteArrayView bytes)
 {
-    if (m_over)
+    if (m_isAbandoned)
         return;
     if (!m_gunzip) {
         deliver(bytes);
@@ -162,7 +126,7 @@ void Exchange::takeBody(QByteArrayView bytes)
     }
     const bool intact = m_gunzip->feed(bytes, [this](QByteArrayView piece) {
         deliver(piece);
-        return !m_over;
+        return !m_isAbandoned;
     });
     if (!intact)
         finish(Failure{Fault::Malformed, "the body is not valid gzip"});
@@ -195,7 +159,7 @@ void Exchange::conclude()
 
 void Exchange::finish(const std::optional<Failure>& failure)
 {
-    if (m_over)
+    if (m_isAbandoned)
         return;
     abandon();
     m_receiver.finished(failure);

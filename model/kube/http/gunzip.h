@@ -9,7 +9,8 @@ struct z_stream_s;
 
 namespace leaseline::kube {
 
-/// Inflates a gzip stream in small pieces. Qt's own does not show the size before, and does the work twice.
+/// Decompresses a gzip stream with zlib, in small pieces, so that the caller can stop at a size limit. Qt has no public
+/// class for gzip streams.
 class Gunzip {
 public:
     Gunzip();

@@ -6,7 +6,7 @@ namespace leaseline::kube {
 
 namespace {
 
-/// Digits alone. Qt would also take a sign, or 0x.
+/// Accepts only digits, where toLongLong would also accept a sign or 0x.
 std::optional<qint64> lengthOf(QByteArrayView text, int base)
 {
     text = text.trimmed();
@@ -22,11 +22,12 @@ std::optional<qint64> lengthOf(QByteArrayView text, int base)
 std::optional<Failure> HttpReader::feed(QByteArrayView bytes, const Handlers& handlers)
 {
     while (!bytes.isEmpty() && !isComplete()) {
-        if (m_state == State::Sized || m_state == State::Chunk || m_state == State::Rest) {
-            const auto piece = m_state == State::Rest ? bytes : bytes.first(std::min<qint64>(bytes.size(), m_left));
+        if (m_state == State::BodyWithLength || m_state == State::Chunk || m_state == State::BodyUntilClose) {
+            const auto piece =
+                m_state == State::BodyUntilClose ? bytes : bytes.first(std::min<qint64>(bytes.size(), m_bytesLeft));
             bytes = bytes.sliced(piece.size());
             m_lineBytes = 0;
-            if (m_state != State::Rest && (m_left -= piece.size()) == 0)
+            if (m_state != State::BodyUntilClose && (m_bytesLeft -= piece.size()) == 0)
                 m_state = m_state == State::Chunk ? State::ChunkEnd : State::Complete;
             if (!handlers.body(piece))
                 return std::nullopt;
@@ -40,9 +41,9 @@ std::optional<Failure> HttpReader::feed(QByteArrayView bytes, const Handlers& ha
             return pastSizeLimit("the answer's headers are", limits::headerBytes);
         m_line += part;
         const bool hadHead = status() != 0;
-        // What is not HTTP may never end a line.
-        const bool isForeign = m_state == State::Status && !QByteArrayView("HTTP/1.").startsWith(m_line.left(7));
-        if (isForeign || (end >= 0 && !takeLine(QByteArrayView(std::exchange(m_line, {})).trimmed())))
+        // Another protocol may never send a line break, so it is recognised by its first bytes.
+        const bool isNotHttp = m_state == State::Status && !QByteArrayView("HTTP/1.").startsWith(m_line.left(7));
+        if (isNotHttp || (end >= 0 && !takeLine(QByteArrayView(std::exchange(m_line, {})).trimmed())))
             return Failure{Fault::Malformed, "the answer is not HTTP/1.1"};
         if (!hadHead && status() != 0)
             handlers.head();
@@ -65,9 +66,9 @@ bool HttpReader::takeLine(QByteArrayView line)
             m_headers[line.first(colon).toByteArray().toLower()] = line.sliced(colon + 1).trimmed().toByteArray();
         return !line.isEmpty() || beginBody();
     case State::ChunkSize:
-        m_left = lengthOf(line.contains(';') ? line.first(line.indexOf(';')) : line, 16).value_or(-1);
-        m_state = m_left == 0 ? State::Trailers : State::Chunk;
-        return m_left >= 0;
+        m_bytesLeft = lengthOf(line.contains(';') ? line.first(line.indexOf(';')) : line, 16).value_or(-1);
+        m_state = m_bytesLeft == 0 ? State::Trailers : State::Chunk;
+        return m_bytesLeft >= 0;
     case State::ChunkEnd: m_state = State::ChunkSize; return line.isEmpty();
     default: m_state = line.isEmpty() ? State::Complete : State::Trailers; return true;
     }
@@ -76,7 +77,7 @@ bool HttpReader::takeLine(QByteArrayView line)
 bool HttpReader::beginBody()
 {
     m_keepsAlive = m_keepsAlive && !header("connection").toLower().contains("close");
-    // An interim answer comes before the real one.
+    // A 1xx answer has no body, and the real answer follows it.
     if (m_status < 200)
         m_state = State::Status;
     else if (m_status == 204 || m_status == 304)
@@ -84,9 +85,9 @@ bool HttpReader::beginBody()
     else if (header("transfer-encoding").toLower().contains("chunked"))
         m_state = State::ChunkSize;
     else if (!m_headers.contains("content-length"))
-        m_state = State::Rest;
-    else if ((m_left = lengthOf(header("content-length"), 10).value_or(-1)) >= 0)
-        m_state = m_left == 0 ? State::Complete : State::Sized;
+        m_state = State::BodyUntilClose;
+    else if ((m_bytesLeft = lengthOf(header("content-length"), 10).value_or(-1)) >= 0)
+        m_state = m_bytesLeft == 0 ? State::Complete : State::BodyWithLength;
     else
         return false;
     return true;

@@ -9,7 +9,10 @@
 
 namespace leaseline::kube {
 
-/// Takes one HTTP/1.1 answer to a GET apart, as its bytes arrive.
+/// Parses one HTTP/1.1 answer to a GET, as its bytes arrive.
+///
+/// No library does this for less: Debian 12 has no llhttp library, http-parser is no longer maintained, and an adapter
+/// for Boost.Beast's parser would be about as long as this class.
 class HttpReader {
 public:
     struct Handlers {
@@ -20,18 +23,28 @@ public:
 
     std::optional<Failure> feed(QByteArrayView bytes, const Handlers& handlers);
 
-    /// 0 until the head is whole.
+    /// 0 until all headers have been read.
     int status() const { return m_state == State::Status || m_state == State::Headers ? 0 : m_status; }
     /// The name must be in lower case.
     QByteArray header(const QByteArray& name) const { return m_headers.value(name); }
     bool isComplete() const { return m_state == State::Complete; }
     /// The body has no length, and ends with the connection.
-    bool endsWithConnection() const { return m_state == State::Rest; }
+    bool endsWithConnection() const { return m_state == State::BodyUntilClose; }
     /// Whether the connection can carry another request.
     bool leavesConnectionUsable() const { return isComplete() && m_keepsAlive; }
 
 private:
-    enum class State { Status, Headers, Sized, Rest, ChunkSize, Chunk, ChunkEnd, Trailers, Complete };
+    enum class State {
+        Status,
+        Headers,
+        BodyWithLength,
+        BodyUntilClose,
+        ChunkSize,
+        Chunk,
+        ChunkEnd,
+        Trailers,
+        Complete
+    };
 
     bool takeLine(QByteArrayView line);
     bool beginBody();
@@ -41,10 +54,10 @@ private:
     bool m_keepsAlive = true;
     QHash<QByteArray, QByteArray> m_headers;
     QByteArray m_line;
-    /// Of lines since the last byte of the body.
+    /// The bytes of headers or chunk framing since the last byte of the body.
     qsizetype m_lineBytes = 0;
-    /// Of the body, or of the chunk.
-    qint64 m_left = 0;
+    /// The bytes that the body, or the present chunk, still has to come.
+    qint64 m_bytesLeft = 0;
 };
 
 } // namespace leaseline::kube

@@ -10,7 +10,7 @@ namespace leaseline::kube {
 
 namespace {
 
-constexpr qint64 longestGreeting = 4096;
+constexpr qint64 longestConnectRequest = 4096;
 
 } // namespace
 
@@ -22,7 +22,7 @@ PortForward::PortForward(Credentials& credentials, PodPort destination, Disclosu
 {
     connect(&m_relay, &QTcpServer::newConnection, this, [this] {
         while (auto* client = m_relay.nextPendingConnection())
-            admit(client);
+            awaitConnectRequest(client);
     });
 }
 
@@ -30,7 +30,8 @@ Endpoint PortForward::relayEndpoint(Disclosure disclosure)
 {
     m_relay.setProxy(QNetworkProxy::NoProxy);
     m_relay.listen(QHostAddress::LocalHost);
-    // Over plain HTTP, only a server on this machine, such as kubectl proxy, can vouch for a pod.
+    // Anyone on the path can pose as an API server that speaks plain HTTP, and so as the pod. The token is then sent
+    // only if that server is on this machine, as kubectl proxy is.
     if (const auto& api = m_credentials.api(); !api.usesTls() && !isLoopback(api.base))
         disclosure = std::min(disclosure, Disclosure::Certificate);
     if (!m_destination.usesTls)
@@ -54,7 +55,6 @@ void PortForward::fetch(const Request& request, const Channel::Fetched& fetched)
             return;
         }
         auto failure = response.error();
-        failure.detail.replace(m_secretHost, m_destination.pod);
         if (failure.fault == Fault::Timeout && !failure.upstream && m_tunnel && !m_tunnel->isOpen()) {
             failure.detail = "no tunnel, because the API server did not open one in " + formatDuration(limit);
             failure.nextStep = "Check the API server, and that it reaches the node's kubelet.";
@@ -74,29 +74,29 @@ void PortForward::reset()
     }
 }
 
-void PortForward::admit(QTcpSocket* client)
+void PortForward::awaitConnectRequest(QTcpSocket* client)
 {
     connect(client, &QTcpSocket::disconnected, client, &QObject::deleteLater);
-    auto* patience = new QTimer(client);
-    connect(patience, &QTimer::timeout, client, &QObject::deleteLater);
-    patience->start(toTimeout(limits::answerTime));
-    client->setReadBufferSize(longestGreeting);
+    auto* timeout = new QTimer(client);
+    connect(timeout, &QTimer::timeout, client, &QObject::deleteLater);
+    timeout->start(toTimeout(limits::answerTime));
+    client->setReadBufferSize(longestConnectRequest);
 
-    connect(client, &QTcpSocket::readyRead, patience, [this, client, patience] {
-        const auto greeting = client->peek(longestGreeting);
-        if (!greeting.contains("\r\n\r\n") && greeting.size() < longestGreeting)
+    connect(client, &QTcpSocket::readyRead, timeout, [this, client, timeout] {
+        const auto request = client->peek(longestConnectRequest);
+        if (!request.contains("\r\n\r\n") && request.size() < longestConnectRequest)
             return;
-        client->disconnect(patience);
+        client->disconnect(timeout);
         if (!client->readAll().startsWith("CONNECT " + m_secretHost.toLatin1() + ':')) {
             client->deleteLater();
             return;
         }
-        patience->stop();
-        join(client);
+        timeout->stop();
+        openTunnelFor(client);
     });
 }
 
-void PortForward::join(QTcpSocket* client)
+void PortForward::openTunnelFor(QTcpSocket* client)
 {
     client->setReadBufferSize(0);
     client->setSocketOption(QAbstractSocket::LowDelayOption, 1);
@@ -105,13 +105,13 @@ void PortForward::join(QTcpSocket* client)
     connect(tunnel, &Tunnel::opened, client,
             [client] { client->write("HTTP/1.1 200 Connection established\r\n\r\n"); });
     connect(tunnel, &Tunnel::received, client, [client](const QByteArray& bytes) {
-        // Between requests nobody reads, and a peer must not fill our memory then.
+        // Nobody reads between requests, so a pod that keeps sending would fill our memory.
         client->bytesToWrite() > limits::bodyBytes ? client->abort() : void(client->write(bytes));
     });
     connect(client, &QTcpSocket::readyRead, tunnel, [client, tunnel] { tunnel->send(client->readAll()); });
     connect(tunnel, &Tunnel::closed, client, [this, client, tunnel](const Failure& reason) {
-        // A tunnel that has worked may simply have idled out. The channel then asks for a new one, whose fate tells
-        // more.
+        // A tunnel that has carried data may only have been closed for being idle. That is no failure yet: the channel
+        // opens a new tunnel, and fails if that one does.
         if (!tunnel->hasCarriedData() && tunnel == m_tunnel)
             m_channel.fail(reason);
         client->disconnectFromHost();

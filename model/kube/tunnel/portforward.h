@@ -7,11 +7,12 @@
 
 namespace leaseline::kube {
 
-/// HTTPS requests to a pod's port, on one kept-alive tunnel.
+/// Sends HTTPS or plain HTTP requests to a pod's port, through one tunnel that stays open between them.
 ///
-/// Qt speaks TLS only over a real socket, so the requests pass a relay on loopback that poses as an HTTP proxy.
-/// Other users of the workstation can reach that port. It serves only a CONNECT to a random host name, which
-/// never leaves this process.
+/// Qt speaks TLS only over a real socket, not over a WebSocket. So the requests pass through a relay on loopback,
+/// which acts as an HTTP proxy. Other users of the workstation can reach the relay's port, so it accepts only a
+/// CONNECT to a random host name that no other process knows. `kubectl port-forward` would need kubectl installed,
+/// and would open the pod's port to all those users.
 class PortForward : public QObject {
 public:
     PortForward(Credentials& credentials, PodPort destination, Disclosure disclosure);
@@ -24,8 +25,8 @@ public:
 
 private:
     Endpoint relayEndpoint(Disclosure disclosure);
-    void admit(QTcpSocket* client);
-    void join(QTcpSocket* client);
+    void awaitConnectRequest(QTcpSocket* client);
+    void openTunnelFor(QTcpSocket* client);
 
     Credentials& m_credentials;
     PodPort m_destination;

@@ -1,9 +1,9 @@
 #include "model/kube/tunnel/tunnel.h"
 
 #include "model/base/text.h"
+#include "model/kube/http/httpreader.h"
 
 #include <QNetworkRequest>
-#include <QRegularExpression>
 #include <QSslSocket>
 #include <QWebSocketHandshakeOptions>
 
@@ -14,7 +14,8 @@ namespace {
 constexpr char dataChannel = 0;
 constexpr char errorChannel = 1;
 
-/// A runtime wraps the dial error in several layers that name sandboxes and namespaces.
+/// The error channel carries only the container runtime's own words. It wraps the common case, a closed port, in
+/// several layers that name sandboxes and namespaces, so that case gets a short sentence of ours.
 Failure portFailure(const QString& text, quint16 port)
 {
     const bool refused = text.contains("connection refused", Qt::CaseInsensitive);
@@ -27,19 +28,38 @@ const char* const webSocketAdvice =
     "A port-forward needs WebSockets, so a gateway before the API server must pass on the Upgrade and Connection "
     "headers. Without them, use --scheduler-url or --prometheus.";
 
-/// The status of an answer that opened no WebSocket, which Qt gives only in the words of its error. It is 101 for an
-/// answer that is too faulty to have another, and 0 if there was no answer.
-int statusOfFailedUpgrade(const QString& error)
+/// Stands for an answer that claims to open a WebSocket and does not, or that is not HTTP at all.
+constexpr int faultyUpgrade = 101;
+
+/// QWebSocket has no API for the HTTP status of a handshake that the server refuses. A read transaction on its TCP
+/// socket keeps the answer's bytes after QWebSocket has read them, so that `takeRefusalStatus` can read them again.
+void keepHandshakeAnswer(QWebSocket& socket)
 {
-    static const QRegularExpression numbered(R"(status code: (\d{3}))");
-    static const QRegularExpression badRequest("Unknown error condition|Server requests a version");
-    static const QRegularExpression faulty("protocol upgrade|Accept-Key|has chosen protocol|Invalid statusline|"
-                                           "handshake request (header|status) failed|Header is too large");
-    if (const auto match = numbered.match(error); match.hasMatch())
-        return match.captured(1).toInt();
-    if (error.contains("WWW-Authenticate") || error.contains("requires authentication"))
-        return 401;
-    return error.contains(badRequest) ? 400 : error.contains(faulty) ? 101 : 0;
+    auto* tcp = socket.findChild<QTcpSocket*>();
+    if (tcp == nullptr)
+        return;
+    const auto start = [tcp] {
+        if (!tcp->isTransactionStarted())
+            tcp->startTransaction();
+    };
+    start();
+    // Newer Qt reconnects to answer some challenges in a 401, and closing the socket ends the transaction.
+    QObject::connect(tcp, &QTcpSocket::connected, tcp, start);
+    QObject::connect(&socket, &QWebSocket::connected, tcp, &QIODevice::commitTransaction);
+}
+
+/// Gives 0 if the server has sent nothing. Call it before the socket closes, which discards the bytes.
+int takeRefusalStatus(QWebSocket& socket)
+{
+    auto* tcp = socket.findChild<QTcpSocket*>();
+    if (tcp == nullptr || !tcp->isTransactionStarted())
+        return 0;
+    tcp->rollbackTransaction();
+    if (tcp->bytesAvailable() == 0)
+        return 0;
+    HttpReader reader;
+    reader.feed(tcp->readAll(), {[] {}, [](QByteArrayView) { return false; }});
+    return reader.status() != 0 ? reader.status() : faultyUpgrade;
 }
 
 Failure notUpgraded(int status)
@@ -49,7 +69,7 @@ Failure notUpgraded(int status)
                     .nextStep = webSocketAdvice,
                     .status = status,
                     .upstream = true};
-    if (status == 101)
+    if (status == faultyUpgrade)
         failure.detail = "a faulty answer in place of a WebSocket, for the port-forward";
     else if (status < 400)
         failure.nextStep.prepend("If that is a gateway's sign-in page, sign in to it first. ");
@@ -98,8 +118,9 @@ void Tunnel::connectAs(const Identity& identity)
     url.setScheme(api.usesTls() ? "wss" : "ws");
     QNetworkRequest request(url);
     for (const auto& [name, value] : api.headersFor(identity)) {
-        // Qt has one value for a name, and the API server reads a list with commas as one group. So a repeat goes into
-        // the first one's value as a line of its own, where this version of Qt allows that.
+        // Impersonate-Group must be repeated for each group, since the API server does not split a value at commas.
+        // Qt keeps one value for a header name, so the repeats go into that value as further lines. Newer Qt refuses
+        // this.
         const bool isRepeat = request.hasRawHeader(name);
         const QByteArray lines = isRepeat ? request.rawHeader(name) + "\r\n" + name + ": " + value : value;
         request.setRawHeader(name, lines);
@@ -121,15 +142,24 @@ void Tunnel::connectAs(const Identity& identity)
     socket->setMaxAllowedIncomingFrameSize(limits::objectBytes);
     connect(socket, &QWebSocket::binaryMessageReceived, this, &Tunnel::readMessage);
     // Queued, so that the error's text is set and the messages before it have been read.
-    const auto failed = [this, socket] {
-        if (socket == m_socket.get())
-            socketFailed();
+    const auto failLater = [this, socket](int status) {
+        QMetaObject::invokeMethod(
+            this,
+            [this, socket, status] {
+                if (socket == m_socket.get())
+                    socketFailed(status);
+            },
+            Qt::QueuedConnection);
     };
-    connect(socket, &QWebSocket::disconnected, this, failed, Qt::QueuedConnection);
+    // Qt reports a refused handshake with the same code as a refused connection.
+    const auto failed = [socket, failLater](QAbstractSocket::SocketError error) {
+        failLater(error == QAbstractSocket::ConnectionRefusedError ? takeRefusalStatus(*socket) : 0);
+    };
+    connect(socket, &QWebSocket::disconnected, this, [failLater] { failLater(0); });
 #if QT_VERSION >= QT_VERSION_CHECK(6, 5, 0)
-    connect(socket, &QWebSocket::errorOccurred, this, failed, Qt::QueuedConnection);
+    connect(socket, &QWebSocket::errorOccurred, this, failed);
 #else
-    connect(socket, qOverload<QAbstractSocket::SocketError>(&QWebSocket::error), this, failed, Qt::QueuedConnection);
+    connect(socket, qOverload<QAbstractSocket::SocketError>(&QWebSocket::error), this, failed);
 #endif
     connect(socket, &QWebSocket::sslErrors, this, [this, socket](const QList<QSslError>& errors) {
         const auto* tls = socket->findChild<QSslSocket*>();
@@ -142,7 +172,8 @@ void Tunnel::connectAs(const Identity& identity)
     QWebSocketHandshakeOptions options;
     options.setSubprotocols({"v4.channel.k8s.io"});
     socket->open(request, options);
-    // QWebSocket ignores the request's name. Its socket exists now, and has not yet begun the handshake.
+    keepHandshakeAnswer(*socket);
+    // QWebSocket ignores the request's peerVerifyName. Its TLS socket exists now, and has not yet begun the handshake.
     if (auto* tls = socket->findChild<QSslSocket*>(); tls != nullptr && !api.serverName.isEmpty())
         tls->setPeerVerifyName(api.serverName);
 }
@@ -151,7 +182,7 @@ void Tunnel::readMessage(const QByteArray& message)
 {
     if (message.size() < 2 || m_closed)
         return;
-    // Each of the two channels opens with the port's number.
+    // The first message on each of the two channels only repeats the port's number.
     if (m_portMessagesLeft > 0) {
         if (--m_portMessagesLeft == 0)
             emit opened();
@@ -163,15 +194,13 @@ void Tunnel::readMessage(const QByteArray& message)
     }
 }
 
-void Tunnel::socketFailed()
+void Tunnel::socketFailed(int status)
 {
     if (isOpen()) {
         close({.detail = "tunnel closed"});
         return;
     }
-    const auto text = m_socket->errorString();
-    const int status = statusOfFailedUpgrade(text);
-    if (status == 401 && !std::exchange(m_retried, true) && m_credentials.rejected(m_identity)) {
+    if (status == 401 && !std::exchange(m_retriedAfter401, true) && m_credentials.rejected(m_identity)) {
         m_socket.release()->deleteLater();
         open();
         return;
@@ -180,9 +209,9 @@ void Tunnel::socketFailed()
         close(refusal(status));
         return;
     }
-    auto failure = m_tlsErrors.isEmpty()
-                       ? Failure{.detail = plainMessage(text).toLower(), .nextStep = "See the API server's own state."}
-                       : m_credentials.api().untrusted(m_tlsErrors);
+    auto failure = m_tlsErrors.isEmpty() ? Failure{.detail = plainMessage(m_socket->errorString()).toLower(),
+                                                   .nextStep = "See the API server's own state."}
+                                         : m_credentials.api().untrusted(m_tlsErrors);
     if (m_tlsErrors.isEmpty() && m_socket->error() == QAbstractSocket::RemoteHostClosedError)
         failure.nextStep += QString(" ") + webSocketAdvice;
     failure.detail.prepend("no tunnel, because the API server can't be reached: ");
@@ -203,7 +232,7 @@ Failure Tunnel::refusal(int status) const
     case 404: failure.nextStep = QString("The pod may be gone. ") + webSocketAdvice; break;
     case 405: failure.nextStep = QString("The kubelet may have its debugging handlers off. ") + webSocketAdvice; break;
     case 429:
-        // The header is out of reach here, and this is the longest that an API server asks for when it drains.
+        // The longest wait that an API server asks for while it shuts down.
         failure.retryAfter = 5s;
         break;
     default:

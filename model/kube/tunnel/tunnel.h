@@ -34,13 +34,14 @@ signals:
     /// The kubelet has accepted. Whether anything listens on the port shows only afterwards.
     void opened();
     void received(const QByteArray& bytes);
-    /// Comes once.
+    /// Emitted at most once.
     void closed(const leaseline::kube::Failure& reason);
 
 private:
     void connectAs(const Identity& identity);
     void readMessage(const QByteArray& message);
-    void socketFailed();
+    /// `status` is that of the answer which refused the handshake, or 0 if there was none.
+    void socketFailed(int status);
     Failure refusal(int status) const;
     void close(const Failure& reason);
 
@@ -51,7 +52,7 @@ private:
     QList<QSslError> m_tlsErrors;
     int m_portMessagesLeft = 2;
     bool m_carriedData = false;
-    bool m_retried = false;
+    bool m_retriedAfter401 = false;
     bool m_closed = false;
 };
 

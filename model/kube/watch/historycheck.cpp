@@ -6,7 +6,7 @@ namespace leaseline::kube {
 
 namespace {
 
-/// The resource version as the etcd revision that it is.
+/// With etcd as the storage, a resource version is an etcd revision, so two of them can be compared.
 std::optional<quint64> revisionOf(const QString& resourceVersion)
 {
     const quint64 revision = resourceVersion.toULongLong();
@@ -16,11 +16,11 @@ std::optional<quint64> revisionOf(const QString& resourceVersion)
 } // namespace
 
 HistoryCheck::HistoryCheck(Credentials& credentials, WatchGroup& group, const WatchSpec& spec, WatchListener& listener,
-                           std::function<Place()> place)
+                           std::function<WatchPosition()> position)
     : m_group(group)
     , m_spec(spec)
     , m_listener(listener)
-    , m_place(std::move(place))
+    , m_position(std::move(position))
     , m_clock(credentials.clock())
     , m_channel(credentials)
 {
@@ -39,24 +39,25 @@ void HistoryCheck::noteObject(const Json& object)
 
 void HistoryCheck::noteEvent(Instant time)
 {
-    // The watch cache has come back to life, with whatever it held before.
+    // The watch cache follows etcd again, but may still hold objects from the lost history. So every watch lists again.
     if (std::exchange(m_isStale, false) && std::exchange(m_sawVersionsFall, false))
         QTimer::singleShot(0, this, [this, time] { m_group.startOver(time); });
 }
 
 void HistoryCheck::streamOpened()
 {
-    if (m_isDue || m_place().isBroken)
+    if (m_needsVersionCheck || m_position().isBroken)
         checkVersion();
 }
 
 void HistoryCheck::heartbeatEnded()
 {
-    if (!isLongAgo(m_lastCheck))
+    if (!isAHeartbeatAgo(m_lastCheck))
         return;
     m_lastCheck = m_clock.now();
-    // A bookmark vouches for our version. It may still come from a watch cache that has lost etcd.
-    isLongAgo(m_place().lastEvent) ? checkVersion() : checkLastObject();
+    // A recent event or bookmark confirms our version. But a watch cache that has lost etcd still sends bookmarks, so
+    // the last object is checked in that case.
+    isAHeartbeatAgo(m_position().lastEvent) ? checkVersion() : checkLastObject();
 }
 
 void HistoryCheck::startOver(Instant since)
@@ -64,12 +65,12 @@ void HistoryCheck::startOver(Instant since)
     m_channel.reset();
     m_lastObject.reset();
     m_lostSince = since;
-    m_isStale = m_sawVersionsFall = m_isDue = false;
+    m_isStale = m_sawVersionsFall = m_needsVersionCheck = false;
 }
 
-void HistoryCheck::goStale(const QString& detail, Instant since, bool sawVersionsFall)
+void HistoryCheck::markStale(const QString& detail, Instant since, bool sawVersionsFall)
 {
-    if (m_place().isBroken || std::exchange(m_isStale, true))
+    if (m_position().isBroken || std::exchange(m_isStale, true))
         return;
     m_sawVersionsFall = sawVersionsFall;
     m_listener.fellBehind({.detail = detail,
@@ -78,27 +79,28 @@ void HistoryCheck::goStale(const QString& detail, Instant since, bool sawVersion
                           since);
 }
 
-bool HistoryCheck::isLongAgo(Instant time) const
+bool HistoryCheck::isAHeartbeatAgo(Instant time) const
 {
     return m_clock.now() - time >= m_spec.heartbeat * 4 / 5;
 }
 
 void HistoryCheck::checkVersion()
 {
-    const auto ours = revisionOf(m_place().version);
+    const auto ours = revisionOf(m_position().version);
     if (m_spec.versionPath.isEmpty() || !ours)
         return;
-    const auto judge = [this, ours, hadBreak = m_isDue || m_place().isBroken](std::optional<quint64> theirs) {
-        m_isDue = !theirs;
+    const auto judge = [this, ours,
+                        hadBreak = m_needsVersionCheck || m_position().isBroken](std::optional<quint64> theirs) {
+        m_needsVersionCheck = !theirs;
         if (!theirs || theirs >= ours) {
             if (theirs)
                 m_lostSince.reset();
             checkLastObject();
             return;
         }
-        const auto since = std::max(m_place().lastEvent, m_clock.now() - 2 * m_spec.heartbeat);
+        const auto since = std::max(m_position().lastEvent, m_clock.now() - 2 * m_spec.heartbeat);
         if (!hadBreak && (m_lostSince || m_sawVersionsFall)) {
-            m_group.goStale(std::min(since, m_lostSince.value_or(since)));
+            m_group.markStale(std::min(since, m_lostSince.value_or(since)));
             return;
         }
         m_group.versionsFell(since);
@@ -110,16 +112,16 @@ void HistoryCheck::checkVersion()
 
 void HistoryCheck::checkLastObject()
 {
-    if (!m_lastObject || m_isStale || !isLongAgo(m_lastObjectSeen))
+    if (!m_lastObject || m_isStale || !isAHeartbeatAgo(m_lastObjectSeen))
         return;
     const auto known = *m_lastObject;
     const auto judge = [this, known](quint64 theirs) {
-        if (m_lastObject != known || m_place().isBroken || m_isStale)
+        if (m_lastObject != known || m_position().isBroken || m_isStale)
             return;
         if (theirs < known.revision)
             m_group.versionsFell(m_lastObjectSeen);
-        goStale("the watch says nothing, though " + known.name + " has changed", m_lastObjectSeen,
-                theirs < known.revision);
+        markStale("the watch says nothing, though " + known.name + " has changed", m_lastObjectSeen,
+                  theirs < known.revision);
     };
     readVersion(m_spec.path + '/' + QUrl::toPercentEncoding(known.name), [=, this](auto theirs) {
         // The event for a change may still be on its way.
@@ -131,7 +133,7 @@ void HistoryCheck::checkLastObject()
 void HistoryCheck::readVersion(const QString& target, std::function<void(std::optional<quint64>)> answered)
 {
     m_channel.fetch({target}, [this, answered = std::move(answered)](const Result<Response, Failure>& response) {
-        // A busy watch never checks, so no connection is kept for it.
+        // Checks are rare, and a busy watch needs none, so the connection is not kept open.
         m_channel.reset();
         JsonParser parser;
         const auto body = parser.parse(response ? response->body : QByteArray());

@@ -9,13 +9,12 @@ namespace leaseline::kube {
 struct WatchSpec;
 class WatchListener;
 
-/// Checks that the cluster still has the history which a watch follows. An API server accepts a watch from a version
-/// that it has not reached, and then says nothing. So only a read beside the watch tells one that has lost the cluster
-/// from one that has nothing to tell.
+/// Notices when the cluster has lost the history that a watch follows, as after a restore of etcd. An API server
+/// accepts a watch from a resource version that it has not reached, and then sends nothing, which looks like a quiet
+/// cluster. Only a separate read can tell the two apart.
 class HistoryCheck : public QObject {
 public:
-    /// Where the watch stands.
-    struct Place {
+    struct WatchPosition {
         QString version;
         Instant lastEvent;
         bool isBroken = false;
@@ -23,24 +22,24 @@ public:
 
     /// The references must outlive it.
     HistoryCheck(Credentials& credentials, WatchGroup& group, const WatchSpec& spec, WatchListener& listener,
-                 std::function<Place()> place);
+                 std::function<WatchPosition()> position);
 
-    /// The watch answers, and does not follow the cluster.
+    /// The watch is connected, but no longer shows what happens in the cluster.
     bool isStale() const { return m_isStale; }
 
     void listBegan() { m_lastObject.reset(); }
-    void listEnded() { m_isStale = m_isDue = false; }
+    void listEnded() { m_isStale = m_needsVersionCheck = false; }
     void noteObject(const Json& object);
-    /// An event that is no bookmark ends the staleness.
+    /// For each event other than a bookmark. It shows that the watch is no longer stale.
     void noteEvent(Instant time);
-    /// Behind the next connection there may be another cluster.
-    void connectionFailed() { m_isDue = true; }
+    /// The next connection may reach another cluster at the same address.
+    void connectionFailed() { m_needsVersionCheck = true; }
     void streamOpened();
     void heartbeatEnded();
 
     /// See `WatchGroup`.
     void startOver(Instant since);
-    void goStale(const QString& detail, Instant since, bool sawVersionsFall);
+    void markStale(const QString& detail, Instant since, bool sawVersionsFall);
 
 private:
     struct ObjectVersion {
@@ -51,7 +50,7 @@ private:
     };
 
     /// Whether most of a heartbeat has passed since then.
-    bool isLongAgo(Instant time) const;
+    bool isAHeartbeatAgo(Instant time) const;
     void checkVersion();
     void checkLastObject();
     /// `answered` gets nothing if the read fails, or if the version is no number.
@@ -60,15 +59,16 @@ private:
     WatchGroup& m_group;
     const WatchSpec& m_spec;
     WatchListener& m_listener;
-    std::function<Place()> m_place;
+    std::function<WatchPosition()> m_position;
     RunClock& m_clock;
     Channel m_channel;
 
     std::optional<ObjectVersion> m_lastObject;
     Instant m_lastObjectSeen;
     Instant m_lastCheck;
-    bool m_isDue = false;
-    /// From when the watch starts over until a check finds its new version good.
+    bool m_needsVersionCheck = false;
+    /// When the history was lost. It is set when the watch lists again, and cleared once a check confirms the new
+    /// version.
     std::optional<Instant> m_lostSince;
     bool m_isStale = false;
     bool m_sawVersionsFall = false;

@@ -7,10 +7,8 @@ namespace leaseline::kube {
 namespace {
 
 constexpr int pageSize = 500;
-constexpr Duration longestListPatience = 1min;
+constexpr Duration longestListTimeout = 1min;
 constexpr Duration longestList = 5min;
-/// Holding fewer events back costs more than it saves.
-constexpr int smallestBatch = 8;
 /// A gateway that buffers passes everything on when a stream ends. Short streams bound how late an event can be.
 constexpr std::chrono::seconds longestBufferedStream = 3s;
 constexpr std::chrono::seconds trialStream = 1s;
@@ -20,10 +18,10 @@ QString parameter(const char* name, const QByteArray& value)
     return value.isEmpty() ? QString() : QString("&%1=%2").arg(name, QString::fromLatin1(value.toPercentEncoding()));
 }
 
-/// Our version is too old, or the server has not come so far.
+/// Our resource version has been compacted away, or is newer than any that the server has.
 bool needsNewList(const Failure& failure)
 {
-    return failure.status == 410 || failure.detail.contains("too large resource version", Qt::CaseInsensitive);
+    return failure.status == 410 || failure.causes.contains("ResourceVersionTooLarge");
 }
 
 } // namespace
@@ -35,17 +33,17 @@ ListWatch::ListWatch(Credentials& credentials, WatchGroup& group, WatchSpec spec
     , m_clock(credentials.clock())
     , m_channel(credentials)
     , m_history(credentials, group, m_spec, listener, [this] {
-        return HistoryCheck::Place{m_version, m_lastEvent, m_broken};
+        return HistoryCheck::WatchPosition{m_version, m_lastEvent, m_broken};
     })
 {
     m_group.m_watches.push_back(this);
-    m_firstOpening.setSingleShot(true);
-    connect(&m_firstOpening, &QTimer::timeout, this, [this] {
+    m_firstWatchTimeout.setSingleShot(true);
+    connect(&m_firstWatchTimeout, &QTimer::timeout, this, [this] {
         m_suspectsBuffering = true;
         watch();
     });
     m_retry.setSingleShot(true);
-    connect(&m_retry, &QTimer::timeout, this, &ListWatch::attempt);
+    connect(&m_retry, &QTimer::timeout, this, &ListWatch::listOrWatch);
     connect(&m_clock, &RunClock::woke, this, &ListWatch::wake);
 }
 
@@ -56,7 +54,7 @@ ListWatch::~ListWatch()
 
 std::optional<WallTime> ListWatch::serverTimeAt(Instant time) const
 {
-    return m_serverOrigin ? std::optional(*m_serverOrigin + time.time_since_epoch()) : std::nullopt;
+    return m_serverClockAtStart ? std::optional(*m_serverClockAtStart + time.time_since_epoch()) : std::nullopt;
 }
 
 void ListWatch::bufferingChanged()
@@ -69,7 +67,6 @@ void ListWatch::bufferingChanged()
 
 void ListWatch::startOver(Instant since)
 {
-    m_channel.release();
     m_channel.reset();
     m_history.startOver(since);
     m_openedAt.reset();
@@ -77,33 +74,19 @@ void ListWatch::startOver(Instant since)
     m_mustList = m_broken = true;
     m_listener.fellBehind({.detail = "the cluster lost the history that this watch followed, so it lists again"},
                           since);
-    m_firstOpening.stop();
+    m_firstWatchTimeout.stop();
     m_retry.start(0ms);
 }
 
 void ListWatch::start()
 {
-    attempt();
+    listOrWatch();
 }
 
-void ListWatch::catchUp()
-{
-    m_channel.release();
-    m_isBusy = std::exchange(m_eventsSinceCatchUp, 0) >= smallestBatch;
-    holdIfBusy();
-}
-
-void ListWatch::holdIfBusy()
-{
-    // The heartbeat's end may share a TLS record with an event, and must not wait.
-    if (m_isBusy && m_openedAt && !m_broken)
-        m_channel.hold(m_attemptStarted + m_streamLength);
-}
-
-void ListWatch::attempt()
+void ListWatch::listOrWatch()
 {
     m_retry.stop();
-    m_firstOpening.stop();
+    m_firstWatchTimeout.stop();
     m_attemptStarted = m_clock.now();
     if (!m_mustList) {
         watch();
@@ -124,8 +107,8 @@ QString ListWatch::target(const QString& query) const
 void ListWatch::listPage(const QByteArray& continueToken)
 {
     QString query = QString("&limit=%1").arg(pageSize) + parameter("continue", continueToken);
-    // A later list must not go back in time, so it names the last version. With a limit that would mean
-    // "exactly this version", and without one "no older".
+    // A later list must not go back in time, so it passes the last resource version. It leaves `limit` out: with a
+    // limit the API server reads the version as "exactly this one", and without as "this one or newer".
     if (m_spec.fromCache && !m_skipCache && continueToken.isEmpty())
         query = m_version.isEmpty() ? query + "&resourceVersion=0" : parameter("resourceVersion", m_version.toUtf8());
 
@@ -136,10 +119,10 @@ void ListWatch::listPage(const QByteArray& continueToken)
     const auto data = [this, reader](QByteArrayView bytes) -> std::optional<Failure> {
         if (m_clock.now() - m_attemptStarted > longestList)
             return Failure{Fault::Timeout, "the list did not end in " + formatDuration(longestList)};
-        m_channel.extendDeadline(m_listPatience);
+        m_channel.extendDeadline(m_listTimeout);
         return reader->feed(bytes);
     };
-    m_channel.stream({target(query), m_listPatience},
+    m_channel.stream({target(query), m_listTimeout},
                      {.data = data, .finished = [this, reader](const std::optional<Failure>& failure) {
                           failure ? pageEnded(*failure) : pageEnded(reader->finish());
                       }});
@@ -151,7 +134,7 @@ void ListWatch::pageEnded(const Result<ListReader::Page, Failure>& page)
         const auto& failure = page.error();
         // A very large list may need longer than any other answer to begin.
         if (failure.fault == Fault::Timeout)
-            m_listPatience = std::min(2 * m_listPatience, longestListPatience);
+            m_listTimeout = std::min(2 * m_listTimeout, longestListTimeout);
         m_skipCache = m_skipCache || needsNewList(failure);
         retryLater(failure, m_attemptStarted);
         return;
@@ -163,14 +146,15 @@ void ListWatch::pageEnded(const Result<ListReader::Page, Failure>& page)
     m_version = page->resourceVersion;
     m_mustList = m_skipCache = m_broken = false;
     m_history.listEnded();
-    m_listPatience = limits::answerTime;
-    m_lastSignOfLife = m_lastEvent = m_catchUpUntil = m_clock.now();
+    m_listTimeout = limits::answerTime;
+    m_lastSignOfLife = m_lastEvent = m_replayUntil = m_clock.now();
     const Duration listTime = m_lastEvent - m_attemptStarted;
     m_listener.listEnded();
-    attempt();
-    // The API server opens a watch at once, and this one has just shown how quick it is.
+    listOrWatch();
+    // An API server answers a watch request at once, and the list has just shown that this one is quick. So a watch
+    // that does not open soon points to a gateway that buffers.
     if (!m_mustList && m_streamLength == m_spec.heartbeat && listTime < longestPause)
-        m_firstOpening.start(toTimeout(longestPause + listTime));
+        m_firstWatchTimeout.start(toTimeout(longestPause + listTime));
 }
 
 void ListWatch::watch()
@@ -193,29 +177,29 @@ void ListWatch::watchOpened(std::optional<WallTime> date)
 {
     const auto now = m_clock.now();
     m_openedAt = now;
-    m_firstOpening.stop();
+    m_firstWatchTimeout.stop();
     m_isStarting = m_isStarting && m_suspectsBuffering;
     m_channel.extendDeadline(m_streamLength + limits::answerTime);
-    // A Date is rounded down, so the highest origin is the best, unless that clock has been set back.
+    // The Date header is rounded down to a second, so the highest estimate is the best one. A much lower estimate means
+    // that the server's clock was set back.
     if (const auto origin = date.value_or(WallTime()) - now.time_since_epoch();
-        date && (origin > m_serverOrigin || origin + 1s + (now - m_attemptStarted) < m_serverOrigin))
-        m_serverOrigin = origin;
+        date && (origin > m_serverClockAtStart || origin + 1s + (now - m_attemptStarted) < m_serverClockAtStart))
+        m_serverClockAtStart = origin;
     m_history.streamOpened();
 
     const Duration pause = now - m_attemptStarted - (m_group.isBuffered() ? m_streamLength : 0s);
     // The server often drops a watch again in the middle of a replay.
-    if (m_broken || pause > longestPause || (m_attemptStarted < m_catchUpUntil && !m_group.isBuffered()))
-        m_catchUpUntil = now + catchUpTime;
+    if (m_broken || pause > longestPause || (m_attemptStarted < m_replayUntil && !m_group.isBuffered()))
+        m_replayUntil = now + replayWindow;
     if (!m_broken && !m_suspectsBuffering && pause > longestPause)
-        tellAlive(pause);
+        reportAlive(pause);
     m_lastSignOfLife = now;
-    holdIfBusy();
     if (!m_broken)
         return;
     // An expired version is refused inside a 200 answer, so a stream must last a moment to count as working.
     QTimer::singleShot(100ms, this, [this, now] {
         if (m_openedAt == now && std::exchange(m_broken, false))
-            tellAlive();
+            reportAlive();
     });
 }
 
@@ -246,28 +230,28 @@ void ListWatch::handleEvent(const Json& event)
             failureFromStatus(int(object["code"].integer().value_or(500)), object["message"].text().toUtf8());
         m_errorEvent->retryAfter = std::chrono::seconds(
             std::clamp<qint64>(object["details"]["retryAfterSeconds"].integer().value_or(0), 0, 300));
+        for (const auto& cause : object["details"]["causes"].items())
+            m_errorEvent->causes << cause["reason"].text();
         return;
     }
-    const auto now = arrival();
+    const auto now = m_clock.now();
     if (const auto version = object["metadata"]["resourceVersion"].text(); !version.isEmpty())
         m_version = version;
     m_streamHadEvents = true;
-    ++m_eventsSinceCatchUp;
     m_lastSignOfLife = m_lastEvent = now;
-    // A stream that lags behind ends late, and is alive all the same.
+    // A watch that lags behind runs past its timeout. It is not dead while events still arrive.
     if (now > m_openedAt.value_or(now) + m_streamLength)
         m_channel.extendDeadline(limits::answerTime);
     const bool wasStale = m_history.isStale();
     if (type != "BOOKMARK")
         m_history.noteEvent(now);
     if (std::exchange(m_broken, false) || wasStale || type == "BOOKMARK")
-        tellAlive();
+        reportAlive();
     if (type == "BOOKMARK")
         return;
     m_history.noteObject(object);
     const auto wokeAt = m_clock.wokeAt();
-    // An event that was held may be from before the standstill.
-    const bool replayed = now < m_catchUpUntil || (wokeAt && std::chrono::abs(now - *wokeAt) < catchUpTime);
+    const bool replayed = now < m_replayUntil || (wokeAt && now - *wokeAt < replayWindow);
     m_listener.changed(type == "DELETED" ? WatchListener::Change::Deleted : WatchListener::Change::Updated, object,
                        replayed);
 }
@@ -276,16 +260,16 @@ void ListWatch::watchEnded(const std::optional<Failure>& failure)
 {
     const auto now = m_clock.now();
     const auto openedAt = std::exchange(m_openedAt, std::nullopt);
-    m_firstOpening.stop();
+    m_firstWatchTimeout.stop();
     m_isStarting = false;
     m_suspectsBuffering = !openedAt && failure && failure->fault == Fault::Timeout;
     if (openedAt && !failure)
-        judgeBuffering(*openedAt, now);
-    const bool ranItsTime = openedAt && !failure && now - m_attemptStarted >= m_streamLength * 4 / 5;
-    const bool wasUseful = ranItsTime || (openedAt && (m_streamHadEvents || now - *openedAt > longestPause));
+        detectBuffering(*openedAt, now);
+    const bool ranToItsTimeout = openedAt && !failure && now - m_attemptStarted >= m_streamLength * 4 / 5;
+    const bool wasUseful = ranToItsTimeout || (openedAt && (m_streamHadEvents || now - *openedAt > longestPause));
     if (wasUseful) {
         m_backoff.reset();
-        m_resumedInVain = false;
+        m_lastResumeWasUseless = false;
     }
 
     if (failure && needsNewList(*failure)) {
@@ -293,35 +277,35 @@ void ListWatch::watchEnded(const std::optional<Failure>& failure)
         m_skipCache = failure->status != 410;
         // During an outage, the outage stays the cause.
         if (!m_broken)
-            report({Fault::HttpError,
-                    "the watch could not resume, so events are lost: " + failure->detail,
-                    {},
-                    failure->status},
-                   m_lastSignOfLife);
-        m_retry.start(toTimeout(std::exchange(m_resumedInVain, true) ? m_backoff.next() : 0s));
+            reportFailure({Fault::HttpError,
+                           "the watch could not resume, so events are lost: " + failure->detail,
+                           {},
+                           failure->status},
+                          m_lastSignOfLife);
+        m_retry.start(toTimeout(std::exchange(m_lastResumeWasUseless, true) ? m_backoff.next() : 0s));
     } else if (!openedAt) {
         retryLater(failure.value_or(Failure{.detail = "connection closed"}), m_attemptStarted);
     } else if (failure && failure->fault == Fault::Timeout) {
-        report({Fault::Timeout, "the watch went silent", failure->nextStep}, m_lastSignOfLife);
-        attempt();
+        reportFailure({Fault::Timeout, "the watch went silent", failure->nextStep}, m_lastSignOfLife);
+        listOrWatch();
     } else if (failure && failure->fault != Fault::Unreachable) {
         retryLater(*failure, m_lastSignOfLife);
-    } else if (!wasUseful && std::exchange(m_resumedInVain, true)) {
+    } else if (!wasUseful && std::exchange(m_lastResumeWasUseless, true)) {
         retryLater({.detail = "the watch is closed as soon as it opens",
                     .nextStep = "A gateway before the API server may not pass watches on."},
                    m_attemptStarted);
     } else {
-        // The heartbeat, or one of the drops that the server makes in a burst. Resuming at once loses nothing.
-        // After a reset it is unknown how long the connection was dead, unless events came just before.
-        if (ranItsTime)
+        // The watch reached its timeout, or the server dropped it, as it does when events come in a burst. Resuming at
+        // once loses nothing. If the connection broke, it may have been dead ever since the last event.
+        if (ranToItsTimeout)
             heartbeatEnded(*openedAt, now);
         if (failure)
             m_history.connectionFailed();
         if (failure && now - m_lastSignOfLife > longestPause)
-            m_catchUpUntil = now + catchUpTime;
+            m_replayUntil = now + replayWindow;
         if (!failure)
             m_lastSignOfLife = now;
-        attempt();
+        listOrWatch();
     }
 }
 
@@ -330,31 +314,32 @@ void ListWatch::heartbeatEnded(Instant openedAt, Instant now)
     const Duration sinceOpening = now - openedAt - m_streamLength;
     const Duration sinceAsking = now - m_attemptStarted - m_streamLength;
     m_broken = false;
-    // A late opening has been told of, and leaves unknown how late the end is. So does our own standstill.
+    // How late the end came is unknown if Leaseline was suspended meanwhile, or if the watch opened late. A late
+    // opening has been reported already.
     if (m_clock.wokeAt() < openedAt && (sinceOpening > longestPause || sinceAsking <= longestPause))
-        tellAlive(std::max(Duration::zero(), sinceOpening > longestPause ? sinceOpening : sinceAsking));
+        reportAlive(std::max(Duration::zero(), sinceOpening > longestPause ? sinceOpening : sinceAsking));
     else
-        tellAlive();
+        reportAlive();
     m_history.heartbeatEnded();
 }
 
-void ListWatch::judgeBuffering(Instant openedAt, Instant now)
+void ListWatch::detectBuffering(Instant openedAt, Instant now)
 {
     constexpr Duration together = 200ms;
     if (openedAt - m_attemptStarted >= m_streamLength * 4 / 5 && now - openedAt < together)
         m_group.setBuffered(true);
-    // Events may have filled the gateway's buffer, so only an empty stream clears it.
+    // Events can fill a gateway's buffer and so flush it. Only a stream without events shows that nothing buffers.
     else if (!m_streamHadEvents && now - openedAt >= m_streamLength * 4 / 5)
         m_group.setBuffered(false);
 }
 
-void ListWatch::tellAlive(std::optional<Duration> lateness)
+void ListWatch::reportAlive(std::optional<Duration> lateness)
 {
     if (!m_history.isStale())
         m_listener.alive(lateness);
 }
 
-void ListWatch::report(Failure failure, Instant since)
+void ListWatch::reportFailure(Failure failure, Instant since)
 {
     if (failure.status == 403)
         failure.nextStep = m_spec.rights;
@@ -365,19 +350,18 @@ void ListWatch::report(Failure failure, Instant since)
 
 void ListWatch::retryLater(const Failure& failure, Instant since)
 {
-    report(failure, since);
+    reportFailure(failure, since);
     m_retry.start(toTimeout(failure.retryAfter + m_backoff.next()));
 }
 
 void ListWatch::wake()
 {
-    m_channel.release();
     // After a suspend the socket is probably dead.
     m_channel.reset();
     m_openedAt.reset();
     m_broken = true;
     m_backoff.reset();
-    attempt();
+    listOrWatch();
 }
 
 } // namespace leaseline::kube

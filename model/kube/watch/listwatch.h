@@ -13,15 +13,16 @@ struct WatchSpec {
     QString fieldSelector;
     /// List from the API server's cache, which spares etcd. The list may be a moment old; the watch catches up.
     bool fromCache = false;
-    /// The server is asked to end each watch after this long. That end proves a quiet watch alive, which nothing
-    /// else can, and the bookmark before it keeps our version fresh.
+    /// The `timeoutSeconds` of each watch request. When the server ends a watch on time, that is the only proof that a
+    /// quiet watch was still connected. The bookmark before the end also keeps our resource version fresh.
     std::chrono::seconds heartbeat = 30s;
     /// The next step after a 403.
     QString rights;
-    /// A collection of the same kind, in which a list by name reads one key. With it, the watch checks the cluster's
-    /// resource version after each break and each silent heartbeat.
+    /// If set, the cluster's resource version is checked after each break and after each heartbeat without events, by
+    /// listing one name in this collection. It must be of the watched kind and lie in one namespace, if the kind has
+    /// namespaces, so that the list reads a single key of etcd.
     QString versionPath;
-    /// After a silent heartbeat, also read the object that changed last, past the API server's watch cache.
+    /// After a heartbeat without events, also get the object that changed last, which bypasses the watch cache.
     bool readsLastObject = false;
 };
 
@@ -33,13 +34,14 @@ public:
     virtual ~WatchListener() = default;
     Q_DISABLE_COPY_MOVE(WatchListener)
 
-    /// The items that follow, up to `listEnded`, are all there is. A list that fails begins again.
+    /// The items from here to `listEnded` replace all earlier ones. If the list fails, this is called again.
     virtual void listBegan() = 0;
     virtual void listed(const Json& object) = 0;
     virtual void listEnded() = 0;
     /// A `replayed` event happened at some unknown time during a break.
     virtual void changed(Change change, const Json& object, bool replayed) = 0;
-    /// The watch works again, or has just proved that it still does. A proof that was due at a set time has a lateness.
+    /// The watch works again, or has just proved that it still does. If the proof was expected at a known time, as the
+    /// end of a heartbeat is, `lateness` says how long after that time it came.
     virtual void alive(std::optional<Duration> lateness) = 0;
     /// We have seen nothing since `since`.
     virtual void failed(const Failure& failure, Instant since) = 0;
@@ -52,10 +54,11 @@ public:
 /// Lists a collection, then follows it for ever, through dropped watches, expired versions and outages.
 class ListWatch : public QObject {
 public:
-    /// A shorter break in a watch is no break.
+    /// A watch that resumes within this time counts as unbroken.
     static constexpr Duration longestPause = 1s;
-    /// After a longer one, events count as replayed for this long.
-    static constexpr Duration catchUpTime = 1s;
+    /// After a longer break, the events of this first stretch count as replayed: they may have happened during the
+    /// break.
+    static constexpr Duration replayWindow = 1s;
 
     /// The group must outlive it.
     ListWatch(Credentials& credentials, WatchGroup& group, WatchSpec spec, WatchListener& listener);
@@ -63,12 +66,7 @@ public:
 
     void start();
 
-    /// Tells the listener of every event that has come. Once this has been called, the events of a busy watch wait for
-    /// the next call, which must come within a second or so.
-    void catchUp();
-    /// When the event came that the listener is being told of.
-    Instant arrival() const { return m_channel.arrival(); }
-    /// The least that the API server's clock read at that time, by the Date headers of its watches.
+    /// A lower bound on what the API server's clock showed at that time, from the Date headers of its watches.
     std::optional<WallTime> serverTimeAt(Instant time) const;
 
 private:
@@ -78,8 +76,7 @@ private:
     void bufferingChanged();
     void startOver(Instant since);
 
-    void holdIfBusy();
-    void attempt();
+    void listOrWatch();
     void listPage(const QByteArray& continueToken);
     void pageEnded(const Result<ListReader::Page, Failure>& page);
     void watch();
@@ -88,9 +85,9 @@ private:
     void handleEvent(const Json& event);
     void watchEnded(const std::optional<Failure>& failure);
     void heartbeatEnded(Instant openedAt, Instant now);
-    void judgeBuffering(Instant openedAt, Instant now);
-    void tellAlive(std::optional<Duration> lateness = {});
-    void report(Failure failure, Instant since);
+    void detectBuffering(Instant openedAt, Instant now);
+    void reportAlive(std::optional<Duration> lateness = {});
+    void reportFailure(Failure failure, Instant since);
     void retryLater(const Failure& failure, Instant since);
     void wake();
     QString target(const QString& query) const;
@@ -102,8 +99,8 @@ private:
     Channel m_channel;
     HistoryCheck m_history;
     QTimer m_retry;
-    /// Runs from a list until the first watch opens.
-    QTimer m_firstOpening;
+    /// Runs from the end of a list until the first watch opens. If it fires, a gateway may be buffering the watch.
+    QTimer m_firstWatchTimeout;
     Backoff m_backoff{500ms, 8s};
     JsonParser m_parser;
     LineSplitter m_lines;
@@ -111,27 +108,25 @@ private:
     QString m_version;
     bool m_mustList = true;
     bool m_skipCache = false;
-    Duration m_listPatience = limits::answerTime;
+    Duration m_listTimeout = limits::answerTime;
     /// The listener has been told of a failure, or Leaseline has slept, and nothing has worked since.
     bool m_broken = false;
     Instant m_attemptStarted;
     Instant m_lastSignOfLife;
-    Instant m_catchUpUntil;
+    Instant m_replayUntil;
     /// When the stream in flight began to answer.
     std::optional<Instant> m_openedAt;
     bool m_streamHadEvents = false;
     std::optional<Failure> m_errorEvent;
-    bool m_resumedInVain = false;
-    qint64 m_eventsSinceCatchUp = 0;
-    bool m_isBusy = false;
+    bool m_lastResumeWasUseless = false;
 
     bool m_isStarting = true;
-    /// The next stream is a short one, to see whether its start is held back until its end.
+    /// The next watch request gets a short timeout, to see whether its headers arrive only when it ends.
     bool m_suspectsBuffering = false;
     /// How long the stream in flight was asked to last.
     std::chrono::seconds m_streamLength{};
-    /// What the server's clock read at the run's start, at the least.
-    std::optional<WallTime> m_serverOrigin;
+    /// A lower bound on what the API server's clock showed at the start of the run.
+    std::optional<WallTime> m_serverClockAtStart;
     Instant m_lastEvent;
 };
 

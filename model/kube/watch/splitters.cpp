@@ -59,7 +59,7 @@ std::optional<Failure> ListSplitter::feed(QByteArrayView bytes, const PieceHandl
 
 std::optional<Failure> ListSplitter::keep(QByteArrayView bytes)
 {
-    // What stands between two items goes nowhere.
+    // The commas and spaces between items are dropped.
     return m_inItems && m_depth == itemsDepth ? std::nullopt : appendBounded(m_inItems ? m_item : m_envelope, bytes);
 }
 

@@ -19,7 +19,8 @@ private:
     QByteArray m_partial;
 };
 
-/// Hands out the `items` of a list as their bytes arrive, so that a large list is never held whole.
+/// Hands out the `items` of a list as their bytes arrive, so that a large list is never held whole. It only finds
+/// where each item ends. simdjson parses the items, and can't do this part: it needs a whole document in memory.
 class ListSplitter {
 public:
     std::optional<Failure> feed(QByteArrayView bytes, const PieceHandler& handler);

@@ -23,10 +23,10 @@ void WatchGroup::startOver(Instant since)
         watch->startOver(since);
 }
 
-void WatchGroup::goStale(Instant since)
+void WatchGroup::markStale(Instant since)
 {
     for (auto* watch : std::vector(m_watches))
-        watch->m_history.goStale("the API server's watch cache holds a history that etcd has lost", since, true);
+        watch->m_history.markStale("the API server's watch cache holds a history that etcd has lost", since, true);
 }
 
 } // namespace leaseline::kube

@@ -9,10 +9,10 @@ namespace leaseline::kube {
 
 class ListWatch;
 
-/// What one watch finds out about the cluster, or about the way to it, holds for all watches of a run.
+/// The watches of one run. What one of them finds out about the cluster or a gateway applies to all of them.
 class WatchGroup {
 public:
-    /// The cluster's resource versions have fallen below one that was seen, some time after `since`.
+    /// Called when the cluster's resource version has fallen below one that we saw. That happened after `since`.
     std::function<void(Instant since)> versionsFell;
 
     /// Whether a gateway holds a watch's answer back until it ends, or until a buffer is full.
@@ -24,8 +24,8 @@ public:
     /// Each watch forgets its resource version, which the cluster no longer honours, and lists again.
     void startOver(Instant since);
     /// The API server still serves the lost history from its watch cache, so a new list would only bring that back.
-    /// Each watch is behind until it breaks or hears of a new event.
-    void goStale(Instant since);
+    /// Each watch counts as lagging until it breaks or gets a new event.
+    void markStale(Instant since);
 
 private:
     friend class ListWatch;

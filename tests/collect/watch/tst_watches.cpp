@@ -80,8 +80,7 @@ private slots:
         const auto scheduling = run.summary().value("scheduling");
         QCOMPARE(scheduling["podWait"]["count"], 195);
         QCOMPARE(scheduling["pendingLast"], 5);
-        // The summary would add the five pods that still wait. Timed as they are read, in batches of a second, most
-        // waits would be none at all.
+        // The summary would add the five pods that still wait.
         WaitHistogram timed{.longest = 1h};
         const auto counts = run.timeline().ownWaits.sum(run.timeline().whole());
         for (size_t index = 0; index < counts.size(); ++index)
@@ -123,6 +122,17 @@ private slots:
         QCOMPARE(run.summary().value("leadershipChanges")[0]["kind"], "unobserved");
         QCOMPARE(run.gaps(Source::Nodes), QStringList("nodes nodes http-error"));
         VERIFY_CONTAINS(run.firstGap(Source::Nodes).detail, "410");
+    }
+
+    void aVersionThatTheServerHasNotReachedLeadsToANewList()
+    {
+        const Run run(m_cluster->access());
+        QVERIFY(eventually([&] { return m_cluster->calls("/api/v1/nodes").size() == 2; }));
+        m_cluster->nodes.sendRaw(
+            R"({"type":"ERROR","object":{"code":504,"details":{"causes":[{"reason":"ResourceVersionTooLarge"}]}}})"
+            "\n");
+        QVERIFY(eventually([&] { return m_cluster->nodes.lists == 2; }));
+        QVERIFY(eventually([&] { return run.firstGap(Source::Nodes).detail.contains("could not resume"); }));
     }
 
     void anEventPastTheLimitIsRefusedAndGotPast()
@@ -208,14 +218,14 @@ private slots:
         QVERIFY(run.summary().value("scheduling")["podWait"].isNull());
     }
 
-    void whatWasHeldBeforeASuspendCountsWithItsWaits()
+    void whatArrivedBeforeASuspendCountsWithItsWaits()
     {
         std::atomic<Duration> slept{0s};
         const Run run(m_cluster->access(), {.interval = 1s},
                       {[&] { return RunClock::system().steady() + slept.load(); },
                        [&] { return RunClock::system().wall() + slept.load(); }});
         int bound = 0;
-        // The second interval has made the watch busy, and the suspend falls into the fourth.
+        // The suspend falls into the middle of an interval, whose counts have not been reported yet.
         for (int more = 20; more > 0; more -= run.timeline().pods.size() >= 3 ? 1 : 0) {
             bind(QString::number(bound++));
             QTest::qWait(20);

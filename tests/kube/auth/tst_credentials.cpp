@@ -134,6 +134,16 @@ private slots:
         VERIFY_CONTAINS(run.firstGap(Source::Nodes).detail, "still waiting for the credential plugin sh");
     }
 
+    void aPluginsFailureIsToldApartFromTheNextStep()
+    {
+        RunClock clock;
+        kube::Credentials credentials(access(execPrefix + QByteArray("command: '/no. such/plugin'}")), clock);
+        kube::Channel channel(credentials);
+        const auto failure = fetch(channel).value().error();
+        QCOMPARE(failure.detail, "no credentials: the credential plugin /no. such/plugin was not found as a program");
+        QCOMPARE(failure.nextStep, "Install it, or give its full path in the kubeconfig.");
+    }
+
     void aPluginThatFailsIsNamed_data()
     {
         QTest::addColumn<QByteArray>("command");

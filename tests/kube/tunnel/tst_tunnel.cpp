@@ -1,13 +1,25 @@
-#include "model/kube/tunnel/tunnel.h"
+#include "model/kube/tunnel/portforward.h"
 #include "tests/support/fakecluster.h"
+#include "tests/support/program.h"
 #include "tests/support/suite.h"
+
+#include <QWebSocketServer>
 
 using namespace leaseline;
 using namespace leaseline::test;
 
-/// Answers to a port-forward that open no WebSocket. e2e/tst_upgrade.cpp has a real gateway.
+/// Port-forwards to fake servers, most of which refuse the WebSocket. e2e/tst_upgrade.cpp has a real gateway.
 class TunnelTest : public QObject {
     Q_OBJECT
+
+    QTemporaryDir m_folder;
+
+    QString certificate() const { return m_folder.filePath("server"); }
+    kube::ClusterAccess accessOverTls(FakeCluster& cluster, const QByteArray& user) const
+    {
+        cluster.useTls(certificate());
+        return cluster.access(user, "certificate-authority: " + certificate().toUtf8() + ".crt");
+    }
 
     static kube::Failure failureThrough(const kube::ClusterAccess& access)
     {
@@ -21,6 +33,8 @@ class TunnelTest : public QObject {
     }
 
 private slots:
+    void initTestCase() { selfSign(m_folder.path(), "server"); }
+
     void anAnswerThatIsNoUpgradeNamesWebSocketsAndTheOtherRoutes_data()
     {
         QTest::addColumn<QByteArray>("answer");
@@ -65,6 +79,90 @@ private slots:
             for (const char* part : {"WebSockets", "Upgrade", "--scheduler-url", "--prometheus"})
                 VERIFY_CONTAINS(failure.nextStep, part);
         }
+    }
+
+    void aRefusalOverTlsHasItsStatus_data()
+    {
+        QTest::addColumn<int>("status");
+        QTest::addColumn<QByteArray>("headers");
+        QTest::addColumn<int>("requests");
+        // After a 401 the credentials are read again, and tried once more.
+        QTest::newRow("401") << 401 << QByteArray() << 2;
+        QTest::newRow("401 with a challenge") << 401 << QByteArray("WWW-Authenticate: Basic realm=x\r\n") << 2;
+        QTest::newRow("403") << 403 << QByteArray() << 1;
+        QTest::newRow("429") << 429 << QByteArray("Connection: close\r\n") << 1;
+        QTest::newRow("503") << 503 << QByteArray() << 1;
+    }
+
+    void aRefusalOverTlsHasItsStatus()
+    {
+        QFETCH(int, status);
+        QFETCH(QByteArray, headers);
+        QFETCH(int, requests);
+        FakeCluster cluster;
+        cluster.intercept = [&](const Call& call) { call.answer(status, "no", headers); };
+        const auto failure = failureThrough(accessOverTls(cluster, "token: abc"));
+        QCOMPARE(failure.status, status);
+        QCOMPARE(failure.detail, QString("%1 from the API server, for the port-forward").arg(status));
+        QCOMPARE(cluster.calls().size(), requests);
+    }
+
+    void aRefusalThatComesInPiecesHasItsStatus()
+    {
+        FakeCluster cluster;
+        cluster.intercept = [](const Call& call) {
+            call.socket->write("HTTP/1.1 403 Forbidden\r\nContent-Le");
+            QTimer::singleShot(50, call.socket, [call] { call.socket->write("ngth: 0\r\n\r\n"); });
+        };
+        QCOMPARE(failureThrough(cluster.access()).status, 403);
+    }
+
+    void aPodThatSpeaksPlainHttpGetsNoCredentials()
+    {
+        FakeCluster cluster;
+        const auto ours = certificate().toUtf8();
+        auto access = accessOverTls(cluster, "token: Hush, as: jo, client-certificate: " + ours
+                                                 + ".crt, client-key: " + ours + ".key");
+        QWebSocketServer apiServer({}, QWebSocketServer::SecureMode);
+        auto tls = QSslConfiguration::defaultConfiguration();
+        tls.setLocalCertificate(QSslCertificate(readFile(certificate() + ".crt")));
+        tls.setPrivateKey(QSslKey(readFile(certificate() + ".key"), QSsl::Ec));
+        tls.setPeerVerifyMode(QSslSocket::VerifyNone);
+        apiServer.setSslConfiguration(tls);
+        apiServer.setSupportedSubprotocols({"v4.channel.k8s.io"});
+        QVERIFY(apiServer.listen(QHostAddress::LocalHost));
+        access.api.base.setPort(apiServer.serverPort());
+
+        QByteArrayList tunnelTokens;
+        QByteArray sentToPod;
+        connect(&apiServer, &QWebSocketServer::newConnection, [&] {
+            auto* socket = apiServer.nextPendingConnection();
+            tunnelTokens << socket->request().rawHeader("Authorization");
+            socket->sendBinaryMessage(QByteArray("\0PP", 3));
+            socket->sendBinaryMessage("\1PP");
+            connect(socket, &QWebSocket::binaryMessageReceived, [&, socket](const QByteArray& message) {
+                if ((sentToPod += message.sliced(1)).endsWith("\r\n\r\n"))
+                    socket->sendBinaryMessage(QByteArray(1, 0) + "HTTP/1.1 200 OK\r\nContent-Length: 4\r\n\r\nup 1");
+            });
+        });
+
+        RunClock clock;
+        kube::Credentials credentials(access, clock);
+        kube::PortForward forward(credentials, {"kube-system", "etcd", 2381, false}, kube::Disclosure::Everything);
+        for (int scrape = 0; scrape < 2; ++scrape) {
+            std::optional<QString> answer;
+            forward.fetch({"/metrics"}, [&](const auto& response) {
+                answer = response ? QString(response->body) : response.error().detail;
+            });
+            QVERIFY(eventually([&] { return answer.has_value(); }));
+            QCOMPARE(*answer, "up 1");
+        }
+        // One tunnel carried both, and the token went only to the API server.
+        QCOMPARE(tunnelTokens, QByteArrayList{"Bearer Hush"});
+        QCOMPARE(sentToPod,
+                 QByteArray("GET /metrics HTTP/1.1\r\nHost: localhost\r\nUser-Agent: leaseline/" LEASELINE_VERSION
+                            "\r\nAccept: application/json\r\nAccept-Encoding: gzip\r\n\r\n")
+                     .repeated(2));
     }
 
     void aConnectionThatIsClosedUnansweredMayBeAGatewayToo()
