@@ -5,7 +5,7 @@
 build_packages=(g++ cmake ninja-build ccache qt6-base-dev qt6-charts-dev qt6-svg-dev qt6-websockets-dev
     qt6-qpa-plugins libqt6sql6-sqlite libyaml-cpp-dev libsimdjson-dev zlib1g-dev fonts-inter ca-certificates)
 test_packages=(python3 python3-aiohttp openssl util-linux hostname dbus-daemon tzdata bash-completion)
-lint_packages=(git clang-format clang-tidy shellcheck mypy)
+lint_packages=(git clang-format clang-tidy shellcheck mypy pylint)
 
 has_apt() {
     command -v apt-get >/dev/null && command -v dpkg-query >/dev/null

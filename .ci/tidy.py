@@ -30,9 +30,10 @@ def fingerprint(entry: dict[str, str], settings: bytes) -> str:
 
 
 def tidy(files: list[str], build: Path) -> subprocess.CompletedProcess[str]:
-    # Warnings are the build's business.
+    # Compiler warnings are left to the build, so -w turns them off.
     others = ["--extra-arg=-w", *(f"--extra-arg=--include={file}" for file in files[1:])]
-    return subprocess.run(["clang-tidy", "--quiet", "-p", str(build), *others, files[0]], capture_output=True, text=True)
+    return subprocess.run(["clang-tidy", "--quiet", "-p", str(build), *others, files[0]], check=False,
+                          capture_output=True, text=True)
 
 
 def check(stamps: dict[str, Path], build: Path) -> bool:
@@ -40,6 +41,7 @@ def check(stamps: dict[str, Path], build: Path) -> bool:
     result = tidy(list(stamps), build)
     if "clang-diagnostic-error" in result.stdout and len(stamps) > 1:
         print(f"Slower, because these can't be compiled as one: {' '.join(Path(file).name for file in stamps)}")
+        # A list, so that the files after a failing one are checked too.
         return all([check({file: stamp}, build) for file, stamp in stamps.items()])
     if result.returncode != 0:
         print(result.stdout or result.stderr, flush=True)

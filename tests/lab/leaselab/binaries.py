@@ -36,7 +36,7 @@ def _look_in(search_path: str) -> Binaries | None:
     paths = {name: path for name in PROGRAMS if (path := shutil.which(name, path=search_path))}
     if len(paths) < len(PROGRAMS):
         return None
-    banner = subprocess.run([paths["kube-apiserver"], "--version"], capture_output=True, text=True).stdout
+    banner = subprocess.run([paths["kube-apiserver"], "--version"], check=False, capture_output=True, text=True).stdout
     found = re.search(r"v(\d+\.\d+\.\d+)", banner)
     return Binaries(paths, found[1]) if found else None
 
@@ -45,7 +45,7 @@ def _look_in(search_path: str) -> Binaries | None:
 def _locked_cache() -> Iterator[Path]:
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "leaseline" / "lab"
     cache.mkdir(parents=True, exist_ok=True)
-    with open(cache / "lock", "w") as lock:
+    with open(cache / "lock", "wb") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         yield cache
 
@@ -53,11 +53,12 @@ def _locked_cache() -> Iterator[Path]:
 def _run_installer(command: list[str], folder: Path | None = None) -> subprocess.CompletedProcess[str]:
     # The suites hide the developer's home and proxies, and an installer needs them.
     hidden = {key.removeprefix(_HIDDEN): value for key, value in os.environ.items() if key.startswith(_HIDDEN)}
-    return subprocess.run(command, capture_output=True, text=True, cwd=folder, env={**os.environ, **hidden})
+    return subprocess.run(command, check=False, capture_output=True, text=True, cwd=folder,
+                          env={**os.environ, **hidden})
 
 
 def _installed(name: str, packages: list[str], programs: tuple[str, ...]) -> Path:
-    """The `bin` of the lab's own copy of these conda-forge packages, which is fetched if it must be."""
+    """The `bin` of the lab's own copy of these conda-forge packages, which is installed on first use."""
     with _locked_cache() as cache:
         prefix = cache / name
         if all((prefix / "bin" / program).exists() for program in programs):
@@ -126,7 +127,7 @@ def victoria_metrics() -> str:
 
 
 def locate(version: str | None, folder: str | None) -> Binaries:
-    """Looks in the folder, then on PATH, then in the lab's own cache, which it fills if it must."""
+    """Looks in the folder, then on PATH, then in the lab's own cache, into which it installs what is missing."""
     system_path = os.environ.get("PATH", "")
     if folder:
         found = _look_in(os.pathsep.join([folder, system_path]))

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import dataclasses
+import functools
 import shutil
 import signal
 import ssl
@@ -83,7 +84,7 @@ class Cluster:
             # The schedulers read the client CA from this ConfigMap.
             for path in ("/readyz", "/api/v1/namespaces/kube-system/configmaps/extension-apiserver-authentication",
                          "/api/v1/namespaces/default"):
-                await self.wait_for(path, lambda: self.api.answers(path), [process])
+                await self.wait_for(path, functools.partial(self.api.answers, path), [process])
             if not self._api_server_knows_etcd:
                 self._api_server_knows_etcd = True
                 self.witness.start()
@@ -256,7 +257,7 @@ class Cluster:
 
     def _copy_data(self, source: str, destination: str) -> None:
         shutil.rmtree(self.plan.folder / destination, ignore_errors=True)
-        # Most of etcd's log files is space set aside, which cp skips and Python's own copy does not.
+        # etcd's log files are mostly preallocated space, which cp skips and Python's own copy does not.
         subprocess.run(["cp", "-a", "--sparse=always", source, destination], cwd=self.plan.folder, check=True)
 
     async def _listens(self, port: int) -> bool:

@@ -83,7 +83,7 @@ async def gateway(cluster: Cluster, options: Namespace) -> str:
         await cluster.processes.pop("gateway").end()
         return "the gateway is down"
     await cluster.start_gateway(buffered=not options.unbuffered, passes_upgrades=not options.drop_upgrade)
-    # A client certificate would end at nginx, with the TLS connection.
+    # nginx ends the TLS connection, so a client certificate would not reach the API server.
     return str(programs.relayed_kubeconfig(cluster.plan, "kubeconfig-gateway", GATEWAY_PORT, like="kubeconfig-token"))
 
 
@@ -127,8 +127,8 @@ async def nodes(cluster: Cluster, options: Namespace) -> str:
 
 
 async def node_state(cluster: Cluster, options: Namespace) -> str:
-    status = {"status": {"conditions": [objects.ready_condition(options.state == "ready")]}}
-    await asyncio.gather(*(cluster.api.patch(f"/api/v1/nodes/{name}/status", status) for name in options.names))
+    patch = {"status": {"conditions": [objects.ready_condition(options.state == "ready")]}}
+    await asyncio.gather(*(cluster.api.patch(f"/api/v1/nodes/{name}/status", patch) for name in options.names))
     return f"{len(options.names)} nodes are {options.state}"
 
 

@@ -1,4 +1,4 @@
-"""Leases that are no elections: each worker node keeps one of its own in kube-system, as some node agents do."""
+"""Leases that are not for an election: each worker node keeps one of its own in kube-system, as some node agents do."""
 
 import asyncio
 import contextlib

@@ -10,7 +10,7 @@ from collections import deque
 _CHUNK_BYTES = 16 * 1024
 _BUFFER_BYTES = 64 * 1024
 _ETHERNET_SEGMENT_BYTES = 1448
-# Sizes the window of a link that has a delay and no rate: 200 Mbit/s.
+# A link with a delay and no rate limit holds as many bytes in flight as one of 200 Mbit/s would.
 _FASTEST_BYTES_PER_SECOND = 25e6
 # A sleep always ends a little late. The next chunk may make up for this much, so that the rate is the one asked for.
 _TIMER_SLACK_SECONDS = 0.02

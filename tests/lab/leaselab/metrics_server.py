@@ -18,7 +18,7 @@ _MIB = 1 << 20
 
 
 class MetricsServer:
-    """A control-plane node reports what the lab's processes on that host really use; a worker, a level that wavers."""
+    """A control-plane node reports what the lab's processes on that host really use. A worker's usage is made up."""
 
     def __init__(self, api: Api, processes: Iterable[Process]) -> None:
         self._api = api
@@ -52,7 +52,8 @@ class MetricsServer:
     async def _pods(self, request: web.Request) -> web.Response:
         """Every bound pod that the selector finds, unless its node is left out."""
         selector = quote(request.query.get("labelSelector", ""))
-        pods = await self._api.get(f"/api/v1/namespaces/{request.match_info['namespace']}/pods?labelSelector={selector}")
+        namespace = request.match_info["namespace"]
+        pods = await self._api.get(f"/api/v1/namespaces/{namespace}/pods?labelSelector={selector}")
         items = [{"metadata": {key: pod["metadata"][key] for key in ("name", "namespace")},
                   "timestamp": timestamp(), "window": "15s",
                   "containers": [{"name": container["name"], "usage": {"cpu": "1m", "memory": "8Mi"}}

@@ -74,7 +74,8 @@ def load_pod(name: str, *, fits: bool, gated: bool, scheduler: str) -> Json:
     resources = {"requests": {"cpu": "1m" if fits else "4000"}}
     return {
         "metadata": {"name": name, "labels": {"app": "load"}},
-        "spec": {"schedulerName": scheduler, "containers": [{"name": "pause", "image": "pause", "resources": resources}],
+        "spec": {"schedulerName": scheduler,
+                 "containers": [{"name": "pause", "image": "pause", "resources": resources}],
                  **({"schedulingGates": [{"name": "lab.test/hold"}]} if gated else {})},
     }
 

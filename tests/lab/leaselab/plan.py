@@ -16,7 +16,8 @@ METRICS_SERVER_PORT = 4443
 PROMETHEUS_PORT = 9090
 STORE_PORTS = {"prometheus": PROMETHEUS_PORT, "untidy-prometheus": 9091, "victoria-metrics": 8428}
 LEASE_SERIES_PORT = 8443
-# No endpoint may be on loopback. Nothing is sent to this address: the API server has Prometheus as its HTTP proxy.
+# Kubernetes refuses an endpoint on loopback, so the service gets this address. Nothing is ever sent to it, because
+# the API server has Prometheus as its HTTP proxy.
 PROMETHEUS_POD_ADDRESS = "192.0.2.90"
 
 

@@ -62,7 +62,7 @@ class Process:
     def usage(self) -> tuple[float, int]:
         """CPU seconds so far and resident bytes; zeros when it is not running."""
         try:
-            fields = Path(f"/proc/{self.pid}/stat").read_text().rpartition(")")[2].split()
+            fields = Path(f"/proc/{self.pid}/stat").read_text(encoding="utf-8").rpartition(")")[2].split()
         except OSError:
             return 0.0, 0
         ticks = int(fields[11]) + int(fields[12])

@@ -29,7 +29,7 @@ def _own_folder(folder: Path) -> Iterator[None]:
     if folder.stat().st_uid != os.getuid() or (any(folder.iterdir()) and not (folder / _MARKER).exists()):
         raise LabError(f"{folder} is not a lab of yours. Give --dir a new or empty folder.")
     folder.chmod(0o700)
-    with open(folder / _MARKER, "w") as lock:
+    with open(folder / _MARKER, "wb") as lock:
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
