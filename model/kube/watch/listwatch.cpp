@@ -21,7 +21,9 @@ QString parameter(const char* name, const QByteArray& value)
 /// Our resource version has been compacted away, or is newer than any that the server has.
 bool needsNewList(const Failure& failure)
 {
-    return failure.status == 410 || failure.causes.contains("ResourceVersionTooLarge");
+    // Old API servers, such as 1.17, do not set this cause and say it only in their message.
+    return failure.status == 410 || failure.causes.contains("ResourceVersionTooLarge")
+           || failure.serverMessage.contains("too large resource version", Qt::CaseInsensitive);
 }
 
 } // namespace

@@ -124,13 +124,19 @@ private slots:
         VERIFY_CONTAINS(run.firstGap(Source::Nodes).detail, "410");
     }
 
+    void aVersionThatTheServerHasNotReachedLeadsToANewList_data()
+    {
+        QTest::addColumn<QByteArray>("reason");
+        QTest::newRow("a cause") << QByteArray(R"("details":{"causes":[{"reason":"ResourceVersionTooLarge"}]})");
+        QTest::newRow("only words") << QByteArray(R"("message":"Timeout: Too large resource version: 9, current: 2")");
+    }
+
     void aVersionThatTheServerHasNotReachedLeadsToANewList()
     {
+        QFETCH(QByteArray, reason);
         const Run run(m_cluster->access());
         QVERIFY(eventually([&] { return m_cluster->calls("/api/v1/nodes").size() == 2; }));
-        m_cluster->nodes.sendRaw(
-            R"({"type":"ERROR","object":{"code":504,"details":{"causes":[{"reason":"ResourceVersionTooLarge"}]}}})"
-            "\n");
+        m_cluster->nodes.sendRaw(R"({"type":"ERROR","object":{"code":504,)" + reason + "}}\n");
         QVERIFY(eventually([&] { return m_cluster->nodes.lists == 2; }));
         QVERIFY(eventually([&] { return run.firstGap(Source::Nodes).detail.contains("could not resume"); }));
     }
