@@ -15,15 +15,16 @@ void Commentary::update()
 {
     using namespace analysis;
     const auto& timeline = m_feed.timeline();
-    for (; m_changes < timeline.changes.size(); ++m_changes) {
-        const auto& change = timeline.changes[m_changes];
-        say(change.at, headlineOf(change) + ", " + explanationOf(change));
+    for (; m_changes < timeline.leadership.changes.size(); ++m_changes) {
+        const auto& change = timeline.leadership.changes[m_changes];
+        say(change.at, report::headlineOf(change) + ", " + report::explanationOf(change));
     }
     for (const auto& [target, health] : timeline.health) {
         for (auto& told = m_gaps[target]; told < health.gaps().size(); ++told) {
             const auto& gap = health.gaps()[told];
             say(gap.span.from,
-                QString("%1: %2: %3. %4").arg(titleOf(target), nameOf(gap.cause), gap.detail, gap.nextStep));
+                QString("%1: %2: %3. %4")
+                    .arg(report::titleOf(target), nameOf(gap.cause), report::detailOf(gap), report::nextStepOf(gap)));
         }
     }
     // Findings that rested on a watch which then failed are taken back, so their count is no guide.
@@ -39,7 +40,7 @@ void Commentary::update()
 
 void Commentary::say(Instant time, const QString& text) const
 {
-    printProgress(analysis::formatMoment(m_feed.timeline(), time) + "  " + text.trimmed());
+    printProgress(report::formatMoment(m_feed.timeline(), time) + "  " + text.trimmed());
 }
 
 } // namespace leaseline::app

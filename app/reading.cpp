@@ -8,7 +8,7 @@ namespace leaseline::app {
 
 namespace {
 
-Result<Span> rangeFrom(const QCommandLineParser& arguments, const analysis::Timeline& timeline)
+Result<Span> rangeFrom(const QCommandLineParser& arguments, const Timeline& timeline)
 {
     const auto from = arguments.isSet("from") ? timeFrom(arguments, "from", timeline) : Instant();
     if (!from)
@@ -19,7 +19,7 @@ Result<Span> rangeFrom(const QCommandLineParser& arguments, const analysis::Time
     const Span range{std::max(*from, Instant()), std::min(*to, timeline.end)};
     if (range.from >= range.to)
         return Error{"--from and --to leave nothing of the recording, which covers "
-                     + analysis::describeRange(timeline, timeline.whole()) + '.'};
+                     + report::describeRange(timeline, timeline.whole()) + '.'};
     return range;
 }
 
@@ -54,14 +54,14 @@ Result<RunRead, int> readRun(const QCommandLineParser& arguments, const QString&
     if (!analyzer)
         return fail(analyzer.error());
     (*analyzer)->setZone(*zone);
-    const std::shared_ptr<const analysis::Timeline> timeline(*analyzer, &(*analyzer)->timeline());
+    const std::shared_ptr<const Timeline> timeline(*analyzer, &(*analyzer)->timeline());
     const auto range = rangeFrom(arguments, *timeline);
     if (!range)
         return fail(range.error(), WrongUsage);
     return RunRead{timeline, *range};
 }
 
-Result<Instant> timeFrom(const QCommandLineParser& arguments, const QString& option, const analysis::Timeline& timeline,
+Result<Instant> timeFrom(const QCommandLineParser& arguments, const QString& option, const Timeline& timeline,
                          Instant notBefore)
 {
     const auto text = arguments.value(option);

@@ -7,7 +7,7 @@
 namespace leaseline::app {
 
 struct RunRead {
-    std::shared_ptr<const analysis::Timeline> timeline;
+    std::shared_ptr<const Timeline> timeline;
     /// Cut to the recording.
     Span range;
 };
@@ -17,7 +17,7 @@ QList<QCommandLineOption> readingOptions();
 /// A failure has been printed, and gives its exit status.
 Result<RunRead, int> readRun(const QCommandLineParser& arguments, const QString& path);
 /// An RFC 3339 time, an offset from the start, or a mark's text. The option must be set.
-Result<Instant> timeFrom(const QCommandLineParser& arguments, const QString& option, const analysis::Timeline& timeline,
+Result<Instant> timeFrom(const QCommandLineParser& arguments, const QString& option, const Timeline& timeline,
                          Instant notBefore = {});
 
 } // namespace leaseline::app

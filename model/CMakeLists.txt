@@ -60,7 +60,8 @@ leaseline_folder(kube/watch USES kube/http)
 leaseline_folder(kube/tunnel USES kube/http LIBRARIES Qt6::WebSockets)
 
 leaseline_folder(metrics USES base)
-leaseline_folder(observation USES metrics)
+leaseline_folder(catalog USES metrics)
+leaseline_folder(observation USES catalog)
 leaseline_folder(recording USES observation LIBRARIES Qt6::Sql PRIVATE_LIBRARIES ZLIB::ZLIB)
 
 leaseline_folder(collect/store/client USES kube/http metrics)
@@ -72,9 +73,11 @@ leaseline_folder(collect/poll USES collect/watch)
 leaseline_folder(collect/scrape USES collect/watch kube/tunnel)
 leaseline_folder(collect USES collect/poll collect/scrape collect/store)
 
-leaseline_folder(timeline USES observation)
+leaseline_folder(timeline/storage USES metrics)
+leaseline_folder(timeline USES timeline/storage observation)
 leaseline_folder(analysis/findings USES timeline)
-leaseline_folder(analysis/fold USES analysis/findings)
+leaseline_folder(analysis/fold/watch USES timeline)
+leaseline_folder(analysis/fold USES analysis/fold/watch analysis/findings)
 leaseline_folder(analysis/figures USES analysis/findings)
 
 leaseline_folder(report/wording USES analysis/figures)

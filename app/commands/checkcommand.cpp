@@ -11,22 +11,22 @@ namespace leaseline::app {
 
 namespace {
 
-using analysis::SourceStatus;
+using report::SourceStatus;
 using State = SourceStatus::State;
 
 /// A list can succeed where the watch that follows it is refused.
 constexpr auto settlingTime = 400ms;
 
-QString toText(const std::vector<SourceStatus>& sources, const analysis::Timeline& timeline)
+QString toText(const std::vector<SourceStatus>& sources, const Timeline& timeline)
 {
     qsizetype width = 0;
     for (const auto& source : sources)
-        width = std::max(width, analysis::titleOf(source.target).size() + 2);
+        width = std::max(width, report::titleOf(source.target).size() + 2);
     constexpr qsizetype stateWidth = 13;
     const QString indent(width + stateWidth, ' ');
     QString text = "Context " + timeline.run.context + ", " + timeline.run.server + "\n\n";
     for (const auto& source : sources) {
-        text += analysis::titleOf(source.target).leftJustified(width) + source.stateName.leftJustified(stateWidth)
+        text += report::titleOf(source.target).leftJustified(width) + source.stateName.leftJustified(stateWidth)
                 + source.detail + '\n';
         if (!source.address.isEmpty())
             text += indent + "route: " + source.route + ' ' + source.address + '\n';
@@ -76,8 +76,8 @@ int runCheck(const QCommandLineParser& arguments)
     QCoreApplication::exec();
 
     const auto& timeline = feed.timeline();
-    const auto sources = analysis::sourcesOf(timeline);
-    const auto unusable = analysis::whyUnusable(timeline);
+    const auto sources = report::sourcesOf(timeline);
+    const auto unusable = report::whyUnusable(timeline);
     if (printResult(wantsJson ? toJson(sources, !unusable) : toText(sources, timeline)) != Done)
         return Failed;
     if (unusable)

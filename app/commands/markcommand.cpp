@@ -40,7 +40,7 @@ Result<Instant, int> timeAskedFor(const QCommandLineParser& arguments, const QSt
     // Printed times are rounded down, so the start's own lies just before it.
     if (*time < Instant(-1ms) || *time > timeline.end)
         return fail({"--at lies outside the recording, which covers "
-                     + analysis::describeRange(timeline, timeline.whole()) + '.'},
+                     + report::describeRange(timeline, timeline.whole()) + '.'},
                     WrongUsage);
     return std::max(*time, Instant());
 }

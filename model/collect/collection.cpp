@@ -3,7 +3,6 @@
 #include "model/base/text.h"
 #include "model/collect/poll/apiprobe.h"
 #include "model/collect/poll/usagecollector.h"
-#include "model/collect/scrape/apimetricscollector.h"
 #include "model/collect/scrape/componentcollector.h"
 #include "model/collect/store/prometheuscollector.h"
 #include "model/collect/store/prometheussearch.h"
@@ -28,16 +27,21 @@ struct Collection::Collectors {
         };
         nodes.start();
         autoscalers.start();
+        for (const auto& component : catalog::components()) {
+            if (context.settings.scrapes(component))
+                scrape(component);
+        }
         if (context.settings.prometheus)
             prometheus.emplace(context);
-        else
-            schedulers.emplace(context, nodes);
         if (context.settings.looksForPrometheus)
             prometheusSearch.emplace(context);
-        if (context.settings.apiMetrics)
-            apiMetrics.emplace(context);
         if (context.settings.podWatch)
             pods.emplace(context).start();
+    }
+
+    void scrape(const catalog::Component& component)
+    {
+        components.try_emplace(component.source, context, component, nodes);
     }
 
     kube::Credentials credentials;
@@ -47,12 +51,11 @@ struct Collection::Collectors {
     LeaseCollector leases{context};
     NodeCollector nodes{context};
     UsageCollector usage{context, nodes};
-    std::optional<SchedulerCollector> schedulers;
+    std::map<Source, ComponentCollector> components;
     std::optional<PrometheusCollector> prometheus;
     std::optional<PrometheusSearch> prometheusSearch;
     AutoscalerCollector autoscalers{context};
     std::optional<PodCollector> pods;
-    std::optional<ApiMetricsCollector> apiMetrics;
 };
 
 Collection::Collection(kube::ClusterAccess access, Settings settings, RunClock::Source clock)
@@ -68,10 +71,12 @@ void Collection::start()
 {
     observe(RunStarted{plainLine(m_access.context), m_access.api.base.toString(), m_settings.interval,
                        m_settings.usageInterval, m_settings.podWatch, m_settings.podSelector, LEASELINE_VERSION});
-    m_unanswered = {Target::anyScheduler(), Target::only(Source::ApiServer), Target::only(Source::Nodes),
-                    Target::only(Source::MetricsServer), Target::only(Source::Autoscalers)};
-    if (m_settings.apiMetrics)
-        m_unanswered.push_back(Target::apiMetrics());
+    m_unanswered = {Target::only(Source::ApiServer), Target::only(Source::Nodes), Target::only(Source::MetricsServer),
+                    Target::only(Source::Autoscalers)};
+    for (const auto& component : catalog::components()) {
+        if (component.enablingFlag == nullptr || m_settings.scrapes(component))
+            m_unanswered.push_back(Target::whole(component.source));
+    }
     if (m_settings.prometheus || m_settings.looksForPrometheus)
         m_unanswered.push_back(Target::only(Source::Prometheus));
     if (m_settings.podWatch)
@@ -101,14 +106,9 @@ void Collection::countNow()
     m_unsampled.clear();
     if (m_collectors->pods)
         m_collectors->pods->flush();
-    if (m_collectors->schedulers) {
-        m_collectors->schedulers->scrapeNow();
-        for (const auto& route : m_collectors->schedulers->routes())
-            m_unsampled.push_back({Source::Scheduler, route.name});
-    }
-    if (m_collectors->apiMetrics) {
-        m_collectors->apiMetrics->scrapeNow();
-        m_unsampled.push_back(Target::apiMetrics());
+    for (auto& [source, collector] : m_collectors->components) {
+        collector.scrapeNow();
+        std::ranges::copy(collector.targets(), std::back_inserter(m_unsampled));
     }
     m_collectors->usage.poll();
     m_unsampled.push_back(Target::only(Source::MetricsServer));
@@ -152,14 +152,16 @@ void Collection::announceReady()
 
 void Collection::trustSchedulerPods()
 {
-    if (m_collectors && m_collectors->schedulers)
-        m_collectors->schedulers->trustPods();
+    if (!m_collectors)
+        return;
+    for (auto& [source, collector] : m_collectors->components)
+        collector.trustPods();
 }
 
 void Collection::collectApiMetrics()
 {
-    if (m_collectors && !m_collectors->apiMetrics)
-        m_collectors->apiMetrics.emplace(m_collectors->context);
+    if (m_collectors)
+        m_collectors->scrape(catalog::component(Source::ApiServer));
 }
 
 void Collection::observe(Fact fact)
@@ -191,9 +193,9 @@ void Collection::send(const Observations& observations)
 void Collection::passOn(const Fact& fact)
 {
     if (const auto* seen = std::get_if<LeasesSeen>(&fact)) {
-        for (const auto& lease : seen->leases) {
-            if (isSchedulerLease(lease.name) && m_collectors->schedulers)
-                m_collectors->schedulers->leaseSeen(lease.holder);
+        for (auto& [source, collector] : m_collectors->components) {
+            for (const auto& lease : seen->leases)
+                collector.leaseSeen(lease);
         }
     }
     if (targetOf(fact) == Target::only(Source::Nodes)) {
@@ -201,8 +203,10 @@ void Collection::passOn(const Fact& fact)
         const bool first = !std::exchange(m_nodesAnswered, true);
         if (first || (seen != nullptr && seen->complete))
             m_collectors->usage.poll();
-        if ((first || seen != nullptr) && m_collectors->schedulers)
-            m_collectors->schedulers->nodesChanged();
+        for (auto& [source, collector] : m_collectors->components) {
+            if (first || seen != nullptr)
+                collector.nodesChanged();
+        }
     }
 }
 
@@ -213,10 +217,12 @@ void Collection::noteFirstAnswers(const Fact& fact)
         std::holds_alternative<SourceFailed>(fact) && m_collectors && m_collectors->credentials.isSigningIn();
     if (m_unanswered.empty() || isNoAnswer)
         return;
-    if (const auto* found = std::get_if<SchedulersFound>(&fact)) {
-        std::erase_if(m_unanswered, [](const Target& target) { return target.source == Source::Scheduler; });
+    if (const auto* found = std::get_if<RoutesFound>(&fact)) {
+        std::erase_if(m_unanswered, [&](const Target& target) {
+            return target.source == found->source && target.scrapedComponent() != nullptr;
+        });
         for (const auto& route : found->routes)
-            m_unanswered.push_back({Source::Scheduler, route.name});
+            m_unanswered.push_back({found->source, route.name});
     } else if (std::holds_alternative<PrometheusSought>(fact)) {
         std::erase(m_unanswered, Target::only(Source::Prometheus));
     } else if (const auto target = targetOf(fact)) {

@@ -12,7 +12,7 @@ class Feed : public QObject {
     Q_OBJECT
 
 public:
-    const analysis::Timeline& timeline() const { return m_analyzer->timeline(); }
+    const Timeline& timeline() const { return m_analyzer->timeline(); }
     /// The recording's file. Empty if there is none.
     const QString& path() const { return m_path; }
     /// What is wrong with the file, if anything.

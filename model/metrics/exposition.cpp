@@ -1,7 +1,7 @@
 #include "model/metrics/exposition.h"
 
 #include <limits>
-#include <set>
+#include <map>
 
 namespace leaseline::metrics {
 
@@ -115,34 +115,6 @@ std::optional<Sample> parseSample(const std::string_view line)
     return Sample{name, series, *value};
 }
 
-std::optional<Layout> layoutOf(const std::vector<std::string_view>& texts)
-{
-    Layout layout;
-    std::set<SeriesKey> seen;
-    for (const auto text : texts) {
-        auto key = keyOf(text);
-        if (!seen.insert(key).second)
-            return std::nullopt;
-        layout.push_back(std::move(key));
-    }
-    return layout;
-}
-
-} // namespace
-
-std::optional<double> parseNumber(std::string_view text)
-{
-    bool isNumber = false;
-    const double value = QByteArrayView(text).toDouble(&isNumber);
-    if (isNumber)
-        return value;
-    if (text == "NaN")
-        return std::numeric_limits<double>::quiet_NaN();
-    if (text == "+Inf" || text == "Inf" || text == "-Inf")
-        return (text == "-Inf" ? -1 : 1) * std::numeric_limits<double>::infinity();
-    return std::nullopt;
-}
-
 SeriesKey keyOf(std::string_view series)
 {
     SeriesKey key{QByteArrayView(takeName(series)).toByteArray()};
@@ -151,8 +123,18 @@ SeriesKey keyOf(std::string_view series)
     return key;
 }
 
-std::optional<Error> forEachSample(std::string_view body, const Filter& wanted,
-                                   const std::function<size_t(std::string_view series, double value)>& keep)
+size_t hashOf(const SeriesKey& key)
+{
+    // Qt's own hash of bytes has only 32 bits on some processors, which 100,000 series would collide in.
+    QByteArray text = key.name;
+    for (const auto& [name, value] : key.labels)
+        text += '\0' + name + '\0' + value;
+    return std::hash<std::string_view>()(viewOf(text));
+}
+
+/// Gives each wanted sample to `visit`, until that returns false.
+template <typename Visit>
+std::optional<Error> forEachSample(std::string_view body, const ExpositionParser::Filter& wanted, Visit visit)
 {
     std::string_view lastName;
     bool lastWanted = false;
@@ -178,32 +160,81 @@ std::optional<Error> forEachSample(std::string_view body, const Filter& wanted,
             continue;
         if (sample->series.size() > seriesBytesLimit)
             return Error{QString("the series in line %1 is longer than the limit of 4 KiB").arg(number)};
-        if (keep(sample->series, sample->value) > seriesLimit)
-            return Error{"the body has more than the limit of 20,000 wanted series"};
+        if (!visit(*sample))
+            break;
     }
+    return std::nullopt;
+}
+
+} // namespace
+
+std::optional<double> parseNumber(std::string_view text)
+{
+    bool isNumber = false;
+    const double value = QByteArrayView(text).toDouble(&isNumber);
+    if (isNumber)
+        return value;
+    if (text == "NaN")
+        return std::numeric_limits<double>::quiet_NaN();
+    if (text == "+Inf" || text == "Inf" || text == "-Inf")
+        return (text == "-Inf" ? -1 : 1) * std::numeric_limits<double>::infinity();
     return std::nullopt;
 }
 
 Result<Scrape> ExpositionParser::parse(std::string_view body)
 {
-    std::vector<std::string_view> texts;
+    if (auto scrape = parseAsBefore(body))
+        return std::move(*scrape);
+    return parseAnew(body);
+}
+
+std::optional<Scrape> ExpositionParser::parseAsBefore(std::string_view body) const
+{
+    Scrape scrape{m_layout, std::vector<double>(m_layout->size())};
+    auto known = m_known.begin();
+    bool isSame = true;
+    const auto error = forEachSample(body, m_wanted, [&](const Sample& sample) {
+        isSame = known != m_known.end() && known->textHash == std::hash<std::string_view>()(sample.series);
+        if (const auto position = isSame ? (known++)->position : std::nullopt)
+            scrape.values[*position] += sample.value;
+        return isSame;
+    });
+    return !error && isSame && known == m_known.end() ? std::optional(std::move(scrape)) : std::nullopt;
+}
+
+Result<Scrape> ExpositionParser::parseAnew(std::string_view body)
+{
+    Layout layout;
     std::vector<double> values;
-    values.reserve(m_seriesTexts.size());
-    const auto error = forEachSample(body, m_wanted, [&](std::string_view series, double value) {
-        texts.push_back(series);
-        values.push_back(value);
-        return texts.size();
+    std::map<SeriesKey, quint32> positions;
+    std::vector<KnownSample> known;
+    std::vector<size_t> keyHashes;
+    const auto error = forEachSample(body, m_wanted, [&](const Sample& sample) {
+        auto key = keyOf(sample.series);
+        keyHashes.push_back(hashOf(key));
+        known.push_back({std::hash<std::string_view>()(sample.series)});
+        if (const auto kept = m_reduce(std::move(key))) {
+            const auto [entry, isNew] = positions.try_emplace(*kept, quint32(layout.size()));
+            if (isNew) {
+                layout.push_back(*kept);
+                values.push_back(0);
+            }
+            known.back().position = entry->second;
+            values[entry->second] += sample.value;
+        }
+        return layout.size() <= seriesLimit;
     });
     if (error)
         return *error;
+    if (layout.size() > seriesLimit)
+        return Error{"the body has more than the limit of 20,000 wanted series"};
+    std::ranges::sort(keyHashes);
+    if (std::ranges::adjacent_find(keyHashes) != keyHashes.end())
+        return Error{"the body gives a series twice"};
 
-    if (!std::ranges::equal(texts, m_seriesTexts)) {
-        auto layout = layoutOf(texts);
-        if (!layout)
-            return Error{"the body gives a series twice"};
-        m_layout = std::make_shared<Layout>(std::move(*layout));
-        m_seriesTexts.assign(texts.begin(), texts.end());
-    }
+    m_known = std::move(known);
+    if (layout != *m_layout)
+        m_layout = std::make_shared<Layout>(std::move(layout));
     return Scrape{m_layout, std::move(values)};
 }
 

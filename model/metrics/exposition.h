@@ -13,32 +13,42 @@ namespace leaseline::metrics {
 /// A sample's value or a bucket's bound, `NaN` and `+Inf` included.
 std::optional<double> parseNumber(std::string_view text);
 
+/// For one scrape, after its labels are reduced.
 inline constexpr size_t seriesLimit = 20'000;
 
-using Filter = std::function<bool(std::string_view name)>;
-
-/// Reads the Prometheus text format. Every line is checked, and each wanted sample goes to `keep`, which returns
-/// how many series it now holds. An error gives a line number and never quotes the body.
-std::optional<Error> forEachSample(std::string_view body, const Filter& wanted,
-                                   const std::function<size_t(std::string_view series, double value)>& keep);
-
-/// For a series that `forEachSample` gave.
-SeriesKey keyOf(std::string_view series);
-
-/// Turns one target's bodies into scrapes.
+/// Turns one target's bodies, in the Prometheus text format, into scrapes.
 class ExpositionParser {
 public:
-    explicit ExpositionParser(Filter wanted)
+    /// Whether to keep the series of this name.
+    using Filter = std::function<bool(std::string_view name)>;
+    /// Gives the key to keep a series under, or nothing to drop it. Series that get the same key are added up.
+    using Reducer = std::function<std::optional<SeriesKey>(SeriesKey)>;
+
+    ExpositionParser(Filter wanted, Reducer reduce)
         : m_wanted(std::move(wanted))
+        , m_reduce(std::move(reduce))
     {
     }
 
+    /// Every line is checked, wanted or not. An error gives a line number, and never quotes the body.
     Result<Scrape> parse(std::string_view body);
 
 private:
+    /// A wanted sample of the last body.
+    struct KnownSample {
+        /// Of its name and labels as they were written.
+        size_t textHash = 0;
+        /// Where in the layout it is added, unless it is dropped.
+        std::optional<quint32> position;
+    };
+
+    /// Most bodies have the same series as the one before, and then no label needs to be parsed.
+    std::optional<Scrape> parseAsBefore(std::string_view body) const;
+    Result<Scrape> parseAnew(std::string_view body);
+
     Filter m_wanted;
-    /// The text of each kept series in the last body. While it repeats, no label is parsed again.
-    std::vector<std::string> m_seriesTexts;
+    Reducer m_reduce;
+    std::vector<KnownSample> m_known;
     std::shared_ptr<const Layout> m_layout = std::make_shared<Layout>();
 };
 

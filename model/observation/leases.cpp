@@ -14,7 +14,7 @@ QString hostOfHolder(const QString& holder)
 
 bool isSchedulerLease(const QString& name)
 {
-    return name == QLatin1StringView(usualSchedulerLease) || name == QLatin1StringView(openShiftLease);
+    return catalog::component(Source::Scheduler).leases.contains(name);
 }
 
 } // namespace leaseline

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/base/times.h"
+#include "model/catalog/components.h"
 
 #include <QStringList>
 
@@ -39,9 +40,6 @@ struct LeasesSeen {
 /// The host in `HOST_UUID`. Any other identity is shown as written.
 QString hostOfHolder(const QString& holder);
 
-inline constexpr auto usualSchedulerLease = "kube-system/kube-scheduler";
-inline constexpr auto openShiftLease = "openshift-kube-scheduler/kube-scheduler";
-inline constexpr auto controllerManagerLease = "kube-system/kube-controller-manager";
 bool isSchedulerLease(const QString& name);
 
 } // namespace leaseline

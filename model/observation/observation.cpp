@@ -14,13 +14,10 @@ std::optional<Target> targetOf(const Fact& fact)
                           [](const LeasesSeen& seen) -> Found {
                               return Target{Source::Leases, seen.watch};
                           },
-                          [](const SchedulerScraped& scraped) -> Found {
-                              return Target{Source::Scheduler, scraped.name};
-                          },
+                          [](const Scraped& scraped) -> Found { return scraped.target; },
                           [](const PodsCounted&) -> Found { return Target::only(Source::Pods); },
                           [](const NodesSeen&) -> Found { return Target::only(Source::Nodes); },
                           [](const UsageSampled&) -> Found { return Target::only(Source::MetricsServer); },
-                          [](const ApiScraped&) -> Found { return Target::apiMetrics(); },
                           [](const AutoscalersSeen&) -> Found { return Target::only(Source::Autoscalers); },
                           [](const auto&) -> Found { return std::nullopt; },
                       },

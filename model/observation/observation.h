@@ -4,8 +4,8 @@
 #include "model/observation/leases.h"
 #include "model/observation/nodes.h"
 #include "model/observation/pods.h"
-#include "model/observation/schedulers.h"
-#include "model/observation/source.h"
+#include "model/observation/scrapes.h"
+#include "model/observation/target.h"
 
 #include <variant>
 
@@ -62,10 +62,10 @@ struct HistoryLost {
     Instant since;
 };
 
-/// Recordings store the index of the alternative, so new ones go at the end.
-using Fact = std::variant<Tick, RunStarted, RunEnded, SourceFailed, SourceAlive, VersionSeen, ApiProbed, LeasesSeen,
-                          SchedulersFound, SchedulerScraped, PodsCounted, NodesSeen, UsageSampled, ApiScraped,
-                          AutoscalersSeen, PrometheusSought, HistoryLost>;
+/// A new alternative also needs its fields and its place in model/recording/fields.h.
+using Fact =
+    std::variant<Tick, RunStarted, RunEnded, SourceFailed, SourceAlive, VersionSeen, ApiProbed, LeasesSeen, RoutesFound,
+                 Scraped, PodsCounted, NodesSeen, UsageSampled, AutoscalersSeen, PrometheusSought, HistoryLost>;
 
 /// Whose answer or failure the fact is, if it is one.
 std::optional<Target> targetOf(const Fact& fact);

@@ -13,6 +13,16 @@ constexpr qint64 largestTime = qint64(1) << 58;
 /// Enough for that long a wait. A sum of waits takes memory for each bucket up to the highest.
 constexpr int waitBuckets = 2048;
 
+constexpr int fieldsOfAFormat1Failure = 7;
+
+/// Format 1 has a failure's reasons only inside its detail, in words that can no longer change.
+QStringList reasonsInFormat1(const SourceFailed& failure)
+{
+    const auto reasons =
+        failure.detail.section(failure.target.source == Source::MetricsServer ? " · " : "not ready: ", 1);
+    return reasons.split(", ", Qt::SkipEmptyParts);
+}
+
 /// Reads one observation. After the first fault every read does nothing, and `isIntact` says so.
 class FieldReader {
 public:
@@ -49,7 +59,7 @@ public:
         Observation observation{m_state.sequence, m_state.time,
                                 WallTime(m_state.time.time_since_epoch() + m_state.wallOffset)};
         m_fact = &observation.fact;
-        readFact(size_t(kind), std::make_index_sequence<std::variant_size_v<Fact>>());
+        readFact(size_t(kind), std::make_index_sequence<std::tuple_size_v<StoredKinds>>());
         leave();
         return observation;
     }
@@ -69,7 +79,35 @@ private:
     template <size_t... Kinds>
     void readFact(size_t kind, std::index_sequence<Kinds...> /*kinds*/)
     {
-        require(((kind == Kinds && (read(m_fact->emplace<Kinds>()), true)) || ...));
+        require(((kind == Kinds && (readFactOf<std::tuple_element_t<Kinds, StoredKinds>>(), true)) || ...));
+    }
+
+    template <typename Kind>
+    void readFactOf()
+    {
+        if constexpr (requires { Kind::scrapedSource; }) {
+            auto& scraped = m_fact->emplace<Scraped>(Scraped{.target = {Kind::scrapedSource}});
+            if (enter()) {
+                readFields(std::tie(scraped.target.name, scraped.started, scraped.date, scraped.scrape, scraped.age));
+                leave();
+            }
+        } else {
+            auto& fact = m_fact->emplace<Kind>();
+            read(fact);
+            if constexpr (std::is_same_v<Kind, Scraped>)
+                require(fact.target.scrapedComponent() != nullptr);
+            if constexpr (std::is_same_v<Kind, RoutesFound>)
+                require(catalog::findComponent(fact.source) != nullptr);
+        }
+    }
+
+    /// Gives how many were stored. An older recording lacks the last ones.
+    template <typename... Fields>
+    int readFields(std::tuple<Fields&...> values)
+    {
+        int count = 0;
+        std::apply([&](auto&... field) { ((hasNext() ? (++count, read(field)) : void()), ...); }, values);
+        return count;
     }
 
     void read(bool& value)
@@ -155,8 +193,11 @@ private:
             if constexpr (std::ranges::range<Value>) {
                 while (hasNext())
                     read(value.emplace_back());
+            } else if constexpr (std::is_same_v<Value, SourceFailed>) {
+                if (readFields(fields(value)) == fieldsOfAFormat1Failure)
+                    value.reasons = reasonsInFormat1(value);
             } else {
-                std::apply([this](auto&... field) { ((hasNext() ? read(field) : void()), ...); }, fields(value));
+                readFields(fields(value));
             }
             leave();
         }

@@ -114,7 +114,8 @@ QByteArray ChunkEncoder::encode(const Observation& observation)
     std::visit(
         [&](const auto& fact) {
             writer.writeArray(observation.sequence - m_state.sequence, observation.time - m_state.time,
-                              wallOffset - m_state.wallOffset, int(observation.fact.index()), fact);
+                              wallOffset - m_state.wallOffset, numberOfKind<std::remove_cvref_t<decltype(fact)>>(),
+                              fact);
         },
         observation.fact);
     m_state.sequence = observation.sequence;

@@ -11,6 +11,28 @@ namespace leaseline::recording {
 template <typename Value, typename Kind>
 concept Is = std::same_as<std::remove_const_t<Value>, Kind>;
 
+/// Format 1 has a kind of observation for each scraped component, in which a scrape has its target's name and no
+/// source.
+template <Source source>
+struct Format1Scrape {
+    static constexpr Source scrapedSource = source;
+};
+
+/// An observation's kind is stored as its place in this list, so a new kind goes at the end.
+using StoredKinds =
+    std::tuple<Tick, RunStarted, RunEnded, SourceFailed, SourceAlive, VersionSeen, ApiProbed, LeasesSeen, RoutesFound,
+               Format1Scrape<Source::Scheduler>, PodsCounted, NodesSeen, UsageSampled, Format1Scrape<Source::ApiServer>,
+               AutoscalersSeen, PrometheusSought, HistoryLost, Scraped>;
+
+template <typename Kind, size_t place = 0>
+constexpr int numberOfKind()
+{
+    if constexpr (std::same_as<Kind, std::tuple_element_t<place, StoredKinds>>)
+        return int(place);
+    else
+        return numberOfKind<Kind, place + 1>();
+}
+
 // clang-format off
 auto fields(Is<Tick> auto& /*v*/) { return std::tie(); }
 auto fields(Is<RunEnded> auto& /*v*/) { return std::tie(); }
@@ -22,7 +44,7 @@ auto fields(Is<RunStarted> auto& v)
 auto fields(Is<Target> auto& v) { return std::tie(v.source, v.name); }
 auto fields(Is<SourceFailed> auto& v)
 {
-    return std::tie(v.target, v.cause, v.detail, v.nextStep, v.since, v.status, v.upstream);
+    return std::tie(v.target, v.cause, v.detail, v.nextStep, v.since, v.status, v.upstream, v.reasons);
 }
 auto fields(Is<SourceAlive> auto& v) { return std::tie(v.target, v.lateness); }
 auto fields(Is<HistoryLost> auto& v) { return std::tie(v.evidence, v.since); }
@@ -41,13 +63,12 @@ auto fields(Is<LeasesSeen> auto& v)
 
 auto fields(Is<metrics::Label> auto& v) { return std::tie(v.name, v.value); }
 auto fields(Is<metrics::SeriesKey> auto& v) { return std::tie(v.name, v.labels); }
-auto fields(Is<SchedulerRoute> auto& v)
+auto fields(Is<ScrapeRoute> auto& v)
 {
     return std::tie(v.name, v.kind, v.address, v.isHost, v.aliases, v.tokenWithheld, v.interval);
 }
-auto fields(Is<SchedulersFound> auto& v) { return std::tie(v.routes); }
-auto fields(Is<SchedulerScraped> auto& v) { return std::tie(v.name, v.started, v.date, v.scrape, v.age); }
-auto fields(Is<ApiScraped> auto& v) { return std::tie(v.name, v.started, v.date, v.scrape); }
+auto fields(Is<RoutesFound> auto& v) { return std::tie(v.routes, v.source); }
+auto fields(Is<Scraped> auto& v) { return std::tie(v.target, v.started, v.date, v.scrape, v.age); }
 
 auto fields(Is<InactiveAutoscaler> auto& v) { return std::tie(v.name, v.reason, v.message); }
 auto fields(Is<AutoscalersSeen> auto& v) { return std::tie(v.complete, v.inactive, v.cleared); }
@@ -76,9 +97,9 @@ auto fields(Is<UsageSampled> auto& v)
                     v.cpuSpread, v.missing, v.zeroCpu);
 }
 
-constexpr Source lastOf(Source /*kind*/) { return lastSource; }
+inline Source lastOf(Source /*kind*/) { return catalog::allSources().back(); }
 constexpr GapCause lastOf(GapCause /*kind*/) { return lastGapCause; }
-constexpr SchedulerRoute::Kind lastOf(SchedulerRoute::Kind /*kind*/) { return SchedulerRoute::Kind::Prometheus; }
+constexpr RouteKind lastOf(RouteKind /*kind*/) { return RouteKind::FrontDoor; }
 constexpr HistoryLost::Evidence lastOf(HistoryLost::Evidence /*kind*/) { return HistoryLost::Evidence::ObjectsReplaced; }
 // clang-format on
 

@@ -1,6 +1,6 @@
 #include "model/timeline/health.h"
 
-namespace leaseline::analysis {
+namespace leaseline {
 
 namespace {
 
@@ -19,42 +19,48 @@ void Health::succeeded(Instant time)
     m_good.push_back({m_since});
 }
 
-void Health::failed(const SourceFailed& failure)
+Gap Gap::of(const SourceFailed& failure)
 {
-    m_lastFailure = failure;
-    Gap gap{failure.target, failure.cause, failure.detail, failure.nextStep, failure.status, failure.upstream};
+    return {failure.target,   failure.cause,  {failure.since},  Inference::None, failure.detail,
+            failure.nextStep, failure.status, failure.upstream, failure.reasons};
+}
+
+void Health::failed(Gap gap)
+{
+    m_lastFailure = gap;
     if (const auto* open = openGap(); open != nullptr && open->cause == gap.cause && open->target == gap.target) {
         // An attempt that was under way when the API server went down can't tell that this was the reason.
         // And a reason may become known only after the first failure.
         const bool blamesUpstream = ++m_failuresInGap == 2 && gap.upstream && !open->upstream;
-        if (blamesUpstream || gap.cause == GapCause::Lagging || gap.detail.startsWith(open->detail + " · ")) {
+        const bool addsReason = gap.status == open->status && open->reasons.isEmpty() && !gap.reasons.isEmpty();
+        if (blamesUpstream || addsReason || gap.cause == GapCause::Lagging) {
             gap.span = open->span;
             m_gaps.back() = gap;
         }
         return;
     }
     // A watch that falls behind again before it has caught up has one gap, with the latest reason.
-    if (gap.cause == GapCause::Lagging && isGood() && failure.since <= m_since && laggedSince(m_since)) {
+    if (gap.cause == GapCause::Lagging && isGood() && gap.span.from <= m_since && laggedSince(m_since)) {
         m_good.pop_back();
         gap.span = {m_gaps.back().span.from};
         m_gaps.back() = gap;
         return;
     }
-    close(failure.since);
+    close(gap.span.from);
     gap.span.from = m_since;
     m_gaps.push_back(gap);
     m_failuresInGap = 1;
 }
 
-void Health::explain(SourceFailed failure)
+void Health::explain(Gap gap)
 {
     if (isGood())
-        close(failure.since);
+        close(gap.span.from);
     else if (!m_good.empty())
-        failure.since = m_good.back().to;
-    withdrawGaps(failure.since);
-    m_since = failure.since;
-    failed(failure);
+        gap.span.from = m_good.back().to;
+    withdrawGaps(gap.span.from);
+    m_since = gap.span.from;
+    failed(gap);
     // No later failure knows better.
     m_failuresInGap = 2;
 }
@@ -68,6 +74,12 @@ void Health::withdrawGaps(Instant since)
 bool Health::laggedSince(Instant time) const
 {
     return !m_gaps.empty() && m_gaps.back().cause == GapCause::Lagging && m_gaps.back().span.to >= time;
+}
+
+bool Health::hadOutageAfter(Instant time) const
+{
+    return !m_gaps.empty() && m_gaps.back().cause != GapCause::Denied && m_gaps.back().cause != GapCause::NotExposed
+           && m_gaps.back().span.to > time;
 }
 
 void Health::close(Instant time)
@@ -114,4 +126,4 @@ std::vector<Span> Health::goodParts(Span span) const
     return parts;
 }
 
-} // namespace leaseline::analysis
+} // namespace leaseline

@@ -1,33 +1,65 @@
 #pragma once
 
-#include "model/observation/source.h"
+#include "model/observation/target.h"
 
 #include <vector>
 
-namespace leaseline::analysis {
+namespace leaseline {
+
+/// What the analysis has concluded, for a gap that no collector reported.
+enum class Inference {
+    None,
+    SlowFirstList,
+    /// Leaseline itself was suspended or stopped.
+    Asleep,
+    /// The kubelet is replacing the replica's static pod.
+    PodReplaced,
+    OnlyStandbys,
+    // Each of the rest shows that a watch is behind the cluster.
+    LateHeartbeat,
+    LateRenewals,
+    LatePodCreations,
+    /// The leader has counted binds that the pod watch has not shown.
+    UnshownBinds,
+    /// The Lease watch is behind, and all watches share one way to the API server.
+    LeasesBehind,
+};
 
 /// A stretch without data, with one target and one cause.
 struct Gap {
     Target target;
     GapCause cause = GapCause::Unreachable;
+    Span span;
+    Inference inference = Inference::None;
+    /// As the collector reported them, and empty for an inference. To show a gap, use `detailOf` and `nextStepOf`.
     QString detail;
     QString nextStep;
     int status = 0;
     bool upstream = false;
-    Span span;
+    QStringList reasons;
+
+    /// It is open, and starts at the failure's `since`.
+    static Gap of(const SourceFailed& failure);
 };
 
 /// When one target gave data, and why it did not.
 class Health {
 public:
     void succeeded(Instant time);
-    void failed(const SourceFailed& failure);
+    /// The gap is an open one. It continues the present gap if that has the same cause.
+    void failed(Gap gap);
     /// It has turned out that all the failures since the last data had this one cause. They become one open gap.
-    void explain(SourceFailed failure);
+    void explain(Gap gap);
     /// Forgets the gaps that began at that time or later.
     void withdrawGaps(Instant since);
     /// Nobody is asking any more, so neither the data nor a gap goes on.
     void close(Instant time);
+    /// Nobody asked in that span. The data ends at its start, and no later failure reaches back into it.
+    void skip(Span span)
+    {
+        close(span.from);
+        close(span.to);
+    }
 
     const std::vector<Span>& good() const { return m_good; }
     const std::vector<Gap>& gaps() const { return m_gaps; }
@@ -40,25 +72,27 @@ public:
     const Gap* gapAt(Instant time) const;
     /// The parts of the span that have data.
     std::vector<Span> goodParts(Span span) const;
-    /// The newest failure, whose detail may differ from that of its gap.
-    const std::optional<SourceFailed>& lastFailure() const { return m_lastFailure; }
+    /// The newest failure by itself. Its start and its detail may differ from those of the gap that it continues.
+    const std::optional<Gap>& lastFailure() const { return m_lastFailure; }
 
     /// When it last gave data, or proved that it had none to give.
     Instant lastAnswer() const { return m_lastAnswer; }
     /// Whether the newest gap is a `lagging` one, and lasted until that time or longer.
     bool laggedSince(Instant time) const;
 
+    /// Whether the newest gap lasted beyond that time, and was no refusal of us and no absence by design.
+    bool hadOutageAfter(Instant time) const;
     /// How much of the range has data.
     Duration covered(Span range) const;
 
 private:
     std::vector<Span> m_good;
     std::vector<Gap> m_gaps;
-    std::optional<SourceFailed> m_lastFailure;
+    std::optional<Gap> m_lastFailure;
     int m_failuresInGap = 0;
     /// The start of the present state. Nothing that is learned later reaches back before it.
     Instant m_since;
     Instant m_lastAnswer;
 };
 
-} // namespace leaseline::analysis
+} // namespace leaseline

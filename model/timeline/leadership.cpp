@@ -1,6 +1,6 @@
 #include "model/timeline/leadership.h"
 
-namespace leaseline::analysis {
+namespace leaseline {
 
 const Term* LeaseTrack::termAt(Instant time) const
 {
@@ -14,4 +14,19 @@ QString nameOf(LeadershipChange::Kind kind)
     return kind == Kind::Released ? "released" : kind == Kind::Expired ? "expired" : "unobserved";
 }
 
-} // namespace leaseline::analysis
+const LeaseTrack* Leadership::leaseOf(const catalog::Component& component) const
+{
+    for (const auto& name : component.leases) {
+        if (const auto found = leases.find(name); found != leases.end())
+            return found->second.state != LeaseTrack::State::Abandoned ? &found->second : nullptr;
+    }
+    return nullptr;
+}
+
+std::span<const LeadershipChange> Leadership::changesIn(Span range) const
+{
+    return {std::ranges::lower_bound(changes, range.from, {}, &LeadershipChange::at),
+            std::ranges::upper_bound(changes, range.to, {}, &LeadershipChange::at)};
+}
+
+} // namespace leaseline

@@ -2,7 +2,10 @@
 
 #include "model/observation/leases.h"
 
-namespace leaseline::analysis {
+#include <map>
+#include <span>
+
+namespace leaseline {
 
 struct Term {
     QString host;
@@ -90,4 +93,18 @@ struct LeadershipChange {
 
 QString nameOf(LeadershipChange::Kind kind);
 
-} // namespace leaseline::analysis
+/// What the watches on Leases have shown.
+struct Leadership {
+    /// The elections' Leases, by `namespace/name`.
+    std::map<QString, LeaseTrack> leases;
+    /// Of all those Leases, oldest first.
+    std::vector<LeadershipChange> changes;
+    /// Each API server renews one as a sign of life. They last an hour, so they never expire here.
+    std::map<QString, LeaseTrack> apiServerLeases;
+
+    /// The Lease of a component's election. Null if it has none, or has abandoned it.
+    const LeaseTrack* leaseOf(const catalog::Component& component) const;
+    std::span<const LeadershipChange> changesIn(Span range) const;
+};
+
+} // namespace leaseline

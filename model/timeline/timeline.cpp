@@ -1,6 +1,6 @@
 #include "model/timeline/timeline.h"
 
-namespace leaseline::analysis {
+namespace leaseline {
 
 namespace {
 
@@ -17,91 +17,27 @@ std::vector<Gap> chartedGaps(const Timeline& timeline,
 {
     std::vector<Gap> gaps;
     for (const auto& [target, health] : timeline.health) {
-        // Autoscalers feed one finding and no lane. Their state is among the sources.
-        if (target.source != Source::Autoscalers)
+        if (catalog::reportsGaps(target.source))
             std::ranges::copy(choose(health.gaps()), std::back_inserter(gaps));
     }
-    // The leader's other gaps are those of a replica, and are already there.
-    std::ranges::copy_if(choose(timeline.leaderHealth.gaps()), std::back_inserter(gaps),
-                         [](const Gap& gap) { return gap.cause == GapCause::Standby; });
+    // A leader's other gaps are those of a replica, and are in the list already.
+    for (const auto& [source, component] : timeline.components)
+        std::ranges::copy_if(choose(component.leaderHealth.gaps()), std::back_inserter(gaps),
+                             [](const Gap& gap) { return gap.cause == GapCause::Standby; });
     std::ranges::stable_sort(gaps, {}, [](const Gap& gap) { return gap.span.from; });
     return gaps;
 }
 
 } // namespace
 
-void Family::interrupt()
+const Family& Timeline::family(MetricId id) const
 {
-    for (auto& [name, each] : series)
-        each.interrupt();
+    return findOrEmpty(families, id);
 }
 
-void Family::cutAfter(Instant time)
+const Series& Timeline::series(MetricId id, const QString& name) const
 {
-    for (auto& [name, each] : series)
-        each.cutAfter(time);
-    while (!lulls.empty() && lulls.back().span.from >= time)
-        lulls.pop_back();
-    if (!lulls.empty())
-        lulls.back().span.to = std::min(lulls.back().span.to, time);
-}
-
-void Family::addLull(Span span, const QString& reason)
-{
-    if (!lulls.empty() && lulls.back().span.to >= span.from && lulls.back().reason == reason)
-        lulls.back().span.to = span.to;
-    else
-        lulls.push_back({span, reason});
-}
-
-void Family::addAll(Span span, const metrics::NamedValues& values, const QString& whenEmpty)
-{
-    for (auto& [name, each] : series) {
-        if (std::ranges::find(values, name, &metrics::NamedValues::value_type::first) == values.end())
-            each.interrupt();
-    }
-    for (const auto& [name, value] : values)
-        series[name].addLevel(span.to, value);
-    if (values.empty())
-        addLull(span, whenEmpty);
-}
-
-Backlog PodInterval::backlog() const
-{
-    Backlog sum;
-    for (const auto& scheduler : schedulers)
-        sum += scheduler.backlog;
-    return sum;
-}
-
-qint64 PodInterval::binds() const
-{
-    qint64 sum = 0;
-    for (const auto& scheduler : schedulers) {
-        sum += scheduler.replayedBinds;
-        for (const auto& burst : scheduler.binds)
-            sum += burst.count;
-    }
-    return sum;
-}
-
-PodInterval::Waits PodInterval::waits(PodScope scope) const
-{
-    if (lagged)
-        return {};
-    return scope == PodScope::Own
-               ? ownWaits
-               : Waits{ownWaits.count + otherWaits.count, std::max(ownWaits.longest, otherWaits.longest)};
-}
-
-const Family& Timeline::family(Metric metric) const
-{
-    return findOrEmpty(families, metric);
-}
-
-const Series& Timeline::series(Metric metric, const QString& name) const
-{
-    return findOrEmpty(family(metric).series, name);
+    return findOrEmpty(family(id).series, name);
 }
 
 const Health& Timeline::healthOf(const Target& target) const
@@ -111,28 +47,23 @@ const Health& Timeline::healthOf(const Target& target) const
 
 const Health& Timeline::healthOf(Source source) const
 {
-    if (source == Source::Scheduler)
-        return leaderHealth;
+    if (catalog::infoOf(source) == nullptr)
+        return component(source).leaderHealth;
     if (source != Source::Leases)
         return healthOf(Target::only(source));
     const auto* lease = schedulerLease();
     return healthOf({source, lease != nullptr ? lease->watch : "kube-system"});
 }
 
-const LeaseTrack* Timeline::schedulerLease() const
+const ComponentState& Timeline::component(Source source) const
 {
-    // Should a cluster have both, the usual one is a leftover.
-    static const std::array<QString, 2> names{openShiftLease, usualSchedulerLease};
-    for (const auto& name : names) {
-        if (const auto found = leases.find(name); found != leases.end())
-            return found->second.state != LeaseTrack::State::Abandoned ? &found->second : nullptr;
-    }
-    return nullptr;
+    return findOrEmpty(components, source);
 }
 
-Duration Timeline::scrapeInterval() const
+Duration Timeline::scrapeInterval(Source source) const
 {
-    const auto slowest = std::ranges::max_element(routes, {}, &SchedulerRoute::interval);
+    const auto& routes = component(source).routes;
+    const auto slowest = std::ranges::max_element(routes, {}, &ScrapeRoute::interval);
     return slowest != routes.end() && slowest->interval > 0s ? slowest->interval : run.interval;
 }
 
@@ -140,7 +71,7 @@ PodTally Timeline::podsOf(const PodInterval& interval, PodScope scope) const
 {
     PodTally tally;
     for (const auto& each : interval.schedulers) {
-        if (scope == PodScope::Own && !schedulerNames.contains(each.schedulerName))
+        if (scope == PodScope::Own && !scheduling.profiles.contains(each.schedulerName))
             continue;
         tally.backlog += each.backlog;
         tally.waitingPeak += each.waitingPeak;
@@ -159,30 +90,20 @@ PodTally Timeline::podsOf(const PodInterval& interval, PodScope scope) const
     return tally;
 }
 
-std::optional<Instant> Timeline::readySince(const QString& node) const
+bool Timeline::lacks(MetricId id) const
 {
-    std::optional<Instant> since;
-    for (const auto& state : findOrEmpty(nodeHistory, node))
-        since = state.info && state.info->ready ? std::optional(since.value_or(state.from)) : std::nullopt;
-    return since;
+    const QLatin1StringView name(QByteArrayView(catalog::metricOf(id).names.front()));
+    return std::ranges::any_of(findings, [&](const Finding& finding) { return finding.target == name; });
 }
 
-bool Timeline::hasReportedSince(const QString& node, Instant since) const
+qsizetype Timeline::apiServersSeen() const
 {
-    // An answer that was asked for before the node was Ready does not miss it either.
-    return std::any_of(
-        std::ranges::upper_bound(usage, since + 1s, {}, &UsageRecord::time), usage.end(),
-        [&](const UsageRecord& each) { return each.missing && !std::ranges::binary_search(*each.missing, node); });
-}
-
-bool Timeline::lacks(const QString& metric) const
-{
-    return std::ranges::find(findings, metric, &Finding::target) != findings.end();
+    return findOrEmpty(component(Source::ApiServer).replicas, Target::apiMetrics().name).processesSeen;
 }
 
 qsizetype Timeline::apiServersAlive() const
 {
-    return std::ranges::count_if(apiServerLeases, [this](const auto& entry) {
+    return std::ranges::count_if(leadership.apiServerLeases, [this](const auto& entry) {
         return entry.second.state == LeaseTrack::State::Held && end - entry.second.lastRenewal() < 1min;
     });
 }
@@ -211,7 +132,7 @@ std::optional<QString> Timeline::leaderAt(Instant time) const
     const auto* lease = schedulerLease();
     if (!healthOf(Source::Leases).wasGoodAt(time))
         return std::nullopt;
-    if (lease == nullptr)
+    if (const auto& routes = scheduler().routes; lease == nullptr)
         return routes.size() == 1 ? std::optional(routes.front().name) : std::nullopt;
     if (const auto* term = lease->termAt(time))
         return term->host;
@@ -221,7 +142,7 @@ std::optional<QString> Timeline::leaderAt(Instant time) const
 
 QString Timeline::routeNameOf(const QString& host) const
 {
-    const auto* route = routeToHost(routes, host);
+    const auto* route = routeToHost(scheduler().routes, host);
     return route != nullptr ? route->name : host;
 }
 
@@ -237,10 +158,4 @@ Marks Timeline::marksIn(Span range) const
     return found;
 }
 
-std::span<const LeadershipChange> Timeline::changesIn(Span range) const
-{
-    return {std::ranges::lower_bound(changes, range.from, {}, &LeadershipChange::at),
-            std::ranges::upper_bound(changes, range.to, {}, &LeadershipChange::at)};
-}
-
-} // namespace leaseline::analysis
+} // namespace leaseline

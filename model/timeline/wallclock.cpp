@@ -1,6 +1,6 @@
 #include "model/timeline/wallclock.h"
 
-namespace leaseline::analysis {
+namespace leaseline {
 
 void WallClock::add(Instant time, WallTime wall)
 {
@@ -46,4 +46,4 @@ QString WallClock::zoneAt(Instant time) const
     return QString::asprintf("UTC%c%02d:%02d", minutes < 0 ? '-' : '+', std::abs(minutes) / 60, std::abs(minutes) % 60);
 }
 
-} // namespace leaseline::analysis
+} // namespace leaseline

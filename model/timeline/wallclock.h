@@ -6,7 +6,7 @@
 
 #include <QTimeZone>
 
-namespace leaseline::analysis {
+namespace leaseline {
 
 /// What the workstation's clock read at each moment of the run, steps included.
 class WallClock {
@@ -35,4 +35,4 @@ private:
     QTimeZone m_zone;
 };
 
-} // namespace leaseline::analysis
+} // namespace leaseline

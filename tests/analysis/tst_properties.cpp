@@ -25,7 +25,7 @@ class PropertiesTest : public QObject {
     }
 
     /// For each figure, the limits that its true value just misses. For a figure that has none, any limit.
-    static QStringList failingLimits(const QStringList& figures, const analysis::Timeline& truth, bool bothWays)
+    static QStringList failingLimits(const QStringList& figures, const Timeline& truth, bool bothWays)
     {
         const auto summary = analysis::summarize(truth, truth.whole());
         QStringList limits;
@@ -41,7 +41,7 @@ class PropertiesTest : public QObject {
         return limits;
     }
 
-    static QStringList passing(const QStringList& requirements, const analysis::Timeline& timeline)
+    static QStringList passing(const QStringList& requirements, const Timeline& timeline)
     {
         const auto summary = analysis::summarize(timeline, timeline.whole());
         QStringList verdicts;
@@ -200,7 +200,7 @@ private slots:
                               figures["attemptLatency"]["count"].toInt(),
                               int(summary["leadershipChanges"].toArray().size())};
         };
-        const auto& changes = story->timeline().changes;
+        const auto& changes = story->timeline().leadership.changes;
         for (int trial = 0; trial < 8; ++trial) {
             const auto middle = trial == 0 && !changes.empty() ? changes.front().at
                                 : trial == 1                   ? Story::instant(40)

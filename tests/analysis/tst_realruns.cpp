@@ -14,7 +14,7 @@ class RealRunsTest : public QObject {
     Q_OBJECT
 
     QTemporaryDir m_folder;
-    std::map<QString, std::shared_ptr<const analysis::Timeline>> m_runs;
+    std::map<QString, std::shared_ptr<const Timeline>> m_runs;
 
     Span between(const QString& run, const QString& from, const QString& to) const
     {
@@ -44,7 +44,7 @@ private slots:
         QCOMPARE(gaps.size(), 1);
         QCOMPARE(gaps[0]["detail"], "its pod is being replaced");
         VERIFY_NEAR(toSeconds(timeOf(gaps[0]["to"]) - timeOf(gaps[0]["from"])), 12.3, 0.2);
-        QCOMPARE(analysis::headlineOf(run.changes.at(0)), "Scheduler: restarted on cp-1");
+        QCOMPARE(report::headlineOf(run.leadership.changes.at(0)), "Scheduler: restarted on cp-1");
     }
 
     void anAbsentMetricsServerStaysSoThroughARestartOfTheApiServer()

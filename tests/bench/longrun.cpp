@@ -1,7 +1,8 @@
 #include "tests/bench/longrun.h"
 
 #include "model/base/overloaded.h"
-#include "model/metrics/processindex.h"
+#include "model/catalog/scrapeindex.h"
+#include "model/metrics/seriesindex.h"
 #include "model/recording/reader.h"
 #include "model/recording/writer.h"
 
@@ -27,17 +28,18 @@ std::map<QString, std::vector<double>> risesIn(const Observations& demo)
 {
     std::map<QString, std::pair<metrics::Scrape, metrics::Scrape>> ends;
     for (const auto& observation : demo) {
-        if (const auto* scraped = std::get_if<SchedulerScraped>(&observation.fact);
+        if (const auto* scraped = std::get_if<Scraped>(&observation.fact);
             scraped != nullptr && observation.time < calm.to)
-            (observation.time < calm.from ? ends[scraped->name].first : ends[scraped->name].second) = scraped->scrape;
+            (observation.time < calm.from ? ends[scraped->target.name].first : ends[scraped->target.name].second) =
+                scraped->scrape;
     }
     std::map<QString, std::vector<double>> rises;
     for (const auto& [name, scrapes] : ends) {
         if (*scrapes.first.layout != *scrapes.second.layout)
             qFatal("%s's series change in the demo's calm part. Choose another.", qPrintable(name));
-        const metrics::ProcessIndex index(scrapes.first.layout);
-        rises[name].resize(index.layout->size());
-        for (const auto* places : {&index.counters, &index.sums}) {
+        const catalog::ScrapeIndex index(catalog::component(Source::Scheduler), scrapes.first.layout);
+        rises[name].resize(index.layout()->size());
+        for (const auto* places : {&index.counters(), &index.histogramSums()}) {
             for (const size_t place : *places)
                 rises[name][place] = scrapes.second.values[place] - scrapes.first.values[place];
         }
@@ -54,10 +56,10 @@ void shift(Fact& fact, Duration by, const std::map<QString, std::vector<double>>
                        for (auto& lease : seen.leases)
                            *lease.renewTime += by;
                    },
-                   [&](SchedulerScraped& scraped) {
+                   [&](Scraped& scraped) {
                        scraped.started += by;
                        *scraped.date += by;
-                       const auto& rise = rises.at(scraped.name);
+                       const auto& rise = rises.at(scraped.target.name);
                        for (size_t place = 0; place < rise.size(); ++place)
                            scraped.scrape.values[place] += double(by / calm.length()) * rise[place];
                    },
@@ -80,8 +82,8 @@ LeaderBodies::LeaderBodies()
     const auto demo = readDemo();
     m_rises = risesIn(demo).at(calmLeader);
     for (const auto& observation : demo) {
-        if (const auto* scraped = std::get_if<SchedulerScraped>(&observation.fact);
-            scraped != nullptr && scraped->name == calmLeader && observation.time >= calm.from
+        if (const auto* scraped = std::get_if<Scraped>(&observation.fact);
+            scraped != nullptr && scraped->target.name == calmLeader && observation.time >= calm.from
             && observation.time < calm.to)
             m_scrapes.push_back(scraped->scrape);
     }

@@ -61,7 +61,7 @@ public:
     }
 
 private:
-    static std::vector<SeriesPlot::Stroke> strokesOf(const ChartContent& content, const analysis::Timeline& timeline,
+    static std::vector<SeriesPlot::Stroke> strokesOf(const ChartContent& content, const Timeline& timeline,
                                                      const TimeAxis& axis, const QRectF& plot)
     {
         float highest = 1e-6F;

@@ -88,17 +88,18 @@ private slots:
                 [&] { cluster.signal(SIGCONT); });
         };
         const auto memoryAt = [&](size_t interval) {
-            return eventually([&] { return timeline.pods.size() >= interval; }, 300) ? leastMemory() : qQNaN();
+            return eventually([&] { return timeline.pods.intervals.size() >= interval; }, 300) ? leastMemory()
+                                                                                               : qQNaN();
         };
-        QVERIFY(eventually([&] { return timeline.pods.size() >= 200; }));
+        QVERIFY(eventually([&] { return timeline.pods.intervals.size() >= 200; }));
         const auto before = useAtRest();
         // Starting has left free memory behind, in which growth could hide.
         malloc_trim(0);
-        const size_t first = timeline.pods.size() + 200;
+        const size_t first = timeline.pods.intervals.size() + 200;
         const double atFirst = memoryAt(first);
         const double atLast = memoryAt(first + 9000);
-        QVERIFY(timeline.series(analysis::Metric::AttemptLatency, "p99").points().size() > 7000);
-        tell("changes of leader", double(timeline.changes.size()), "");
+        QVERIFY(timeline.series(metric::attemptLatency, "p99").points().size() > 7000);
+        tell("changes of leader", double(timeline.leadership.changes.size()), "");
         tellGrowth(before, useAtRest(), "afterwards");
         tellAtMost("memory for each hour", (atLast - atFirst) * 3600 / 9000, "MB", 5);
 
@@ -125,9 +126,11 @@ private slots:
         QVERIFY(shown.says("Scheduler leader", "2 standbys"));
         const auto failOver = [&] {
             const auto& timeline = shown.session.feed()->timeline();
-            const auto leader = timeline.leaderRoute;
+            const auto leader = timeline.scheduler().leaderRoute;
             lab.run({"kill", leader});
-            QVERIFY(eventually([&] { return timeline.leaderRoute != leader && !timeline.leaderRoute.isEmpty(); }));
+            QVERIFY(eventually([&] {
+                return timeline.scheduler().leaderRoute != leader && !timeline.scheduler().leaderRoute.isEmpty();
+            }));
             lab.run({"restart", leader});
             QVERIFY(shown.says("Scheduler leader", "2 standbys"));
         };

@@ -62,7 +62,7 @@ private slots:
         // The lag at an interval's end is the age of the oldest pod that was sent, and not yet counted.
         std::vector<double> lags;
         size_t counted = 0;
-        for (const auto& interval : run.timeline().pods) {
+        for (const auto& interval : run.timeline().pods.intervals) {
             for (const auto& scheduler : interval.schedulers)
                 counted += size_t(scheduler.created);
             if (counted > 0 && counted < sent.size())

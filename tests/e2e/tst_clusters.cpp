@@ -56,7 +56,8 @@ private slots:
                                              : figures["attemptLatency"]["count"] == pods);
             });
         };
-        QCOMPARE(timeline.routes.empty() ? QString() : timeline.routes.front().address, address);
+        QCOMPARE(timeline.scheduler().routes.empty() ? QString() : timeline.scheduler().routes.front().address,
+                 address);
         lab.run({"pods", "20", "--rate", "20"});
         QVERIFY2(counts(20), qPrintable(toText(run.summary())));
         lab.run({"term", "leader"});
@@ -87,7 +88,7 @@ private slots:
             const auto figures = run.summary().value("scheduling");
             return figures["podsBound"] == 10 && figures["pendingLast"] == 3;
         }));
-        QVERIFY(run.timeline().leases.empty());
+        QVERIFY(run.timeline().leadership.leases.empty());
         QCOMPARE(run.gaps(), QStringList());
     }
 
@@ -110,7 +111,7 @@ private slots:
         for (const char* pods : {"pods 1 --unfit", "pods 2 --gated", "pods 3 --scheduler-name other", "pods 4"})
             lab.run(QString(pods).split(' '));
         QVERIFY(eventually([&] {
-            const auto backlog = run.timeline().pods.back().backlog();
+            const auto backlog = run.timeline().pods.intervals.back().backlog();
             return std::tuple(backlog.unschedulable, backlog.gated, backlog.waiting) == std::tuple(1, 2, 3);
         }));
         lab.run({"kubectl", "delete", "pods", "--field-selector", "spec.nodeName="});
@@ -120,8 +121,8 @@ private slots:
         }));
         QCOMPARE(run.summary().value("scheduling")["podsBound"], 4);
         QStringList changes;
-        for (const auto& change : run.timeline().changes)
-            changes << analysis::headlineOf(change);
+        for (const auto& change : run.timeline().leadership.changes)
+            changes << report::headlineOf(change);
         QCOMPARE(changes, (QStringList{"default/mine: a → b", "Cluster-autoscaler: a → b"}));
     }
 

@@ -6,7 +6,6 @@
 
 using namespace leaseline;
 using namespace leaseline::test;
-using analysis::Metric;
 
 namespace {
 
@@ -23,8 +22,8 @@ public:
     {
         const bool found = eventually(
             [&] {
-                return std::ranges::any_of(findingsIn(timeline(), timeline().whole()),
-                                           [&](const analysis::Finding& finding) {
+                return std::ranges::any_of(analysis::findingsIn(timeline(), timeline().whole()),
+                                           [&](const Finding& finding) {
                                                return finding.id == id && finding.target == target
                                                       && finding.message.contains(text) && !finding.nextStep.isEmpty();
                                            });
@@ -60,24 +59,24 @@ private slots:
             m_lab->run(QString(pods).split(' '));
         QCOMPARE(toText(run.summary().value("findings")), "[]");
         const auto& timeline = run.timeline();
-        const auto most = [&](Metric metric, const QString& name) {
-            const auto& points = timeline.series(metric, name).points();
-            return points.empty() ? -1 : std::ranges::max(points, {}, &analysis::Point::value).value;
+        const auto most = [&](MetricId id, const QString& name) {
+            const auto& points = timeline.series(id, name).points();
+            return points.empty() ? -1 : std::ranges::max(points, {}, &Point::value).value;
         };
-        QCOMPARE(most(Metric::Unschedulable, "NodeResourcesFit"), 7);
-        for (const auto& [metric, name, least] : {std::tuple(Metric::AttemptResults, "scheduled", 25.0),
-                                                  {Metric::AttemptResults, "unschedulable", 1},
-                                                  {Metric::Preemptions, "", 1},
-                                                  {Metric::ExtensionPoints, "Bind", 0.001},
-                                                  {Metric::ReplicaMemory, "cp-3", 2e7},
-                                                  {Metric::ReplicaCpu, "cp-1", 0.01},
-                                                  {Metric::ApiRequests, "requests", 60},
-                                                  {Metric::ApiErrors, "5xx", 0},
-                                                  {Metric::ApiInFlight, "mutating", 1},
-                                                  {Metric::EtcdLatency, "p99", 0.001},
-                                                  {Metric::ApiCallLatency, "single objects", 0.001},
-                                                  {Metric::ApiCallLatency, "lists", 0.001}})
-            QVERIFY2(most(metric, name) >= least, name);
+        QCOMPARE(most(metric::refusals, "NodeResourcesFit"), 7);
+        for (const auto& [id, name, least] : {std::tuple(metric::attempts, "scheduled", 25.0),
+                                              {metric::attempts, "unschedulable", 1},
+                                              {metric::preemptions, "", 1},
+                                              {metric::extensionPoints, "Bind", 0.001},
+                                              {metric::schedulerMemory, "cp-3", 2e7},
+                                              {metric::schedulerCpu, "cp-1", 0.01},
+                                              {metric::apiRequests, "requests", 60},
+                                              {metric::apiErrors, "5xx", 0},
+                                              {metric::apiInFlight, "mutating", 1},
+                                              {metric::etcdLatency, "p99", 0.001},
+                                              {metric::apiCallLatency, "single objects", 0.001},
+                                              {metric::apiCallLatency, "lists", 0.001}})
+            QVERIFY2(most(id, name) >= least, name);
         QCOMPARE(timeline.apiServersAlive(), 1);
     }
 
@@ -153,7 +152,7 @@ private slots:
         m_lab->run({"pods", "10", "--rate", "5"});
         QCOMPARE(run.lacks("scheduling-stalled", "cp-1", "cp-1 leads, with"), "");
         QCOMPARE(run.lacks("cache-drift", "cp-3",
-                           QString("nodes, and the API server has %1").arg(run.timeline().nodes.size())),
+                           QString("nodes, and the API server has %1").arg(run.timeline().nodes.current.size())),
                  "");
         QCOMPARE(matching(run.summary().value("findings"), {{"id", "cache-drift"}}).size(), 1);
         m_lab->run({"kubectl", "delete", "validatingwebhookconfiguration", "a"});

@@ -246,7 +246,7 @@ private slots:
         m_lab.run({"pods", QString::number(backlog), "--padding", "200"});
         Relay relay(Relay::Kind::Plain, m_lab.access().api.base);
         const Run run(m_lab.accessThrough(relay));
-        QVERIFY(eventually([&] { return run.timeline().pods.size() > 2; }));
+        QVERIFY(eventually([&] { return run.timeline().pods.intervals.size() > 2; }));
         const auto dropsBefore = droppedPodWatches();
 
         relay.hold();

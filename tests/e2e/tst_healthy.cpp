@@ -5,7 +5,6 @@
 
 using namespace leaseline;
 using namespace leaseline::test;
-using analysis::Metric;
 
 /// The real scheduler, healthy, in each state that looks like a fault. tst_diagnosis.cpp has the true alarms.
 class HealthyTest : public QObject {
@@ -29,9 +28,9 @@ class HealthyTest : public QObject {
                                                                           : "it stopped";
     }
 
-    static double latest(const Run& run, Metric metric, const QString& name)
+    static double latest(const Run& run, MetricId id, const QString& name)
     {
-        return run.timeline().series(metric, name).valueAt(run.timeline().end).value_or(-1);
+        return run.timeline().series(id, name).valueAt(run.timeline().end).value_or(-1);
     }
 
 private slots:
@@ -45,11 +44,11 @@ private slots:
         m_lab.run({"heartbeats", "--drop", "w-1"});
         // The cache counts them all long before they are bound.
         QVERIFY(eventually([&] {
-            return latest(run, Metric::CachePods, "cp-1") - latest(run, Metric::CacheBoundPods, "cp-1") > 200;
+            return latest(run, metric::cachePods, "cp-1") - latest(run, metric::cacheBoundPods, "cp-1") > 200;
         }));
         m_lab.run({"wait-bound", "260"});
         QCOMPARE(findingsAfterAWhile(run, 2s), "[]");
-        QCOMPARE(run.timeline().leases.size(), 2);
+        QCOMPARE(run.timeline().leadership.leases.size(), 2);
         QCOMPARE(run.gaps(), QStringList());
     }
 
@@ -81,11 +80,11 @@ private slots:
         QCOMPARE(findingsAfterAWhile(run), "[]");
         QCOMPARE(toText(byLeader.summary().value("findings")), "[]");
         // Each look-alike was really there.
-        const auto& leader = run.timeline().scrapes.back();
+        const auto& leader = run.timeline().scheduling.scrapes.back();
         QCOMPARE(leader.held, 3);
         QCOMPARE(leader.assumed.value(), 1);
-        QCOMPARE(run.timeline().podsOf(run.timeline().pods.back()).backlog.waiting, 3);
-        QCOMPARE(latest(run, Metric::CacheNodes, "cp-2"), double(run.timeline().nodes.size() + 2));
+        QCOMPARE(run.timeline().podsOf(run.timeline().pods.intervals.back()).backlog.waiting, 3);
+        QCOMPARE(latest(run, metric::cacheNodes, "cp-2"), double(run.timeline().nodes.current.size() + 2));
         m_lab.run({"kubectl", "patch", "pod", "leaving", "-p", R"({"metadata":{"finalizers":null}})"});
         m_lab.run({"kubectl", "delete", "pods", "--field-selector=spec.nodeName=", "--wait=false"});
     }
@@ -98,9 +97,9 @@ private slots:
         m_lab.run({"pods", "15", "--scheduler-name", "second-scheduler"});
         m_lab.run({"pods", "5"});
         QCOMPARE(findingsAfterAWhile(run, 6s), "[]");
-        QCOMPARE(run.timeline().otherRoutes.size(), 1);
+        QCOMPARE(run.timeline().scheduler().otherRoutes.size(), 1);
         QCOMPARE(run.summary().value("scheduling")["podsBound"], 5);
-        QCOMPARE(latest(run, Metric::Queue, "unschedulable"), 7);
+        QCOMPARE(latest(run, metric::queues, "unschedulable"), 7);
     }
 
     void anOldLeaseWithElectionsOff()

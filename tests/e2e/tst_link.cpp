@@ -49,7 +49,7 @@ private slots:
         QVERIFY2(run.gaps(Source::Pods).contains("pods pods lagging"), qPrintable(toText(summary)));
         QVERIFY(run.timeline().schedulerLease()->leaderless.empty());
         // The pause holds back 90 binds.
-        for (const auto& point : run.timeline().series(analysis::Metric::Throughput, "bound").points())
+        for (const auto& point : run.timeline().series(metric::throughput, "bound").points())
             QVERIFY2(point.value < 40, qPrintable(QString::number(point.value)));
         QVERIFY2(numberIn(summary["scheduling"]["podWait"]["max"]) < 2, qPrintable(toText(summary)));
     }

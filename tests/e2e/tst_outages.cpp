@@ -41,15 +41,16 @@ class OutagesTest : public QObject {
                  qPrintable(toText(run.summary())));
         QCOMPARE(matching(run.summary()["leadershipChanges"], {{"lease", "kube-system/kube-scheduler"}}).size(), 0);
         QVERIFY(run.timeline().schedulerLease()->leaderless.empty());
-        const auto gap = run.timeline().leaderHealth.gaps().at(0);
+        const auto gap = run.timeline().scheduler().leaderHealth.gaps().at(0);
         VERIFY_CONTAINS(gap.detail, "API server");
-        VERIFY_CONTAINS(analysis::headlineOf(gap, run.timeline()), "No way to cp-1");
+        VERIFY_CONTAINS(report::headlineOf(gap, run.timeline()), "No way to cp-1");
     }
 
     static bool leaderGapBlamesTheApiServer(const Run& run)
     {
         return eventually([&] {
-            return run.timeline().leaderHealth.openGap() != nullptr && run.timeline().leaderHealth.openGap()->upstream;
+            return run.timeline().scheduler().leaderHealth.openGap() != nullptr
+                   && run.timeline().scheduler().leaderHealth.openGap()->upstream;
         });
     }
 
@@ -68,7 +69,7 @@ private slots:
         relay.restore();
         verifyRecovery(run, 100);
         QCOMPARE(run.gaps(Source::Pods), QStringList("pods pods timeout"));
-        for (const auto metric : {analysis::Metric::Throughput, analysis::Metric::LeaderThroughput}) {
+        for (const auto metric : {metric::throughput, metric::leaderThroughput}) {
             const auto& points = run.timeline().series(metric, "bound").points();
             QVERIFY(!points.empty());
             for (const auto& point : points)

@@ -133,8 +133,8 @@ private slots:
         const auto recording = feed::loadRecording(path);
         const auto& timeline = (*recording)->timeline();
         QCOMPARE(timeline.scrapeInterval(), 1s);
-        QCOMPARE(timeline.series(analysis::Metric::Queue, "unschedulable").valueAt(timeline.end), 7);
-        QCOMPARE(timeline.series(analysis::Metric::Queue, "active").valueAt(timeline.end), 0);
+        QCOMPARE(timeline.series(metric::queues, "unschedulable").valueAt(timeline.end), 7);
+        QCOMPARE(timeline.series(metric::queues, "active").valueAt(timeline.end), 0);
     }
 
     /// It shows a new leader's series up to 10 s late, which is more than the default delay.

@@ -112,10 +112,10 @@ private slots:
         const auto buttons = shown.window.findChildren<QPushButton*>();
         const auto offer = [&] { return std::ranges::find(buttons, "Trust these pods", &QPushButton::text); };
         QVERIFY(eventually([&] { return offer() != buttons.end(); }));
-        QVERIFY(!session.feed()->timeline().leaderHealth.isGood());
+        QVERIFY(!session.feed()->timeline().scheduler().leaderHealth.isGood());
         QTest::mouseClick(*offer(), Qt::LeftButton);
-        QVERIFY(
-            eventually([&] { return session.feed()->timeline().leaderHealth.isGood() && offer() == buttons.end(); }));
+        QVERIFY(eventually(
+            [&] { return session.feed()->timeline().scheduler().leaderHealth.isGood() && offer() == buttons.end(); }));
     }
 
     void aSchedulerUrlGetsCredentialsOnlyIfTheUserInsists()

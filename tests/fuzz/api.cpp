@@ -30,7 +30,8 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size)
     const QByteArrayView bytes(data, qsizetype(size));
     if (split(bytes, 0) != split(bytes, bytes.size() / 2))
         std::abort();
-    kube::ListReader reader([](const kube::Json& item) { collect::schedulerPodOf(item); });
+    kube::ListReader reader(
+        [](const kube::Json& item) { collect::componentPodOf(item, catalog::component(Source::Scheduler)); });
     if (!reader.feed(bytes))
         static_cast<void>(reader.finish());
     kube::LineSplitter().feed(bytes, [](QByteArrayView line) {

@@ -1,21 +1,30 @@
-// A scheduler's body, as far as its quantiles.
+// A body as each component's, as far as its quantiles.
 
-#include "model/metrics/exposition.h"
-#include "model/metrics/apimetrics.h"
-#include "model/metrics/schedulerindex.h"
+#include "model/catalog/recordedseries.h"
+#include "model/catalog/scrapeindex.h"
+
+#include <cmath>
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size)
 {
-    using namespace leaseline::metrics;
-    if (const auto condensed = condenseApiMetrics({data, size}))
-        ApiIndex(condensed->layout).listLatency.merged(condensed->values);
-    const auto scrape = ExpositionParser([](std::string_view) { return true; }).parse({data, size});
-    if (!scrape)
-        return 0;
-    const SchedulerIndex index(scrape->layout);
-    index.pending.sums(scrape->values);
-    const auto quantile = index.attemptLatency.merged(scrape->values).quantile(0.99);
-    if (scrape->layout->size() != scrape->values.size() || (quantile && !std::isfinite(quantile->value)))
-        std::abort();
+    using namespace leaseline::catalog;
+    for (const auto& each : components()) {
+        auto parser = RecordedSeries::of(each.source).parser();
+        const auto scrape = parser.parse({data, size});
+        if (!scrape)
+            continue;
+        const auto again = parser.parse({data, size});
+        if (!again || again->layout != scrape->layout || scrape->layout->size() != scrape->values.size())
+            std::abort();
+        const ScrapeIndex index(each, scrape->layout);
+        for (const auto* row : scrapedMetricsOf(each.source)) {
+            index.sums(row->id, scrape->values);
+            for (const auto& group : index.bucketsOf(row->id).groups()) {
+                const auto quantile = index.histogram(row->id, scrape->values, group).quantile(0.99);
+                if (quantile && !std::isfinite(quantile->value))
+                    std::abort();
+            }
+        }
+    }
     return 0;
 }

@@ -20,7 +20,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size)
     const auto summary = analysis::summarize(timeline, timeline.whole());
     report::toJson(summary, timeline);
     report::toText(summary, timeline);
-    eventsIn(timeline, timeline.end);
-    sourcesOf(timeline);
+    report::eventsIn(timeline, timeline.end);
+    report::sourcesOf(timeline);
     return 0;
 }

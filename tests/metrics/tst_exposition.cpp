@@ -1,6 +1,5 @@
 #include "model/metrics/exposition.h"
-#include "model/metrics/schedulerindex.h"
-#include "model/metrics/schedulernames.h"
+#include "model/metrics/seriesindex.h"
 #include "tests/support/suite.h"
 
 #include <QRandomGenerator>
@@ -10,22 +9,14 @@ using namespace leaseline::metrics;
 
 namespace {
 
+std::optional<SeriesKey> keepKey(SeriesKey key)
+{
+    return key;
+}
+
 Result<Scrape> parseAll(const QByteArray& body)
 {
-    return ExpositionParser([](std::string_view) { return true; }).parse(body.toStdString());
-}
-
-QByteArray buckets(const QByteArray& family, const QByteArray& labels, int quick, int all)
-{
-    const QByteArray series = "scheduler_" + family + "_duration_seconds_bucket{" + labels + "le=";
-    return series + "\"0.02\"} " + QByteArray::number(quick) + '\n' + series + "\"+Inf\"} " + QByteArray::number(all)
-           + '\n';
-}
-
-Histogram latencyIn(const QByteArray& body)
-{
-    const auto scrape = *ExpositionParser(names::isRecorded).parse(body.toStdString());
-    return SchedulerIndex(scrape.layout).attemptLatency.merged(scrape.values);
+    return ExpositionParser([](std::string_view) { return true; }, keepKey).parse(body.toStdString());
 }
 
 } // namespace
@@ -40,10 +31,6 @@ private slots:
         const auto scrape = parseAll(body);
         VERIFY_OK(scrape);
         QCOMPARE(std::ssize(scrape->values), body.count('\n') - body.count("\n#") - 1);
-        const SchedulerIndex index(scrape->layout);
-        QCOMPARE(index.leaderStatus(scrape->values), true);
-        QCOMPARE(index.pending.sums(scrape->values).size(), 4);
-        QCOMPARE(index.attemptLatency.merged(scrape->values).count(), 250);
     }
 
     void readsEveryFormOfALine()
@@ -100,31 +87,44 @@ private slots:
 
     void sharesTheLayoutWhileTheSeriesStay()
     {
-        ExpositionParser parser(names::isRecorded);
+        ExpositionParser parser([](std::string_view name) { return name != "other"; }, keepKey);
         const auto first = *parser.parse("other 1\nprocess_cpu_seconds_total 1\n");
         QCOMPARE(first.values.size(), 1);
         QCOMPARE(parser.parse("process_cpu_seconds_total 2\n")->layout, first.layout);
         QVERIFY(parser.parse("process_start_time_seconds 2\n")->layout != first.layout);
     }
 
-    void choosesTheLatencyHistogramByPresence()
+    /// A parser that has seen other bodies takes a short cut, which must give what a new parser gives.
+    void whatItParsedBeforeChangesNoResult()
     {
-        const auto old = buckets("e2e_scheduling", "result=\"scheduled\",", 5, 5);
-        QCOMPARE(latencyIn(buckets("e2e_scheduling", "", 3, 3)).count(), 3);
-        QCOMPARE(latencyIn(old).count(), 5);
-        QCOMPARE(latencyIn(old + buckets("scheduling_attempt", "result=\"scheduled\",", 7, 7)).count(), 7);
-    }
-
-    void addsProfilesAndLeavesOutFailedAttempts()
-    {
-        const auto latency =
-            latencyIn(buckets("scheduling_attempt", R"(profile="a",result="scheduled",)", 1, 50)
-                      + buckets("scheduling_attempt", R"(profile="b",result="scheduled",)", 1, 50)
-                      + buckets("scheduling_attempt", R"(profile="a",result="unschedulable",)", 900, 900));
-        QCOMPARE(latency.count(), 100);
-        for (const double share : {0.5, 0.99}) {
-            QVERIFY(latency.quantile(share).value().aboveTopBucket);
-            QCOMPARE(latency.quantile(share).value().value, 0.02);
+        ExpositionParser parser([](std::string_view) { return true; },
+                                [](SeriesKey key) -> std::optional<SeriesKey> {
+                                    if (key.label("n") == "0")
+                                        return std::nullopt;
+                                    return SeriesKey{key.name};
+                                });
+        QRandomGenerator random(1);
+        quint32 present = 0;
+        for (int round = 0; round < 500; ++round) {
+            if (random.bounded(3) == 0)
+                present ^= 1U << random.bounded(6);
+            QByteArray body;
+            std::map<QByteArray, double> expected;
+            for (int series = 0; series < 6; ++series) {
+                if ((present & (1U << series)) == 0)
+                    continue;
+                const QByteArray name = series < 3 ? "a" : "b";
+                const int value = random.bounded(100);
+                body += name + "{n=\"" + QByteArray::number(series) + "\"} " + QByteArray::number(value) + '\n';
+                if (series > 0)
+                    expected[name] += value;
+            }
+            const auto scrape = parser.parse(body.toStdString());
+            VERIFY_OK(scrape);
+            std::map<QByteArray, double> actual;
+            for (size_t position = 0; position < scrape->values.size(); ++position)
+                actual[scrape->layout->at(position).name] = scrape->values[position];
+            QVERIFY2(actual == expected, body.constData());
         }
     }
 
@@ -134,19 +134,10 @@ private slots:
         for (int queue = 0; queue < 100; ++queue)
             body += "scheduler_pending_pods{queue=\"" + QByteArray::number(queue) + "\"} 2\n";
         const auto scrape = *parseAll(body);
-        const Places queues(*scrape.layout, {"scheduler_pending_pods"}, "queue");
+        const std::array<std::string_view, 1> names{"scheduler_pending_pods"};
+        const SeriesIndex queues(*scrape.layout, {.names = names, .label = "queue"});
         QCOMPARE(queues.sums(scrape.values).size(), 65);
         QCOMPARE(queues.sum(scrape.values, "others"), 72);
-    }
-
-    void choosesTheLeaderGaugeByName()
-    {
-        const auto shared = *parseAll("leader_election_master_status{name=\"kube-controller-manager\"} 1\n"
-                                      "leader_election_master_status{name=\"kube-scheduler\"} 0\n"
-                                      "leader_election_master_status{name=\"k3s\"} 1\n");
-        QCOMPARE(SchedulerIndex(shared.layout).leaderStatus(shared.values), false);
-        const auto silent = *parseAll("scheduler_pending_pods{queue=\"active\"} 1\n");
-        QVERIFY(!SchedulerIndex(silent.layout).leaderStatus(silent.values));
     }
 
     void interpolatesAsPrometheusDoes()

@@ -56,9 +56,7 @@ private slots:
         VERIFY_OK(reopened);
         const auto& timeline = (*reopened)->timeline();
         QCOMPARE(summaryOf(timeline), m_story.summary());
-        const auto fieldsOf = [](const analysis::Point& point) {
-            return std::tuple(point.time, point.value, point.startsRun);
-        };
+        const auto fieldsOf = [](const Point& point) { return std::tuple(point.time, point.value, point.startsRun); };
         for (const auto& [metric, family] : m_story.timeline().families) {
             for (const auto& [name, series] : family.series)
                 QVERIFY(std::ranges::equal(series.points(), timeline.series(metric, name).points(), {}, fieldsOf,
@@ -103,10 +101,10 @@ private slots:
             }
             for (auto& value : scrape.values)
                 value = random.bounded(8) == 0 ? odd.at(size_t(random.bounded(9))) : value + random.bounded(2) * 30;
-            const auto decoded =
-                decoder.decode(encoder.encode({round, {}, {}, SchedulerScraped{.name = "a", .scrape = scrape}}));
+            const auto decoded = decoder.decode(
+                encoder.encode({round, {}, {}, Scraped{.target = {Source::Scheduler, "a"}, .scrape = scrape}}));
             VERIFY_OK(decoded);
-            const auto& read = std::get<SchedulerScraped>(decoded->at(0).fact).scrape;
+            const auto& read = std::get<Scraped>(decoded->at(0).fact).scrape;
             QVERIFY(*read.layout == *scrape.layout);
             const auto bits = [](double value) { return std::bit_cast<quint64>(value); };
             QVERIFY(std::ranges::equal(read.values, scrape.values, {}, bits, bits));

@@ -6,12 +6,12 @@
 
 namespace leaseline::test {
 
-QJsonObject summaryOf(const analysis::Timeline& timeline, std::optional<Span> range)
+QJsonObject summaryOf(const Timeline& timeline, std::optional<Span> range)
 {
     return report::toJson(analysis::summarize(timeline, range.value_or(timeline.whole())), timeline);
 }
 
-QString verdictOn(const QString& requirement, const analysis::Timeline& timeline, std::optional<Span> range)
+QString verdictOn(const QString& requirement, const Timeline& timeline, std::optional<Span> range)
 {
     const auto parsed = report::Requirement::parse(requirement);
     if (!parsed)
@@ -19,7 +19,7 @@ QString verdictOn(const QString& requirement, const analysis::Timeline& timeline
     return parsed->judge(analysis::summarize(timeline, range.value_or(timeline.whole())), timeline).toText();
 }
 
-bool holds(const QString& requirement, const analysis::Timeline& timeline, std::optional<Span> range)
+bool holds(const QString& requirement, const Timeline& timeline, std::optional<Span> range)
 {
     return verdictOn(requirement, timeline, range).startsWith("PASS");
 }

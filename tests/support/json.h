@@ -7,11 +7,11 @@
 namespace leaseline::test {
 
 /// What `summary --json` would print, of the whole run unless a range is given.
-QJsonObject summaryOf(const analysis::Timeline& timeline, std::optional<Span> range = {});
+QJsonObject summaryOf(const Timeline& timeline, std::optional<Span> range = {});
 
 /// What `summary --require` would say: `PASS  …` or `FAIL  …`, with its grounds.
-QString verdictOn(const QString& requirement, const analysis::Timeline& timeline, std::optional<Span> range = {});
-bool holds(const QString& requirement, const analysis::Timeline& timeline, std::optional<Span> range = {});
+QString verdictOn(const QString& requirement, const Timeline& timeline, std::optional<Span> range = {});
+bool holds(const QString& requirement, const Timeline& timeline, std::optional<Span> range = {});
 
 /// NaN for anything but a number, so that a null passes no comparison.
 double numberIn(const QJsonValue& value);

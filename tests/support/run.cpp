@@ -35,7 +35,7 @@ QStringList Run::gaps(std::optional<Source> source) const
     return lines;
 }
 
-analysis::Gap Run::firstGap(Source source) const
+Gap Run::firstGap(Source source) const
 {
     for (const auto& gap : timeline().gapsIn(timeline().whole())) {
         if (gap.target.source == source)

@@ -17,7 +17,7 @@ public:
 
     /// `scheduler cp-1 unreachable`, with ` open` if it is.
     QStringList gaps(std::optional<Source> source = {}) const;
-    analysis::Gap firstGap(Source source) const;
+    Gap firstGap(Source source) const;
     bool isGood(Source source) const { return timeline().healthOf(source).isGood(); }
     QJsonObject summary() const;
 };

@@ -1,7 +1,7 @@
 #include "tests/support/story.h"
 
+#include "model/catalog/recordedseries.h"
 #include "model/metrics/exposition.h"
-#include "model/metrics/schedulernames.h"
 #include "model/recording/markstore.h"
 #include "model/recording/writer.h"
 #include "tests/support/json.h"
@@ -19,6 +19,11 @@ QString secondsOf(Span span)
 }
 
 } // namespace
+
+metrics::Scrape parseScrape(const QByteArray& body, Source source)
+{
+    return *catalog::RecordedSeries::of(source).parser().parse(body.toStdString());
+}
 
 Story::Story(bool podWatch)
 {
@@ -106,9 +111,9 @@ Story& Story::replayLease(const LeaseRecord& record)
 
 Story& Story::routes(const QStringList& hosts, bool named)
 {
-    SchedulersFound found;
+    RoutesFound found;
     for (const auto& host : hosts)
-        found.routes.push_back({host, SchedulerRoute::Kind::PortForward, "kube-system/" + host + ":10259", named});
+        found.routes.push_back({host, RouteKind::PortForward, "kube-system/" + host + ":10259", named});
     return add(found);
 }
 
@@ -156,9 +161,10 @@ Story& Story::scrape(const Scheduler& scheduler, const QString& route)
         histogram("framework_extension_point", R"(extension_point="Bind",)", 0.1);
         histogram("pod_scheduling_sli", {}, 10);
     }
-    const auto parsed = metrics::ExpositionParser(metrics::names::isRecorded).parse(body.toStdString());
-    return add(SchedulerScraped{route.isEmpty() ? scheduler.host : route, m_time - fromSeconds(scheduler.answersAfter),
-                                wall(std::floor(now() + scheduler.clockAhead)), *parsed});
+    return add(Scraped{{Source::Scheduler, route.isEmpty() ? scheduler.host : route},
+                       m_time - fromSeconds(scheduler.answersAfter),
+                       wall(std::floor(now() + scheduler.clockAhead)),
+                       parseScrape(body.toUtf8())});
 }
 
 Story& Story::pods(int bound, Backlog backlog, double length, double binding)

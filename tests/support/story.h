@@ -37,6 +37,9 @@ struct Scheduler {
     double answersAfter = 0;
 };
 
+/// What a recording keeps of a body of that component.
+metrics::Scrape parseScrape(const QByteArray& body, Source source = Source::Scheduler);
+
 /// Tells a run to an Analyzer, with the ticks that a real run has. Times are seconds since its start.
 class Story {
 public:
@@ -70,7 +73,7 @@ public:
     static Instant instant(double seconds) { return Instant(fromSeconds(seconds)); }
     static WallTime wall(double seconds) { return WallTime(std::chrono::seconds(epoch) + fromSeconds(seconds)); }
 
-    const analysis::Timeline& timeline() const { return m_analyzer.timeline(); }
+    const Timeline& timeline() const { return m_analyzer.timeline(); }
     const Observations& observations() const { return m_observations; }
     /// What `summary --json` would print.
     QJsonObject summary(std::optional<Span> range = {}) const;

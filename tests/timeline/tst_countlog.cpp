@@ -1,4 +1,4 @@
-#include "model/timeline/histogramlog.h"
+#include "model/timeline/storage/histogramlog.h"
 #include "tests/support/suite.h"
 
 using namespace leaseline;
@@ -10,7 +10,7 @@ private slots:
     void keepsAnyKeyWithAnyCount()
     {
         const std::array<size_t, 7> keys{0, 2047, 2048, 4096, 5, 4'194'303, 4'194'304};
-        analysis::CountLog log;
+        CountLog log;
         for (const auto time : {1s, 2s, 3s}) {
             for (const auto key : keys)
                 log.add(Instant(time), key, double(key + 1));
@@ -27,7 +27,7 @@ private slots:
         for (int bucket = 1; bucket <= 20; ++bucket)
             buckets.push_back({bucket < 20 ? bucket : qInf(), 3.0 * bucket});
         const auto histogram = metrics::Histogram::fromCumulative(buckets);
-        analysis::HistogramLog log;
+        HistogramLog log;
         for (const auto time : {1s, 2s}) {
             for (int name = 0; name < 500; ++name)
                 log.add(Instant(time), QString::number(name), histogram);

@@ -20,8 +20,8 @@ Key::Key(const std::vector<Scene>& scenes)
             entries.emplace(Sample::Mark, "mark");
         for (const auto& gap : timeline.gapsIn(scene.range))
             entries.emplace(gap.cause == GapCause::NotExposed ? Sample::None : Sample::Gap,
-                            (gap.cause == GapCause::HttpError ? "HTTP status" : analysis::labelOf(gap)) + ": "
-                                + analysis::meaningOf(gap.cause));
+                            (gap.cause == GapCause::HttpError ? "HTTP status" : report::labelOf(gap)) + ": "
+                                + report::meaningOf(gap.cause));
     }
     m_entries.assign(entries.begin(), entries.end());
     const auto firstGap = std::ranges::find(m_entries, Sample::Gap, &std::pair<Sample, QString>::first);

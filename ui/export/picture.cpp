@@ -13,24 +13,25 @@ namespace {
 /// Says in full what a crowded flag has no room for.
 class ChangeList {
 public:
-    ChangeList(const analysis::Timeline& timeline, Span range)
+    ChangeList(const Timeline& timeline, Span range)
     {
         constexpr qsizetype mostListed = 60;
-        const auto changes = timeline.changesIn(range);
+        const auto changes = timeline.leadership.changesIn(range);
         const bool isBrief = changes.size() > 12;
         const auto listed = changes.first(std::min<size_t>(changes.size(), mostListed));
         QStringList hosts;
         for (const auto& change : listed)
             hosts << change.from << change.to;
         for (const auto& change : listed) {
-            const QString lease = analysis::leasePrefixOf(change);
+            const QString lease = report::leasePrefixOf(change);
             const QString length = change.leaderless ? formatDuration(*change.leaderless) : QString();
             m_items.push_back(
-                {QString::number(&change - timeline.changes.data() + 1), analysis::formatMoment(timeline, change.at),
+                {QString::number(&change - timeline.leadership.changes.data() + 1),
+                 report::formatMoment(timeline, change.at),
                  lease
-                     + analysis::describeHandover(change, isBrief ? QString() : shortHost(change.from, hosts),
-                                                  shortHost(change.to, hosts)),
-                 length.isEmpty() ? (isBrief ? "unobserved" : analysis::explanationOf(change))
+                     + report::describeHandover(change, isBrief ? QString() : shortHost(change.from, hosts),
+                                                shortHost(change.to, hosts)),
+                 length.isEmpty() ? (isBrief ? "unobserved" : report::explanationOf(change))
                  : isBrief        ? length
                                   : "lease " + nameOf(change.kind) + ", " + length + " without a leader"});
             const auto& item = m_items.back();
@@ -88,16 +89,15 @@ constexpr double footerSpacing = 8;
 
 } // namespace
 
-Page runPage(std::shared_ptr<const analysis::Timeline> timeline, Span range, const Arrangement& lanes,
-             const Theme& theme)
+Page runPage(std::shared_ptr<const Timeline> timeline, Span range, const Arrangement& lanes, const Theme& theme)
 {
     const Scene scene{.timeline = timeline.get(), .range = range, .isPage = true};
     const auto stack = std::make_shared<LaneStack>(lanes.withoutHeights());
     const ChangeList changes(*timeline, range);
     const Key key({scene});
     const auto footerAt = [=](double width) { return footerSpacing + changes.heightAt(width) + key.heightAt(width); };
-    return {.title = analysis::titleOf(*timeline),
-            .subtitle = analysis::describeRun(*timeline, range),
+    return {.title = report::titleOf(*timeline),
+            .subtitle = report::describeRun(*timeline, range),
             .theme = theme,
             .leastHeight = [=, kept = timeline](double width) { return stack->leastHeight(scene) + footerAt(width); },
             .drawBody =

@@ -6,8 +6,7 @@
 namespace leaseline::ui {
 
 /// The lanes, over a list of the numbered changes of leader and a key.
-Page runPage(std::shared_ptr<const analysis::Timeline> timeline, Span range, const Arrangement& lanes,
-             const Theme& theme);
+Page runPage(std::shared_ptr<const Timeline> timeline, Span range, const Arrangement& lanes, const Theme& theme);
 
 /// Two runs side by side. Without a range it shows all of both.
 Page comparisonPage(std::shared_ptr<const report::Comparison> comparison, Alignment alignment,

@@ -108,7 +108,7 @@ ExportPlan planReport(Document text, const std::function<Page(const Document::Pi
     return plan;
 }
 
-ExportPlan planCsv(const std::shared_ptr<const analysis::Timeline>& timeline, Span range, const QString& path)
+ExportPlan planCsv(const std::shared_ptr<const Timeline>& timeline, Span range, const QString& path)
 {
     constexpr qint64 rowsAStep = 2000;
     const auto csv = std::make_shared<const report::Csv>(*timeline, range);
@@ -122,8 +122,7 @@ ExportPlan planCsv(const std::shared_ptr<const analysis::Timeline>& timeline, Sp
     return plan;
 }
 
-ExportPlan planClusterloader(const std::shared_ptr<const analysis::Timeline>& timeline, Span range,
-                             const ExportOptions& options)
+ExportPlan planClusterloader(const std::shared_ptr<const Timeline>& timeline, Span range, const ExportOptions& options)
 {
     return {{false, [=](Output& output) -> Outcome {
                  const auto made = report::clusterloaderFilesOf(*timeline, range, options.testName);
@@ -163,7 +162,7 @@ std::optional<Error> ExportOptions::problem() const
     return std::nullopt;
 }
 
-ExportPlan planExport(std::shared_ptr<const analysis::Timeline> timeline, Span range, const ExportOptions& options)
+ExportPlan planExport(std::shared_ptr<const Timeline> timeline, Span range, const ExportOptions& options)
 {
     const auto pageOf = [=](const Document::Picture& picture) {
         const auto closeUp = options.lanes.only({"leadership", "latency", "pod-wait", "pending", "throughput"});

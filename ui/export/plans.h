@@ -47,7 +47,7 @@ struct ExportOptions {
     std::optional<Error> problem() const;
 };
 
-ExportPlan planExport(std::shared_ptr<const analysis::Timeline> timeline, Span range, const ExportOptions& options);
+ExportPlan planExport(std::shared_ptr<const Timeline> timeline, Span range, const ExportOptions& options);
 /// As a picture, or as a report.
 ExportPlan planExport(std::shared_ptr<const report::Comparison> comparison, Alignment alignment,
                       std::optional<Span> range, const ExportOptions& options);

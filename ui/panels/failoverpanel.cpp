@@ -19,12 +19,12 @@ FailoverPanel::FailoverPanel(const Theme& theme)
     setAccessibleName("Failover");
 }
 
-void FailoverPanel::showFailover(const analysis::Failover& failover, const analysis::Timeline& timeline)
+void FailoverPanel::showFailover(const analysis::Failover& failover, const Timeline& timeline)
 {
     using Phase = analysis::Failover::Phase;
     const bool goesOn = failover.phase != Phase::Over && !timeline.ended;
     m_title = QString("Failover %1 · ").arg(failover.number)
-              + (goesOn ? "in progress" : analysis::shortLeaseName(failover.change.lease));
+              + (goesOn ? "in progress" : report::shortLeaseName(failover.change.lease));
     m_story = analysis::storyOf(failover);
     m_figures = analysis::figuresOf(failover, timeline);
     const Duration sinceTakeover =

@@ -12,7 +12,7 @@ class FailoverPanel : public QWidget {
 public:
     explicit FailoverPanel(const Theme& theme);
 
-    void showFailover(const analysis::Failover& failover, const analysis::Timeline& timeline);
+    void showFailover(const analysis::Failover& failover, const Timeline& timeline);
 
 protected:
     void paintEvent(QPaintEvent* event) override;

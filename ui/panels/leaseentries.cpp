@@ -7,10 +7,6 @@ namespace leaseline::ui {
 
 namespace {
 
-using analysis::LeaseTrack;
-using analysis::Term;
-using analysis::Timeline;
-
 constexpr qsizetype termsShown = 5;
 /// An API server renews every 10 s.
 constexpr Duration identitySilence = 35s;
@@ -20,7 +16,8 @@ QString describeTerms(const Timeline& timeline, std::span<const Term> terms, Ins
     QStringList lines;
     for (auto term = terms.rbegin(); term != terms.rend() && lines.size() < termsShown; ++term)
         lines << QString("Term %1: %2, from %3 for %4")
-                     .arg(QString::number(terms.rend() - term), term->host, formatMoment(timeline, term->span.from),
+                     .arg(QString::number(terms.rend() - term), term->host,
+                          report::formatMoment(timeline, term->span.from),
                           formatDuration(std::min(term->span.to, time) - term->span.from));
     return lines.join('\n');
 }
@@ -36,7 +33,7 @@ std::optional<Entry> entryOf(const Timeline& timeline, const LeaseTrack& lease, 
     if (!isLeaderless && (terms.empty() || !terms.back().span.contains(time)))
         return std::nullopt;
 
-    const auto name = isIdentity ? QString("API server") : analysis::shortLeaseName(lease.name);
+    const auto name = isIdentity ? QString("API server") : report::shortLeaseName(lease.name);
     if (!timeline.healthOf({Source::Leases, lease.watch}).wasGoodAt(time))
         return Entry{lease.name, {}, Level::Neutral, name + " · unknown", "Our watch was down."};
     Entry entry{lease.name,
@@ -61,9 +58,9 @@ std::optional<Entry> entryOf(const Timeline& timeline, const LeaseTrack& lease, 
 std::vector<Entry> leaseEntries(const Timeline& timeline, Instant time)
 {
     std::vector<Entry> entries;
-    for (const auto* leases : {&timeline.leases, &timeline.apiServerLeases}) {
+    for (const auto* leases : {&timeline.leadership.leases, &timeline.leadership.apiServerLeases}) {
         for (const auto& [name, lease] : *leases) {
-            if (const auto entry = entryOf(timeline, lease, time, leases == &timeline.apiServerLeases))
+            if (const auto entry = entryOf(timeline, lease, time, leases == &timeline.leadership.apiServerLeases))
                 entries.insert(isSchedulerLease(name) ? entries.begin() : entries.end(), *entry);
         }
     }

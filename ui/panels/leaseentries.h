@@ -6,6 +6,6 @@
 namespace leaseline::ui {
 
 /// Each election Lease and each API server's identity, as they stood at that time.
-std::vector<Entry> leaseEntries(const analysis::Timeline& timeline, Instant time);
+std::vector<Entry> leaseEntries(const Timeline& timeline, Instant time);
 
 } // namespace leaseline::ui

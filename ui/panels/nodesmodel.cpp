@@ -33,7 +33,7 @@ QString orderOf(const QString& name)
 
 } // namespace
 
-void NodesModel::showMoment(const analysis::Timeline& timeline, Instant time)
+void NodesModel::showMoment(const Timeline& timeline, Instant time)
 {
     auto rows = analysis::nodesAt(timeline, time);
     if (rows == m_rows)

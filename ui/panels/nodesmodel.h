@@ -17,7 +17,7 @@ public:
     {
     }
 
-    void showMoment(const analysis::Timeline& timeline, Instant time);
+    void showMoment(const Timeline& timeline, Instant time);
     /// For a proxy, to which going through `data` would cost a frame. 9% comes before 10%, and w-2 before w-10.
     bool isBefore(int row, int otherRow, int column) const;
     bool mentions(int row, const QString& text) const;

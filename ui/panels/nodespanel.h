@@ -12,7 +12,7 @@ class NodesPanel : public QWidget {
 public:
     explicit NodesPanel(const Theme& theme);
 
-    void showMoment(const analysis::Timeline& timeline, Instant time) { m_model.showMoment(timeline, time); }
+    void showMoment(const Timeline& timeline, Instant time) { m_model.showMoment(timeline, time); }
 
 private:
     class Order : public QSortFilterProxyModel {

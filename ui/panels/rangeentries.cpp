@@ -6,7 +6,7 @@
 
 namespace leaseline::ui {
 
-std::vector<Entry> rangeEntries(const analysis::Timeline& timeline, Span range, bool isSelection)
+std::vector<Entry> rangeEntries(const Timeline& timeline, Span range, bool isSelection)
 {
     if (range.length() <= 0s)
         return {};
@@ -23,7 +23,7 @@ std::vector<Entry> rangeEntries(const analysis::Timeline& timeline, Span range, 
     };
 
     add(isSelection ? "The selection" : "The range that is shown",
-        analysis::describeRange(timeline, range) + (isSelection ? "" : "\nDrag across the timeline to select a part."),
+        report::describeRange(timeline, range) + (isSelection ? "" : "\nDrag across the timeline to select a part."),
         Level::Neutral);
     add("Changes of leader", report::describeChanges(summary),
         !summary.failovers.empty() || !summary.elections.outages.empty() ? Level::Bad

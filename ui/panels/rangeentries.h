@@ -6,6 +6,6 @@
 namespace leaseline::ui {
 
 /// The summary of a range, and how much of it the data covers.
-std::vector<Entry> rangeEntries(const analysis::Timeline& timeline, Span range, bool isSelection);
+std::vector<Entry> rangeEntries(const Timeline& timeline, Span range, bool isSelection);
 
 } // namespace leaseline::ui

@@ -20,6 +20,8 @@ namespace leaseline::ui {
 namespace {
 
 using namespace analysis;
+using report::Event;
+using report::SourceStatus;
 
 /// Summing up a longer range would cost a frame, so it waits until the view has rested.
 constexpr Duration longestQuickRange = 30min;
@@ -34,7 +36,7 @@ std::vector<Entry> eventEntries(const std::vector<Event>& events, const Timeline
                                                                              : Level::Warning;
         const bool isFinding = event.kind == Event::Kind::Finding;
         entries.push_back({event.subject + QString::number(event.span.from.time_since_epoch().count()),
-                           formatMoment(timeline, event.span.from), level, event.headline,
+                           report::formatMoment(timeline, event.span.from), level, event.headline,
                            event.explanation + (isFinding ? "\nNext: " + event.nextStep : QString()),
                            isFinding ? QString() : event.nextStep});
     }
@@ -48,7 +50,7 @@ std::vector<Entry> sourceEntries(const Timeline& timeline)
     std::vector<Entry> entries;
     if (timeline.end == Instant())
         return entries;
-    for (const auto& source : sourcesOf(timeline)) {
+    for (const auto& source : report::sourcesOf(timeline)) {
         QStringList body{source.detail};
         if (!source.address.isEmpty())
             body << "Route: " + source.route + ' ' + source.address;
@@ -62,7 +64,7 @@ std::vector<Entry> sourceEntries(const Timeline& timeline)
         entries.push_back({nameOf(source.target.source) + source.target.name,
                            {},
                            level,
-                           titleOf(source.target) + " · " + source.stateName,
+                           report::titleOf(source.target) + " · " + source.stateName,
                            body.join('\n')});
     }
     return entries;
@@ -106,7 +108,7 @@ SidePanel::SidePanel(const Theme& theme, const ViewRange& range)
         connect(&range, signal, this, [this] {
             if (m_tabs->currentWidget() == m_range)
                 showRange(false);
-            if (m_isRangeStale || hasMoreGapsThanListed(*m_timeline))
+            if (m_isRangeStale || report::hasMoreGapsThanListed(*m_timeline))
                 m_rest.start(restTime);
         });
     m_rest.setSingleShot(true);
@@ -137,7 +139,7 @@ void SidePanel::showTimeline(const Timeline& timeline)
     const auto row = m_events->selectedRow();
     const auto selectedKey = row ? m_events->entry(*row).key : QString();
     const auto shown = m_viewRange.shown();
-    m_eventList = eventsIn(timeline, m_viewRange.isFollowing() ? timeline.end : shown.middle());
+    m_eventList = report::eventsIn(timeline, m_viewRange.isFollowing() ? timeline.end : shown.middle());
     auto entries = eventEntries(m_eventList, timeline);
     const auto stillThere = int(std::ranges::find(entries, selectedKey, &Entry::key) - entries.begin());
     m_events->setEntries(std::move(entries));
@@ -205,14 +207,15 @@ void SidePanel::showMoment(std::optional<Instant> time)
     m_moment = time;
     const auto* page = m_tabs->currentWidget();
     setMinimumWidth(page == m_nodes ? 520 : 320);
-    const bool isAbridged = page == m_events && hasMoreGapsThanListed(*m_timeline);
+    const bool isAbridged = page == m_events && report::hasMoreGapsThanListed(*m_timeline);
     m_when->setVisible(page == m_leases || page == m_nodes || isAbridged);
     if (isAbridged)
-        m_when->setText(QString("Each source's %1 gaps nearest to the view are listed.").arg(gapsListedOfATarget));
+        m_when->setText(
+            QString("Each source's %1 gaps nearest to the view are listed.").arg(report::gapsListedOfATarget));
     if (page != m_leases && page != m_nodes)
         return;
     const auto moment = time.value_or(m_timeline->end);
-    const auto when = formatMoment(*m_timeline, moment);
+    const auto when = report::formatMoment(*m_timeline, moment);
     m_when->setText(time ? "At the cursor, " + when + '.'
                          : "At " + when + ". Point at the timeline, or click it, to look back.");
     if (page == m_leases)
@@ -233,7 +236,7 @@ void SidePanel::forget()
 void SidePanel::showFailover()
 {
     // The selected change, else the failover that is under way, else the scheduler's last.
-    const auto& changes = m_timeline->changes;
+    const auto& changes = m_timeline->leadership.changes;
     const auto selected = selectedEvent();
     const auto change = selected ? m_eventList[*selected].change : std::nullopt;
     auto failover = change ? failoverOf(*m_timeline, *change) : openFailover(*m_timeline);

@@ -25,7 +25,7 @@ public:
     SidePanel(const Theme& theme, const ViewRange& range);
 
     /// The timeline must live until the next call, or `forget`.
-    void showTimeline(const analysis::Timeline& timeline);
+    void showTimeline(const Timeline& timeline);
     /// The time whose Leases and nodes are shown. None means the timeline's end.
     void showMoment(std::optional<Instant> time);
     void forget();
@@ -33,7 +33,7 @@ public:
     QStringList tabTitles() const;
 
     /// Oldest first.
-    const std::vector<analysis::Event>& events() const { return m_eventList; }
+    const std::vector<report::Event>& events() const { return m_eventList; }
     /// Its place in `events`.
     std::optional<size_t> selectedEvent() const;
     /// Sends `eventChosen`.
@@ -41,20 +41,20 @@ public:
     void clearEvent() { m_events->selectionModel()->clear(); }
 
 signals:
-    void eventChosen(const leaseline::analysis::Event& event);
-    void eventActivated(const leaseline::analysis::Event& event);
+    void eventChosen(const leaseline::report::Event& event);
+    void eventActivated(const leaseline::report::Event& event);
     void eventSelectionChanged();
 
 private:
     void showPage();
     void showRange(bool isRested);
     void showFailover();
-    const analysis::Event& eventAt(int row) const { return m_eventList.at(m_eventList.size() - 1 - size_t(row)); }
+    const report::Event& eventAt(int row) const { return m_eventList.at(m_eventList.size() - 1 - size_t(row)); }
 
     const ViewRange& m_viewRange;
-    const analysis::Timeline* m_timeline = nullptr;
+    const Timeline* m_timeline = nullptr;
     std::optional<Instant> m_moment;
-    std::vector<analysis::Event> m_eventList;
+    std::vector<report::Event> m_eventList;
     /// While the rows change, the list moves its selection by itself.
     bool m_isUpdating = false;
     /// What the Range panel has summed up, and whether that was a selection.

@@ -67,7 +67,7 @@ TileRow::TileRow(const Theme& theme)
     }
 }
 
-void TileRow::showTimeline(const analysis::Timeline& timeline)
+void TileRow::showTimeline(const Timeline& timeline)
 {
     const auto readings = report::readingsOf(timeline);
     for (size_t index = 0; index < readings.size(); ++index)

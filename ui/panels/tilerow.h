@@ -11,7 +11,7 @@ class TileRow : public QWidget {
 public:
     explicit TileRow(const Theme& theme);
 
-    void showTimeline(const analysis::Timeline& timeline);
+    void showTimeline(const Timeline& timeline);
 
 private:
     class Tile;

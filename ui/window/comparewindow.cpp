@@ -97,8 +97,7 @@ void CompareWindow::feedChanged()
     }
     for (size_t side = 0; side < 2; ++side) {
         const auto feed = std::move(m_feeds.at(side));
-        runs.at(side) = {names.at(side), std::make_shared<const analysis::Timeline>(feed->timeline()),
-                         feed->timeline().whole()};
+        runs.at(side) = {names.at(side), std::make_shared<const Timeline>(feed->timeline()), feed->timeline().whole()};
     }
 
     m_comparison = std::make_shared<const report::Comparison>(runs);

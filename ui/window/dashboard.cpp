@@ -11,7 +11,7 @@
 
 namespace leaseline::ui {
 
-using analysis::Event;
+using report::Event;
 
 Dashboard::Dashboard(Session& session, Preferences& preferences)
     : m_session(session)
@@ -74,7 +74,7 @@ Dashboard::~Dashboard()
 
 void Dashboard::refresh()
 {
-    static const analysis::Timeline nothing;
+    static const Timeline nothing;
     const auto placeholder = placeholderOf(m_session);
     const auto& timeline = placeholder ? nothing : m_session.feed()->timeline();
     m_range.setRun(timeline.end, !placeholder && m_session.feed()->isLive());
@@ -174,7 +174,7 @@ std::optional<Mark> Dashboard::selectedMark() const
 void Dashboard::editMark(const Mark& mark)
 {
     if (timeline() != nullptr)
-        m_markEditor->edit(mark, analysis::formatMoment(*timeline(), mark.time));
+        m_markEditor->edit(mark, report::formatMoment(*timeline(), mark.time));
 }
 
 } // namespace leaseline::ui

@@ -25,7 +25,7 @@ public:
     /// Lets go of the session's old timeline, and of every place in it.
     void reset();
     /// Null while there is nothing to show.
-    const analysis::Timeline* timeline() const { return m_view->timeline(); }
+    const Timeline* timeline() const { return m_view->timeline(); }
 
     ViewRange& range() { return m_range; }
     TimelineView& view() const { return *m_view; }
@@ -44,7 +44,7 @@ public:
     void editMark(const Mark& mark);
 
 private:
-    void goTo(const analysis::Event& event);
+    void goTo(const report::Event& event);
     void chooseFlag(const Hotspot& flag);
 
     Session& m_session;

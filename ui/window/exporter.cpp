@@ -71,7 +71,7 @@ void Exporter::ask(Format format, const QString& laneId)
     offer.options.format = format;
     for (const auto& [name, span] : {std::pair(range.selection() ? "The selection" : "What is shown", range.subject()),
                                      {"The whole run", timeline->whole()}})
-        offer.ranges.emplace_back(name + (": " + analysis::describeRange(*timeline, span)), span);
+        offer.ranges.emplace_back(name + (": " + report::describeRange(*timeline, span)), span);
     // A report is mostly wanted of all of a run.
     if (format == Format::Html && !range.selection())
         std::ranges::reverse(offer.ranges);
@@ -80,9 +80,9 @@ void Exporter::ask(Format format, const QString& laneId)
     });
 }
 
-std::shared_ptr<const analysis::Timeline> Exporter::snapshot() const
+std::shared_ptr<const Timeline> Exporter::snapshot() const
 {
-    return std::make_shared<const analysis::Timeline>(*m_dashboard.timeline());
+    return std::make_shared<const Timeline>(*m_dashboard.timeline());
 }
 
 ExportOptions Exporter::options() const

@@ -31,7 +31,7 @@ public:
     void ask(Format format, const QString& laneId = {});
 
 private:
-    std::shared_ptr<const analysis::Timeline> snapshot() const;
+    std::shared_ptr<const Timeline> snapshot() const;
     ExportOptions options() const;
 
     Dashboard& m_dashboard;

@@ -38,7 +38,7 @@ Notice clusterNoticeOf(const Session& session)
     if (!session.isRecording())
         return {};
     const auto& timeline = session.feed()->timeline();
-    if (const auto source = analysis::whyUnusable(timeline))
+    if (const auto source = report::whyUnusable(timeline))
         return {Level::Bad,
                 QString("Can't use the API server at %1: %2. %3 Leaseline keeps trying.")
                     .arg(timeline.run.server, source->detail, source->nextStep)
@@ -46,7 +46,7 @@ Notice clusterNoticeOf(const Session& session)
                 Notice::Remedy::StartPage};
 
     QStringList pods;
-    for (const auto& route : timeline.routes) {
+    for (const auto& route : timeline.scheduler().routes) {
         const auto* gap = timeline.healthOf({Source::Scheduler, route.name}).openGap();
         if (route.tokenWithheld && gap != nullptr && gap->cause == GapCause::Denied && !gap->upstream)
             pods << route.address.section(':', 0, 0);
@@ -71,19 +71,20 @@ QString statusOf(const Session& session)
     QStringList parts;
     if (session.isDemo())
         parts << "The demo: a recording of a real control plane in the lab"
-              << analysis::describeRange(timeline, timeline.whole());
+              << report::describeRange(timeline, timeline.whole());
     else if (!session.isRecording())
         parts << (feed->isLive() ? "Following " : "") + name << formatBytes(double(file.size()))
-              << analysis::describeRange(timeline, timeline.whole());
+              << report::describeRange(timeline, timeline.whole());
     else if (!feed->problem().isEmpty())
         parts << "Not recording";
     else
         parts << "Recording to " + name << formatBytes(double(file.size()));
-    if (feed->isLive() && !timeline.routes.empty()) {
-        const auto answering = std::ranges::count_if(timeline.routes, [&](const SchedulerRoute& route) {
+    if (feed->isLive() && !timeline.scheduler().routes.empty()) {
+        const auto answering = std::ranges::count_if(timeline.scheduler().routes, [&](const ScrapeRoute& route) {
             return timeline.healthOf({Source::Scheduler, route.name}).isGood();
         });
-        parts << QString::number(answering) + " of " + counted(std::ssize(timeline.routes), "scheduler") + " answering";
+        parts << QString::number(answering) + " of " + counted(std::ssize(timeline.scheduler().routes), "scheduler")
+                     + " answering";
     }
     parts << "every " + formatDuration(timeline.scrapeInterval());
     return parts.join(" · ");

@@ -16,7 +16,7 @@ Proof proofOfWatch(const Health& watch, Span range)
 
 Proof proofOfLease(const LeaseTrack& lease, Span range)
 {
-    const auto name = shortLeaseName(lease.name);
+    const auto name = report::shortLeaseName(lease.name);
     const bool isOver = lease.isGone() && (lease.terms.empty() || lease.terms.back().span.to < range.to);
     if (isOver && lease.state == LeaseTrack::State::Abandoned)
         return Proof::atLeast("the scheduler runs without an election");
@@ -53,8 +53,8 @@ ElectionSight electionSightOf(const Timeline& timeline, Span range, const QStrin
             sight.outages.push_back({track.name, *length});
     };
     if (!lease.isEmpty()) {
-        const auto found = timeline.leases.find(lease);
-        if (found == timeline.leases.end()) {
+        const auto found = timeline.leadership.leases.find(lease);
+        if (found == timeline.leadership.leases.end()) {
             sight.proof = proofOfWatch(timeline.healthOf(Source::Leases), range);
             sight.proof &= Proof::none("no Lease has that NAMESPACE/NAME");
             return sight;
@@ -70,7 +70,7 @@ ElectionSight electionSightOf(const Timeline& timeline, Span range, const QStrin
             sight.proof &= Proof::atLeast("the Leases of " + target.name + " were out of sight at the end");
     }
     const auto* scheduler = timeline.schedulerLease();
-    for (const auto& [name, track] : timeline.leases) {
+    for (const auto& [name, track] : timeline.leadership.leases) {
         const bool isControlPlane = &track == scheduler || track.state == LeaseTrack::State::Abandoned
                                     || (scheduler != nullptr && name == QLatin1StringView(controllerManagerLease));
         if (isControlPlane || track.wasRenewedInSight() || track.watch == name)

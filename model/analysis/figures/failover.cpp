@@ -21,7 +21,7 @@ std::pair<std::optional<Instant>, std::optional<Instant>> bindsAround(const Time
     std::optional<Instant> first;
     const auto look = [&](const PodInterval& interval) {
         for (const auto& scheduler : interval.schedulers) {
-            if (!timeline.schedulerNames.contains(scheduler.schedulerName))
+            if (!timeline.scheduling.profiles.contains(scheduler.schedulerName))
                 continue;
             for (const auto& burst : scheduler.binds) {
                 if (burst.first < boundary)
@@ -32,10 +32,10 @@ std::pair<std::optional<Instant>, std::optional<Instant>> bindsAround(const Time
         }
         return interval.timed;
     };
-    const auto after = endingIn(timeline.pods, {boundary, timeline.end});
+    const auto after = endingIn(timeline.pods.intervals, {boundary, timeline.end});
     for (auto interval = after.begin(); interval != after.end() && !first && look(*interval);)
         ++interval;
-    const auto before = endingIn(timeline.pods, {Instant(), boundary});
+    const auto before = endingIn(timeline.pods.intervals, {Instant(), boundary});
     for (auto interval = before.rbegin(); interval != before.rend() && !last && look(*interval);)
         ++interval;
     return {last, first};
@@ -51,7 +51,7 @@ void addRecovery(Failover& failover, const Timeline& timeline)
     const Instant stall = std::max(lastBind.value_or(Instant()), failover.lastRenewal.value_or(lost));
 
     int calm = 0;
-    for (const auto& interval : endingIn(timeline.pods, {stall - calmBefore, stall}))
+    for (const auto& interval : endingIn(timeline.pods.intervals, {stall - calmBefore, stall}))
         calm = std::max(calm, timeline.podsOf(interval).waitingPeak);
 
     bool anyWaited = false;
@@ -59,7 +59,7 @@ void addRecovery(Failover& failover, const Timeline& timeline)
     int peak = 0;
     Duration longest = 0s;
     Instant seenTo = stall;
-    for (const auto& interval : endingIn(timeline.pods, {stall, timeline.end})) {
+    for (const auto& interval : endingIn(timeline.pods.intervals, {stall, timeline.end})) {
         if (!interval.timed || !interval.follows(seenTo))
             break;
         seenTo = interval.span.to;
@@ -83,22 +83,22 @@ void addRecovery(Failover& failover, const Timeline& timeline)
     if (hasLeader && stillWatching)
         failover.phase = Phase::Draining;
     // A watch that is falling behind is some way behind before that shows.
-    const auto next = endingIn(timeline.pods, {seenTo, stillOpen});
+    const auto next = endingIn(timeline.pods.intervals, {seenTo, stillOpen});
     const bool fellBehind = !next.empty() && next.front().lagged;
     const bool lostSight = (seenTo < change.at || !anyWaited) && timeline.end - seenTo >= 3s;
     if (!drained && (fellBehind || (!stillWatching && lostSight))) {
         failover.phase = hasLeader ? Phase::Over : Phase::Leaderless;
-        failover.excuse = timeline.run.podWatch ? "the pod watch did not see it all" : "the pod watch is off";
+        failover.whyNoRecovery = timeline.run.podWatch ? "the pod watch did not see it all" : "the pod watch is off";
         return;
     }
     if (!anyWaited) {
-        failover.excuse = stillWatching ? "" : "no schedulable pod was waiting";
+        failover.whyNoRecovery = stillWatching ? "" : "no schedulable pod was waiting";
         return;
     }
     failover.backlogPeak = peak;
     if (!drained) {
         failover.recoveryProof = Proof::atLeast("the backlog was not seen to drain");
-        const auto last = endingIn(timeline.pods, {stall, seenTo}).end() - 1;
+        const auto last = endingIn(timeline.pods.intervals, {stall, seenTo}).end() - 1;
         longest = std::max(longest, stillWaitingAt(timeline, last, PodScope::Own).ages.longest);
     }
     if (longest > 0s)
@@ -121,9 +121,9 @@ void addStandby(Failover& failover, const Timeline& timeline)
     if (change.from == change.to
         && timeline.healthOf({Source::Scheduler, name}).covered({change.at - 1s, change.at}) == 0s)
         return;
-    failover.standbyMemory = timeline.series(Metric::ReplicaMemory, name).valueAt(change.at);
-    const auto cached = timeline.series(Metric::CacheNodes, name).valueAt(change.at);
-    if (cached && (*cached > 0 || timeline.series(Metric::Nodes, "total").valueAt(change.at) != 0))
+    failover.standbyMemory = timeline.series(metric::schedulerMemory, name).valueAt(change.at);
+    const auto cached = timeline.series(metric::cacheNodes, name).valueAt(change.at);
+    if (cached && (*cached > 0 || timeline.series(metric::nodes, "total").valueAt(change.at) != 0))
         failover.standbyWasCold = *cached == 0;
 }
 
@@ -131,10 +131,10 @@ void addStandby(Failover& failover, const Timeline& timeline)
 
 Failover failoverOf(const Timeline& timeline, size_t changeIndex)
 {
-    Failover failover{.number = changeIndex + 1, .change = timeline.changes.at(changeIndex)};
+    Failover failover{.number = changeIndex + 1, .change = timeline.leadership.changes.at(changeIndex)};
     const auto& change = failover.change;
     if (change.kind == LeadershipChange::Kind::Unobserved) {
-        failover.excuse = "the change was not observed";
+        failover.whyNoRecovery = "the change was not observed";
         return failover;
     }
     if (change.sinceLastRenewal)
@@ -153,7 +153,7 @@ std::optional<Failover> openFailover(const Timeline& timeline)
         return std::nullopt;
     using Kind = LeadershipChange::Kind;
     Failover failover{.phase = Phase::Leaderless,
-                      .number = timeline.changes.size() + 1,
+                      .number = timeline.leadership.changes.size() + 1,
                       .change = {.lease = lease->name,
                                  .at = timeline.end,
                                  .kind = lease->state == LeaseTrack::State::Released ? Kind::Released : Kind::Expired,
@@ -192,7 +192,7 @@ std::vector<std::pair<QString, QString>> figuresOf(const Failover& failover, con
     const QString ofRecovery = failover.recoveryProof.isExact() ? "" : goesOn ? soFar : " or more";
     const auto& renewal = failover.lastRenewal;
     std::vector<std::pair<QString, QString>> figures{
-        {"Last renewal", renewal ? formatFineMoment(timeline, *renewal) : "unknown"},
+        {"Last renewal", renewal ? report::formatFineMoment(timeline, *renewal) : "unknown"},
         {"Without a leader", timeOr(failover.change.leaderless,
                                     failover.phase == Phase::Leaderless && goesOn                           ? soFar
                                     : failover.phase == Phase::Leaderless || failover.change.releasedUnseen ? " or more"
@@ -201,7 +201,7 @@ std::vector<std::pair<QString, QString>> figuresOf(const Failover& failover, con
         figures.front() = {"Time is late by up to", formatDuration(*uncertainty)};
     if (!isSchedulerLease(failover.change.lease))
         return figures;
-    if (failover.excuse.isEmpty())
+    if (failover.whyNoRecovery.isEmpty())
         figures.insert(
             figures.end(),
             {{"First bind after takeover",
@@ -210,7 +210,7 @@ std::vector<std::pair<QString, QString>> figuresOf(const Failover& failover, con
              {"Backlog drained in", timeOr(failover.drain)},
              {"Longest wait of a pod", timeOr(failover.longestWait, ofRecovery)}});
     else
-        figures.emplace_back("Recovery", failover.excuse);
+        figures.emplace_back("Recovery", failover.whyNoRecovery);
     if (failover.standbyMemory)
         figures.emplace_back("Standby memory before", formatBytes(*failover.standbyMemory));
     return figures;

@@ -26,7 +26,7 @@ struct Failover {
     /// For those last two, which are only bounds until the backlog has drained.
     Proof recoveryProof;
     /// Why those are empty, if they are and will stay so.
-    QString excuse;
+    QString whyNoRecovery;
 
     std::optional<bool> standbyWasCold;
     std::optional<double> standbyMemory;

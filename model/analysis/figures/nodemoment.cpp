@@ -15,18 +15,18 @@ std::optional<double> partOf(double used, std::optional<double> allocatable)
 
 std::vector<NodeMoment> nodesAt(const Timeline& timeline, Instant time)
 {
-    const auto next = std::ranges::upper_bound(timeline.usage, time, {}, &UsageRecord::time);
-    const auto* usage = next != timeline.usage.begin() && timeline.healthOf(Source::MetricsServer).wasGoodAt(time)
+    const auto next = std::ranges::upper_bound(timeline.nodes.usage, time, {}, &UsageRecord::time);
+    const auto* usage = next != timeline.nodes.usage.begin() && timeline.healthOf(Source::MetricsServer).wasGoodAt(time)
                             ? &*(next - 1)
                             : nullptr;
     QHash<QString, UsageRecord::Node> kept;
     for (const auto& node : usage != nullptr ? std::span(usage->nodes) : std::span<const UsageRecord::Node>())
-        kept.insert(timeline.usageNames.at(node.name), node);
+        kept.insert(timeline.nodes.usageNames.at(node.name), node);
     const bool isSeen = timeline.healthOf(Source::Nodes).wasGoodAt(time);
 
     std::vector<NodeMoment> nodes;
-    nodes.reserve(timeline.nodeHistory.size());
-    for (const auto& [name, history] : timeline.nodeHistory) {
+    nodes.reserve(timeline.nodes.history.size());
+    for (const auto& [name, history] : timeline.nodes.history) {
         const auto after = std::ranges::upper_bound(history, time, {}, &NodeState::from);
         if (after == history.begin() || !(after - 1)->info)
             continue;

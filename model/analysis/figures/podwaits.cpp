@@ -18,8 +18,8 @@ WaitHistogram measuredWaits(const Timeline& timeline, Stretch<PodInterval> inter
         const auto last =
             std::find_if(first, intervals.end(), [&](const auto& each) { return each.lagged != first->lagged; });
         const Span run{first->span.to - 1us, (last - 1)->span.to};
-        for (const auto* log : {&timeline.ownWaits, &timeline.otherWaits}) {
-            if (first->lagged || (log == &timeline.otherWaits && scope == PodScope::Own))
+        for (const auto* log : {&timeline.pods.ownWaits, &timeline.pods.otherWaits}) {
+            if (first->lagged || (log == &timeline.pods.otherWaits && scope == PodScope::Own))
                 continue;
             const auto counts = log->sum(run);
             WaitHistogram part;
@@ -50,7 +50,7 @@ Untimed untimedWaits(const Timeline& timeline, Stretch<PodInterval> intervals, P
         const auto now = timeline.podsOf(*interval, scope);
         const int timed = interval->waits(scope).count;
         int count = interval->timed ? 0 : std::max(0, now.bound - timed);
-        if (interval != timeline.pods.begin()) {
+        if (interval != timeline.pods.intervals.begin()) {
             const auto before = timeline.podsOf(*(interval - 1), scope).backlog;
             const int setAside =
                 std::max(0, now.backlog.total() - now.backlog.waiting - before.total() + before.waiting);
@@ -73,7 +73,7 @@ bool leaveRightAfter(const Timeline& timeline, Place interval, PodScope scope)
 {
     // The sample for a mark may come just before the usual one.
     for (auto next = interval + 1;
-         next != timeline.pods.end() && next->timed && next->span.from < interval->span.to + 500ms; ++next) {
+         next != timeline.pods.intervals.end() && next->timed && next->span.from < interval->span.to + 500ms; ++next) {
         const auto waiting = stillWaitingAt(timeline, next, scope);
         if (waiting.count == 0 || (!waiting.areOverdue && next->span.to > interval->span.to + underWayFor))
             return true;
@@ -92,7 +92,7 @@ StillWaiting stillWaitingAt(const Timeline& timeline, Place interval, PodScope s
     for (auto place = interval; left > 0; --place) {
         const auto pods = timeline.podsOf(*place, scope);
         // Any of them may have come during a gap, or before the run.
-        const bool isFirst = place == timeline.pods.begin() || !place->follows((place - 1)->span.to);
+        const bool isFirst = place == timeline.pods.intervals.begin() || !place->follows((place - 1)->span.to);
         const auto before = isFirst ? Backlog() : timeline.podsOf(*(place - 1), scope).backlog;
         const int ungated = isFirst ? 0 : before.gated + (place - 1)->held - pods.backlog.gated - place->held;
         const int came = isFirst ? left : std::min(left, pods.created + std::max(0, ungated));
@@ -122,7 +122,7 @@ PodScope scopeOf(const Timeline& timeline, Stretch<PodInterval> intervals)
 
 Measures podWaitsOf(const Timeline& timeline, Span range, Span sampled, PodScope scope)
 {
-    const auto intervals = endingIn(timeline.pods, sampled);
+    const auto intervals = endingIn(timeline.pods.intervals, sampled);
     if (intervals.empty())
         return {};
     const auto measured = measuredWaits(timeline, intervals, scope);

@@ -35,10 +35,10 @@ Spans leaderSeen(const Timeline& timeline, Span range)
 {
     // How long a killed leader is missed for, where no Lease says since when.
     constexpr Duration usualTakeover = 30s;
-    auto seen = timeline.leaderHealth.goodParts(range);
+    auto seen = timeline.scheduler().leaderHealth.goodParts(range);
     if (const auto* lease = timeline.schedulerLease())
         seen.insert(seen.end(), lease->leaderless.begin(), lease->leaderless.end());
-    for (const auto& change : timeline.changes) {
+    for (const auto& change : timeline.leadership.changes) {
         if (isSchedulerLease(change.lease) && change.uncertainty)
             seen.push_back({change.at - *change.uncertainty - usualTakeover, change.at});
     }
@@ -49,7 +49,7 @@ Spans leaderSeen(const Timeline& timeline, Span range)
 Spans leaderCounted(const Timeline& timeline, Span range)
 {
     auto seen = leaderSeen(timeline, range);
-    for (const auto& interval : endingIn(timeline.scrapes, range)) {
+    for (const auto& interval : endingIn(timeline.scheduling.scrapes, range)) {
         if (!interval.timed && interval.span.from >= range.from)
             seen.push_back(interval.span);
     }
@@ -82,14 +82,14 @@ Proof proofBy(const QString& what, const Health& health, Span range, Duration pe
 
 Proof proofOfLeader(const Timeline& timeline, Span range)
 {
-    return proofBy("the leading scheduler was", timeline.leaderHealth,
+    return proofBy("the leading scheduler was", timeline.scheduler().leaderHealth,
                    tooLongHole(leaderSeen(timeline, range), range, timeline.scrapeInterval()), range);
 }
 
 Proof proofOfReplicas(const Timeline& timeline, Span range)
 {
     Proof proof;
-    for (const auto& route : timeline.routes) {
+    for (const auto& route : timeline.scheduler().routes) {
         for (const auto& gap : timeline.healthOf({Source::Scheduler, route.name}).gaps()) {
             const Span part{std::max(gap.span.from, range.from), std::min(gap.span.to, range.to)};
             const Spans rest{{range.from, part.from}, {part.to, range.to}};
@@ -117,8 +117,8 @@ Proof proofOfBacklog(const Timeline& timeline, Span range)
     if (!timeline.run.podWatch)
         return proofOfLeader(timeline, range);
     auto proof = proofBy("the pods were", timeline.healthOf(Source::Pods), range);
-    const auto* gap = timeline.leaderHealth.gapAt(range.middle());
-    const auto pods = endingIn(timeline.pods, range);
+    const auto* gap = timeline.scheduler().leaderHealth.gapAt(range.middle());
+    const auto pods = endingIn(timeline.pods.intervals, range);
     const bool podsSuffice = gap != nullptr && gap->cause == GapCause::NotExposed
                              && std::ranges::all_of(pods, [&](const PodInterval& interval) {
                                     const auto own = timeline.podsOf(interval);

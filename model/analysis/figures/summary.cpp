@@ -23,8 +23,8 @@ Proof proofOfTotal(const Health& health, Span range, const QString& loss)
 void addPodWatch(Summary& summary, const Timeline& timeline)
 {
     const auto range = summary.range;
-    const auto sampled = sampledRange(timeline.pods, range);
-    const auto intervals = endingIn(timeline.pods, sampled);
+    const auto sampled = sampledRange(timeline.pods.intervals, range);
+    const auto intervals = endingIn(timeline.pods.intervals, sampled);
     if (intervals.empty())
         return;
     summary.fromPodWatch = true;
@@ -43,7 +43,7 @@ void addPodWatch(Summary& summary, const Timeline& timeline)
     if (watch.covered(range) < range.length())
         summary.pendingPeak.proof &= Proof::atLeast("the pod watch did not see the whole range");
     if (watch.wasGoodAt(range.to - 1us))
-        summary.pendingLast = Measure::ifKnown(timeline.series(Metric::Backlog, "pending").valueAt(sampled.to));
+        summary.pendingLast = Measure::ifKnown(timeline.series(metric::backlog, "pending").valueAt(sampled.to));
     const auto scope = scopeOf(timeline, intervals);
     summary.throughput = throughputByPodWatch(timeline, range, scope);
     summary.podWait = podWaitsOf(timeline, range, sampled, scope);
@@ -52,15 +52,15 @@ void addPodWatch(Summary& summary, const Timeline& timeline)
 void addAttemptLatency(Summary& summary, const Timeline& timeline, Span sampled)
 {
     metrics::Histogram attempts;
-    for (const auto& [kind, histogram] : timeline.attempts.sum(sampled))
+    for (const auto& [kind, histogram] : timeline.scheduling.attempts.sum(sampled))
         attempts += histogram;
     if (attempts.isEmpty())
         return;
     summary.attemptLatency["count"] =
-        Measure::of(attempts.count(),
-                    leaderWasCountedThroughout(timeline, summary.range)
-                        ? Proof()
-                        : proofOfTotal(timeline.leaderHealth, summary.range, "some attempts may have been missed"));
+        Measure::of(attempts.count(), leaderWasCountedThroughout(timeline, summary.range)
+                                          ? Proof()
+                                          : proofOfTotal(timeline.scheduler().leaderHealth, summary.range,
+                                                         "some attempts may have been missed"));
     const auto missed = leaderMissedFor(timeline, summary.range);
     for (const auto& [name, share] : quantiles) {
         const auto quantile = attempts.quantile(share).value_or(metrics::Quantile());
@@ -76,13 +76,13 @@ void addAttemptLatency(Summary& summary, const Timeline& timeline, Span sampled)
 void addScrapes(Summary& summary, const Timeline& timeline)
 {
     const auto range = summary.range;
-    const auto sampled = sampledRange(timeline.scrapes, range);
+    const auto sampled = sampledRange(timeline.scheduling.scrapes, range);
     addAttemptLatency(summary, timeline, sampled);
     std::optional<double> peak;
     std::optional<double> last;
     std::optional<double> bound;
     bool isCoarse = false;
-    for (const auto& interval : endingIn(timeline.scrapes, sampled)) {
+    for (const auto& interval : endingIn(timeline.scheduling.scrapes, sampled)) {
         summary.sampled[Source::Scheduler] = sampled;
         if (interval.span.length() > 0s)
             bound = bound.value_or(0) + interval.bound;
@@ -94,7 +94,7 @@ void addScrapes(Summary& summary, const Timeline& timeline)
 
     // The leader knows only its own pods. That is all that was asked for, unless the pod watch was meant to work.
     const auto standIn = timeline.run.podWatch ? Proof::atLeast("only the leader's own pods were seen") : Proof();
-    const auto& leader = timeline.leaderHealth;
+    const auto& leader = timeline.scheduler().leaderHealth;
     if (!summary.pendingLast.value && last && leader.wasGoodAt(range.to))
         summary.pendingLast = Measure::of(*last, standIn);
     if (summary.fromPodWatch)
@@ -116,10 +116,10 @@ void addScrapes(Summary& summary, const Timeline& timeline)
 void addNodes(Summary& summary, const Timeline& timeline)
 {
     const auto end = summary.range.to;
-    summary.nodesTotal = timeline.series(Metric::Nodes, "total").valueAt(end);
-    summary.nodesReady = timeline.series(Metric::Nodes, "ready").valueAt(end);
-    const auto next = std::ranges::upper_bound(timeline.usage, end, {}, &UsageRecord::time);
-    if (next != timeline.usage.begin() && timeline.healthOf(Source::MetricsServer).wasGoodAt(end))
+    summary.nodesTotal = timeline.series(metric::nodes, "total").valueAt(end);
+    summary.nodesReady = timeline.series(metric::nodes, "ready").valueAt(end);
+    const auto next = std::ranges::upper_bound(timeline.nodes.usage, end, {}, &UsageRecord::time);
+    if (next != timeline.nodes.usage.begin() && timeline.healthOf(Source::MetricsServer).wasGoodAt(end))
         summary.nodesWithoutUsage = (next - 1)->missing;
 }
 
@@ -134,12 +134,13 @@ Summary summarize(const Timeline& timeline, Span range)
                     .gaps = timeline.gapsIn(range),
                     .marks = timeline.marksIn(range)};
     // A change at the very edge belongs to the range that ends there.
-    for (const auto& change : timeline.changesIn({range.from + (range.from == Instant() ? 0us : 1us), range.to}))
-        summary.failovers.push_back(failoverOf(timeline, size_t(&change - timeline.changes.data())));
+    for (const auto& change :
+         timeline.leadership.changesIn({range.from + (range.from == Instant() ? 0us : 1us), range.to}))
+        summary.failovers.push_back(failoverOf(timeline, size_t(&change - timeline.leadership.changes.data())));
     addPodWatch(summary, timeline);
     addScrapes(summary, timeline);
     addNodes(summary, timeline);
-    for (const auto source : clusterSources) {
+    for (const auto source : catalog::coveredSources()) {
         const auto covered = timeline.healthOf(source).covered(range);
         summary.coverage[source] = covered > 0s ? toSeconds(covered) / toSeconds(range.length()) : 0;
     }

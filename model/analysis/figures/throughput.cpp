@@ -140,18 +140,18 @@ Measures together(const Steps& steps, const Mean& mean, const Proof& ofGaps)
 
 Measures throughputByPodWatch(const Timeline& timeline, Span range, PodScope scope)
 {
-    const Span sampled = sampledRange(timeline.pods, range);
+    const Span sampled = sampledRange(timeline.pods.intervals, range);
     const auto hasWork = [&](const PodInterval& each) { return timeline.podsOf(each, scope).waitingPeak > each.held; };
     const auto bindsIn = [&](const PodInterval& each) { return timeline.podsOf(each, scope).bound; };
     Steps steps(range);
     Mean mean(range, sampled);
     bool hasGaps = timeline.healthOf(Source::Pods).covered(range) < range.length();
-    for (const auto& interval : reachingInto(timeline.pods, range)) {
+    for (const auto& interval : reachingInto(timeline.pods.intervals, range)) {
         if (!interval.timed)
             continue;
         steps.see(interval.span, hasWork(interval));
         for (const auto& scheduler : interval.schedulers) {
-            if (scope == PodScope::Own && !timeline.schedulerNames.contains(scheduler.schedulerName))
+            if (scope == PodScope::Own && !timeline.scheduling.profiles.contains(scheduler.schedulerName))
                 continue;
             for (const auto& burst : scheduler.binds)
                 steps.bind({burst.first, burst.last}, burst.count);
@@ -159,7 +159,7 @@ Measures throughputByPodWatch(const Timeline& timeline, Span range, PodScope sco
     }
     // Binds that came late may be from before the range, unless some of it was seen before them.
     bool hasBegun = range.from == Instant();
-    for (const auto& interval : endingIn(timeline.pods, sampled)) {
+    for (const auto& interval : endingIn(timeline.pods.intervals, sampled)) {
         hasBegun = hasBegun || interval.timed;
         hasGaps = hasGaps || (!interval.timed && bindsIn(interval) > 0);
         if (interval.timed)
@@ -170,7 +170,7 @@ Measures throughputByPodWatch(const Timeline& timeline, Span range, PodScope sco
     auto figures =
         together(steps, mean, hasGaps ? Proof::atLeast("the pod watch did not time the whole range") : Proof());
     const auto mayBeIdle = [&](const PodInterval& each) { return bindsIn(each) == 0 && each.maybeHeld > 0; };
-    if (std::ranges::any_of(endingIn(timeline.pods, sampled), mayBeIdle)) {
+    if (std::ranges::any_of(endingIn(timeline.pods.intervals, sampled), mayBeIdle)) {
         for (auto& [name, rate] : figures)
             rate.proof &= Proof::atLeast("a plugin may have held the pods that waited");
     }
@@ -179,18 +179,18 @@ Measures throughputByPodWatch(const Timeline& timeline, Span range, PodScope sco
 
 Measures throughputByLeader(const Timeline& timeline, Span range)
 {
-    const Span sampled = sampledRange(timeline.scrapes, range);
+    const Span sampled = sampledRange(timeline.scheduling.scrapes, range);
     const auto isBusy = [](const ScrapeInterval& each) { return each.waiting + each.assumed.value_or(0) > 0; };
     Steps steps(range);
     Mean mean(range, sampled);
-    for (const auto& interval : reachingInto(timeline.scrapes, range)) {
+    for (const auto& interval : reachingInto(timeline.scheduling.scrapes, range)) {
         if (interval.timed && interval.hasRate) {
             steps.see(interval.span, isBusy(interval));
             steps.bind(interval.span, interval.bound);
         }
     }
-    bool hasGaps = timeline.leaderHealth.covered(range) < range.length();
-    for (const auto& interval : endingIn(timeline.scrapes, sampled)) {
+    bool hasGaps = timeline.scheduler().leaderHealth.covered(range) < range.length();
+    for (const auto& interval : endingIn(timeline.scheduling.scrapes, sampled)) {
         hasGaps = hasGaps || (interval.timed && !interval.hasRate);
         if (interval.timed)
             mean.see(interval.span, interval.bound > 0 || isBusy(interval));

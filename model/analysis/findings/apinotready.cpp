@@ -14,15 +14,15 @@ Symptoms findApiNotReady(const Timeline& timeline)
     if (failure.status != 500 || (!gap.span.isOpen() && timeline.end - gap.span.to > stillNews))
         return {};
     const auto& detail = failure.detail;
-    const auto checks = detail.section("not ready: ", 1);
+    const auto checks = failure.reasons.join(", ");
     return {{.target = "api-server",
              .title = "The API server is not ready",
              .message =
                  checks.isEmpty() ? "/readyz answers " + detail + '.' : "/readyz fails these checks: " + checks + '.',
-             .nextStep = checks.contains(u"etcd")
+             .nextStep = !failure.reasons.filter("etcd").isEmpty()
                              ? "Check etcd's health and its disks."
                              : "See the API server's log. A check of a start-up hook passes by itself soon.",
-             .evidence = gap.status == 500 ? gap.span.from : failure.since,
+             .evidence = gap.status == 500 ? gap.span.from : failure.span.from,
              .until = gap.span.to}};
 }
 

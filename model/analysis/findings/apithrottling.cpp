@@ -10,18 +10,23 @@ Symptoms findApiThrottling(const Timeline& timeline)
     Instant since = timeline.end;
     for (const auto& [target, health] : timeline.health) {
         const auto& failure = health.lastFailure();
-        // A scheduler's own 429 is not the API server's.
-        if (!failure || failure->status != 429 || (target.source == Source::Scheduler && !failure->upstream))
+        // A replica's own 429 is not the API server's.
+        if (!failure || failure->status != 429
+            || (target.scrapedComponent() != nullptr && target.source != Source::ApiServer && !failure->upstream))
             continue;
-        if (health.openGap() != nullptr || timeline.end - failure->since < stillNews) {
-            ours << titleOf(target);
-            since = std::min(since, failure->since);
+        if (health.openGap() != nullptr || timeline.end - failure->span.from < stillNews) {
+            ours << report::titleOf(target);
+            since = std::min(since, failure->span.from);
         }
     }
     QStringList evidence;
     if (!ours.isEmpty())
         evidence << "The API server rejects our requests with 429: " + listSome(ours, 5) + '.';
-    const auto& [span, rejected] = timeline.apiRejections;
+    const auto& errors = timeline.family(metric::apiErrors);
+    const Span span = errors.lastSpan;
+    const auto line =
+        std::ranges::find(errors.lastIncreases, QStringLiteral("429"), &metrics::NamedValues::value_type::first);
+    const double rejected = line != errors.lastIncreases.end() ? line->second : 0;
     if (rejected > 0 && timeline.healthOf(Target::apiMetrics()).isGood()) {
         evidence << "By its own count, it rejected " + counted(qint64(rejected), "request") + " with 429 in "
                         + formatDuration(span.length()) + '.';

@@ -20,17 +20,18 @@ struct Drift {
 std::optional<Drift> nodeDrift(const Timeline& timeline, const QString& name, const ReplicaState& replica,
                                double cached)
 {
-    const auto& totals = timeline.series(Metric::Nodes, "total");
+    const auto& totals = timeline.series(metric::nodes, "total");
     const auto total = totals.valueAt(replica.seen);
     // A count that moves is fed, and only behind.
-    if (!total || cached == *total || replica.seen - replica.nodesStillSince < driftTime / 2)
+    if (!total || cached == *total
+        || replica.seen - timeline.series(metric::cacheNodes, name).unchangedSince() < driftTime / 2)
         return std::nullopt;
     const auto [least, most] = std::ranges::minmax(totals.around({replica.seen - 2s, replica.seen}), {}, &Point::value);
     if (cached >= least.value && cached <= most.value)
         return std::nullopt;
 
-    const bool anotherAgrees = std::ranges::any_of(timeline.replicas, [&](const auto& other) {
-        return other.first != name && timeline.series(Metric::CacheNodes, other.first).valueAt(timeline.end) == total;
+    const bool anotherAgrees = std::ranges::any_of(timeline.scheduler().replicas, [&](const auto& other) {
+        return other.first != name && timeline.series(metric::cacheNodes, other.first).valueAt(timeline.end) == total;
     });
     // Every healthy cache also counts the deleted or made-up nodes that pods still name. And our own count may be the
     // stale one, until the node watch has proved itself.
@@ -45,30 +46,28 @@ std::optional<Drift> nodeDrift(const Timeline& timeline, const QString& name, co
 std::optional<Drift> podDrift(const Timeline& timeline, const QString& name, const ReplicaState& replica)
 {
     const Instant seen = replica.seen;
-    const auto own = timeline.series(Metric::CacheBoundPods, name).valueAt(seen);
-    if (!own || seen - replica.podsStillSince < driftTime)
+    const auto& boundPods = timeline.series(metric::cacheBoundPods, name);
+    const auto own = boundPods.valueAt(seen);
+    const Instant stillSince = boundPods.unchangedSince();
+    if (!own || seen - stillSince < driftTime)
         return std::nullopt;
-    for (const auto& [other, counts] : timeline.family(Metric::CacheBoundPods).series) {
-        const auto early = counts.valueAt(replica.podsStillSince + 2s);
+    for (const auto& [other, counts] : timeline.family(metric::cacheBoundPods).series) {
+        const auto early = counts.valueAt(stillSince + 2s);
         const auto now = counts.valueAt(seen);
         if (!early || !now || std::abs(*now - *early) < podsThatMustShow)
             continue;
         const auto [least, most] = std::ranges::minmax(counts.around({seen - 3s, seen}), {}, &Point::value);
         if (*own <= least.value - podsThatMustShow || *own >= most.value + podsThatMustShow)
-            return Drift{
-                QString("has counted %1 for %2, while %3's count has moved")
-                    .arg(counted(qint64(*own), "bound pod"), formatDuration(seen - replica.podsStillSince), other),
-                seen};
+            return Drift{QString("has counted %1 for %2, while %3's count has moved")
+                             .arg(counted(qint64(*own), "bound pod"), formatDuration(seen - stillSince), other),
+                         seen};
     }
     return std::nullopt;
 }
 
 bool informersMayBeReconnecting(const Timeline& timeline)
 {
-    const auto& gaps = timeline.healthOf(Source::ApiServer).gaps();
-    const bool hadOutage = !gaps.empty() && gaps.back().cause != GapCause::Denied
-                           && gaps.back().cause != GapCause::NotExposed
-                           && gaps.back().span.to > timeline.end - reconnectTime;
+    const bool hadOutage = timeline.healthOf(Source::ApiServer).hadOutageAfter(timeline.end - reconnectTime);
     return hadOutage || (timeline.historyLost && timeline.historyLost->first > timeline.end - reconnectTime);
 }
 
@@ -79,10 +78,10 @@ Symptoms findCacheDrift(const Timeline& timeline)
     if (informersMayBeReconnecting(timeline))
         return {};
     Symptoms symptoms;
-    for (const auto& [name, replica] : timeline.replicas) {
-        const auto cached = timeline.series(Metric::CacheNodes, name).valueAt(timeline.end);
+    for (const auto& [name, replica] : timeline.scheduler().replicas) {
+        const auto cached = timeline.series(metric::cacheNodes, name).valueAt(timeline.end);
         // An empty cache is a cold standby's, or that of a process that is still starting.
-        if (!cached || (*cached == 0 && !replica.hasScheduled))
+        if (!cached || (*cached == 0 && !replica.hasWorked))
             continue;
         const auto nodes = nodeDrift(timeline, name, replica, *cached);
         const auto pods = podDrift(timeline, name, replica);

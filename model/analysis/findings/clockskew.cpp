@@ -25,18 +25,18 @@ Symptom skewOf(const QString& host, const QString& message, Instant evidence)
 Symptoms findClockSkew(const Timeline& timeline)
 {
     std::map<QString, Symptom> byHost;
-    for (auto change = timeline.changes.rbegin();
-         change != timeline.changes.rend() && timeline.end - change->at < stillNews; ++change) {
+    for (auto change = timeline.leadership.changes.rbegin();
+         change != timeline.leadership.changes.rend() && timeline.end - change->at < stillNews; ++change) {
         if (const auto& host = change->skewedHost; !host.isEmpty())
             byHost[host] = skewOf(host,
                                   QString("By their own clocks, %2 took the %3 lease before %1 last renewed it.")
-                                      .arg(change->from, change->to, shortLeaseName(change->lease)),
+                                      .arg(change->from, change->to, report::shortLeaseName(change->lease)),
                                   change->at);
     }
     // Every write is as old as a request is slow, when it reaches us.
-    const auto& probes = timeline.series(Metric::ApiLatency, "readyz").points();
+    const auto& probes = timeline.series(metric::apiProbe, "readyz").points();
     const Duration wayToUs = probes.empty() ? 0s : fromSeconds(probes.back().value);
-    for (const auto* leases : {&timeline.leases, &timeline.apiServerLeases}) {
+    for (const auto* leases : {&timeline.leadership.leases, &timeline.leadership.apiServerLeases}) {
         for (const auto& [name, lease] : *leases) {
             if (lease.state != LeaseTrack::State::Held || lease.clockOffsets.size() < 2
                 || !timeline.healthOf({Source::Leases, lease.watch}).isGood())
@@ -48,7 +48,7 @@ Symptoms findClockSkew(const Timeline& timeline)
             const auto host = hostOfHolder(lease.holder);
             byHost[host] = skewOf(host,
                                   QString("%1 writes times in the %2 lease that are %3 %4 our clock.")
-                                      .arg(host, shortLeaseName(name), formatDuration(std::chrono::abs(most)),
+                                      .arg(host, report::shortLeaseName(name), formatDuration(std::chrono::abs(most)),
                                            most > 0s ? "ahead of" : "behind"),
                                   lease.lastRenewal());
         }

@@ -6,19 +6,20 @@ namespace leaseline::analysis {
 
 Symptoms findColdStandby(const Timeline& timeline)
 {
-    const auto latest = [&](Metric metric, const QString& name) {
-        return timeline.series(metric, name).valueAt(timeline.end);
+    const auto latest = [&](MetricId id, const QString& name) {
+        return timeline.series(id, name).valueAt(timeline.end);
     };
-    if (!(latest(Metric::Nodes, "total") > 0 || latest(Metric::CacheNodes, timeline.leaderRoute) > 0))
+    if (!(latest(metric::nodes, "total") > 0 || latest(metric::cacheNodes, timeline.scheduler().leaderRoute) > 0))
         return {};
     Symptoms symptoms;
-    for (const auto& [name, replica] : timeline.replicas) {
+    for (const auto& [name, replica] : timeline.scheduler().replicas) {
         // A warm standby fills its cache before it joins the election, and only then has a leader gauge.
-        if (name == timeline.leaderRoute || replica.leaderStatus != false || latest(Metric::CacheNodes, name) != 0)
+        if (name == timeline.scheduler().leaderRoute || replica.leaderStatus != false
+            || latest(metric::cacheNodes, name) != 0)
             continue;
         QString message = name + " is a standby with an empty cache, as delayCacheUntilActive makes it.";
-        const auto own = latest(Metric::ReplicaMemory, name);
-        const auto leaders = latest(Metric::ReplicaMemory, timeline.leaderRoute);
+        const auto own = latest(metric::schedulerMemory, name);
+        const auto leaders = latest(metric::schedulerMemory, timeline.scheduler().leaderRoute);
         if (own && leaders > own)
             message += QString(" It uses %1, which is %2 less than the leader.")
                            .arg(formatBytes(*own), formatBytes(*leaders - *own));
@@ -40,8 +41,8 @@ Symptoms findColdStandby(const Timeline& timeline)
 
 QString delayPaidBy(const Timeline& timeline, const Finding& coldStandby)
 {
-    for (size_t index = 0; index < timeline.changes.size(); ++index) {
-        const auto& change = timeline.changes[index];
+    for (size_t index = 0; index < timeline.leadership.changes.size(); ++index) {
+        const auto& change = timeline.leadership.changes[index];
         if (!isSchedulerLease(change.lease) || !coldStandby.span.contains(change.at)
             || timeline.routeNameOf(change.to) != coldStandby.target)
             continue;

@@ -18,8 +18,8 @@ void FindingTracker::look()
                                    : Suspicion{symptom.since.value_or(symptom.firstSeen.value_or(symptom.evidence))});
     }
     for (const auto& [key, gone] : before) {
-        if (gone.finding && m_timeline.findings[*gone.finding].span.isOpen())
-            m_timeline.findings[*gone.finding].span.to = m_timeline.end;
+        if (gone.finding && m_findings[*gone.finding].span.isOpen())
+            m_findings[*gone.finding].span.to = m_timeline.end;
     }
     for (const auto& [id, symptom] : symptoms) {
         auto& suspicion = m_suspicions.at({id, symptom.target, symptom.since});
@@ -33,7 +33,7 @@ void FindingTracker::withdraw(Source source, Instant since)
     if (source != Source::Leases && source != Source::Pods && source != Source::Nodes)
         return;
     const Need need = source == Source::Leases ? Need::Leases : source == Source::Pods ? Need::Backlog : Need::Nodes;
-    auto& findings = m_timeline.findings;
+    auto& findings = m_findings;
     for (size_t index = findings.size(); index-- > 0 && findings[index].raised > since;) {
         const auto* finder =
             std::ranges::find_if(finders, [&](const Finder& each) { return findings[index].id == each.id; });
@@ -51,7 +51,7 @@ void FindingTracker::withdraw(Source source, Instant since)
 
 void FindingTracker::confirm(Suspicion& suspicion, const QString& id, const Symptom& symptom)
 {
-    auto& findings = m_timeline.findings;
+    auto& findings = m_findings;
     if (!suspicion.finding) {
         // One that goes on where the last left off is the same finding.
         const auto last = std::find_if(findings.rbegin(), findings.rend(), [&](const Finding& each) {

@@ -7,8 +7,9 @@ namespace leaseline::analysis {
 /// Asks every finder what it sees now, and turns symptoms that last into findings with a start and an end.
 class FindingTracker {
 public:
-    explicit FindingTracker(Timeline& timeline)
+    FindingTracker(const Timeline& timeline, std::vector<Finding>& findings)
         : m_timeline(timeline)
+        , m_findings(findings)
     {
     }
 
@@ -27,7 +28,8 @@ private:
 
     void confirm(Suspicion& suspicion, const QString& id, const Symptom& symptom);
 
-    Timeline& m_timeline;
+    const Timeline& m_timeline;
+    std::vector<Finding>& m_findings;
     std::map<Key, Suspicion> m_suspicions;
 };
 

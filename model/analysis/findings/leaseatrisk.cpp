@@ -9,11 +9,11 @@ namespace {
 /// A process that is gone is not late. Its Lease simply expires. Nor can we tell, while the way to it is down.
 bool holderMayBeGone(const Timeline& timeline, const LeaseTrack& lease)
 {
-    const auto* gap = timeline.leaderHealth.openGap();
+    const auto* gap = timeline.scheduler().leaderHealth.openGap();
     if (!isSchedulerLease(lease.name) || gap == nullptr || gap->cause == GapCause::NotExposed)
         return false;
     return gap->upstream || gap->cause == GapCause::Unreachable
-           || (gap->cause == GapCause::Standby && !timeline.leaderRoute.isEmpty());
+           || (gap->cause == GapCause::Standby && !timeline.scheduler().leaderRoute.isEmpty());
 }
 
 } // namespace
@@ -21,14 +21,14 @@ bool holderMayBeGone(const Timeline& timeline, const LeaseTrack& lease)
 Symptoms findLeaseAtRisk(const Timeline& timeline)
 {
     Symptoms symptoms;
-    for (const auto& entry : timeline.leases) {
+    for (const auto& entry : timeline.leadership.leases) {
         const auto& lease = entry.second;
-        const auto report = [&](const QString& host, Span span, Duration length) {
+        const auto addSymptom = [&](const QString& host, Span span, Duration length) {
             const QString usual =
                 lease.usualPause ? " It usually renews every " + formatDuration(*lease.usualPause) + '.' : QString();
             symptoms.push_back(
                 {.target = lease.name,
-                 .title = "The " + shortLeaseName(lease.name) + " lease was at risk",
+                 .title = "The " + report::shortLeaseName(lease.name) + " lease was at risk",
                  .message = QString("%1 went %2 without renewing a lease of %3.%4")
                                 .arg(host, formatDuration(length), formatDuration(lease.duration), usual),
                  .nextStep = "Check the CPU of " + host + ", and the latency of the API server and etcd.",
@@ -37,12 +37,12 @@ Symptoms findLeaseAtRisk(const Timeline& timeline)
                  .until = span.to});
         };
         if (const auto& late = lease.lateRenewal; late && timeline.end - late->span.to < stillNews)
-            report(late->host, late->span, late->length);
+            addSymptom(late->host, late->span, late->length);
         // One that was never renewed in our sight is a leftover.
         const Duration silence = lease.watchedUntil - lease.lastRenewal();
         if (lease.state == LeaseTrack::State::Held && lease.wasRenewedInSight() && silence > lease.longestNormalPause()
             && timeline.healthOf({Source::Leases, lease.watch}).isGood() && !holderMayBeGone(timeline, lease))
-            report(hostOfHolder(lease.holder), {lease.lastRenewal()}, silence);
+            addSymptom(hostOfHolder(lease.holder), {lease.lastRenewal()}, silence);
     }
     return symptoms;
 }

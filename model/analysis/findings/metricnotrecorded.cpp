@@ -5,18 +5,20 @@ namespace leaseline::analysis {
 
 Symptoms findMetricNotRecorded(const Timeline& timeline)
 {
-    const auto leader = timeline.replicas.find(timeline.leaderRoute);
-    if (leader == timeline.replicas.end() || !timeline.leaderHealth.isGood() || !leader->second.hasScheduled)
+    const auto leader = timeline.scheduler().replicas.find(timeline.scheduler().leaderRoute);
+    if (leader == timeline.scheduler().replicas.end() || !timeline.scheduler().leaderHealth.isGood()
+        || !leader->second.hasWorked)
         return {};
     const bool isKnownBug = timeline.version.startsWith(u"v1.17.") || timeline.version.startsWith(u"v1.16.");
     Symptoms symptoms;
-    for (const auto& metric : leader->second.absentMetrics) {
-        const bool hasStandIn = timeline.run.podWatch && !metric.contains(u"duration");
+    for (const auto id : leader->second.absentMetrics) {
+        const auto name = QString::fromLatin1(QByteArrayView(catalog::metricOf(id).names.front()));
+        const bool hasStandIn = timeline.run.podWatch && id != metric::attemptLatency;
         symptoms.push_back({
-            .target = metric,
+            .target = name,
             .title = "A scheduler metric is not recorded",
             .message =
-                leader->first + " schedules pods, but its metrics have no " + metric + '.'
+                leader->first + " schedules pods, but its metrics have no " + name + '.'
                 + (isKnownBug ? " That is a known bug of early 1.16 and 1.17 releases, kubernetes/kubernetes#87690."
                               : "")
                 + (hasStandIn ? " Its lane is drawn from the pod watch." : ""),

@@ -12,8 +12,8 @@ constexpr Duration newNodeTime = 45s;
 QString sharedTraits(const Timeline& timeline, const QStringList& names)
 {
     const auto nodeOf = [&](const QString& name) {
-        const auto found = timeline.nodes.find(name);
-        return found != timeline.nodes.end() ? found->second : NodeInfo();
+        const auto found = timeline.nodes.current.find(name);
+        return found != timeline.nodes.current.end() ? found->second : NodeInfo();
     };
     using Trait = QString (*)(const NodeInfo&);
     QStringList shared;
@@ -28,7 +28,8 @@ QString sharedTraits(const Timeline& timeline, const QStringList& names)
         const auto value = trait(nodeOf(names.first()));
         if (!value.isEmpty()
             && std::ranges::all_of(names, [&](const QString& name) { return trait(nodeOf(name)) == value; })
-            && std::ranges::any_of(timeline.nodes, [&](const auto& other) { return trait(other.second) != value; }))
+            && std::ranges::any_of(timeline.nodes.current,
+                                   [&](const auto& other) { return trait(other.second) != value; }))
             shared << value;
     }
     return shared.isEmpty()
@@ -40,11 +41,11 @@ QString sharedTraits(const Timeline& timeline, const QStringList& names)
 QStringList inEachOfTheLast(const Timeline& timeline, size_t answers,
                             const std::function<QStringList(const UsageRecord&)>& namesOf)
 {
-    if (timeline.usage.size() < answers || !timeline.healthOf(Source::MetricsServer).isGood())
+    if (timeline.nodes.usage.size() < answers || !timeline.healthOf(Source::MetricsServer).isGood())
         return {};
-    auto names = namesOf(timeline.usage.back());
+    auto names = namesOf(timeline.nodes.usage.back());
     for (size_t back = 2; back <= answers; ++back) {
-        const auto earlier = namesOf(timeline.usage[timeline.usage.size() - back]);
+        const auto earlier = namesOf(timeline.nodes.usage[timeline.nodes.usage.size() - back]);
         names.removeIf([&](const QString& name) { return !std::ranges::binary_search(earlier, name); });
     }
     return names;
@@ -57,10 +58,10 @@ Symptoms findNodeUsageMissing(const Timeline& timeline)
     auto names =
         inEachOfTheLast(timeline, 2, [](const UsageRecord& usage) { return usage.missing.value_or(QStringList()); });
     names.removeIf([&](const QString& name) {
-        const auto since = timeline.readySince(name);
+        const auto since = timeline.nodes.readySince(name);
         return !since
-               || (*since > Instant() && timeline.usage.back().time - *since < newNodeTime
-                   && !timeline.hasReportedSince(name, *since));
+               || (*since > Instant() && timeline.nodes.usage.back().time - *since < newNodeTime
+                   && !timeline.nodes.hasReportedSince(name, *since));
     });
     // Our list of nodes may be the stale one.
     if (names.isEmpty() || !timeline.healthOf(Source::Nodes).isGood())
@@ -71,7 +72,7 @@ Symptoms findNodeUsageMissing(const Timeline& timeline)
          .message = "metrics-server leaves out " + listSome(names, 8) + '.' + sharedTraits(timeline, names),
          .nextStep =
              "See its log for failed kubelet scrapes. It also drops a node whose kubelet reports zero CPU or memory.",
-         .evidence = timeline.usage[timeline.usage.size() - 2].time,
+         .evidence = timeline.nodes.usage[timeline.nodes.usage.size() - 2].time,
          .subjects = names}};
 }
 
@@ -86,7 +87,7 @@ Symptoms findNodeCpuZero(const Timeline& timeline)
          .message = "metrics-server keeps reporting no CPU use, beside real memory use, for " + listSome(names, 8) + '.'
                     + sharedTraits(timeline, names),
          .nextStep = "Check the CPU counter in their kubelets' /metrics/resource. Autoscalers take the zero as true.",
-         .evidence = timeline.usage[timeline.usage.size() - 3].time,
+         .evidence = timeline.nodes.usage[timeline.nodes.usage.size() - 3].time,
          .subjects = names}};
 }
 

@@ -16,14 +16,14 @@ Symptoms findSchedulerRestarted(const Timeline& timeline)
                                 .since = span.from,
                                 .until = span.to});
     };
-    for (const auto& [name, replica] : timeline.replicas) {
+    for (const auto& [name, replica] : timeline.scheduler().replicas) {
         if (replica.restart && timeline.end - replica.restart->to < stillNews)
             report(name, *replica.restart, ", after " + formatDuration(replica.downtime) + " without an answer.");
     }
     // Without a route, only the Lease can tell.
-    if (!timeline.changes.empty()) {
-        const auto& change = timeline.changes.back();
-        if (isSchedulerLease(change.lease) && change.newProcessOnSameHost && timeline.leaderRoute.isEmpty())
+    if (!timeline.leadership.changes.empty()) {
+        const auto& change = timeline.leadership.changes.back();
+        if (isSchedulerLease(change.lease) && change.newProcessOnSameHost && timeline.scheduler().leaderRoute.isEmpty())
             report(change.to, {change.at - change.leaderless.value_or(0s), change.at},
                    ", and took the Lease under a new identity.");
     }

@@ -29,11 +29,11 @@ bool leaderOwesWork(const ScrapeInterval& scrape, const Backlog& watched)
 /// By the scrape that is nearest after the interval, else by the last.
 std::optional<bool> leaderOwesWork(const Timeline& timeline, const PodInterval& interval, const Backlog& watched)
 {
-    const auto later = endingIn(timeline.scrapes, {interval.span.from, stillOpen});
-    const auto* scrape = !later.empty()             ? &later.front()
-                         : timeline.scrapes.empty() ? nullptr
-                                                    : &timeline.scrapes.back();
-    if (scrape == nullptr || !scrape->pending || !timeline.leaderHealth.wasGoodAt(interval.span.to))
+    const auto later = endingIn(timeline.scheduling.scrapes, {interval.span.from, stillOpen});
+    const auto* scrape = !later.empty()                        ? &later.front()
+                         : timeline.scheduling.scrapes.empty() ? nullptr
+                                                               : &timeline.scheduling.scrapes.back();
+    if (scrape == nullptr || !scrape->pending || !timeline.scheduler().leaderHealth.wasGoodAt(interval.span.to))
         return std::nullopt;
     return leaderOwesWork(*scrape, watched);
 }
@@ -49,7 +49,7 @@ bool isStalledIn(const Timeline& timeline, const PodInterval& interval, const Po
     if (const auto owes = leaderOwesWork(timeline, interval, now.backlog))
         return *owes;
     // With no queues to be had, only a pod without claims is sure to be held by no plugin.
-    const auto* gap = timeline.leaderHealth.gapAt(interval.span.to);
+    const auto* gap = timeline.scheduler().leaderHealth.gapAt(interval.span.to);
     const bool isPassing = gap != nullptr && gap->cause != GapCause::NotExposed && gap->cause != GapCause::Denied;
     return !isPassing && now.waitingWithClaims && now.backlog.waiting > *now.waitingWithClaims;
 }
@@ -57,7 +57,7 @@ bool isStalledIn(const Timeline& timeline, const PodInterval& interval, const Po
 std::optional<Stall> byPodWatch(const Timeline& timeline, Instant notBefore)
 {
     std::optional<Stall> stall;
-    const auto intervals = endingIn(timeline.pods, {notBefore, timeline.end});
+    const auto intervals = endingIn(timeline.pods.intervals, {notBefore, timeline.end});
     for (size_t index = intervals.size();
          index > 1 && isStalledIn(timeline, intervals[index - 1], intervals[index - 2]); --index) {
         const auto& interval = intervals[index - 1];
@@ -67,14 +67,15 @@ std::optional<Stall> byPodWatch(const Timeline& timeline, Instant notBefore)
     }
     // A dead connection shows no binds either. The watch must have proved itself, unless the leader agrees with it.
     if (stall)
-        stall->proved = timeline.leaderHealth.isGood() ? stall->seen : timeline.healthOf(Source::Pods).lastAnswer();
+        stall->proved =
+            timeline.scheduler().leaderHealth.isGood() ? stall->seen : timeline.healthOf(Source::Pods).lastAnswer();
     return stall;
 }
 
 std::optional<Stall> byLeader(const Timeline& timeline, Instant notBefore)
 {
     std::optional<Stall> stall;
-    const auto intervals = endingIn(timeline.scrapes, {notBefore, timeline.end});
+    const auto intervals = endingIn(timeline.scheduling.scrapes, {notBefore, timeline.end});
     for (size_t index = intervals.size(); index > 1; --index) {
         const auto& now = intervals[index - 1];
         const auto& before = intervals[index - 2];
@@ -92,15 +93,15 @@ std::optional<Stall> byLeader(const Timeline& timeline, Instant notBefore)
 Symptoms findSchedulingStalled(const Timeline& timeline)
 {
     const auto* lease = timeline.schedulerLease();
-    if (lease != nullptr ? !lease->isHeld() || lease->terms.empty() : !timeline.leaderHealth.isGood())
+    if (lease != nullptr ? !lease->isHeld() || lease->terms.empty() : !timeline.scheduler().leaderHealth.isGood())
         return {};
     const Instant termBegan = lease != nullptr ? lease->terms.back().span.from : Instant();
-    const auto stall = timeline.healthOf(Source::Pods).isGood() ? byPodWatch(timeline, termBegan)
-                       : timeline.leaderHealth.isGood()         ? byLeader(timeline, termBegan)
-                                                                : std::nullopt;
+    const auto stall = timeline.healthOf(Source::Pods).isGood()     ? byPodWatch(timeline, termBegan)
+                       : timeline.scheduler().leaderHealth.isGood() ? byLeader(timeline, termBegan)
+                                                                    : std::nullopt;
     if (!stall)
         return {};
-    const auto leader = lease != nullptr ? hostOfHolder(lease->holder) : timeline.leaderRoute;
+    const auto leader = lease != nullptr ? hostOfHolder(lease->holder) : timeline.scheduler().leaderRoute;
     return {{.target = leader,
              .title = "Scheduling has stalled",
              .message =

@@ -4,12 +4,12 @@ namespace leaseline::analysis {
 
 Symptoms findSeveralProcesses(const Timeline& timeline)
 {
-    using Kind = SchedulerRoute::Kind;
     Symptoms symptoms;
-    for (const auto& route : timeline.routes) {
+    for (const auto& route : timeline.scheduler().routes) {
         // Through the API server it is the cluster's own way that any replica answers, and nobody can change that.
-        const auto replica = timeline.replicas.find(route.name);
-        if ((route.kind != Kind::Url && route.kind != Kind::Prometheus) || replica == timeline.replicas.end())
+        const auto replica = timeline.scheduler().replicas.find(route.name);
+        if ((route.kind != RouteKind::Url && route.kind != RouteKind::Prometheus)
+            || replica == timeline.scheduler().replicas.end())
             continue;
         const auto& turn = replica->second.tookTurnsAt;
         if (turn && timeline.end - *turn < std::max<Duration>(1min, 10 * timeline.scrapeInterval()))
@@ -18,7 +18,7 @@ Symptoms findSeveralProcesses(const Timeline& timeline)
                                 .message = "Two or more processes answer in turn as " + route.name
                                            + ", as they do behind a load balancer. Their counts are kept apart, but "
                                              "the queues and the leader's gaps are those of whichever answered.",
-                                .nextStep = route.kind == Kind::Url
+                                .nextStep = route.kind == RouteKind::Url
                                                 ? "Give each replica its own --scheduler-url HOST=URL."
                                                 : "Let the store scrape each replica, and not their Service.",
                                 .evidence = *turn});

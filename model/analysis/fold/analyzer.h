@@ -1,19 +1,20 @@
 #pragma once
 
 #include "model/analysis/findings/findingtracker.h"
-#include "model/analysis/fold/apianalysis.h"
-#include "model/analysis/fold/leaseanalysis.h"
-#include "model/analysis/fold/nodeanalysis.h"
-#include "model/analysis/fold/scheduleranalysis.h"
-#include "model/analysis/fold/watchlag.h"
+#include "model/analysis/fold/componentanalysis.h"
+#include "model/analysis/fold/schedulinganalysis.h"
+#include "model/analysis/fold/watch/leaseanalysis.h"
+#include "model/analysis/fold/watch/nodeanalysis.h"
+#include "model/analysis/fold/watch/podanalysis.h"
+#include "model/analysis/fold/watch/watchlag.h"
 
 namespace leaseline::analysis {
 
-/// Folds observations into a timeline. It does no I/O and reads no clock, so a live run and its reopened
-/// recording give the same result.
+/// Folds observations into a timeline, by handing each to the analysis that writes its part. It does no I/O and reads
+/// no clock, so a live run and its reopened recording give the same result.
 class Analyzer {
 public:
-    Analyzer() = default;
+    Analyzer();
     ~Analyzer() = default;
     Q_DISABLE_COPY_MOVE(Analyzer)
 
@@ -21,24 +22,33 @@ public:
     /// These two are the user's, and change no figure.
     void setMarks(Marks marks) { m_timeline.marks = std::move(marks); }
     void setZone(const QTimeZone& zone) { m_timeline.clock.setZone(zone); }
+
     const Timeline& timeline() const { return m_timeline; }
 
 private:
-    void noteAnswer(const Target& target, Instant time);
-    void addStandstill(Span span);
+    FamilyWriter familiesOf(Source source) { return {m_timeline.families, source}; }
+
+    void addTick(Instant time);
+    void addSleep(Span span);
+    void addScrape(const Scraped& scraped, Instant time);
+    void addProbe(const ApiProbed& probe, Instant time);
     void addAutoscalers(const AutoscalersSeen& seen);
     void addAlive(const SourceAlive& alive, Instant time);
-    void addReportedFailure(SourceFailed failure, Instant time);
     void addFailure(const SourceFailed& failure, Instant time);
-    void noticeAbandonedLease(Instant time);
+    void addGap(const Gap& gap);
+    void chooseLeaders(Instant time);
 
     Timeline m_timeline;
-    LeaseAnalysis m_leases{m_timeline};
-    SchedulerAnalysis m_schedulers{m_timeline};
-    NodeAnalysis m_nodes{m_timeline};
-    ApiAnalysis m_api{m_timeline};
-    FindingTracker m_findings{m_timeline};
-    WatchLag m_lag{m_timeline, [this](const SourceFailed& failure) { addFailure(failure, m_timeline.end); }};
+    HealthAnalysis m_health{m_timeline, m_timeline.health};
+    LeaseAnalysis m_leases{m_timeline, m_timeline.leadership};
+    std::map<Source, ComponentAnalysis> m_components;
+    SchedulingAnalysis m_scheduling{m_timeline, m_timeline.scheduling};
+    PodAnalysis m_pods{m_timeline, m_timeline.pods, familiesOf(Source::Pods)};
+    NodeAnalysis m_nodes{m_timeline, m_timeline.nodes, familiesOf(Source::Nodes), familiesOf(Source::MetricsServer)};
+    FindingTracker m_findings{m_timeline, m_timeline.findings};
+    WatchLag m_lag{m_timeline,
+                   {[this](const Gap& gap) { addGap(gap); },
+                    [this](const Target& target, Instant time) { m_health.answered(target, time); }}};
     Instant m_awakeSince;
 };
 

@@ -10,7 +10,7 @@ namespace {
 
 constexpr size_t processesKept = 8;
 /// A start time is worked out from the boot time, which wavers by a second. A Date header has whole seconds.
-const Duration startTolerance = fromSeconds(metrics::startTolerance);
+const Duration startTolerance = fromSeconds(catalog::startTolerance);
 
 /// `1` and `1.0` are one bound, and a gateway or a store may change how it spells it.
 metrics::SeriesKey canonical(metrics::SeriesKey key)
@@ -25,8 +25,8 @@ metrics::SeriesKey canonical(metrics::SeriesKey key)
 std::map<metrics::SeriesKey, double> byKey(const metrics::Scrape& scrape)
 {
     std::map<metrics::SeriesKey, double> values;
-    for (size_t place = 0; place < scrape.values.size(); ++place)
-        values[canonical((*scrape.layout)[place])] = scrape.values[place];
+    for (size_t position = 0; position < scrape.values.size(); ++position)
+        values[canonical((*scrape.layout)[position])] = scrape.values[position];
     return values;
 }
 
@@ -44,9 +44,10 @@ std::optional<Duration> ageOf(std::optional<WallTime> date, std::optional<double
 } // namespace
 
 Processes::Step Processes::add(const metrics::Scrape& scrape, std::optional<WallTime> date,
-                               const metrics::ProcessIndex& index, Instant time)
+                               const catalog::ScrapeIndex& index, Instant time)
 {
-    Process now{scrape, time, index.startTime.sum(scrape.values), index.cpuSeconds.sum(scrape.values)};
+    Process now{scrape, time, index.sum(metric::processStart, scrape.values),
+                index.sum(metric::processCpu, scrape.values)};
     const auto age = ageOf(date, now.startTime);
     Step step{.isNew = true, .started = age ? std::optional(time - *age) : std::nullopt};
 
@@ -102,7 +103,7 @@ bool Processes::isSame(const Process& known, const Process& now, std::optional<D
 }
 
 std::optional<std::vector<double>> Processes::increaseOver(const Process& process, const metrics::Scrape& scrape,
-                                                           const metrics::ProcessIndex& index)
+                                                           const catalog::ScrapeIndex& index)
 {
     const bool sameLayout = process.last.layout == scrape.layout;
     auto before = sameLayout ? std::map<metrics::SeriesKey, double>() : byKey(process.last);
@@ -110,14 +111,15 @@ std::optional<std::vector<double>> Processes::increaseOver(const Process& proces
         before.insert(process.absent.begin(), process.absent.end());
 
     std::vector<double> increase(scrape.values.size());
-    const auto rose = [&](size_t place) {
+    const auto rose = [&](size_t position) {
         // A series that appears in a known process starts from zero.
-        increase[place] = scrape.values[place]
-                          - (sameLayout ? process.last.values[place] : before[canonical((*scrape.layout)[place])]);
-        return !(increase[place] < 0);
+        increase[position] =
+            scrape.values[position]
+            - (sameLayout ? process.last.values[position] : before[canonical((*scrape.layout)[position])]);
+        return !(increase[position] < 0);
     };
-    std::ranges::for_each(index.sums, rose);
-    return std::ranges::all_of(index.counters, rose) ? std::optional(std::move(increase)) : std::nullopt;
+    std::ranges::for_each(index.histogramSums(), rose);
+    return std::ranges::all_of(index.counters(), rose) ? std::optional(std::move(increase)) : std::nullopt;
 }
 
 void Processes::carryOver(Process& known, Process& now)

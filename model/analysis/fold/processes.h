@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/base/times.h"
-#include "model/metrics/processindex.h"
+#include "model/catalog/scrapeindex.h"
 
 #include <map>
 
@@ -33,7 +33,7 @@ public:
     };
 
     /// `date` is the reply's Date header.
-    Step add(const metrics::Scrape& scrape, std::optional<WallTime> date, const metrics::ProcessIndex& index,
+    Step add(const metrics::Scrape& scrape, std::optional<WallTime> date, const catalog::ScrapeIndex& index,
              Instant time);
 
 private:
@@ -50,7 +50,7 @@ private:
     };
 
     static std::optional<std::vector<double>> increaseOver(const Process& process, const metrics::Scrape& scrape,
-                                                           const metrics::ProcessIndex& index);
+                                                           const catalog::ScrapeIndex& index);
     static bool isSame(const Process& known, const Process& now, std::optional<Duration> age);
     static void carryOver(Process& known, Process& now);
 

@@ -25,7 +25,8 @@ void Context::fail(const Target& target, const kube::Failure& failure, Instant s
 
 SourceFailed failureOf(const Target& target, const kube::Failure& failure, Instant since)
 {
-    return {target, causeOf(failure.fault), failure.detail, failure.nextStep, since, failure.status, failure.upstream};
+    return {target, causeOf(failure.fault), failure.detail,   failure.nextStep,
+            since,  failure.status,         failure.upstream, failure.failedChecks};
 }
 
 } // namespace leaseline::collect

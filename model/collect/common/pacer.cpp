@@ -44,7 +44,7 @@ void Pacer::setPeriod(Duration period)
 void Pacer::succeeded()
 {
     m_backoff.reset();
-    // Counting from the due time keeps the beat from drifting. After a slow answer the server gets a rest.
+    // Counting from the due time keeps the pace from drifting. After a slow answer the server gets a rest.
     const auto now = m_clock.now();
     ended(m_due + m_period > now ? m_due + m_period : now + m_period / 2);
 }

@@ -5,7 +5,7 @@
 
 namespace leaseline::collect {
 
-/// Times the attempts of a polled source: one at a time, on a steady beat, and further apart while they fail.
+/// Times the attempts of a polled source: one at a time, at a steady pace, and further apart while they fail.
 class Pacer : public QObject {
 public:
     /// `attempt` must lead to `succeeded`, `failed` or `rest`. After a sleep, `abort` drops the attempt in flight.

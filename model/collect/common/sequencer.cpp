@@ -5,7 +5,7 @@ namespace leaseline::collect {
 void Sequencer::add(Instant time, WallTime wall, Fact fact)
 {
     const Duration late = std::max(Duration::zero(), m_released - time);
-    if (auto* scraped = std::get_if<SchedulerScraped>(&fact))
+    if (auto* scraped = std::get_if<Scraped>(&fact))
         scraped->age += late;
     m_held.emplace(time + late, Observation{0, time + late, wall + late, std::move(fact)});
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/base/times.h"
+#include "model/catalog/components.h"
 #include "model/collect/store/client/address.h"
 #include "model/kube/limits.h"
 
@@ -25,7 +26,7 @@ struct Settings {
     QStringList leases;
     /// When given, these take the place of the routes that Leaseline would find.
     std::vector<SchedulerUrl> schedulerUrls;
-    /// So does this.
+    /// So does a Prometheus.
     std::optional<prometheus::Address> prometheus;
     /// How long a sample may take to show in that store.
     Duration prometheusDelay = 1s;
@@ -36,6 +37,25 @@ struct Settings {
     QString podSelector;
     bool apiMetrics = false;
     Duration apiMetricsInterval = 30s;
+
+    // What the flags above mean for each component.
+    /// Whether we scrape it ourselves from the start of the run.
+    bool scrapes(const catalog::Component& component) const
+    {
+        return component.source == Source::Scheduler   ? !prometheus
+               : component.source == Source::ApiServer ? apiMetrics
+                                                       : component.enablingFlag == nullptr;
+    }
+    std::vector<SchedulerUrl> urlsOf(const catalog::Component& component) const
+    {
+        return component.source == Source::Scheduler ? schedulerUrls : std::vector<SchedulerUrl>();
+    }
+    Duration intervalOf(const catalog::Component& component, bool isStandby = false) const
+    {
+        return component.isAtFrontDoor()
+                   ? apiMetricsInterval
+                   : interval * (isStandby ? component.intervalsPerStandbyScrape : component.intervalsPerScrape);
+    }
 
     Duration answerTime() const { return kube::limits::answerTimeFor(interval); }
     Duration prometheusPeriod() const { return std::min<Duration>(interval, 5s); }

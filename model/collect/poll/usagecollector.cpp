@@ -83,16 +83,18 @@ void UsageCollector::explainOutage(kube::Failure failure)
 {
     const QString service = m_triesStable ? "v1.metrics.k8s.io" : "v1beta1.metrics.k8s.io";
     failure.nextStep = "See why with: kubectl describe apiservice " + service;
-    m_channel.fetch(
-        {"/apis/apiregistration.k8s.io/v1/apiservices/" + service}, [this, failure](const auto& response) mutable {
-            kube::JsonParser parser;
-            const auto parsed = parser.parse(response ? response->body : QByteArray());
-            const auto available = parsed ? (*parsed)["status"]["conditions"].ofType("Available") : kube::Json();
-            if (available["status"].view() == "False")
-                failure.detail += " · " + available["reason"].text();
-            m_context.fail(Target::only(Source::MetricsServer), failure, m_pacer.started());
-            m_pacer.failed(failure.retryAfter);
-        });
+    m_channel.fetch({"/apis/apiregistration.k8s.io/v1/apiservices/" + service}, [this, failure](const auto& response) {
+        kube::JsonParser parser;
+        const auto parsed = parser.parse(response ? response->body : QByteArray());
+        const auto available = parsed ? (*parsed)["status"]["conditions"].ofType("Available") : kube::Json();
+        auto failed = failureOf(Target::only(Source::MetricsServer), failure, m_pacer.started());
+        if (available["status"].view() == "False") {
+            failed.reasons = {available["reason"].text()};
+            failed.detail += " · " + failed.reasons.first();
+        }
+        m_context.observe(std::move(failed));
+        m_pacer.failed(failure.retryAfter);
+    });
 }
 
 void UsageCollector::answered(const std::optional<kube::Failure>& failure)

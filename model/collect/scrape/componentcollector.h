@@ -7,36 +7,38 @@
 
 namespace leaseline::collect {
 
-/// Keeps a scraper running for each scheduler that there is a route to.
-class SchedulerCollector {
+/// Keeps a scraper running for each replica of one component that there is a route to.
+class ComponentCollector {
 public:
-    SchedulerCollector(const Context& context, const NodeCollector& nodes);
+    ComponentCollector(const Context& context, const catalog::Component& component, const NodeCollector& nodes);
 
     /// The nodes have had an answer or a failure, or a control-plane node has changed. Whether a pod may see a
     /// token depends on its node, so no tunnel opens before the first call.
     void nodesChanged();
-    /// `holder` is empty after a release.
-    void leaseSeen(const QString& holder);
+    /// Takes any Lease, and heeds the component's own.
+    void leaseSeen(const LeaseRecord& lease);
     void scrapeNow();
-    const std::vector<SchedulerRoute>& routes() const { return m_routes; }
-    /// The user has agreed to send a token to every scheduler pod.
+    /// The replicas that it scrapes.
+    std::vector<Target> targets() const;
+    /// The user has agreed to send a token to every pod of the component.
     void trustPods();
 
 private:
     void podsChanged();
-    void use(const std::vector<SchedulerAddress>& addresses);
+    void use(const std::vector<ReplicaAddress>& addresses);
     void assignRoles();
 
     const Context& m_context;
+    const catalog::Component& m_component;
     const NodeCollector& m_nodes;
     bool m_nodesAnswered = false;
     bool m_podsListed = false;
     bool m_trustsPods;
     QString m_holder;
-    std::optional<SchedulerSearch> m_search;
-    std::optional<SchedulerPods> m_pods;
-    std::vector<SchedulerRoute> m_routes;
-    std::vector<std::unique_ptr<SchedulerScraper>> m_scrapers;
+    std::optional<RouteSearch> m_search;
+    std::optional<ComponentPods> m_pods;
+    std::vector<ScrapeRoute> m_routes;
+    std::vector<std::unique_ptr<Scraper>> m_scrapers;
 };
 
 } // namespace leaseline::collect

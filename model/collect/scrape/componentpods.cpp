@@ -6,14 +6,12 @@ namespace leaseline::collect {
 
 namespace {
 
-constexpr quint16 defaultPort = 10259;
-
 quint16 asPort(std::optional<qint64> number)
 {
     return number && *number > 0 && *number <= 65535 ? quint16(*number) : 0;
 }
 
-quint16 declaredPort(const kube::Json& container)
+quint16 declaredPort(const kube::Json& container, const catalog::MetricsPort& known)
 {
     // The command may be a shell line, so the flag is looked for in the whole of it.
     QStringList words;
@@ -21,14 +19,14 @@ quint16 declaredPort(const kube::Json& container)
         for (const auto& word : container[field].items())
             words << QString::fromUtf8(QByteArrayView(word.view()));
     }
-    static const QRegularExpression flag(R"(.*--secure-port[= ](\d+))", QRegularExpression::DotMatchesEverythingOption);
+    const QRegularExpression flag(QString(".*") + known.flagPattern, QRegularExpression::DotMatchesEverythingOption);
     if (const auto port = asPort(flag.match(words.join(' ')).captured(1).toLongLong()))
         return port;
 
     const auto ports = container["ports"].items();
     for (const char* probe : {"livenessProbe", "readinessProbe", "startupProbe"}) {
         const auto get = container[probe]["httpGet"];
-        if (get["scheme"].view() != "HTTPS")
+        if (!get.exists() || (get["scheme"].view() == "HTTPS") != known.usesTls)
             continue;
         auto number = get["port"].integer();
         for (const auto& port : ports) {
@@ -38,10 +36,8 @@ quint16 declaredPort(const kube::Json& container)
         if (const auto port = asPort(number))
             return port;
     }
-    // Old releases declare only their plain-HTTP port.
-    constexpr quint16 insecurePort = 10251;
     const auto only = ports.size() == 1 ? asPort(ports[0]["containerPort"].integer()) : quint16(0);
-    return only != 0 && only != insecurePort ? only : defaultPort;
+    return only != 0 && only != known.ignored ? only : known.usual;
 }
 
 bool canServe(const kube::Json& pod)
@@ -52,47 +48,50 @@ bool canServe(const kube::Json& pod)
 
 } // namespace
 
-SchedulerPod schedulerPodOf(const kube::Json& pod)
+ComponentPod componentPodOf(const kube::Json& pod, const catalog::Component& component)
 {
     const auto metadata = pod["metadata"];
     const auto containers = pod["spec"]["containers"].items();
-    auto scheduler = containers.empty() ? kube::Json() : containers.front();
+    auto own = containers.empty() ? kube::Json() : containers.front();
     for (const auto& container : containers) {
-        if (container["name"].view() == "kube-scheduler")
-            scheduler = container;
+        if (container["name"].view() == component.program)
+            own = container;
     }
-    return {.port = {metadata["namespace"].text(), metadata["name"].text(), declaredPort(scheduler)},
+    return {.port = {metadata["namespace"].text(), metadata["name"].text(), declaredPort(own, component.port),
+                     component.port.usesTls},
             .node = pod["spec"]["nodeName"].text(),
             .hostNetwork = pod["spec"]["hostNetwork"].isTrue(),
             .isMirror = metadata["annotations"]["kubernetes.io/config.mirror"].exists()};
 }
 
-SchedulerPods::SchedulerPods(const Context& context, kube::WatchSpec spec, Handlers handlers)
-    : m_handlers(std::move(handlers))
+ComponentPods::ComponentPods(const Context& context, const catalog::Component& component, kube::WatchSpec spec,
+                             Handlers handlers)
+    : m_component(component)
+    , m_handlers(std::move(handlers))
     , m_watch(context.credentials, context.watches, std::move(spec), *this)
 {
     m_watch.start();
 }
 
-void SchedulerPods::listed(const kube::Json& object)
+void ComponentPods::listed(const kube::Json& object)
 {
     if (canServe(object))
-        m_listed[object["metadata"]["name"].text()] = schedulerPodOf(object);
+        m_listed[object["metadata"]["name"].text()] = componentPodOf(object, m_component);
 }
 
-void SchedulerPods::listEnded()
+void ComponentPods::listEnded()
 {
     m_pods = std::exchange(m_listed, {});
     m_handlers.changed();
 }
 
-void SchedulerPods::changed(Change change, const kube::Json& object, bool /*replayed*/)
+void ComponentPods::changed(Change change, const kube::Json& object, bool /*replayed*/)
 {
     const auto name = object["metadata"]["name"].text();
     if (change == Change::Deleted || !canServe(object))
         m_pods.erase(name);
     else
-        m_pods[name] = schedulerPodOf(object);
+        m_pods[name] = componentPodOf(object, m_component);
     m_handlers.changed();
 }
 

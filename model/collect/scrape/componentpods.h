@@ -8,31 +8,31 @@
 
 namespace leaseline::collect {
 
-struct SchedulerPod {
+struct ComponentPod {
     kube::PodPort port;
     QString node;
     bool hostNetwork = false;
     bool isMirror = false;
 
-    bool operator==(const SchedulerPod&) const = default;
+    bool operator==(const ComponentPod&) const = default;
 };
 
-/// The port that the pod declares: its `--secure-port`, else that of its probes, else its only container port,
-/// else the default.
-SchedulerPod schedulerPodOf(const kube::Json& pod);
+/// Its port is the one in its command's flag, else that of its probes, else its only container port, else the usual
+/// one.
+ComponentPod componentPodOf(const kube::Json& pod, const catalog::Component& component);
 
-/// Follows the scheduler pods that one label selects.
-class SchedulerPods final : public kube::WatchListener {
+/// Follows a component's pods, which one label selects.
+class ComponentPods final : public kube::WatchListener {
 public:
     struct Handlers {
         std::function<void()> changed;
         std::function<void(const kube::Failure&, Instant since)> failed;
     };
 
-    SchedulerPods(const Context& context, kube::WatchSpec spec, Handlers handlers);
+    ComponentPods(const Context& context, const catalog::Component& component, kube::WatchSpec spec, Handlers handlers);
 
     /// By name. Pods that have no node yet, or have ended for good, are left out.
-    const std::map<QString, SchedulerPod>& pods() const { return m_pods; }
+    const std::map<QString, ComponentPod>& pods() const { return m_pods; }
 
 private:
     void listBegan() override { m_listed.clear(); }
@@ -42,9 +42,10 @@ private:
     void alive(std::optional<Duration> /*lateness*/) override { m_handlers.changed(); }
     void failed(const kube::Failure& failure, Instant since) override { m_handlers.failed(failure, since); }
 
+    const catalog::Component& m_component;
     Handlers m_handlers;
-    std::map<QString, SchedulerPod> m_listed;
-    std::map<QString, SchedulerPod> m_pods;
+    std::map<QString, ComponentPod> m_listed;
+    std::map<QString, ComponentPod> m_pods;
     kube::ListWatch m_watch;
 };
 

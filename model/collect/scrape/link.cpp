@@ -9,40 +9,67 @@ namespace {
 using kube::Disclosure;
 using Fetched = kube::Channel::Fetched;
 
-kube::Request metricsRequest(const Context& context, const QString& target)
-{
-    return {target, context.settings.answerTime(), "text/plain;version=0.0.4, */*;q=0.1"};
-}
-
-/// Puts the right next step on the scheduler's own refusal. `withheld` is for when we sent it no credentials.
-Fetched explainingRefusals(const Fetched& fetched, const QString& withheld)
-{
-    return [=](const Result<kube::Response, kube::Failure>& response) {
-        if (response || response.error().fault != kube::Fault::Denied || response.error().upstream) {
-            fetched(response);
-            return;
-        }
-        auto failure = response.error();
-        if (!withheld.isEmpty() && (failure.status == 401 || failure.detail.contains("system:anonymous")))
-            failure.nextStep = withheld;
-        else if (failure.detail.contains("system:anonymous"))
-            failure.nextStep = "The scheduler got no credentials: a proxy does not pass its own on. Give the context a "
-                               "user with a certificate or a token, which goes straight to the scheduler.";
-        else if (failure.status == 401)
-            failure.nextStep = "The scheduler does not accept these credentials. Those of a gateway such as Rancher "
-                               "or Teleport work only at the gateway.";
-        else
-            failure.nextStep = kube::grantUrlAdvice("/metrics") + " The scheduler ignores impersonation.";
-        fetched(failure);
-    };
-}
-
-class TunnelLink final : public SchedulerLink {
-public:
-    TunnelLink(const Context& context, const SchedulerAddress& address)
+/// What every kind of link has.
+class ComponentLink : public Link {
+protected:
+    ComponentLink(const Context& context, const catalog::Component& component)
         : m_context(context)
-        , m_forward(context.credentials, address.pod,
-                    address.route.tokenWithheld ? Disclosure::Certificate : Disclosure::Everything)
+        , m_component(component)
+    {
+    }
+
+    const Context& context() const { return m_context; }
+
+    kube::Request metricsRequest(const QString& target) const
+    {
+        return {target, kube::limits::answerTimeFor(m_context.settings.intervalOf(m_component)),
+                "text/plain;version=0.0.4, */*;q=0.1"};
+    }
+
+    /// Puts the right next step on the replica's own refusal. `withheld` is the one for when we sent no credentials.
+    Fetched explainingRefusals(const Fetched& fetched, const QString& withheld) const
+    {
+        return [fetched, withheld, noun = m_component.noun](const Result<kube::Response, kube::Failure>& response) {
+            if (response || response.error().fault != kube::Fault::Denied || response.error().upstream) {
+                fetched(response);
+                return;
+            }
+            auto failure = response.error();
+            if (!withheld.isEmpty() && (failure.status == 401 || failure.anonymous))
+                failure.nextStep = withheld;
+            else if (failure.anonymous)
+                failure.nextStep =
+                    QString("The %1 got no credentials: a proxy does not pass its own on. Give the context "
+                            "a user with a certificate or a token, which goes straight to the %1.")
+                        .arg(noun);
+            else if (failure.status == 401)
+                failure.nextStep = QString("The %1 does not accept these credentials. Those of a gateway such as "
+                                           "Rancher or Teleport work only at the gateway.")
+                                       .arg(noun);
+            else
+                failure.nextStep =
+                    kube::grantUrlAdvice("/metrics") + QString(" The %1 ignores impersonation.").arg(noun);
+            fetched(failure);
+        };
+    }
+
+private:
+    const Context& m_context;
+    const catalog::Component& m_component;
+};
+
+Disclosure disclosureTo(const catalog::Component& component, const ScrapeRoute& route)
+{
+    return component.credentials == catalog::Credentials::Never ? Disclosure::Nothing
+           : route.tokenWithheld                                ? Disclosure::Certificate
+                                                                : Disclosure::Everything;
+}
+
+class TunnelLink final : public ComponentLink {
+public:
+    TunnelLink(const Context& context, const catalog::Component& component, const ReplicaAddress& address)
+        : ComponentLink(context, component)
+        , m_forward(context.credentials, address.pod, disclosureTo(component, address.route))
     {
         if (address.route.tokenWithheld)
             m_withheld = "Your token was not sent, because the pod is not known to be a mirror pod on a control-plane "
@@ -51,25 +78,26 @@ public:
 
     void fetch(const Fetched& fetched) override
     {
-        m_forward.fetch(metricsRequest(m_context, "/metrics"), explainingRefusals(fetched, m_withheld));
+        m_forward.fetch(metricsRequest("/metrics"), explainingRefusals(fetched, m_withheld));
     }
     void reset() override { m_forward.reset(); }
 
 private:
-    const Context& m_context;
     kube::PortForward m_forward;
     QString m_withheld;
 };
 
 /// Tries with credentials where the rules allow them. A peer that can't be verified is asked without.
-class UrlLink final : public SchedulerLink {
+class UrlLink final : public ComponentLink {
 public:
-    UrlLink(const Context& context, const QUrl& url)
-        : m_context(context)
+    UrlLink(const Context& context, const catalog::Component& component, const QUrl& url)
+        : ComponentLink(context, component)
         , m_anonymous(context.credentials, endpoint(url, false, Disclosure::Nothing))
     {
         const auto& api = context.credentials.api();
-        if (url.scheme() != "https")
+        if (component.credentials == catalog::Credentials::Never)
+            m_withheld = QString("Leaseline never sends credentials to %1.").arg(component.program);
+        else if (url.scheme() != "https")
             m_withheld = "Plain HTTP gets no credentials. Use an https:// URL.";
         else if (context.settings.insecureSchedulerTls || !api.authorities.isEmpty())
             m_authenticated.emplace(context.credentials,
@@ -83,7 +111,7 @@ public:
             fetchAnonymously(fetched);
             return;
         }
-        m_authenticated->fetch(metricsRequest(m_context, {}), [this, fetched](const auto& response) {
+        m_authenticated->fetch(metricsRequest({}), [this, fetched](const auto& response) {
             m_verifies = response || !response.error().untrusted;
             m_verifies ? explainingRefusals(fetched, {})(response) : fetchAnonymously(fetched);
         });
@@ -99,7 +127,7 @@ public:
 private:
     kube::Endpoint endpoint(const QUrl& url, bool verify, Disclosure disclosure) const
     {
-        const auto& api = m_context.credentials.api();
+        const auto& api = context().credentials.api();
         return {.base = url,
                 .proxy = kube::isLoopback(url) ? QNetworkProxy(QNetworkProxy::NoProxy) : api.proxy,
                 .authorities = api.authorities,
@@ -109,14 +137,13 @@ private:
 
     void fetchAnonymously(const Fetched& fetched)
     {
-        m_anonymous.fetch(metricsRequest(m_context, {}), [this, fetched](const auto& response) {
+        m_anonymous.fetch(metricsRequest({}), [this, fetched](const auto& response) {
             // Its next process may have a certificate that verifies.
             m_verifies = !response;
             explainingRefusals(fetched, m_withheld)(response);
         });
     }
 
-    const Context& m_context;
     kube::Channel m_anonymous;
     std::optional<kube::Channel> m_authenticated;
     bool m_verifies = false;
@@ -124,10 +151,17 @@ private:
                          "CA. If you trust the network, pass --insecure-scheduler-tls.";
 };
 
-class ApiLink final : public SchedulerLink {
+/// `ksh/metrics in the group metrics.eks.amazonaws.com`, from `/apis/GROUP/VERSION/RESOURCE/NAME/SUBRESOURCE`.
+QString eksResourceIn(const QString& path)
+{
+    return path.section('/', 4, 4) + '/' + path.section('/', 6, 6) + " in the group " + path.section('/', 2, 2);
+}
+
+/// Asks the API server itself.
+class ApiLink final : public ComponentLink {
 public:
-    ApiLink(const Context& context, SchedulerRoute route)
-        : m_context(context)
+    ApiLink(const Context& context, const catalog::Component& component, ScrapeRoute route)
+        : ComponentLink(context, component)
         , m_route(std::move(route))
         , m_channel(context.credentials)
     {
@@ -135,17 +169,18 @@ public:
 
     void fetch(const Fetched& fetched) override
     {
-        m_channel.fetch(metricsRequest(m_context, m_route.address), [this, fetched](const auto& response) {
+        m_channel.fetch(metricsRequest(m_route.address), [this, fetched](const auto& response) {
             if (response) {
                 fetched(response);
                 return;
             }
             auto failure = response.error();
             if (failure.status == 403)
-                failure.nextStep = m_route.kind == SchedulerRoute::Kind::Eks
-                                       ? kube::grantAdvice("get", "ksh/metrics in the group metrics.eks.amazonaws.com")
+                failure.nextStep = m_route.kind == RouteKind::Eks
+                                       ? kube::grantAdvice("get", eksResourceIn(m_route.address))
                                        : kube::grantUrlAdvice("/metrics");
-            if (failure.status == 0 && failure.fault != kube::Fault::Malformed) {
+            if (failure.status == 0 && failure.fault != kube::Fault::Malformed
+                && m_route.kind != RouteKind::FrontDoor) {
                 failure.detail.prepend("the API server, which serves these metrics, can't be reached: ");
                 failure.upstream = true;
             }
@@ -155,20 +190,20 @@ public:
     void reset() override { m_channel.reset(); }
 
 private:
-    const Context& m_context;
-    SchedulerRoute m_route;
+    ScrapeRoute m_route;
     kube::Channel m_channel;
 };
 
 } // namespace
 
-std::unique_ptr<SchedulerLink> SchedulerLink::create(const Context& context, const SchedulerAddress& address)
+std::unique_ptr<Link> Link::create(const Context& context, const catalog::Component& component,
+                                   const ReplicaAddress& address)
 {
-    if (address.route.kind == SchedulerRoute::Kind::PortForward)
-        return std::make_unique<TunnelLink>(context, address);
-    if (address.route.kind == SchedulerRoute::Kind::Url)
-        return std::make_unique<UrlLink>(context, address.url);
-    return std::make_unique<ApiLink>(context, address.route);
+    if (address.route.kind == RouteKind::PortForward)
+        return std::make_unique<TunnelLink>(context, component, address);
+    if (address.route.kind == RouteKind::Url)
+        return std::make_unique<UrlLink>(context, component, address.url);
+    return std::make_unique<ApiLink>(context, component, address.route);
 }
 
 } // namespace leaseline::collect

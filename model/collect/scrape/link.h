@@ -6,24 +6,25 @@
 namespace leaseline::collect {
 
 /// A route, and what it takes to use it.
-struct SchedulerAddress {
-    SchedulerRoute route;
+struct ReplicaAddress {
+    ScrapeRoute route;
     /// For a port-forward.
     kube::PodPort pod;
     /// For a URL.
     QUrl url;
 
-    bool operator==(const SchedulerAddress&) const = default;
+    bool operator==(const ReplicaAddress&) const = default;
 };
 
-/// Fetches one scheduler's `/metrics` by one route, with the credentials that the route deserves.
-class SchedulerLink {
+/// Fetches one replica's `/metrics` by one route, with the credentials that the route deserves.
+class Link {
 public:
-    static std::unique_ptr<SchedulerLink> create(const Context& context, const SchedulerAddress& address);
+    static std::unique_ptr<Link> create(const Context& context, const catalog::Component& component,
+                                        const ReplicaAddress& address);
 
-    SchedulerLink() = default;
-    virtual ~SchedulerLink() = default;
-    Q_DISABLE_COPY_MOVE(SchedulerLink)
+    Link() = default;
+    virtual ~Link() = default;
+    Q_DISABLE_COPY_MOVE(Link)
 
     virtual void fetch(const kube::Channel::Fetched& fetched) = 0;
     virtual void reset() = 0;

@@ -6,21 +6,21 @@
 
 namespace leaseline::collect {
 
-/// Finds out how this kind of cluster shows its schedulers, by trying each known way in turn. While there is none
-/// it says why, and tries again now and then.
-class SchedulerSearch {
+/// Finds out how this kind of cluster shows a component, by trying each of the catalogue's discoveries in turn. While
+/// none works it says why, and tries again now and then.
+class RouteSearch {
 public:
     struct Handlers {
-        /// The schedulers are the pods that this watch selects.
+        /// The replicas are the pods that this watch selects.
         std::function<void(const kube::WatchSpec&)> foundPods;
         /// The API server serves their metrics.
-        std::function<void(const SchedulerRoute&)> foundRoute;
+        std::function<void(const ScrapeRoute&)> foundRoute;
     };
 
-    SchedulerSearch(const Context& context, Handlers handlers);
+    RouteSearch(const Context& context, const catalog::Component& component, Handlers handlers);
 
 private:
-    void tryWay(size_t index);
+    void tryDiscovery(size_t index);
     void answered(size_t index, const Result<kube::Response, kube::Failure>& response);
     void askForMarker(size_t index);
     void fail(kube::Failure failure);
@@ -28,6 +28,7 @@ private:
     void giveUp();
 
     const Context& m_context;
+    const catalog::Component& m_component;
     Handlers m_handlers;
     kube::Channel m_channel;
     Pacer m_pacer;

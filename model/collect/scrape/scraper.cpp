@@ -1,66 +1,67 @@
 #include "model/collect/scrape/scraper.h"
 
-#include "model/metrics/schedulernames.h"
+#include "model/catalog/recordedseries.h"
 
 namespace leaseline::collect {
 
-namespace {
-
-constexpr int standbyPace = 5;
-
-} // namespace
-
-SchedulerScraper::SchedulerScraper(const Context& context, SchedulerAddress address)
+Scraper::Scraper(const Context& context, const catalog::Component& component, ReplicaAddress address)
     : m_context(context)
+    , m_component(component)
     , m_address(std::move(address))
-    , m_link(SchedulerLink::create(context, m_address))
-    , m_parser(metrics::names::isRecorded)
+    , m_link(Link::create(context, component, m_address))
+    , m_parser(catalog::RecordedSeries::of(component.source).parser())
     , m_pacer(
-          context.clock, context.settings.interval,
+          context.clock, context.settings.intervalOf(component),
           [this] { m_link->fetch([this](const auto& response) { answered(response); }); }, [this] { m_link->reset(); })
 {
+    m_parsing.setMaxThreadCount(1);
     m_pacer.hurry();
 }
 
-void SchedulerScraper::setStandby(bool standby)
+void Scraper::setStandby(bool standby)
 {
     m_standby = standby;
     pace();
 }
 
-void SchedulerScraper::answered(const Result<kube::Response, kube::Failure>& response)
+void Scraper::answered(const Result<kube::Response, kube::Failure>& response)
 {
-    const Target target{Source::Scheduler, m_address.route.name};
-    const auto started = m_pacer.started();
+    const auto kind = m_address.route.kind;
     if (!response) {
-        m_context.fail(target, response.error(), started);
+        m_context.fail(target(), response.error(), m_pacer.started());
         m_pacer.failed(response.error().retryAfter);
-        return;
+    } else if (kind == RouteKind::FrontDoor || kind == RouteKind::ApiServer) {
+        m_parsing.start([this, answer = *response] {
+            const auto scrape = m_parser.parse(metrics::viewOf(answer.body));
+            QMetaObject::invokeMethod(
+                &m_pacer, [this, scrape, date = answer.date] { parsed(scrape, date); }, Qt::QueuedConnection);
+        });
+    } else {
+        parsed(m_parser.parse(metrics::viewOf(response->body)), response->date);
     }
+}
 
-    const QString nextStep = "Check that " + m_address.route.address + " is a kube-scheduler's metrics endpoint.";
-    auto scrape = m_parser.parse(metrics::viewOf(response->body));
-    if (scrape && (!m_index || m_index->layout != scrape->layout))
-        m_index.emplace(scrape->layout);
-    if (!scrape || !m_index->hasSchedulerMetrics) {
-        m_context.observe(SourceFailed{target, scrape ? GapCause::Empty : GapCause::Malformed,
-                                       scrape ? "answered 200 with no scheduler metrics" : scrape.error().message,
-                                       nextStep, started});
+void Scraper::parsed(Result<metrics::Scrape> scrape, std::optional<WallTime> date)
+{
+    if (!scrape || !catalog::updateIndex(m_index, m_component, *scrape).hasOwnMetrics()) {
+        m_context.observe(SourceFailed{
+            target(), scrape ? GapCause::Empty : GapCause::Malformed,
+            scrape ? QString("answered 200 with no %1 metrics").arg(m_component.noun) : scrape.error().message,
+            QString("Check that %1 is a %2's metrics endpoint.").arg(m_address.route.address, m_component.program),
+            m_pacer.started()});
         m_pacer.failed();
         return;
     }
-
     m_saysItLeads = m_index->leaderStatus(scrape->values);
-    m_context.observe(SchedulerScraped{target.name, started, response->date, std::move(*scrape)});
+    m_context.observe(Scraped{target(), m_pacer.started(), date, std::move(*scrape)});
     pace();
     m_pacer.succeeded();
 }
 
-void SchedulerScraper::pace()
+void Scraper::pace()
 {
     // A deposed leader that still claims to lead is worth watching closely.
-    const bool slow = m_standby && m_saysItLeads != true;
-    m_pacer.setPeriod(m_context.settings.interval * (slow ? standbyPace : 1));
+    m_pacer.setPeriod(m_context.settings.intervalOf(m_component, m_standby && m_saysItLeads != true));
 }
 
 } // namespace leaseline::collect

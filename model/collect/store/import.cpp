@@ -1,6 +1,7 @@
 #include "model/collect/store/import.h"
 
 #include "model/base/text.h"
+#include "model/catalog/metrics.h"
 #include "model/collect/common/sequencer.h"
 #include "model/collect/store/scrapes/leadership.h"
 #include "model/collect/store/scrapes/reader.h"
@@ -144,8 +145,7 @@ void Import::fail(const kube::Failure& failure)
 {
     // A store that is busy, or limits its answers, may manage less at a time.
     const bool mayPass = failure.fault == kube::Fault::Timeout || failure.status == 422 || failure.status == 429
-                         || failure.status >= 500
-                         || (failure.fault == kube::Fault::Malformed && failure.detail.contains("larger than"))
+                         || failure.status >= 500 || failure.tooLarge
                          || (m_hasBegun && failure.fault == kube::Fault::Unreachable);
     if (!mayPass || ++m_failures >= triesOfAWindow) {
         end(Error{QString("Can't read %1: %2. %3")
@@ -198,10 +198,10 @@ void Import::take(prometheus::Reader::Batch batch)
     for (auto& timed : batch.facts) {
         if (auto lease = m_usesLeases == false ? m_claims.take(timed) : std::nullopt)
             add(timed.time, std::move(*lease));
-        if (const auto* scraped = std::get_if<SchedulerScraped>(&timed.fact);
-            scraped != nullptr && m_version.isEmpty()) {
+        if (const auto* scraped = std::get_if<Scraped>(&timed.fact); scraped != nullptr && m_version.isEmpty()) {
             const auto& layout = *scraped->scrape.layout;
-            const auto info = std::ranges::find(layout, "kubernetes_build_info", &metrics::SeriesKey::name);
+            const auto info = std::ranges::find(layout, catalog::metricOf(metric::buildInfo).seriesNames().front(),
+                                                &metrics::SeriesKey::name);
             if (info != layout.end())
                 add(timed.time, VersionSeen{m_version = plainLine(QString::fromUtf8(info->label("git_version")), 60)});
         }

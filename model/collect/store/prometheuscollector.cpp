@@ -19,7 +19,7 @@ void dropSuperseded(prometheus::TimedFacts& facts, Instant before)
     prometheus::TimedFacts kept;
     for (auto timed = facts.rbegin(); timed != facts.rend(); ++timed) {
         const auto target = targetOf(timed->fact);
-        const bool isScrape = std::holds_alternative<SchedulerScraped>(timed->fact);
+        const bool isScrape = std::holds_alternative<Scraped>(timed->fact);
         if (target && !isScrape)
             scrapedLater.erase(target->name);
         // The scrape from before the run is a baseline.

@@ -115,7 +115,7 @@ void PrometheusSearch::tryNextCandidate()
         std::make_unique<prometheus::Store>(*address, m_context.clock, &m_context.credentials, candidateAnswerTime));
     m_stores.back()->query("time()", {}, [this, place](const auto& answer) {
         // Without the right to the service proxy it can't be tried, and `check` names that right once it is chosen.
-        if (answer || (answer.error().status == 403 && answer.error().detail.contains(u"services/proxy"))) {
+        if (answer || (answer.error().status == 403 && answer.error().serverMessage.contains(u"services/proxy"))) {
             m_context.observe(PrometheusSought{place});
             return;
         }

@@ -96,12 +96,12 @@ PodsCounted PodLedger::cut(Instant now)
     return interval;
 }
 
-PodLedger::SchedulerPods& PodLedger::groupOf(const QString& schedulerName)
+PodLedger::ComponentPods& PodLedger::groupOf(const QString& schedulerName)
 {
     const bool fits = m_groups.size() < schedulerNamesLimit || m_groups.contains(schedulerName)
                       || schedulerName == u"default-scheduler";
     const QString name = fits ? schedulerName : "(others)";
-    return m_groups.try_emplace(name, SchedulerPods{{name}}).first->second;
+    return m_groups.try_emplace(name, ComponentPods{{name}}).first->second;
 }
 
 void PodLedger::setState(TrackedPod& entry, State state)

@@ -39,14 +39,14 @@ public:
 
 private:
     /// The pods of one `schedulerName`.
-    struct SchedulerPods {
+    struct ComponentPods {
         PodCounts counts;
         /// The `since` of each pod that is waiting.
         std::multiset<Instant> waitingSince;
         int waitingWithClaims = 0;
     };
     struct TrackedPod {
-        SchedulerPods* group = nullptr;
+        ComponentPods* group = nullptr;
         PodSighting::State state = PodSighting::State::Over;
         bool hasClaims = false;
         /// When we first saw it without a gate.
@@ -55,11 +55,11 @@ private:
         bool isTimed = false;
     };
 
-    SchedulerPods& groupOf(const QString& schedulerName);
+    ComponentPods& groupOf(const QString& schedulerName);
     void setState(TrackedPod& entry, PodSighting::State state);
 
     std::unordered_map<std::string, TrackedPod> m_pods;
-    std::map<QString, SchedulerPods> m_groups;
+    std::map<QString, ComponentPods> m_groups;
     int m_pending = 0;
     PodsCounted m_interval;
 };

@@ -3,7 +3,6 @@
 #include "model/analysis/figures/edges.h"
 #include "model/analysis/figures/summary.h"
 #include "model/base/text.h"
-#include "model/metrics/schedulerindex.h"
 #include "model/report/wording/figures.h"
 
 #include <QJsonDocument>
@@ -37,13 +36,13 @@ Error unknownFigure(const QString& figure, const QString& reason)
         QString("%1 is unknown in this range, and clusterloader2's format could only say 0: %2").arg(figure, reason)};
 }
 
-QString whyNoHistogram(const Summary& summary, const char* metric)
+QString whyNoHistogram(const Summary& summary, const char* histogram)
 {
     if (summary.coverage.at(Source::Scheduler) == 0)
         return "the leader's metrics were never read. See the gaps in: leaseline summary";
     if (summary.attemptLatency.empty())
         return "the leader was not seen to schedule a pod. Choose a range with load in it.";
-    return QString("the leader's metrics lack %1. Use summary --json, which says null.").arg(metric);
+    return QString("the leader's metrics lack %1. Use summary --json, which says null.").arg(histogram);
 }
 
 } // namespace
@@ -51,12 +50,12 @@ QString whyNoHistogram(const Summary& summary, const char* metric)
 Result<ClusterloaderFiles> clusterloaderFilesOf(const Timeline& timeline, Span range, const QString& testName)
 {
     const auto summary = summarize(timeline, range);
-    auto phases = timeline.phases.sum(sampledRange(timeline.scrapes, range));
-    for (const auto& [phase, figure, metric] :
-         {std::tuple(metrics::phases::algorithm, "schedulingLatency", "the algorithm histogram"),
-          {metrics::phases::pod, "e2eSchedulingLatency", "the pod histogram"}}) {
+    auto phases = timeline.scheduling.phases.sum(sampledRange(timeline.scheduling.scrapes, range));
+    for (const auto& [phase, figure, histogram] :
+         {std::tuple(metric::algorithmLatency.toString(), "schedulingLatency", "the algorithm histogram"),
+          {metric::podLatency.toString(), "e2eSchedulingLatency", "the pod histogram"}}) {
         if (phases[phase].isEmpty())
-            return unknownFigure(figure, whyNoHistogram(summary, metric));
+            return unknownFigure(figure, whyNoHistogram(summary, histogram));
     }
     const auto& rates = summary.throughput;
     if (rates.empty() || !rates.at("max").value)
@@ -74,9 +73,9 @@ Result<ClusterloaderFiles> clusterloaderFilesOf(const Timeline& timeline, Span r
         anyPointRan = anyPointRan || !phases[point].isEmpty();
     }
     QJsonObject latencies{{"frameworkExtensionPointDuration", points}};
-    for (const auto& [key, phase] : {std::pair("schedulingLatency", metrics::phases::algorithm),
-                                     {"e2eSchedulingLatency", metrics::phases::pod},
-                                     {"preemptionEvaluationLatency", metrics::phases::preemption}})
+    for (const auto& [key, phase] : {std::pair("schedulingLatency", metric::algorithmLatency.toString()),
+                                     {"e2eSchedulingLatency", metric::podLatency.toString()},
+                                     {"preemptionEvaluationLatency", metric::preemptionLatency.toString()}})
         latencies[key] = percentilesOf(phases[phase], key, aboveTop);
 
     const auto rounded = [&](const char* key) { return std::round(rates.at(key).value.value_or(0) * 100) / 100; };

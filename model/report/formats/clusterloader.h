@@ -14,7 +14,6 @@ struct ClusterloaderFiles {
 
 /// clusterloader2's SchedulingMetrics and SchedulingThroughput. They can't say "unknown", so an unknown figure is
 /// an error, and never 0.
-Result<ClusterloaderFiles> clusterloaderFilesOf(const analysis::Timeline& timeline, Span range,
-                                                const QString& testName);
+Result<ClusterloaderFiles> clusterloaderFilesOf(const Timeline& timeline, Span range, const QString& testName);
 
 } // namespace leaseline::report

@@ -6,42 +6,7 @@
 
 namespace leaseline::report {
 
-using namespace analysis;
-
 namespace {
-
-/// The start of the columns' names, and their unit.
-std::pair<const char*, const char*> columnsOf(Metric metric)
-{
-    switch (metric) {
-    case Metric::AttemptLatency: return {"attempt_latency", "seconds"};
-    case Metric::PodWait: return {"pod_wait", "seconds"};
-    case Metric::Queue: return {"leader_queue", "pods"};
-    case Metric::Backlog:
-    case Metric::BacklogByClass: return {"backlog", "pods"};
-    case Metric::Throughput: return {"throughput", "pods/s"};
-    case Metric::LeaderThroughput: return {"leader_throughput", "pods/s"};
-    case Metric::Nodes: return {"nodes", "nodes"};
-    case Metric::NodeCpu: return {"node_cpu", "share of allocatable"};
-    case Metric::NodeMemory: return {"node_memory", "share of allocatable"};
-    case Metric::ApiLatency: return {"api_probe", "seconds"};
-    case Metric::AttemptResults: return {"attempts", "attempts/s"};
-    case Metric::Preemptions: return {"preemptions", "attempts/s"};
-    case Metric::ExtensionPoints: return {"extension_point_mean", "seconds"};
-    case Metric::Unschedulable: return {"refused_by", "pods"};
-    case Metric::ReplicaMemory: return {"scheduler_memory", "bytes"};
-    case Metric::ReplicaCpu: return {"scheduler_cpu", "cores"};
-    case Metric::CacheNodes: return {"cache_nodes", "nodes"};
-    case Metric::CachePods: return {"cache_pods", "pods"};
-    case Metric::CacheBoundPods: return {"cache_bound_pods", "pods"};
-    case Metric::ApiRequests: return {"api", "requests/s"};
-    case Metric::ApiErrors: return {"api_errors", "requests/s"};
-    case Metric::ApiInFlight: return {"api_in_flight", "requests"};
-    case Metric::EtcdLatency: return {"etcd_latency", "seconds"};
-    case Metric::ApiCallLatency: break;
-    }
-    return {"api_call_p99", "seconds"};
-}
 
 /// A spreadsheet runs a cell that starts like a formula, and where its separator is the semicolon, a cell starts
 /// after each of those too.
@@ -64,10 +29,10 @@ Csv::Csv(const Timeline& timeline, Span range)
     , m_firstStep((range.from.time_since_epoch() + m_step / 2) / m_step)
     , m_lastStep(std::max(m_firstStep, qint64(range.to.time_since_epoch() / m_step)))
 {
-    for (const auto& [metric, family] : timeline.families) {
-        const auto [prefix, unit] = columnsOf(metric);
-        for (const auto& [name, series] : family.series)
-            m_columns.push_back({name.isEmpty() ? QString(prefix) : prefix + ('.' + name), unit, &series});
+    for (const auto& row : catalog::allMetrics()) {
+        const QString prefix = row.column != nullptr ? QString(row.column) : row.id.toString();
+        for (const auto& [name, series] : timeline.family(row.id).series)
+            m_columns.push_back({name.isEmpty() ? prefix : prefix + '.' + name, row.unit, &series});
     }
 }
 

@@ -8,7 +8,7 @@ namespace leaseline::report {
 class Csv {
 public:
     /// The timeline must outlive this, unchanged.
-    Csv(const analysis::Timeline& timeline, Span range);
+    Csv(const Timeline& timeline, Span range);
 
     QByteArray header() const;
     qint64 rowCount() const { return m_lastStep - m_firstStep + 1; }
@@ -19,12 +19,12 @@ private:
     struct Column {
         QString name;
         const char* unit = "";
-        const analysis::Series* series = nullptr;
+        const Series* series = nullptr;
     };
 
-    QByteArray row(Instant time, const std::vector<analysis::Gap>& gaps, const Marks& marks) const;
+    QByteArray row(Instant time, const std::vector<Gap>& gaps, const Marks& marks) const;
 
-    const analysis::Timeline& m_timeline;
+    const Timeline& m_timeline;
     Duration m_step;
     qint64 m_firstStep;
     qint64 m_lastStep;

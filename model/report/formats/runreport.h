@@ -6,9 +6,9 @@
 namespace leaseline::report {
 
 /// Headline figures, the timeline, each failover, findings, gaps and coverage.
-Document reportOf(const analysis::Summary& summary, const analysis::Timeline& timeline);
+Document reportOf(const analysis::Summary& summary, const Timeline& timeline);
 
 /// From the calm before a failover to a little after its recovery.
-Span closeUpOf(const analysis::Failover& failover, const analysis::Timeline& timeline);
+Span closeUpOf(const analysis::Failover& failover, const Timeline& timeline);
 
 } // namespace leaseline::report

@@ -1,5 +1,7 @@
 #include "model/report/formats/summaryjson.h"
 
+#include "model/report/wording/wording.h"
+
 #include <QJsonArray>
 
 #include <cmath>
@@ -81,9 +83,9 @@ QJsonObject changeOf(const Failover& failover, const Timeline& timeline, const Q
     const auto& change = failover.change;
     const auto& cold = failover.standbyWasCold;
     const auto figure = [&](std::optional<double> value, const Proof& proof = {}) {
-        return value                       ? Measure::of(*value, proof)
-               : failover.excuse.isEmpty() ? Measure()
-                                           : Measure{{}, Proof::none(failover.excuse)};
+        return value                              ? Measure::of(*value, proof)
+               : failover.whyNoRecovery.isEmpty() ? Measure()
+                                                  : Measure{{}, Proof::none(failover.whyNoRecovery)};
     };
     return writer.objectOf(path,
                            {{"leaderlessSeconds", figure(inSeconds(change.leaderless), failover.leaderlessProof())},
@@ -177,8 +179,8 @@ ProvedJson toProvedJson(const Summary& summary, const Timeline& timeline)
         gaps.append(QJsonObject{{"source", nameOf(gap.target.source)},
                                 {"target", gap.target.name},
                                 {"cause", nameOf(gap.cause)},
-                                {"detail", gap.detail},
-                                {"nextStep", gap.nextStep.isEmpty() ? QJsonValue() : gap.nextStep},
+                                {"detail", detailOf(gap)},
+                                {"nextStep", nextStepOf(gap).isEmpty() ? QJsonValue() : nextStepOf(gap)},
                                 {"from", moment(timeline, gap.span.from)},
                                 {"to", moment(timeline, gap.span.to)}});
     QJsonArray marks;

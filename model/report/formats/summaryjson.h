@@ -14,8 +14,8 @@ struct ProvedJson {
 };
 
 /// Scripts rely on these keys: add to them, and never change or remove one.
-ProvedJson toProvedJson(const analysis::Summary& summary, const analysis::Timeline& timeline);
-QJsonObject toJson(const analysis::Summary& summary, const analysis::Timeline& timeline);
+ProvedJson toProvedJson(const analysis::Summary& summary, const Timeline& timeline);
+QJsonObject toJson(const analysis::Summary& summary, const Timeline& timeline);
 
 /// Rounded down, so that 1 means that nothing is missing.
 QJsonObject coverageToJson(const std::map<Source, double>& coverage);

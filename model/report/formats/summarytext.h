@@ -5,6 +5,6 @@
 namespace leaseline::report {
 
 /// For people. Scripts use the JSON.
-QString toText(const analysis::Summary& summary, const analysis::Timeline& timeline);
+QString toText(const analysis::Summary& summary, const Timeline& timeline);
 
 } // namespace leaseline::report

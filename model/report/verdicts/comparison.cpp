@@ -14,7 +14,7 @@ using namespace analysis;
 
 std::optional<Instant> Comparison::Run::firstFailover() const
 {
-    for (const auto& change : timeline->changes) {
+    for (const auto& change : timeline->leadership.changes) {
         if (isSchedulerLease(change.lease) && range.contains(change.at))
             return change.at;
     }

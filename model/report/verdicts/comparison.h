@@ -13,7 +13,7 @@ public:
     struct Run {
         /// Its file's name.
         QString name;
-        std::shared_ptr<const analysis::Timeline> timeline;
+        std::shared_ptr<const Timeline> timeline;
         Span range;
 
         /// When the scheduler's first new leader in the range took over.

@@ -37,7 +37,7 @@ QJsonObject fullSummaryJson()
                                    .standbyMemory = 1}},
                     .elections = {Proof::atLeast({}), {OpenOutage()}},
                     .findings = {{.span = span, .subjects = {"a"}}},
-                    .gaps = {{.nextStep = "a", .span = span}},
+                    .gaps = {{.span = span, .nextStep = "a"}},
                     .marks = {Mark()},
                     .podsBound = one,
                     .pendingPeak = one,
@@ -49,7 +49,7 @@ QJsonObject fullSummaryJson()
                     .nodesTotal = 1,
                     .nodesReady = 1,
                     .nodesWithoutUsage = QStringList("a")};
-    for (const auto source : clusterSources)
+    for (const auto source : catalog::coveredSources())
         summary.coverage[source] = 1;
     return toJson(summary, Timeline{.version = "a"});
 }
@@ -64,7 +64,7 @@ QStringList valuesOfField(const QString& field)
         values << nameOf(LeadershipChange::Kind(kind));
     for (int cause = 0; field == u"cause" && cause <= int(lastGapCause); ++cause)
         values << nameOf(GapCause(cause));
-    for (int source = 0; field == u"source" && source <= int(lastSource); ++source)
+    for (int source = 0; field == u"source" && source <= int(catalog::allSources().back()); ++source)
         values << nameOf(Source(source));
     return field == u"standby" ? QStringList{"warm", "cold"} : values;
 }
@@ -287,7 +287,7 @@ std::vector<Source> FigurePath::sources(const Summary& summary) const
     if (group == u"findings")
         return sourcesOfFindings(filterOn(u"id"));
     if (group == u"gaps")
-        return {clusterSources.begin(), clusterSources.end()};
+        return {catalog::coveredSources().begin(), catalog::coveredSources().end()};
     return {};
 }
 

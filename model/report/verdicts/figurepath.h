@@ -24,7 +24,7 @@ public:
     /// Refuses what no summary can have, so that a misspelt name can't pass for an empty list.
     static Result<FigurePath> parse(const QString& text);
 
-    FigureValue valueIn(const analysis::Summary& summary, const analysis::Timeline& timeline) const;
+    FigureValue valueIn(const analysis::Summary& summary, const Timeline& timeline) const;
     /// Of its value, when that is known.
     QJsonValue::Type type() const { return m_type; }
     /// Whether it is in seconds, so that a limit on it may be a time.
@@ -48,7 +48,7 @@ private:
     /// The value of the first step's filter on that field, if it has one.
     QString filterOn(QStringView field) const;
     /// Whether the list that the path starts with has all its items.
-    analysis::Proof proofOfList(const analysis::Summary& summary, const analysis::Timeline& timeline) const;
+    analysis::Proof proofOfList(const analysis::Summary& summary, const Timeline& timeline) const;
     void addOpenOutages(FigureValue& figure, const std::vector<analysis::OpenOutage>& outages) const;
 
     QString m_function;

@@ -7,8 +7,8 @@ namespace leaseline::report {
 
 using Verdicts = std::vector<Verdict>;
 
-QString asJson(const analysis::Summary& summary, const analysis::Timeline& timeline, const Verdicts& verdicts);
-QString asMarkdown(const analysis::Summary& summary, const analysis::Timeline& timeline, const Verdicts& verdicts);
-QString asText(const analysis::Summary& summary, const analysis::Timeline& timeline, const Verdicts& verdicts);
+QString asJson(const analysis::Summary& summary, const Timeline& timeline, const Verdicts& verdicts);
+QString asMarkdown(const analysis::Summary& summary, const Timeline& timeline, const Verdicts& verdicts);
+QString asText(const analysis::Summary& summary, const Timeline& timeline, const Verdicts& verdicts);
 
 } // namespace leaseline::report

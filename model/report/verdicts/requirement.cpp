@@ -90,7 +90,7 @@ Result<Requirement> Requirement::parse(const QString& text)
     return requirement;
 }
 
-Verdict Requirement::judge(const analysis::Summary& summary, const analysis::Timeline& timeline) const
+Verdict Requirement::judge(const analysis::Summary& summary, const Timeline& timeline) const
 {
     Verdict verdict{.requirement = m_text, .figure = m_figure.valueIn(summary, timeline)};
     verdict.holds = isMetBy(verdict.figure);

@@ -25,7 +25,7 @@ class Requirement {
 public:
     static Result<Requirement> parse(const QString& text);
 
-    Verdict judge(const analysis::Summary& summary, const analysis::Timeline& timeline) const;
+    Verdict judge(const analysis::Summary& summary, const Timeline& timeline) const;
 
 private:
     bool isMetBy(const FigureValue& figure) const;

@@ -4,7 +4,7 @@
 #include "model/base/text.h"
 #include "model/report/wording/wording.h"
 
-namespace leaseline::analysis {
+namespace leaseline::report {
 
 namespace {
 
@@ -19,7 +19,7 @@ void addReadiness(std::vector<Event>& events, const Timeline& timeline, bool rea
         QString reason;
     };
     std::vector<Group> groups;
-    for (const auto& change : timeline.readinessChanges) {
+    for (const auto& change : timeline.nodes.readinessChanges) {
         if (change.ready != ready)
             continue;
         if (groups.empty() || change.time - groups.back().span.to > together)
@@ -45,9 +45,10 @@ std::vector<Event> eventsIn(const Timeline& timeline, Instant focus)
     std::vector<Event> events;
     for (const auto& gap : timeline.gapsNear(focus, gapsListedOfATarget))
         events.push_back({gap.cause == GapCause::NotExposed ? Event::Kind::Notice : Event::Kind::Gap, gap.span,
-                          titleOf(gap.target), headlineOf(gap, timeline), explanationOf(gap, timeline), gap.nextStep});
-    for (size_t index = 0; index < timeline.changes.size(); ++index) {
-        const auto& change = timeline.changes[index];
+                          titleOf(gap.target), headlineOf(gap, timeline), explanationOf(gap, timeline),
+                          nextStepOf(gap)});
+    for (size_t index = 0; index < timeline.leadership.changes.size(); ++index) {
+        const auto& change = timeline.leadership.changes[index];
         events.push_back({Event::Kind::Leadership,
                           {change.at, change.at},
                           change.lease,
@@ -56,7 +57,7 @@ std::vector<Event> eventsIn(const Timeline& timeline, Instant focus)
                           {},
                           index});
     }
-    for (const auto& finding : findingsIn(timeline, range))
+    for (const auto& finding : analysis::findingsIn(timeline, range))
         events.push_back({Event::Kind::Finding, finding.span, finding.id + finding.target, finding.title,
                           finding.message, finding.nextStep});
     for (const auto& mark : timeline.marksIn(range))
@@ -69,7 +70,7 @@ std::vector<Event> eventsIn(const Timeline& timeline, Instant focus)
     addReadiness(events, timeline, false);
     addReadiness(events, timeline, true);
     // A stretch that has ended in a change is told by that change.
-    for (const auto& [name, lease] : timeline.leases) {
+    for (const auto& [name, lease] : timeline.leadership.leases) {
         if (lease.leaderless.empty() || !lease.leaderless.back().isOpen())
             continue;
         const auto& span = lease.leaderless.back();
@@ -93,4 +94,4 @@ bool hasMoreGapsThanListed(const Timeline& timeline)
                                [](const auto& each) { return std::ssize(each.second.gaps()) > gapsListedOfATarget; });
 }
 
-} // namespace leaseline::analysis
+} // namespace leaseline::report

@@ -2,7 +2,7 @@
 
 #include "model/timeline/timeline.h"
 
-namespace leaseline::analysis {
+namespace leaseline::report {
 
 /// One line of the story of a run.
 struct Event {
@@ -39,4 +39,4 @@ std::vector<Event> eventsIn(const Timeline& timeline, Instant focus);
 inline constexpr qsizetype gapsListedOfATarget = 100;
 bool hasMoreGapsThanListed(const Timeline& timeline);
 
-} // namespace leaseline::analysis
+} // namespace leaseline::report

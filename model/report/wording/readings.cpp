@@ -19,7 +19,7 @@ std::optional<Reading> blind(const Timeline& timeline, Source source)
     if (gap == nullptr)
         return Reading{.value = "–", .note = "no answer yet"};
     if (gap->cause == GapCause::NotExposed)
-        return Reading{.value = "not exposed", .note = gap->detail};
+        return Reading{.value = "not exposed", .note = detailOf(*gap)};
     return Reading{.value = "no data",
                    .note = labelOf(*gap) + " for " + formatDuration(timeline.end - gap->span.from),
                    .level = source == Source::ApiServer ? Level::Bad : Level::Warning};
@@ -39,14 +39,16 @@ Reading leader(const Timeline& timeline)
 {
     const auto* lease = timeline.schedulerLease();
     if (auto reading = blind(timeline, Source::Leases)) {
-        if (!timeline.leaderHealth.isGood())
+        if (!timeline.scheduler().leaderHealth.isGood())
             return *reading;
-        return {.value = timeline.leaderRoute, .note = "by its own word; Lease unseen", .level = Level::Warning};
+        return {.value = timeline.scheduler().leaderRoute,
+                .note = "by its own word; Lease unseen",
+                .level = Level::Warning};
     }
     if (lease == nullptr || lease->state == LeaseTrack::State::Deleted) {
-        if (timeline.leaderRoute.isEmpty())
+        if (timeline.scheduler().leaderRoute.isEmpty())
             return {.value = "unknown", .note = "the scheduler has no Lease"};
-        return {.value = timeline.leaderRoute, .note = "there is no election", .level = Level::Good};
+        return {.value = timeline.scheduler().leaderRoute, .note = "there is no election", .level = Level::Good};
     }
     const auto host = hostOfHolder(lease->holder);
     if (lease->state == LeaseTrack::State::Unconfirmed)
@@ -58,12 +60,12 @@ Reading leader(const Timeline& timeline)
 
     const auto age = timeline.end - lease->lastRenewal();
     QString note = QString("renewed %1 s ago").arg(toSeconds(age), 0, 'f', age < 10s ? 1 : 0);
-    if (timeline.routes.size() > 1)
+    if (timeline.scheduler().routes.size() > 1)
         note +=
             " · "
-            + counted(std::ranges::count_if(timeline.routes,
-                                            [&](const SchedulerRoute& route) {
-                                                return route.name != timeline.leaderRoute
+            + counted(std::ranges::count_if(timeline.scheduler().routes,
+                                            [&](const ScrapeRoute& route) {
+                                                return route.name != timeline.scheduler().leaderRoute
                                                        && timeline.healthOf({Source::Scheduler, route.name}).isGood();
                                             }),
                       "standby");
@@ -75,9 +77,9 @@ Reading latency(const Timeline& timeline)
     if (auto reading = blind(timeline, Source::Scheduler))
         return *reading;
     const auto range = last(timeline, 10s);
-    const auto recent = timeline.attempts.sum(range)[timedAttempts];
+    const auto recent = timeline.scheduling.attempts.sum(range)[timedAttempts];
     double bound = 0;
-    for (const auto& interval : endingIn(timeline.scrapes, range))
+    for (const auto& interval : endingIn(timeline.scheduling.scrapes, range))
         bound += interval.timed ? interval.bound : 0;
     const auto median = recent.quantile(0.5);
     const auto tail = recent.quantile(0.99);
@@ -93,7 +95,8 @@ Reading latency(const Timeline& timeline)
 
 bool usesPodWatch(const Timeline& timeline)
 {
-    return timeline.run.podWatch && (timeline.healthOf(Source::Pods).isGood() || !timeline.leaderHealth.isGood());
+    return timeline.run.podWatch
+           && (timeline.healthOf(Source::Pods).isGood() || !timeline.scheduler().leaderHealth.isGood());
 }
 
 Reading pending(const Timeline& timeline)
@@ -102,12 +105,12 @@ Reading pending(const Timeline& timeline)
     if (auto reading = blind(timeline, byWatch ? Source::Pods : Source::Scheduler))
         return *reading;
     Backlog backlog;
-    if (byWatch && !timeline.pods.empty()) {
-        backlog = timeline.pods.back().backlog();
-        const int held = timeline.pods.back().held;
+    if (byWatch && !timeline.pods.intervals.empty()) {
+        backlog = timeline.pods.intervals.back().backlog();
+        const int held = timeline.pods.intervals.back().held;
         backlog += {-held, 0, held};
-    } else if (!byWatch && !timeline.scrapes.empty() && timeline.scrapes.back().pending) {
-        const auto& queues = timeline.scrapes.back();
+    } else if (!byWatch && !timeline.scheduling.scrapes.empty() && timeline.scheduling.scrapes.back().pending) {
+        const auto& queues = timeline.scheduling.scrapes.back();
         const auto whole = [](double pods) { return int(std::clamp(pods, 0.0, 1e8)); };
         backlog = {whole(queues.waiting + queues.assumed.value_or(0)), whole(queues.unschedulable), whole(queues.held)};
     } else {
@@ -145,10 +148,10 @@ Reading throughput(const Timeline& timeline)
         }
     };
     if (byWatch) {
-        for (const auto& interval : timeline.pods)
+        for (const auto& interval : timeline.pods.intervals)
             add(interval.span, interval.timed, double(interval.binds()));
     } else {
-        for (const auto& interval : timeline.scrapes)
+        for (const auto& interval : timeline.scheduling.scrapes)
             add(interval.span, interval.timed && interval.hasRate, interval.bound);
     }
     const bool isWhole = timeline.healthOf(byWatch ? Source::Pods : Source::Scheduler).covered(timeline.whole())
@@ -168,11 +171,11 @@ Reading nodes(const Timeline& timeline)
     if (auto reading = blind(timeline, Source::Nodes))
         return *reading;
     QStringList unready;
-    for (const auto& [name, node] : timeline.nodes) {
+    for (const auto& [name, node] : timeline.nodes.current) {
         if (!node.ready)
             unready << name;
     }
-    const auto total = double(timeline.nodes.size());
+    const auto total = double(timeline.nodes.current.size());
     return {.value = formatNumber(total - double(unready.size())) + " / " + formatNumber(total),
             .note = !unready.isEmpty() ? listSome(unready, 1) + " not ready"
                     : total > 0        ? "all ready"
@@ -185,11 +188,11 @@ Reading apiServer(const Timeline& timeline)
     if (auto reading = blind(timeline, Source::ApiServer)) {
         if (const auto* gap = timeline.healthOf(Source::ApiServer).openGap()) {
             reading->value = gap->status == 500 ? "not ready" : labelOf(*gap);
-            reading->note = gap->detail;
+            reading->note = detailOf(*gap);
         }
         return *reading;
     }
-    const auto seconds = timeline.series(Metric::ApiLatency, "readyz").valueAt(timeline.end);
+    const auto seconds = timeline.series(metric::apiProbe, "readyz").valueAt(timeline.end);
     return {.value = "ready",
             .note = seconds ? "answers in " + formatSeconds(*seconds) : QString(),
             .level = seconds > 1 ? Level::Warning : Level::Good};
@@ -198,9 +201,9 @@ Reading apiServer(const Timeline& timeline)
 Reading metricsServer(const Timeline& timeline)
 {
     auto reading = blind(timeline, Source::MetricsServer);
-    if (reading || timeline.usage.empty())
+    if (reading || timeline.nodes.usage.empty())
         return reading.value_or(Reading());
-    const auto& usage = timeline.usage.back();
+    const auto& usage = timeline.nodes.usage.back();
     if (!usage.missing)
         return {.value = counted(usage.reporting, "node"), .note = "unknown if any are missing"};
     return {.value =

@@ -16,6 +16,6 @@ struct Reading {
 };
 
 /// The state at the timeline's end. There are always the same tiles, in the same order.
-std::vector<Reading> readingsOf(const analysis::Timeline& timeline);
+std::vector<Reading> readingsOf(const Timeline& timeline);
 
 } // namespace leaseline::report

@@ -3,20 +3,22 @@
 #include "model/base/text.h"
 #include "model/report/wording/wording.h"
 
-namespace leaseline::analysis {
+namespace leaseline::report {
 
 namespace {
 
 using State = SourceStatus::State;
 
-QString nameOf(SchedulerRoute::Kind kind)
+/// As `check --json` gives it.
+QString nameOf(RouteKind kind)
 {
     switch (kind) {
-    case SchedulerRoute::Kind::PortForward: return "port-forward";
-    case SchedulerRoute::Kind::Url: return "url";
-    case SchedulerRoute::Kind::ApiServer: return "api-server";
-    case SchedulerRoute::Kind::Prometheus: return "prometheus";
-    case SchedulerRoute::Kind::Eks: break;
+    case RouteKind::PortForward: return "port-forward";
+    case RouteKind::Url: return "url";
+    case RouteKind::ApiServer: return "api-server";
+    case RouteKind::Prometheus: return "prometheus";
+    case RouteKind::FrontDoor: return "get";
+    case RouteKind::Eks: break;
     }
     return "eks";
 }
@@ -32,12 +34,12 @@ SourceStatus statusOf(const Timeline& timeline, const Target& target, const QStr
         status.stateName = "ok";
         status.detail = whenOk;
         if (failure)
-            status.lastError = formatMoment(timeline, failure->since) + ": " + failure->detail;
+            status.lastError = formatMoment(timeline, failure->span.from) + ": " + detailOf(*failure);
     } else if (health.openGap() != nullptr && failure) {
         status.state = failure->cause == GapCause::NotExposed ? State::Absent : State::Failing;
         status.stateName = nameOf(failure->cause);
-        status.detail = failure->detail;
-        status.nextStep = failure->nextStep;
+        status.detail = detailOf(*failure);
+        status.nextStep = nextStepOf(*failure);
     }
     return status;
 }
@@ -51,37 +53,47 @@ void addLeases(std::vector<SourceStatus>& sources, const Timeline& timeline)
     }
     for (const auto& watch : std::as_const(watches)) {
         QStringList found;
-        for (const auto& [name, lease] : timeline.leases) {
+        for (const auto& [name, lease] : timeline.leadership.leases) {
             if (lease.watch == watch && !lease.isGone())
                 found << shortLeaseName(name) + (lease.isHeld() ? " on " + hostOfHolder(lease.holder) : " unheld");
         }
         sources.push_back(statusOf(timeline, {Source::Leases, watch}, timeline.run.imported ? "prometheus" : "watch",
                                    "leases in " + watch.section('/', 0, 0),
                                    found.isEmpty() ? "no election Lease" : listSome(found, 4)));
+        sources.back().needsApiServer = !timeline.run.imported;
     }
 }
 
-void addSchedulers(std::vector<SourceStatus>& sources, const Timeline& timeline)
+void addReplicas(std::vector<SourceStatus>& sources, const Timeline& timeline, const catalog::Component& component)
 {
-    if (timeline.routes.empty())
-        sources.push_back(statusOf(timeline, Target::anyScheduler(), "none", {}, {}));
-    const auto* gap = timeline.leaderHealth.openGap();
+    const auto& state = timeline.component(component.source);
+    const auto whole = Target::whole(component.source);
+    const auto add = [&](const ScrapeRoute& route, const QString& role) {
+        sources.push_back(statusOf(timeline, {component.source, route.name}, nameOf(route.kind), route.address, role));
+        sources.back().needsApiServer = route.kind != RouteKind::Url && route.kind != RouteKind::Prometheus;
+    };
+    if (state.routes.empty() && (component.enablingFlag == nullptr || timeline.health.contains(whole)))
+        sources.push_back(statusOf(timeline, whole, "none", {}, {}));
+    const auto* gap = state.leaderHealth.openGap();
     const bool onlyStandbys = gap != nullptr && gap->cause == GapCause::Standby;
-    for (const auto& route : timeline.routes)
-        sources.push_back(statusOf(timeline, {Source::Scheduler, route.name}, nameOf(route.kind), route.address,
-                                   route.name == timeline.leaderRoute && !onlyStandbys ? "leader" : "standby"));
-    for (const auto& route : timeline.otherRoutes)
-        sources.push_back(statusOf(timeline, {Source::Scheduler, route.name}, nameOf(route.kind), route.address,
-                                   "another scheduler, which the figures leave out"));
+    for (const auto& route : state.routes)
+        add(route, !component.hasElection()                           ? "answers"
+                   : route.name == state.leaderRoute && !onlyStandbys ? "leader"
+                                                                      : "standby");
+    for (const auto& route : state.otherRoutes)
+        add(route, QString("another %1, which the figures leave out").arg(component.noun));
     if (onlyStandbys)
-        sources.push_back(
-            {Target::anyScheduler(), "none", {}, State::Failing, nameOf(gap->cause), gap->detail, gap->nextStep});
+        sources.push_back({whole, "none", {}, State::Failing, nameOf(gap->cause), detailOf(*gap), nextStepOf(*gap)});
+}
 
+void addPrometheus(std::vector<SourceStatus>& sources, const Timeline& timeline)
+{
     const auto store = Target::only(Source::Prometheus);
     if (timeline.health.contains(store))
-        sources.push_back(statusOf(
-            timeline, store, "get", {},
-            timeline.routes.empty() ? "answers" : "scrapes every " + formatDuration(timeline.scrapeInterval())));
+        sources.push_back(statusOf(timeline, store, "get", {},
+                                   timeline.scheduler().routes.empty()
+                                       ? "answers"
+                                       : "scrapes every " + formatDuration(timeline.scrapeInterval())));
     else if (const auto& service = timeline.prometheusService; !service.isEmpty())
         sources.push_back({store,
                            "none",
@@ -96,17 +108,21 @@ void addSchedulers(std::vector<SourceStatus>& sources, const Timeline& timeline)
 
 std::vector<SourceStatus> sourcesOf(const Timeline& timeline)
 {
-    const auto latest = [&](Metric metric, const QString& name) {
-        return timeline.series(metric, name).valueAt(timeline.end).value_or(0);
+    const auto latest = [&](MetricId id, const QString& name) {
+        return timeline.series(id, name).valueAt(timeline.end).value_or(0);
     };
     std::vector<SourceStatus> sources{
         statusOf(timeline, Target::only(Source::ApiServer), "get", timeline.run.server + "/readyz",
-                 (timeline.version + " ready in " + formatSeconds(latest(Metric::ApiLatency, "readyz"))).trimmed())};
+                 (timeline.version + " ready in " + formatSeconds(latest(metric::apiProbe, "readyz"))).trimmed())};
     addLeases(sources, timeline);
-    addSchedulers(sources, timeline);
+    for (const auto& component : catalog::components()) {
+        if (!component.isAtFrontDoor())
+            addReplicas(sources, timeline, component);
+    }
+    addPrometheus(sources, timeline);
     if (timeline.run.podWatch)
         sources.push_back(statusOf(timeline, Target::only(Source::Pods), "watch", "pods without a node",
-                                   counted(qint64(latest(Metric::Backlog, "pending")), "pod") + " pending"));
+                                   counted(qint64(latest(metric::backlog, "pending")), "pod") + " pending"));
     else
         sources.push_back({Target::only(Source::Pods),
                            "none",
@@ -115,11 +131,11 @@ std::vector<SourceStatus> sourcesOf(const Timeline& timeline)
                            "off",
                            timeline.run.imported ? "an import has none" : "turned off with --no-pod-watch"});
     sources.push_back(statusOf(timeline, Target::only(Source::Nodes), "watch", "nodes",
-                               formatNumber(latest(Metric::Nodes, "ready")) + " of "
-                                   + formatNumber(latest(Metric::Nodes, "total")) + " ready"));
-    sources.push_back(
-        statusOf(timeline, Target::only(Source::MetricsServer), "get", "nodes.metrics.k8s.io",
-                 "usage of " + counted(timeline.usage.empty() ? 0 : timeline.usage.back().reporting, "node")));
+                               formatNumber(latest(metric::nodes, "ready")) + " of "
+                                   + formatNumber(latest(metric::nodes, "total")) + " ready"));
+    sources.push_back(statusOf(
+        timeline, Target::only(Source::MetricsServer), "get", "nodes.metrics.k8s.io",
+        "usage of " + counted(timeline.nodes.usage.empty() ? 0 : timeline.nodes.usage.back().reporting, "node")));
     if (!timeline.run.imported)
         sources.push_back(statusOf(timeline, Target::only(Source::Autoscalers), "watch", "horizontalpodautoscalers",
                                    formatNumber(double(timeline.inactiveAutoscalers.size())) + " unable to scale"));
@@ -135,7 +151,7 @@ std::optional<SourceStatus> whyUnusable(const Timeline& timeline)
     const auto& api = sources.front();
     const auto viaApi = [](const SourceStatus& source) {
         return source.target.source != Source::ApiServer && source.target.source != Source::Prometheus
-               && source.route != u"url" && source.route != u"prometheus";
+               && source.needsApiServer;
     };
     if (std::ranges::any_of(sources, [&](const auto& source) {
             return viaApi(source)
@@ -149,4 +165,4 @@ std::optional<SourceStatus> whyUnusable(const Timeline& timeline)
     return failing == sources.end() ? std::nullopt : std::optional(*failing);
 }
 
-} // namespace leaseline::analysis
+} // namespace leaseline::report

@@ -2,7 +2,7 @@
 
 #include "model/timeline/timeline.h"
 
-namespace leaseline::analysis {
+namespace leaseline::report {
 
 /// How one target stands now.
 struct SourceStatus {
@@ -26,6 +26,8 @@ struct SourceStatus {
     QString nextStep;
     /// For a target that works: when and how it last failed.
     QString lastError;
+    /// Whether its route goes through the API server.
+    bool needsApiServer = true;
 
     bool operator==(const SourceStatus&) const = default;
 };
@@ -36,4 +38,4 @@ std::vector<SourceStatus> sourcesOf(const Timeline& timeline);
 /// Why nothing useful can be had from the API server, if that is so.
 std::optional<SourceStatus> whyUnusable(const Timeline& timeline);
 
-} // namespace leaseline::analysis
+} // namespace leaseline::report

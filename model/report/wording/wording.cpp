@@ -4,7 +4,7 @@
 
 #include <QLocale>
 
-namespace leaseline::analysis {
+namespace leaseline::report {
 
 namespace {
 
@@ -13,17 +13,18 @@ QString capitalised(QString text)
     return text.isEmpty() ? text : text.replace(0, 1, text.at(0).toUpper());
 }
 
-/// Whether the gap's scheduler held the Lease and renewed it well into the gap.
+/// Whether the gap's replica held the Lease and renewed it well into the gap.
 bool leaderWasAlive(const Gap& gap, const Timeline& timeline)
 {
-    const auto* lease = timeline.schedulerLease();
-    if (gap.target.source != Source::Scheduler || lease == nullptr || gap.upstream)
+    const auto* component = gap.target.scrapedComponent();
+    const auto* lease = component != nullptr ? timeline.leadership.leaseOf(*component) : nullptr;
+    if (lease == nullptr || gap.upstream)
         return false;
     const Instant proof = gap.span.from + 1s;
     const auto* term = lease->termAt(proof);
     if (term == nullptr || term->span.to < std::min(gap.span.to, timeline.end))
         return false;
-    const auto* route = routeToHost(timeline.routes, term->host);
+    const auto* route = routeToHost(timeline.component(gap.target.source).routes, term->host);
     return route != nullptr && route->name == gap.target.name && lease->lastRenewal() > proof
            && timeline.healthOf(Source::Leases).wasGoodAt(proof);
 }
@@ -41,18 +42,68 @@ QString shortLeaseName(const QString& lease)
 
 QString titleOf(const Target& target)
 {
-    switch (target.source) {
-    case Source::Scheduler: return target == Target::anyScheduler() ? "Scheduler metrics" : target.name;
-    case Source::Leases: return target.name == u"kube-system" ? "Lease watch" : "Lease " + target.name;
-    case Source::Pods: return "Pod watch";
-    case Source::Nodes: return "Node watch";
-    case Source::MetricsServer: return "metrics-server";
-    case Source::ApiServer: return target == Target::apiMetrics() ? "API metrics" : "API server";
-    case Source::Autoscalers: return "Autoscalers";
-    case Source::Prometheus: return "Prometheus";
-    case Source::Recorder: break;
+    if (const auto* component = target.scrapedComponent())
+        return target == Target::whole(target.source) ? component->wholeTitle : component->replicaPrefix + target.name;
+    if (target.source == Source::Leases && target.name != u"kube-system")
+        return "Lease " + target.name;
+    return catalog::infoOf(target.source)->title;
+}
+
+QString detailOf(const Gap& gap)
+{
+    const QString behind = "the watch is behind the cluster: ";
+    switch (gap.inference) {
+    case Inference::SlowFirstList: return "its first list was slow to come";
+    case Inference::Asleep: return meaningOf(GapCause::NotRecording);
+    case Inference::PodReplaced: return "its pod is being replaced";
+    case Inference::OnlyStandbys:
+        return QString("every %1 that answers is a standby").arg(catalog::component(gap.target.source).noun);
+    case Inference::LateHeartbeat: return behind + "its heartbeat came late";
+    case Inference::LateRenewals: return behind + "renewals that were written on time came late";
+    case Inference::LatePodCreations: return behind + "news of pods came late";
+    case Inference::UnshownBinds: return behind + "the leader has counted binds that it has not shown";
+    case Inference::LeasesBehind: return behind + "the Lease watch is behind, and this one comes the same way";
+    case Inference::None: break;
     }
-    return "Leaseline";
+    return gap.detail;
+}
+
+QString nextStepOf(const Gap& gap)
+{
+    switch (gap.inference) {
+    case Inference::SlowFirstList:
+        return "Start the load test once Leaseline says that it is recording, and judge the run from there.";
+    case Inference::Asleep: return "Keep the workstation awake during a test.";
+    case Inference::PodReplaced:
+        return "That is normal after a change to its manifest. If it lasts, see the kubelet's log.";
+    case Inference::OnlyStandbys: return catalog::component(gap.target.source).adviceWithoutLeader;
+    case Inference::LateHeartbeat:
+    case Inference::LateRenewals:
+    case Inference::LatePodCreations:
+    case Inference::UnshownBinds:
+    case Inference::LeasesBehind:
+        return "Unless the API server itself stood still, run Leaseline nearer to the cluster. On a narrow link, "
+               "--pod-selector or --no-pod-watch asks for less.";
+    case Inference::None: break;
+    }
+    return gap.nextStep;
+}
+
+QString labelOf(const Lull& lull, MetricId id)
+{
+    const auto& row = catalog::metricOf(id);
+    switch (lull.reason) {
+    case Lull::Reason::NotReported: return row.whenAbsent;
+    case Lull::Reason::SharedProcess:
+        return QString("the %1 shares its process with other components").arg(catalog::component(*row.source).noun);
+    case Lull::Reason::NoBinds: return "no binds";
+    case Lull::Reason::WaitBeganUnseen: return "wait began unseen";
+    case Lull::Reason::CatchingUp: return "catching up";
+    case Lull::Reason::NoControlPlaneNode: return "no control-plane node is visible";
+    case Lull::Reason::NodesWithoutData: return "no data for " + listSome(lull.nodes);
+    case Lull::Reason::Idle: break;
+    }
+    return "idle";
 }
 
 QString labelOf(const Gap& gap)
@@ -72,8 +123,10 @@ QString headlineOf(const Gap& gap, const Timeline& timeline)
     const auto who = titleOf(gap.target);
     const auto length = " for " + formatDuration(std::min(gap.span.to, timeline.end) - gap.span.from)
                         + (gap.span.isOpen() && !timeline.ended ? " so far" : "");
+    const auto* component = gap.target.scrapedComponent();
+    const bool isWhole = component != nullptr && gap.target.name == component->wholeName;
     if (gap.upstream && gap.target.source != Source::ApiServer && gap.cause != GapCause::Denied)
-        return "No way to " + (gap.target == Target::anyScheduler() ? "the schedulers" : who) + length;
+        return "No way to " + (isWhole ? "the " + QString(component->noun) + 's' : who) + length;
     switch (gap.cause) {
     case GapCause::Unreachable: return who + " unreachable" + length;
     case GapCause::Timeout: return who + " timed out" + length;
@@ -92,8 +145,8 @@ QString headlineOf(const Gap& gap, const Timeline& timeline)
 QString explanationOf(const Gap& gap, const Timeline& timeline)
 {
     const bool outOfReach = gap.cause == GapCause::Unreachable || gap.cause == GapCause::Timeout;
-    return outOfReach && leaderWasAlive(gap, timeline) ? "Leader alive, metrics unreachable: " + gap.detail
-                                                       : gap.detail;
+    return outOfReach && leaderWasAlive(gap, timeline) ? "Leader alive, metrics unreachable: " + detailOf(gap)
+                                                       : detailOf(gap);
 }
 
 QString headlineOf(const LeadershipChange& change)
@@ -127,9 +180,9 @@ QString explanationOf(const LeadershipChange& change)
 QString apiServersInSight(const Timeline& timeline)
 {
     const auto alive = timeline.apiServersAlive();
-    return alive > timeline.apiServersSeen
-               ? QString::number(timeline.apiServersSeen) + " of " + counted(alive, "API server")
-               : counted(timeline.apiServersSeen, "API server");
+    return alive > timeline.apiServersSeen()
+               ? QString::number(timeline.apiServersSeen()) + " of " + counted(alive, "API server")
+               : counted(timeline.apiServersSeen(), "API server");
 }
 
 QString formatQuantile(const metrics::Quantile& quantile)
@@ -195,4 +248,4 @@ QString leasePrefixOf(const LeadershipChange& change)
     return isSchedulerLease(change.lease) ? QString() : shortLeaseName(change.lease) + ": ";
 }
 
-} // namespace leaseline::analysis
+} // namespace leaseline::report

@@ -3,7 +3,7 @@
 #include "model/timeline/timeline.h"
 
 /// The words for a timeline's parts, shared by the window, pictures and the terminal.
-namespace leaseline::analysis {
+namespace leaseline::report {
 
 /// `scheduler`, `controller-manager`, `cluster-autoscaler`; the namespace only where it is not kube-system.
 QString shortLeaseName(const QString& lease);
@@ -16,6 +16,11 @@ QString titleOf(const Target& target);
 /// A word or two for a hatched stretch: `unreachable`, `503`, `empty scrape`.
 QString labelOf(const Gap& gap);
 
+/// The same for a lull in that family: `idle`, `no binds`.
+QString labelOf(const Lull& lull, MetricId id);
+/// What went wrong, and what to do about it. The second may be empty.
+QString detailOf(const Gap& gap);
+QString nextStepOf(const Gap& gap);
 /// `cp-1 unreachable for 20 s`. An open gap runs to the timeline's end.
 QString headlineOf(const Gap& gap, const Timeline& timeline);
 /// The gap's detail, and whether the leader was alive behind it.
@@ -48,4 +53,4 @@ QString describeRun(const Timeline& timeline, Span range);
 /// For a reader who has never seen Leaseline.
 QString meaningOf(GapCause cause);
 
-} // namespace leaseline::analysis
+} // namespace leaseline::report

@@ -77,7 +77,7 @@ private slots:
         stall(0);
         m_story->at(27.5).lease("b").at(28).pods(0, {0, 7}).at(29).pods(30, {0, 7});
         QCOMPARE(recovery(), "null null null null");
-        QCOMPARE(analysis::failoverOf(m_story->timeline(), 0).excuse, "no schedulable pod was waiting");
+        QCOMPARE(analysis::failoverOf(m_story->timeline(), 0).whyNoRecovery, "no schedulable pod was waiting");
     }
 
     void anotherSchedulersBindsAreNotTheNewLeaders()

@@ -1,11 +1,11 @@
 #include "model/report/formats/summarytext.h"
+#include "model/report/wording/wording.h"
 #include "tests/support/json.h"
 #include "tests/support/story.h"
 #include "tests/support/suite.h"
 
 using namespace leaseline;
 using namespace leaseline::test;
-using analysis::Metric;
 
 class SummaryTest : public QObject {
     Q_OBJECT
@@ -48,7 +48,8 @@ private slots:
         QCOMPARE(scheduling["pendingLast"], 7);
         QCOMPARE(toText(scheduling["throughput"]),
                  R"({"lowerBounds":[],"max":50,"mean":30,"p50":30,"p90":50,"p99":50,"unproved":[]})");
-        const auto text = report::toText(summarize(story.timeline(), story.timeline().whole()), story.timeline());
+        const auto text =
+            report::toText(analysis::summarize(story.timeline(), story.timeline().whole()), story.timeline());
         VERIFY_CONTAINS(text, "10:00:57  Scheduler: cp-1 → cp-2\n            lease expired · 17 s without a leader");
         VERIFY_CONTAINS(text, "Pods bound        3,600\n");
     }
@@ -107,8 +108,9 @@ private slots:
         QCOMPARE(scheduling["podsBound"], 900);
         QCOMPARE(scheduling["podWait"]["count"], 570);
         QCOMPARE(scheduling["throughput"]["max"], 30);
-        VERIFY_CONTAINS(report::toText(summarize(story.timeline(), story.timeline().whole()), story.timeline()),
-                        "at least 900");
+        VERIFY_CONTAINS(
+            report::toText(analysis::summarize(story.timeline(), story.timeline().whole()), story.timeline()),
+            "at least 900");
     }
 
     void theQuietOfASilentWatchIsWithdrawn()
@@ -118,8 +120,8 @@ private slots:
         for (int second = 2; second <= 15; ++second)
             story.at(second).pods(0, {5});
         story.fail(Target::only(Source::Pods), GapCause::Timeout, 1);
-        QCOMPARE(story.timeline().series(Metric::Throughput, "bound").points().size(), 1);
-        QVERIFY(story.timeline().family(Metric::PodWait).lulls.empty());
+        QCOMPARE(story.timeline().series(metric::throughput, "bound").points().size(), 1);
+        QVERIFY(story.timeline().family(metric::podWait).lulls.empty());
         QVERIFY(story.summary().value("scheduling")["pendingLast"].isNull());
         QCOMPARE(toText(story.summary().value("scheduling")["throughput"]),
                  R"({"lowerBounds":["mean"],"max":null,"mean":2,"p50":null,"p90":null,"p99":null,"unproved":[]})");
@@ -134,9 +136,9 @@ private slots:
         story.add(nodes).at(1).add(
             UsageSampled{.controlPlane = {{"a", 3, 1}, {"b", 1, 1}}, .reporting = 2, .missing = QStringList("c")});
         const auto& timeline = story.timeline();
-        QCOMPARE(timeline.series(Metric::NodeCpu, "a").valueAt(timeline.end), 1.5);
-        QVERIFY(timeline.series(Metric::NodeCpu, "c").points().empty());
-        QCOMPARE(timeline.family(Metric::NodeCpu).lulls.at(0).reason, "no data for c");
+        QCOMPARE(timeline.series(metric::nodeCpu, "a").valueAt(timeline.end), 1.5);
+        QVERIFY(timeline.series(metric::nodeCpu, "c").points().empty());
+        QCOMPARE(report::labelOf(timeline.family(metric::nodeCpu).lulls.at(0), metric::nodeCpu), "no data for c");
         QCOMPARE(toText(story.summary().value("nodes")["withoutUsage"]), R"(["c"])");
     }
 };

@@ -1,4 +1,4 @@
-#include "model/metrics/apimetrics.h"
+#include "model/catalog/scrapeindex.h"
 #include "model/report/wording/events.h"
 #include "model/report/wording/wording.h"
 #include "tests/support/story.h"
@@ -6,7 +6,6 @@
 
 using namespace leaseline;
 using namespace leaseline::test;
-using analysis::Metric;
 
 /// Where each finding begins and ends, and what must not be one. e2e/tst_diagnosis.cpp produces them for real.
 class FindingsTest : public QObject {
@@ -59,8 +58,8 @@ class FindingsTest : public QObject {
                 .arg(double(Story::epoch) + startedAt, 0, 'f')
                 .arg(requests)
                 .arg(rejected);
-        m_story->add(ApiScraped{"metrics", Story::instant(m_story->now()), Story::wall(m_story->now()),
-                                *metrics::condenseApiMetrics(body.toStdString())});
+        m_story->add(Scraped{Target::apiMetrics(), Story::instant(m_story->now()), Story::wall(m_story->now()),
+                             parseScrape(body.toUtf8(), Source::ApiServer)});
     }
 
 private slots:
@@ -82,7 +81,7 @@ private slots:
     void aHealthyRunHasNoneAlsoWhileItGrows()
     {
         runUntil(100, [this] {
-            m_standby.cacheNodes = m_leader.cacheNodes = int(m_story->timeline().nodes.size());
+            m_standby.cacheNodes = m_leader.cacheNodes = int(m_story->timeline().nodes.current.size());
             addNodes({QString("w-%1").arg(m_story->now())});
         });
         QCOMPARE(m_story->findings(), QStringList());
@@ -169,7 +168,8 @@ private slots:
     {
         m_story->at(20).lease("").at(21).lease("b").at(22);
         QCOMPARE(m_story->findings().first(), "lease-at-risk kube-system/kube-scheduler 10-20");
-        VERIFY_CONTAINS(analysis::explanationOf(m_story->timeline().changes.at(0)), "released after missed renewals");
+        VERIFY_CONTAINS(report::explanationOf(m_story->timeline().leadership.changes.at(0)),
+                        "released after missed renewals");
     }
 
     void ourOwnBlindnessPutsNoLeaseAtRisk()
@@ -234,7 +234,7 @@ private slots:
     void aSlowTakeoverIsNoSkew()
     {
         m_story->at(11).lease("").at(15).lease("b", -3).at(16);
-        QVERIFY(m_story->timeline().changes.at(0).byOurClock);
+        QVERIFY(m_story->timeline().leadership.changes.at(0).byOurClock);
         QCOMPARE(m_story->findings(), QStringList());
     }
 
@@ -300,7 +300,7 @@ private slots:
         m_story->at(60);
         addNodes({"w-1"}, false);
         QStringList events;
-        for (const auto& event : eventsIn(m_story->timeline(), m_story->timeline().end))
+        for (const auto& event : report::eventsIn(m_story->timeline(), m_story->timeline().end))
             events << event.headline + " | " + event.explanation;
         QCOMPARE(events, (QStringList{"2 nodes are not ready | win-1 and win-2: no status",
                                       "Node w-1 is not ready | no status"}));
@@ -318,9 +318,9 @@ private slots:
             scrapeApi(-9000, 700000 + 100 * round, 20 * round);
         }
         const auto& timeline = m_story->at(23).timeline();
-        QCOMPARE(timeline.series(Metric::ApiRequests, "requests").valueAt(timeline.end), 10);
-        QCOMPARE(timeline.series(Metric::ApiRequests, "requests #2").valueAt(timeline.end), 22);
-        QCOMPARE(analysis::apiServersInSight(timeline), "2 of 3 API servers");
+        QCOMPARE(timeline.series(metric::apiRequests, "requests").valueAt(timeline.end), 10);
+        QCOMPARE(timeline.series(metric::apiRequests, "requests #2").valueAt(timeline.end), 22);
+        QCOMPARE(report::apiServersInSight(timeline), "2 of 3 API servers");
         QCOMPARE(m_story->findings(), QStringList("api-throttling api-server 12-open"));
     }
 
@@ -334,11 +334,11 @@ private slots:
                         .arg(verb, le, QString(le).toDouble() >= QString(bound).toDouble() ? "100" : "0")
                         .toUtf8();
         }
-        const auto scrape = *metrics::condenseApiMetrics(body.toStdString());
-        const metrics::ApiIndex index(scrape.layout);
-        QCOMPARE(index.singleLatency.merged(scrape.values).quantile(1).value().value, 0.1);
-        QCOMPARE(index.listLatency.merged(scrape.values).quantile(1).value().value, 10);
-        QCOMPARE(index.listLatency.merged(scrape.values).count(), 100);
+        const auto scrape = parseScrape(body, Source::ApiServer);
+        const catalog::ScrapeIndex index(catalog::component(Source::ApiServer), scrape.layout);
+        QCOMPARE(index.histogram(metric::apiCallLatency, scrape.values, "single").quantile(1).value().value, 0.1);
+        QCOMPARE(index.histogram(metric::apiCallLatency, scrape.values, "list").quantile(1).value().value, 10);
+        QCOMPARE(index.histogram(metric::apiCallLatency, scrape.values, "list").count(), 100);
     }
 };
 

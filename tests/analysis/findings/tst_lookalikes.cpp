@@ -1,6 +1,6 @@
-#include "model/metrics/apimetrics.h"
+#include "model/catalog/metrics.h"
+#include "model/catalog/scrapeindex.h"
 #include "model/metrics/exposition.h"
-#include "model/metrics/schedulernames.h"
 #include "model/report/formats/csv.h"
 #include "model/report/wording/events.h"
 #include "model/report/wording/readings.h"
@@ -140,9 +140,9 @@ private slots:
         QFETCH(QStringList, routes);
         QFETCH(QString, profile);
         Story story(false);
-        const auto kind = SchedulerRoute::Kind::PortForward;
+        const auto kind = RouteKind::PortForward;
         story.listLease(story.leaseOf("a"))
-            .add(SchedulersFound{{{routes[0], kind, routes[1], true}, {routes[2], kind, routes[3], true}}});
+            .add(RoutesFound{{{routes[0], kind, routes[1], true}, {routes[2], kind, routes[3], true}}});
         for (int second = 0; second <= 20; ++second) {
             story.at(second).lease("a").scrape({.leads = true, .attempts = {10 * second}, .unschedulable = 7},
                                                routes[0]);
@@ -193,14 +193,14 @@ private slots:
                                      .leases = {{"kube-system/agent-w-1", "w-1", 8, {}, Story::wall(second)}}});
         }
         QCOMPARE(story.findings(), QStringList());
-        QVERIFY(eventsIn(story.timeline(), Instant()).empty());
+        QVERIFY(report::eventsIn(story.timeline(), Instant()).empty());
     }
 
     void processesThatAnswerInTurnAreAFindingAndARestartIsNot()
     {
         for (const bool inTurn : {true, false}) {
             Story story(false);
-            story.add(SchedulersFound{{{"balancer", SchedulerRoute::Kind::Url}}});
+            story.add(RoutesFound{{{"balancer", RouteKind::Url}}});
             for (int second = 0; second <= 9; ++second) {
                 const bool isSecond = inTurn ? second % 2 == 1 : second > 5;
                 story.at(second).scrape({.startedAt = !isSecond ? -1000
@@ -225,10 +225,10 @@ private slots:
                                   .arg(count)
                                   .toStdString();
             story.at(story.now() + 1)
-                .add(SchedulerScraped{"a",
-                                      Story::instant(story.now()),
-                                      {},
-                                      *metrics::ExpositionParser(metrics::names::isRecorded).parse(body)});
+                .add(Scraped{{Source::Scheduler, "a"},
+                             Story::instant(story.now()),
+                             {},
+                             parseScrape(QByteArray::fromStdString(body))});
         }
         QCOMPARE(story.summary().value("scheduling")["attemptLatency"]["count"], 30);
     }
@@ -241,8 +241,8 @@ private slots:
             const auto body = QString("process_start_time_seconds %1\napiserver_request_total{code=\"200\"} %2\n")
                                   .arg(isLeaver ? 5 : 9000)
                                   .arg(10 * second);
-            story.at(second).add(ApiScraped{"metrics", Story::instant(second), Story::wall(second),
-                                            *metrics::condenseApiMetrics(body.toStdString())});
+            story.at(second).add(Scraped{Target::apiMetrics(), Story::instant(second), Story::wall(second),
+                                         parseScrape(body.toUtf8(), Source::ApiServer)});
         }
         const report::Csv csv(story.timeline(), story.timeline().whole());
         const auto column = csv.header().split(',').indexOf("api.requests (requests/s)");

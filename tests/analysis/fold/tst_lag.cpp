@@ -107,11 +107,10 @@ private slots:
         QVERIFY(numberIn(figures["throughput"]["max"]) <= numberIn(truth["throughput"]["max"]));
         QVERIFY(numberIn(figures["podWait"]["max"]) <= numberIn(truth["podWait"]["max"]));
         QVERIFY(!holds("scheduling.podWait.max < 1h", story->timeline()));
-        const auto highest = [&](const Story& each, analysis::Metric metric) {
-            return std::ranges::max(each.timeline().series(metric, "bound").points(), {}, &analysis::Point::value)
-                .value;
+        const auto highest = [&](const Story& each, MetricId metric) {
+            return std::ranges::max(each.timeline().series(metric, "bound").points(), {}, &Point::value).value;
         };
-        for (const auto metric : {analysis::Metric::Throughput, analysis::Metric::LeaderThroughput})
+        for (const auto metric : {metric::throughput, metric::leaderThroughput})
             QVERIFY(highest(*story, metric) <= highest(*run.record(), metric));
     }
 

@@ -5,7 +5,7 @@
 
 using namespace leaseline;
 using namespace leaseline::test;
-using State = analysis::LeaseTrack::State;
+using State = LeaseTrack::State;
 
 namespace {
 
@@ -21,7 +21,7 @@ QStringList changesOf(const Story& story)
     return lines;
 }
 
-const analysis::LeaseTrack& leaseOf(const Story& story)
+const LeaseTrack& leaseOf(const Story& story)
 {
     return *story.timeline().schedulerLease();
 }
@@ -48,7 +48,7 @@ private slots:
         QCOMPARE(leaseOf(*m_story).state, State::Held);
         m_story->at(18).alive(Source::Leases);
         QCOMPARE(leaseOf(*m_story).state, State::Expired);
-        QCOMPARE(eventsIn(m_story->timeline(), m_story->timeline().end).back().headline,
+        QCOMPARE(report::eventsIn(m_story->timeline(), m_story->timeline().end).back().headline,
                  "No scheduler leader for 16 s");
         m_story->at(19.343).lease("b");
         QCOMPARE(changesOf(*m_story), QStringList("a>b expired 17.343 17.343"));
@@ -170,7 +170,7 @@ private slots:
     {
         m_story->add(LeasesSeen{.watch = "kube-system",
                                 .leases = {{.name = "kube-system/apiserver-x", .holder = "x", .isIdentity = true}}});
-        QCOMPARE(m_story->timeline().leases.size(), 1);
+        QCOMPARE(m_story->timeline().leadership.leases.size(), 1);
     }
 
     void holdersAreShownAsWritten()
@@ -183,11 +183,11 @@ private slots:
 
     void aHostIsNeverMatchedByGuess()
     {
-        using Kind = SchedulerRoute::Kind;
-        const std::vector<SchedulerRoute> routes{{"cp-1.a.test", Kind::PortForward, {}, true, {"first"}},
-                                                 {"cp-2.a.test", Kind::PortForward, {}, true},
-                                                 {"cp-2.b.test", Kind::PortForward, {}, true},
-                                                 {"cp-3", Kind::Url, {}, false}};
+        using Kind = RouteKind;
+        const std::vector<ScrapeRoute> routes{{"cp-1.a.test", Kind::PortForward, {}, true, {"first"}},
+                                              {"cp-2.a.test", Kind::PortForward, {}, true},
+                                              {"cp-2.b.test", Kind::PortForward, {}, true},
+                                              {"cp-3", Kind::Url, {}, false}};
         for (const char* host : {"cp-1.a.test", "CP-1.A.test", "first", "cp-1"})
             QCOMPARE(routeToHost(routes, host), routes.data());
         for (const char* host : {"cp-2", "cp-3", "cp-1.b.test", "cp", "cp-1_x"})

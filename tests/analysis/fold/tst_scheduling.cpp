@@ -6,7 +6,6 @@
 
 using namespace leaseline;
 using namespace leaseline::test;
-using analysis::Metric;
 
 namespace {
 
@@ -16,10 +15,10 @@ double attemptsOf(const Story& story)
 }
 
 /// `1 2|5`: the times of the points, with a bar at each break.
-QString shapeOf(const Story& story, Metric metric = Metric::AttemptLatency, const QString& name = "p50")
+QString shapeOf(const Story& story, MetricId id = metric::attemptLatency, const QString& name = "p50")
 {
     QString shape;
-    for (const auto& point : story.timeline().series(metric, name).points())
+    for (const auto& point : story.timeline().series(id, name).points())
         shape += (point.startsRun ? '|' : ' ') + QString::number(toSeconds(point.time.time_since_epoch()));
     return shape.mid(1);
 }
@@ -62,7 +61,7 @@ private slots:
     {
         work(m_a, 1, 0).scrape(m_b);
         QCOMPARE(m_story->summary().value("scheduling")["pendingLast"], 7);
-        QCOMPARE(m_story->timeline().series(Metric::Queue, "active").valueAt(Story::instant(1)), 0);
+        QCOMPARE(m_story->timeline().series(metric::queues, "active").valueAt(Story::instant(1)), 0);
     }
 
     void theLinesGoOnFromTheNewLeaderWithItsBurst()
@@ -145,7 +144,7 @@ private slots:
         work(m_a, 4, 30);
         QCOMPARE(shapeOf(*m_story), "1|4");
         QCOMPARE(m_story->gaps(), QStringList());
-        const auto& lulls = m_story->timeline().family(Metric::AttemptLatency).lulls;
+        const auto& lulls = m_story->timeline().family(metric::attemptLatency).lulls;
         QCOMPARE(lulls.size(), 1);
         QCOMPARE(lulls[0].span, (Span{Story::instant(1), Story::instant(3)}));
     }
@@ -158,7 +157,7 @@ private slots:
         QCOMPARE(m_story->gaps(), QStringList("scheduler a empty 2-3"));
         QCOMPARE(attemptsOf(*m_story), 120);
         QCOMPARE(shapeOf(*m_story), "1|4");
-        QCOMPARE(shapeOf(*m_story, Metric::Queue, "active"), "0 1|3 4");
+        QCOMPARE(shapeOf(*m_story, metric::queues, "active"), "0 1|3 4");
     }
 
     void sleepGivesNoSpike()
@@ -167,7 +166,7 @@ private slots:
         work(m_a, 100, 2970);
         work(m_a, 101, 30);
         QCOMPARE(attemptsOf(*m_story), 3030);
-        QCOMPARE(shapeOf(*m_story, Metric::LeaderThroughput, "bound"), "1|101");
+        QCOMPARE(shapeOf(*m_story, metric::leaderThroughput, "bound"), "1|101");
     }
 
     void aGapEndsWhereItsCauseChanges()
@@ -192,9 +191,9 @@ private slots:
     {
         m_story->at(1).fail(first, GapCause::Unreachable).at(2).lease("a").at(4).lease("a");
         const auto& timeline = m_story->timeline();
-        VERIFY_CONTAINS(explanationOf(timeline.gapsIn(timeline.whole()).at(0), timeline),
+        VERIFY_CONTAINS(report::explanationOf(timeline.gapsIn(timeline.whole()).at(0), timeline),
                         "Leader alive, metrics unreachable");
-        QVERIFY(timeline.changes.empty());
+        QVERIFY(timeline.leadership.changes.empty());
     }
 
     void aLeaderWithoutARouteIsAStandbyGap()
@@ -210,7 +209,7 @@ private slots:
         m_a = {.host = "a", .startedAt = 3, .active = 7};
         work(m_a, 4, 0);
         QCOMPARE(m_story->gaps(), (QStringList{"scheduler a unreachable 2-4", "scheduler a standby 4-open"}));
-        QCOMPARE(shapeOf(*m_story, Metric::Queue, "active"), "0");
+        QCOMPARE(shapeOf(*m_story, metric::queues, "active"), "0");
     }
 
     void withoutHostNamesTheGaugeTellsTheLeader()
@@ -245,7 +244,7 @@ private slots:
         QCOMPARE(scheduling["podsBound"], 600);
         QCOMPARE(scheduling["throughput"]["p50"], 30);
         QVERIFY(scheduling["attemptLatency"].isNull());
-        QCOMPARE(story.timeline().family(analysis::Metric::AttemptLatency).lulls.back().reason,
+        QCOMPARE(report::labelOf(story.timeline().family(metric::attemptLatency).lulls.back(), metric::attemptLatency),
                  "the leader does not report it");
     }
 
@@ -265,9 +264,8 @@ private slots:
         work(m_a, 1, 2);
         const auto latency = m_story->summary().value("scheduling")["attemptLatency"];
         QCOMPARE(latency["aboveTopBucket"].toArray(), (QJsonArray{"p50", "p90", "p99"}));
-        const auto attempts = m_story->timeline().attempts.sum(m_story->timeline().whole());
-        QCOMPARE(analysis::formatQuantile(attempts.at(analysis::timedAttempts).quantile(0.5).value()),
-                 "more than 20 ms");
+        const auto attempts = m_story->timeline().scheduling.attempts.sum(m_story->timeline().whole());
+        QCOMPARE(report::formatQuantile(attempts.at(timedAttempts).quantile(0.5).value()), "more than 20 ms");
     }
 
     void anyRunOfRestartsAndGapsCountsEachScrapedAttemptOnce()

@@ -13,9 +13,9 @@ namespace {
 
 const char* const eksPath = "/apis/metrics.eks.amazonaws.com/v1/ksh/container/metrics";
 
-analysis::SourceStatus schedulerStatus(const Run& run)
+report::SourceStatus schedulerStatus(const Run& run)
 {
-    const auto sources = analysis::sourcesOf(run.timeline());
+    const auto sources = report::sourcesOf(run.timeline());
     return *std::ranges::find(sources, Source::Scheduler, [](const auto& source) { return source.target.source; });
 }
 
@@ -212,7 +212,7 @@ private slots:
                                               "\"containerPort\":9}]},{\"name\":\"kube-scheduler\",%1}]}}")
                                           .arg(container)
                                           .toUtf8());
-        QCOMPARE(collect::schedulerPodOf(*pod).port.port, port);
+        QCOMPARE(collect::componentPodOf(*pod, catalog::component(Source::Scheduler)).port.port, port);
     }
 };
 

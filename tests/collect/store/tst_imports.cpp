@@ -96,7 +96,7 @@ private slots:
         const Imported run({store.url()});
         QCOMPARE(run.gaps("scheduler"), (QStringList{"cp-1 empty 01:40-01:50", "cp-1 empty 05:00-08:20"}));
         QCOMPARE(run.attempts(), 600);
-        QVERIFY(!run.analyzer.timeline().series(analysis::Metric::AttemptLatency, "p99").valueAt(Instant(400s)));
+        QVERIFY(!run.analyzer.timeline().series(metric::attemptLatency, "p99").valueAt(Instant(400s)));
         QCOMPARE(run.summary["leadershipChanges"].toArray().size(), 0);
     }
 

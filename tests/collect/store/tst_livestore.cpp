@@ -40,7 +40,7 @@ struct Stored {
 double surplusOf(const Run& run)
 {
     return run.summary().value("scheduling")["attemptLatency"]["count"].toDouble()
-           - 50 * toSeconds(run.timeline().scrapes.back().span.to.time_since_epoch());
+           - 50 * toSeconds(run.timeline().scheduling.scrapes.back().span.to.time_since_epoch());
 }
 
 } // namespace
@@ -56,7 +56,7 @@ private slots:
         const Run run(stored.cluster.access(), stored.settings());
         const auto& rates = [&]() -> const auto&
         {
-            return run.timeline().series(analysis::Metric::LeaderThroughput, "bound").points();
+            return run.timeline().series(metric::leaderThroughput, "bound").points();
         };
         QVERIFY(eventually([&] { return rates().size() > 8; }));
         QCOMPARE(run.gaps(Source::Scheduler), QStringList());
@@ -70,7 +70,7 @@ private slots:
         Stored stored;
         stored.store.product = FakeStore::Product::Google;
         const Run run(stored.cluster.access(), stored.settings());
-        const auto& scrapes = run.timeline().scrapes;
+        const auto& scrapes = run.timeline().scheduling.scrapes;
         QVERIFY(eventually([&] { return !scrapes.empty() && scrapes.back().span.to > Instant(1s); }));
         QCOMPARE(run.gaps(Source::Prometheus) + run.gaps(Source::Scheduler), QStringList());
         VERIFY_NEAR(surplusOf(run), 0, 11);
@@ -82,7 +82,7 @@ private slots:
         auto settings = stored.settings();
         settings.prometheusDelay = 1500ms;
         const Run run(stored.cluster.access(), settings);
-        const auto& scrapes = run.timeline().scrapes;
+        const auto& scrapes = run.timeline().scheduling.scrapes;
         QVERIFY(eventually([&] { return !scrapes.empty() && scrapes.back().span.to > Instant(1s); }));
         VERIFY_NEAR(surplusOf(run), 0, 11);
     }
@@ -115,11 +115,11 @@ private slots:
         stored.store.intercept = {};
         QVERIFY(eventually([&] { return run.isGood(Source::Scheduler) && run.isGood(Source::Prometheus); }));
         const auto back = run.timeline().end;
-        QVERIFY(eventually([&] { return run.timeline().scrapes.back().span.to > back + 1s; }));
+        QVERIFY(eventually([&] { return run.timeline().scheduling.scrapes.back().span.to > back + 1s; }));
         VERIFY_NEAR(surplusOf(run), 0, 11);
         const auto gap = run.firstGap(Source::Scheduler).span;
-        QVERIFY(!run.timeline().series(analysis::Metric::AttemptLatency, "p99").valueAt(gap.from + gap.length() / 2));
-        QVERIFY(run.timeline().changes.empty());
+        QVERIFY(!run.timeline().series(metric::attemptLatency, "p99").valueAt(gap.from + gap.length() / 2));
+        QVERIFY(run.timeline().leadership.changes.empty());
     }
 
     void partialResultsAndSeveralClustersAreSaid()
@@ -134,7 +134,7 @@ private slots:
             stored.store.scrape(FakeStore::targetOn("cp-2", {{"k8s_cluster", cluster}}), wallNow() - 5s, true, 1);
         const Run mixed(stored.cluster.access(), stored.settings());
         VERIFY_CONTAINS(mixed.firstGap(Source::Scheduler).detail, "several clusters");
-        QVERIFY(mixed.timeline().scrapes.empty());
+        QVERIFY(mixed.timeline().scheduling.scrapes.empty());
     }
 
     void aUrlNeverGetsTheClustersCredentials()
@@ -165,7 +165,7 @@ private slots:
         auto all = sequencer.release({});
         for (Instant now; now < Instant(100s); now += 100ms) {
             const Instant made = now - std::chrono::milliseconds(random.bounded(6000));
-            sequencer.add(made, {}, SchedulerScraped{.started = made});
+            sequencer.add(made, {}, Scraped{.started = made});
             std::ranges::move(sequencer.release(now), std::back_inserter(all));
         }
         std::ranges::move(sequencer.releaseAll(), std::back_inserter(all));
@@ -173,7 +173,7 @@ private slots:
         QCOMPARE(all.back().sequence, 1001);
         QVERIFY(std::ranges::is_sorted(all, {}, &Observation::time));
         for (const auto& observation : std::span(all).subspan(1)) {
-            const auto& scraped = std::get<SchedulerScraped>(observation.fact);
+            const auto& scraped = std::get<Scraped>(observation.fact);
             QCOMPARE(observation.time - scraped.age, scraped.started);
         }
     }

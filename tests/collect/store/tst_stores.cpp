@@ -1,6 +1,6 @@
+#include "model/catalog/recordedseries.h"
 #include "model/collect/store/scrapes/survey.h"
 #include "model/metrics/exposition.h"
-#include "model/metrics/schedulernames.h"
 #include "tests/support/imported.h"
 #include "tests/support/json.h"
 #include "tests/support/suite.h"
@@ -287,8 +287,8 @@ private slots:
             store.scrape(second, past(time), true, time, toSeconds(past(100).time_since_epoch()));
         const Imported run({store.url()});
         const auto& timeline = run.analyzer.timeline();
-        QCOMPARE(timeline.routes.size(), 1);
-        QCOMPARE(timeline.otherRoutes.at(0).name, "batch-cp-1");
+        QCOMPARE(timeline.scheduler().routes.size(), 1);
+        QCOMPARE(timeline.scheduler().otherRoutes.at(0).name, "batch-cp-1");
         QCOMPARE(run.summary["scheduling"]["throughput"]["max"], 10);
         QCOMPARE(toText(run.summary["leadershipChanges"]), "[]");
         QCOMPARE(run.gaps("scheduler"), QStringList());
@@ -327,7 +327,8 @@ private slots:
 
     void everyRecordedSeriesIsAskedForByName()
     {
-        const auto scrape = metrics::ExpositionParser(metrics::names::isRecorded)
+        const auto scrape = catalog::RecordedSeries::of(Source::Scheduler)
+                                .parser()
                                 .parse(metrics::viewOf(readFile(fixture("scheduler-1.34.prom"))));
         VERIFY_OK(scrape);
         QVERIFY(!scrape->layout->empty());

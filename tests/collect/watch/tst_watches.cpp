@@ -36,7 +36,7 @@ private slots:
         for (int number = 2; number <= 7; ++number)
             m_cluster->nodes.put(fakeNode(QString("w-%1").arg(number)));
         const Run run(m_cluster->access());
-        QCOMPARE(run.timeline().nodes.size(), 7);
+        QCOMPARE(run.timeline().nodes.current.size(), 7);
         QCOMPARE(m_cluster->nodes.lists, 1);
         QCOMPARE(m_cluster->calls("/api/v1/pods").first().query.queryItemValue("resourceVersion"), "0");
         for (const auto& call : m_cluster->calls())
@@ -82,7 +82,7 @@ private slots:
         QCOMPARE(scheduling["pendingLast"], 5);
         // The summary would add the five pods that still wait.
         WaitHistogram timed{.longest = 1h};
-        const auto counts = run.timeline().ownWaits.sum(run.timeline().whole());
+        const auto counts = run.timeline().pods.ownWaits.sum(run.timeline().whole());
         for (size_t index = 0; index < counts.size(); ++index)
             timed.buckets.push_back({int(index), int(counts[index])});
         VERIFY_NEAR(timed.quantile(0.5).value() / waits.quantile(0.5).value(), 1, 0.045);
@@ -99,7 +99,7 @@ private slots:
         const auto recovered = run.timeline().end;
         QVERIFY(eventually([&] { return run.timeline().end > recovered + 2s; }));
         QVERIFY(run.timeline().schedulerLease()->leaderless.empty());
-        QVERIFY(run.timeline().changes.empty());
+        QVERIFY(run.timeline().leadership.changes.empty());
         QCOMPARE(m_cluster->leases.lists, 1);
     }
 
@@ -117,7 +117,8 @@ private slots:
         m_cluster->lead("cp-2");
         m_cluster->nodes.compact();
         m_cluster->leases.compact();
-        QVERIFY(eventually([&] { return run.timeline().nodes.size() == 1 && !run.timeline().changes.empty(); }));
+        QVERIFY(eventually(
+            [&] { return run.timeline().nodes.current.size() == 1 && !run.timeline().leadership.changes.empty(); }));
         QCOMPARE(matching(run.summary()["leadershipChanges"]).size(), 1);
         QCOMPARE(run.summary().value("leadershipChanges")[0]["kind"], "unobserved");
         QCOMPARE(run.gaps(Source::Nodes), QStringList("nodes nodes http-error"));
@@ -232,7 +233,7 @@ private slots:
                        [&] { return RunClock::system().wall() + slept.load(); }});
         int bound = 0;
         // The suspend falls into the middle of an interval, whose counts have not been reported yet.
-        for (int more = 20; more > 0; more -= run.timeline().pods.size() >= 3 ? 1 : 0) {
+        for (int more = 20; more > 0; more -= run.timeline().pods.intervals.size() >= 3 ? 1 : 0) {
             bind(QString::number(bound++));
             QTest::qWait(20);
         }

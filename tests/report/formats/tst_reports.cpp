@@ -158,7 +158,7 @@ private slots:
 
     void aComparisonGivesNoDifferenceFromWhatIsUnknown()
     {
-        const auto timeline = std::make_shared<const analysis::Timeline>(m_story.timeline());
+        const auto timeline = std::make_shared<const Timeline>(m_story.timeline());
         const report::Comparison comparison(
             {{{"calm", timeline, {Instant(), Instant(30s)}}, {"all", timeline, timeline->whole()}}});
         const auto differences = comparison.toJson().value("differences");

@@ -45,7 +45,7 @@ class ExportsTest : public QObject {
 
     QTemporaryDir m_folder;
     QString m_recording = m_folder.filePath("story.leaseline");
-    std::shared_ptr<const analysis::Timeline> m_timeline;
+    std::shared_ptr<const Timeline> m_timeline;
 
 private slots:
     void initTestCase()
@@ -53,7 +53,7 @@ private slots:
         Story story;
         tellFailover(story);
         story.mark(10, "</text><script>&").writeTo(m_recording);
-        m_timeline = std::make_shared<const analysis::Timeline>(story.timeline());
+        m_timeline = std::make_shared<const Timeline>(story.timeline());
     }
 
     void aPictureStandsAlone()
@@ -194,7 +194,7 @@ private slots:
         // Each column's flag stands as far into it as the other's.
         const auto comparison = std::make_shared<const report::Comparison>(std::array<report::Comparison::Run, 2>{
             {{"a", m_timeline, m_timeline->whole()},
-             {"b", std::make_shared<const analysis::Timeline>(early.timeline()), early.timeline().whole()}}});
+             {"b", std::make_shared<const Timeline>(early.timeline()), early.timeline().whole()}}});
         const auto flagsApart = [&](Alignment alignment) {
             QImage image(1632, 900, QImage::Format_RGB32);
             image.fill(Qt::white);

@@ -16,7 +16,7 @@ class AxesTest : public QObject {
 private slots:
     void ticksFallOnRoundTimesAlsoAfterAStepOfTheClock()
     {
-        analysis::WallClock clock;
+        WallClock clock;
         clock.add(Instant(), Story::wall(7));
         clock.add(Instant(70s), Story::wall(3600 + 11));
         QStringList labels;
@@ -44,7 +44,7 @@ private slots:
 
     void aOneSecondSpikeSurvivesEightHours()
     {
-        analysis::Series series;
+        Series series;
         for (int second = 0; second < 28800; ++second) {
             if (second < 9000 || second >= 9100)
                 series.add(Instant(second * 1s), second == 12345 ? 900 : second % 7);
@@ -54,14 +54,13 @@ private slots:
         const auto runs = decimate(series, {{Instant(), Instant(8h)}, 0, 1000});
         QCOMPARE(runs.size(), 2);
         QVERIFY(runs[0].size() + runs[1].size() < 2100);
-        QCOMPARE(std::ranges::max(runs[1], {}, &analysis::Point::value).time, Instant(12345s));
+        QCOMPARE(std::ranges::max(runs[1], {}, &Point::value).time, Instant(12345s));
     }
 
     void decimationKeepsEveryPeakAndBreakThatAPixelCanShow()
     {
-        using analysis::Point;
         QRandomGenerator random(1);
-        analysis::Series series;
+        Series series;
         for (int round = 0, second = 0; round < 150; ++round) {
             for (int added = random.bounded(1, 200); added > 0; --added)
                 series.addLevel(Instant(++second * 1s), random.bounded(round % 2 == 0 ? 1000 : 2));

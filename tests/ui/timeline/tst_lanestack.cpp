@@ -20,7 +20,7 @@ public:
         QRectF box;
     };
 
-    Page(const analysis::Timeline& timeline, QSize size)
+    Page(const Timeline& timeline, QSize size)
         : QPaintEngine(AllFeatures)
         , m_image(size, QImage::Format_Mono)
     {
@@ -190,7 +190,7 @@ private slots:
         auto other = story.at(2).leaseOf("a");
         other.name = "kube-system/kube-controller-manager";
         story.replayLease(other).at(3);
-        QCOMPARE(story.timeline().leases.size(), 2);
+        QCOMPARE(story.timeline().leadership.leases.size(), 2);
         QCOMPARE(bandColour(), before);
     }
 

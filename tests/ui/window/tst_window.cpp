@@ -132,7 +132,7 @@ private slots:
         VERIFY_CONTAINS(shown.find<QLabel>("Kind of data")->text(), "Demo recording");
         const auto& timeline = shown.session.feed()->timeline();
         const auto opened = timeline.end;
-        QVERIFY(opened > Instant(3min) && timeline.changes.size() == 2);
+        QVERIFY(opened > Instant(3min) && timeline.leadership.changes.size() == 2);
         QVERIFY(eventually([&] { return timeline.end > opened && !timeline.marks.empty(); }));
         QVERIFY(shown.preferences.values().recentFiles.isEmpty());
     }
@@ -231,8 +231,8 @@ private slots:
         QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(menu->actions().at(1)).center());
         QVERIFY(shown.says("Scheduler leader", "second-1"));
         const auto& timeline = shown.session.feed()->timeline();
-        QVERIFY(timeline.changes.empty());
-        QVERIFY(timeline.routes.empty());
+        QVERIFY(timeline.leadership.changes.empty());
+        QVERIFY(timeline.scheduler().routes.empty());
         QVERIFY(shown.session.feed()->path() != m_folder.filePath("a.leaseline"));
         const auto earlier = feed::loadRecording(m_folder.filePath("a.leaseline"));
         VERIFY_OK(earlier);

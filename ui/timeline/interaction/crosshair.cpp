@@ -32,18 +32,18 @@ void drawDot(QPainter& painter, QPointF centre, const QColor& colour)
 
 } // namespace
 
-Crosshair::Crosshair(const LaneStack& stack, const analysis::Timeline& timeline, const TimeAxis& axis, Instant time)
+Crosshair::Crosshair(const LaneStack& stack, const Timeline& timeline, const TimeAxis& axis, Instant time)
     : m_stack(stack)
     , m_box(stack.lanesBox())
     , m_x(std::round(axis.x(time)))
 {
     const auto leader = timeline.leaderAt(time);
-    m_tag = (axis.range.length() < 10min ? analysis::formatFineMoment(timeline, time)
-                                         : analysis::formatMoment(timeline, time))
-            + " · "
-            + (!leader             ? "leader unknown"
-               : leader->isEmpty() ? "no leader"
-                                   : *leader + " leads");
+    m_tag =
+        (axis.range.length() < 10min ? report::formatFineMoment(timeline, time) : report::formatMoment(timeline, time))
+        + " · "
+        + (!leader             ? "leader unknown"
+           : leader->isEmpty() ? "no leader"
+                               : *leader + " leads");
     for (const auto& slot : stack.lanes()) {
         if (slot.box.bottom() < m_box.top() + 2 * rowHeight || slot.box.top() > m_box.bottom() - rowHeight)
             continue;

@@ -8,7 +8,7 @@ namespace leaseline::ui {
 class Crosshair {
 public:
     /// The stack of lanes must have been painted, with this axis.
-    Crosshair(const LaneStack& stack, const analysis::Timeline& timeline, const TimeAxis& axis, Instant time);
+    Crosshair(const LaneStack& stack, const Timeline& timeline, const TimeAxis& axis, Instant time);
 
     void paint(QPainter& painter, const Theme& theme, const QColor& colour) const;
     /// All that it paints on.

@@ -18,7 +18,7 @@ Overview::Overview(const Theme& theme, ViewRange& range, QWidget* parent)
     connect(&range, &ViewRange::moved, this, qOverload<>(&QWidget::update));
 }
 
-void Overview::showTimeline(const analysis::Timeline* timeline)
+void Overview::showTimeline(const Timeline* timeline)
 {
     m_timeline = timeline;
     m_drawn.outdate();
@@ -89,7 +89,6 @@ void Overview::mouseReleaseEvent(QMouseEvent* event)
 
 void Overview::drawRun(QPainter& painter) const
 {
-    using analysis::Metric;
     const auto box = strip();
     const auto& timeline = *m_timeline;
     const auto time = axis();
@@ -100,12 +99,12 @@ void Overview::drawRun(QPainter& painter) const
     painter.setBrush(m_theme.window);
     painter.drawRoundedRect(box.adjusted(-0.5, -0.5, 0.5, 0.5), 3, 3);
 
-    const bool byWatch = !timeline.pods.empty();
+    const bool byWatch = !timeline.pods.intervals.empty();
     const auto runs = decimate(
-        byWatch ? timeline.series(Metric::Backlog, "pending") : timeline.series(Metric::Queue, "active"), time);
+        byWatch ? timeline.series(metric::backlog, "pending") : timeline.series(metric::queues, "active"), time);
     double highest = 10;
     for (const auto& run : runs)
-        highest = std::max<double>(highest, std::ranges::max(run, {}, &analysis::Point::value).value);
+        highest = std::max<double>(highest, std::ranges::max(run, {}, &Point::value).value);
     painter.setPen(Qt::NoPen);
     painter.setBrush(withAlpha(m_theme.blue, 0.6F));
     for (const auto& run : runs) {
@@ -118,7 +117,7 @@ void Overview::drawRun(QPainter& painter) const
 
     for (const auto& mark : timeline.marksIn(timeline.whole()))
         painter.fillRect(QRectF(time.x(mark.time) - 1, box.top(), 2, 6), m_theme.muted);
-    for (const auto& change : timeline.changes)
+    for (const auto& change : timeline.leadership.changes)
         painter.fillRect(QRectF(time.x(change.at) - 1, box.top(), 2, 9),
                          isSchedulerLease(change.lease) ? m_theme.red : m_theme.muted);
 }

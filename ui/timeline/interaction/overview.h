@@ -16,7 +16,7 @@ public:
 
     Overview(const Theme& theme, ViewRange& range, QWidget* parent);
     /// The timeline must outlive its showing. Null shows nothing.
-    void showTimeline(const analysis::Timeline* timeline);
+    void showTimeline(const Timeline* timeline);
     TimeAxis axis() const;
 
 protected:
@@ -40,7 +40,7 @@ private:
 
     const Theme& m_theme;
     ViewRange& m_range;
-    const analysis::Timeline* m_timeline = nullptr;
+    const Timeline* m_timeline = nullptr;
     /// The run as last drawn, so that moving the view draws only the frame.
     KeptPicture m_drawn;
     std::optional<Drag> m_drag;

@@ -28,7 +28,7 @@ TimelineView::TimelineView(const Theme& theme, ViewRange& range)
     connect(&range, &ViewRange::selected, viewport(), qOverload<>(&QWidget::update));
 }
 
-void TimelineView::showTimeline(const analysis::Timeline& timeline)
+void TimelineView::showTimeline(const Timeline& timeline)
 {
     m_timeline = &timeline;
     m_overview->showTimeline(m_timeline);

@@ -19,10 +19,10 @@ public:
     TimelineView(const Theme& theme, ViewRange& range);
 
     /// The timeline must outlive its showing.
-    void showTimeline(const analysis::Timeline& timeline);
+    void showTimeline(const Timeline& timeline);
     void showMessage(const QString& title, const QString& detail);
     /// Null while a message is shown.
-    const analysis::Timeline* timeline() const { return m_timeline; }
+    const Timeline* timeline() const { return m_timeline; }
 
     void arrange(const Arrangement& arrangement);
     const Arrangement& arrangement() const { return m_arrangement; }
@@ -57,7 +57,7 @@ private:
     Arrangement m_arrangement;
     LaneStack m_stack;
     Overview* m_overview;
-    const analysis::Timeline* m_timeline = nullptr;
+    const Timeline* m_timeline = nullptr;
     /// The lanes as last drawn, so that moving the crosshair draws no lane.
     KeptPicture m_drawn;
     std::optional<Crosshair> m_crosshair;

@@ -1,6 +1,7 @@
 #include "ui/timeline/lanes/chartlane.h"
 
 #include "model/base/text.h"
+#include "model/report/wording/wording.h"
 #include "ui/drawing.h"
 #include "ui/timeline/paint/decimate.h"
 #include "ui/timeline/paint/denseplot.h"
@@ -30,11 +31,11 @@ struct Extent {
     {
         for (const auto& line : lines) {
             for (const auto& run : line.runs)
-                std::ranges::for_each(run, [this](const analysis::Point& point) { add(point); });
+                std::ranges::for_each(run, [this](const Point& point) { add(point); });
         }
     }
 
-    void add(const analysis::Point& point)
+    void add(const Point& point)
     {
         if (point.value > 0)
             lowestAboveZero = std::min<double>(lowestAboveZero, point.value);
@@ -55,7 +56,7 @@ std::vector<Line> linesOf(const Canvas& canvas, const Scene& scene, const ChartC
 {
     using Sample = LegendEntry::Sample;
     std::vector<Line> lines;
-    if (!content.excuse.isEmpty())
+    if (!content.whyEmpty.isEmpty())
         return lines;
     const auto range = scene.range;
     for (const auto& spec : content.lines) {
@@ -169,7 +170,7 @@ std::vector<SeriesPlot::Stroke> placeLines(const Canvas& canvas, const QRectF& p
 
 } // namespace
 
-double ChartLane::leastHeight(const analysis::Timeline& /*timeline*/) const
+double ChartLane::leastHeight(const Timeline& /*timeline*/) const
 {
     return Canvas::titleHeight + bottomPadding + 14 + 10 * m_spec.stretch;
 }
@@ -197,15 +198,16 @@ void ChartLane::paint(const Canvas& canvas, const LaneChoice& choice, double top
     }
 
     GapMarks marks(canvas, plot, {QPointF(titleEnd + 8, top), QPointF(legendStart, top + Canvas::titleHeight - 4)});
-    if (!content.excuse.isEmpty()) {
-        marks.addLulls({{timeline.whole(), content.excuse}});
+    if (!content.whyEmpty.isEmpty()) {
+        marks.addLulls({{timeline.whole()}}, [&](const Lull&) { return content.whyEmpty; });
         marks.drawLabels();
         return;
     }
     marks.addGaps(timeline.healthOf(Source::Recorder));
     for (const auto& [health, prefix] : content.sources)
         marks.addGaps(*health, prefix);
-    marks.addLulls(timeline.family(content.metric).lulls);
+    marks.addLulls(timeline.family(content.metric).lulls,
+                   [&](const Lull& lull) { return report::labelOf(lull, content.metric); });
 
     if (axis) {
         auto strokes = placeLines(canvas, plot, *axis, lines);
@@ -223,7 +225,7 @@ void ChartLane::paint(const Canvas& canvas, const LaneChoice& choice, double top
     marks.drawLabels();
 }
 
-std::vector<Readout> ChartLane::readAt(const analysis::Timeline& timeline, Instant time) const
+std::vector<Readout> ChartLane::readAt(const Timeline& timeline, Instant time) const
 {
     const auto& [plot, timeAxis, valueAxis, lines] = m_painted;
     const auto content = m_spec.content(timeline);
@@ -254,10 +256,9 @@ std::vector<Readout> ChartLane::readAt(const analysis::Timeline& timeline, Insta
     readouts.insert(readouts.end(), gaps.begin(), gaps.end());
 
     const auto& lulls = timeline.family(content.metric).lulls;
-    const auto lull =
-        std::ranges::lower_bound(lulls, time, {}, [](const analysis::Lull& each) { return each.span.to; });
+    const auto lull = std::ranges::lower_bound(lulls, time, {}, [](const Lull& each) { return each.span.to; });
     if (readouts.empty() && lull != lulls.end() && lull->span.from <= time)
-        readouts.push_back({lull->reason});
+        readouts.push_back({report::labelOf(*lull, content.metric)});
     return readouts;
 }
 

@@ -8,7 +8,7 @@
 namespace leaseline::ui {
 
 struct LineSpec {
-    analysis::Metric metric = {};
+    MetricId metric = {};
     QString name;
     QString legend;
     /// Without one, the line is a host's and has its colour.
@@ -20,7 +20,7 @@ struct LineSpec {
 };
 
 struct GapSource {
-    const analysis::Health* health = nullptr;
+    const Health* health = nullptr;
     /// Goes before the cause, in a lane with several sources.
     QString prefix;
 };
@@ -29,12 +29,12 @@ struct GapSource {
 struct ChartContent {
     QString title;
     /// The family whose lulls are labelled.
-    analysis::Metric metric = {};
+    MetricId metric = {};
     std::vector<LineSpec> lines;
     /// Whose gaps leave these lines without data.
     std::vector<GapSource> sources;
     /// Takes the plot's place when the lane can have no data at all.
-    QString excuse;
+    QString whyEmpty;
     /// Levels to compare the lines with, each with its legend.
     std::vector<std::tuple<double, QString, Ink>> objectives;
 };
@@ -42,7 +42,7 @@ struct ChartContent {
 struct ChartSpec {
     Unit unit = Unit::Count;
     double stretch = 1;
-    std::function<ChartContent(const analysis::Timeline&)> content;
+    std::function<ChartContent(const Timeline&)> content;
 
     bool isLogarithmic(const LaneChoice& choice) const { return choice.logarithmic.value_or(unit == Unit::Seconds); }
 };
@@ -55,10 +55,10 @@ public:
     {
     }
 
-    double leastHeight(const analysis::Timeline& timeline) const override;
+    double leastHeight(const Timeline& timeline) const override;
     double stretch() const override { return m_spec.stretch; }
     void paint(const Canvas& canvas, const LaneChoice& choice, double top, double height) override;
-    std::vector<Readout> readAt(const analysis::Timeline& timeline, Instant time) const override;
+    std::vector<Readout> readAt(const Timeline& timeline, Instant time) const override;
 
 private:
     struct Painted {

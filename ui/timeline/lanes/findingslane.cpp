@@ -8,7 +8,7 @@ constexpr double findingPitch = 18;
 constexpr double findingHeight = 15;
 
 /// A row for each kind, in the order of their first appearance.
-QStringList kindsIn(const analysis::Timeline& timeline)
+QStringList kindsIn(const Timeline& timeline)
 {
     QStringList ids;
     for (const auto& finding : timeline.findings)
@@ -19,7 +19,7 @@ QStringList kindsIn(const analysis::Timeline& timeline)
 
 } // namespace
 
-double FindingsLane::leastHeight(const analysis::Timeline& timeline) const
+double FindingsLane::leastHeight(const Timeline& timeline) const
 {
     const auto rows = double(kindsIn(timeline).size());
     return rows == 0 ? 0 : rows * findingPitch + 4;

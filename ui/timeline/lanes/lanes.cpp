@@ -8,27 +8,24 @@ namespace leaseline::ui {
 
 namespace {
 
-using analysis::Metric;
-using analysis::Timeline;
-
-std::vector<LineSpec> quantileLines(Metric metric)
+std::vector<LineSpec> quantileLines(MetricId id)
 {
-    return {{metric, "p50", {}, Ink::Sky}, {metric, "p90", {}, Ink::Blue}, {metric, "p99", {}, Ink::Text}};
+    return {{id, "p50", {}, Ink::Sky}, {id, "p90", {}, Ink::Blue}, {id, "p99", {}, Ink::Text}};
 }
 
 ChartContent attemptLatency(const Timeline& timeline)
 {
     return {"Scheduling attempt latency",
-            Metric::AttemptLatency,
-            quantileLines(Metric::AttemptLatency),
+            metric::attemptLatency,
+            quantileLines(metric::attemptLatency),
             {{&timeline.healthOf(Source::Scheduler)}}};
 }
 
 ChartContent podWait(const Timeline& timeline)
 {
     return {"Pod wait, until bound",
-            Metric::PodWait,
-            quantileLines(Metric::PodWait),
+            metric::podWait,
+            quantileLines(metric::podWait),
             {{&timeline.healthOf(Source::Pods)}},
             timeline.run.podWatch   ? ""
             : timeline.run.imported ? "an import has no pod watch"
@@ -37,60 +34,61 @@ ChartContent podWait(const Timeline& timeline)
 
 ChartContent pendingPods(const Timeline& timeline)
 {
-    if (timeline.lacks("scheduler_pending_pods") && timeline.run.podWatch)
+    if (timeline.lacks(metric::queues) && timeline.run.podWatch)
         return {"Pending pods, from the pod watch",
-                Metric::BacklogByClass,
-                {{Metric::BacklogByClass, "gated", {}, Ink::Purple},
-                 {Metric::BacklogByClass, "unschedulable", {}, Ink::Amber},
-                 {Metric::BacklogByClass, "waiting", {}, Ink::Blue, true}},
+                metric::backlogByClass,
+                {{metric::backlogByClass, "gated", {}, Ink::Purple},
+                 {metric::backlogByClass, "unschedulable", {}, Ink::Amber},
+                 {metric::backlogByClass, "waiting", {}, Ink::Blue, true}},
                 {{&timeline.healthOf(Source::Pods)}}};
-    ChartContent content{"Pending pods", Metric::Queue, {}, {{&timeline.healthOf(Source::Scheduler)}}};
+    ChartContent content{"Pending pods", metric::queues, {}, {{&timeline.healthOf(Source::Scheduler)}}};
     QStringList others;
-    for (const auto& [queue, series] : timeline.family(Metric::Queue).series)
+    for (const auto& [queue, series] : timeline.family(metric::queues).series)
         others << queue;
     for (const auto& [queue, ink] : {std::pair("active", Ink::Blue),
                                      {"backoff", Ink::Sky},
                                      {"unschedulable", Ink::Amber},
                                      {"gated", Ink::Purple}}) {
         if (others.removeOne(queue))
-            content.lines.push_back({Metric::Queue, queue, {}, ink, ink == Ink::Blue});
+            content.lines.push_back({metric::queues, queue, {}, ink, ink == Ink::Blue});
     }
     for (const auto& queue : std::as_const(others))
-        content.lines.push_back({Metric::Queue, queue, {}, Ink::Grey});
+        content.lines.push_back({metric::queues, queue, {}, Ink::Grey});
     if (timeline.run.podWatch) {
-        content.lines.push_back({Metric::Backlog, "pending", "seen by API server", Ink::Text});
-        content.sources = {{&timeline.leaderHealth, "scheduler "}, {&timeline.healthOf(Source::Pods), "pod watch "}};
+        content.lines.push_back({metric::backlog, "pending", "seen by API server", Ink::Text});
+        content.sources = {{&timeline.scheduler().leaderHealth, "scheduler "},
+                           {&timeline.healthOf(Source::Pods), "pod watch "}};
     }
     return content;
 }
 
 ChartContent throughput(const Timeline& timeline)
 {
-    if (timeline.pods.empty() && (!timeline.run.podWatch || !timeline.scrapes.empty()))
+    if (timeline.pods.intervals.empty() && (!timeline.run.podWatch || !timeline.scheduling.scrapes.empty()))
         return {"Throughput, pods/s, by the leader's metrics",
-                Metric::LeaderThroughput,
-                {{Metric::LeaderThroughput, "bound", {}, Ink::Green}},
+                metric::leaderThroughput,
+                {{metric::leaderThroughput, "bound", {}, Ink::Green}},
                 {{&timeline.healthOf(Source::Scheduler)}}};
     return {"Throughput, pods/s",
-            Metric::Throughput,
-            {{Metric::Throughput, "created", {}, Ink::Grey}, {Metric::Throughput, "bound", {}, Ink::Green}},
+            metric::throughput,
+            {{metric::throughput, "created", {}, Ink::Grey}, {metric::throughput, "bound", {}, Ink::Green}},
             {{&timeline.healthOf(Source::Pods)}}};
 }
 
 ChartContent nodes(const Timeline& timeline)
 {
     return {"Nodes",
-            Metric::Nodes,
-            {{Metric::Nodes, "total", {}, Ink::Grey}, {Metric::Nodes, "ready", {}, Ink::Green}},
+            metric::nodes,
+            {{metric::nodes, "total", {}, Ink::Grey}, {metric::nodes, "ready", {}, Ink::Green}},
             {{&timeline.healthOf(Source::Nodes)}}};
 }
 
-auto usage(const char* title, Metric metric)
+auto usage(const char* title, MetricId id)
 {
     return [=](const Timeline& timeline) {
-        ChartContent content{title, metric, {}, {{&timeline.healthOf(Source::MetricsServer)}}};
-        for (const auto& [node, series] : timeline.family(metric).series)
-            content.lines.push_back({metric, node});
+        ChartContent content{title, id, {}, {{&timeline.healthOf(Source::MetricsServer)}}};
+        for (const auto& [node, series] : timeline.family(id).series)
+            content.lines.push_back({id, node});
         return content;
     };
 }
@@ -121,9 +119,9 @@ const std::vector<LaneKind>& laneKinds()
             chartKind("pending", "Pending pods", {Unit::Count, 3, pendingPods}),
             chartKind("throughput", "Throughput", {Unit::Count, 2, throughput}),
             chartKind("nodes", "Nodes", {Unit::Count, 0.6, nodes}),
-            chartKind("cpu", "Control-plane CPU", {Unit::Share, 1, usage("Control-plane CPU", Metric::NodeCpu)}),
+            chartKind("cpu", "Control-plane CPU", {Unit::Share, 1, usage("Control-plane CPU", metric::nodeCpu)}),
             chartKind("memory", "Control-plane memory",
-                      {Unit::Share, 1, usage("Control-plane memory", Metric::NodeMemory)}),
+                      {Unit::Share, 1, usage("Control-plane memory", metric::nodeMemory)}),
         };
         std::ranges::move(optionalLanes(), std::back_inserter(all));
         all.push_back(ownKind<ScrapeLane>("scrapes", "Scrapes"));

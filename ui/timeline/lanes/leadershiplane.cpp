@@ -10,9 +10,6 @@ namespace leaseline::ui {
 
 namespace {
 
-using analysis::LeaseTrack;
-using analysis::Timeline;
-
 constexpr double bandPitch = 23;
 constexpr double bandHeight = 20;
 constexpr size_t mostRows = 8;
@@ -21,7 +18,7 @@ constexpr size_t mostRows = 8;
 std::vector<const LeaseTrack*> otherLeases(const Timeline& timeline)
 {
     std::vector<const LeaseTrack*> leases;
-    for (const auto& [name, lease] : timeline.leases) {
+    for (const auto& [name, lease] : timeline.leadership.leases) {
         if (&lease != timeline.schedulerLease() && lease.state != LeaseTrack::State::Abandoned)
             leases.push_back(&lease);
     }
@@ -45,7 +42,7 @@ void drawTerm(const Canvas& canvas, Span span, double top, const QString& host, 
 }
 
 /// A band is drawn only where we could see its Lease.
-void drawBlindness(const Canvas& canvas, const analysis::Health& watch, double top)
+void drawBlindness(const Canvas& canvas, const Health& watch, double top)
 {
     GapMarks marks(canvas, {canvas.axis.left, top, canvas.axis.right - canvas.axis.left, bandHeight});
     marks.addGaps(canvas.timeline.healthOf(Source::Recorder));
@@ -81,15 +78,16 @@ void drawSchedulerWithoutLease(const Canvas& canvas, double top)
     const auto& watch = timeline.healthOf(Source::Leases);
     // An election that was switched off during the run keeps its bands.
     Instant since;
-    for (const auto& [name, lease] : timeline.leases) {
+    for (const auto& [name, lease] : timeline.leadership.leases) {
         if (isSchedulerLease(name) && !lease.leaderless.empty()) {
             drawLease(canvas, lease, top);
             since = lease.leaderless.back().to;
         }
     }
     for (const auto& part : watch.goodParts({since})) {
-        if (timeline.routes.size() == 1)
-            drawTerm(canvas, part, top, timeline.routes.front().name, " (the only scheduler; no election)", true);
+        if (timeline.scheduler().routes.size() == 1)
+            drawTerm(canvas, part, top, timeline.scheduler().routes.front().name, " (the only scheduler; no election)",
+                     true);
         else if (const auto box = canvas.boxOf(part, top, bandHeight))
             drawLine(canvas.painter, *box, "the scheduler has no Lease", {uiFont(11), canvas.theme.muted},
                      Qt::AlignHCenter);
@@ -118,7 +116,7 @@ void LeadershipLane::paint(const Canvas& canvas, const LaneChoice& /*choice*/, d
     const size_t shown = others.size() < mostRows ? others.size() : mostRows - 2;
     for (size_t index = 0; index < shown; ++index) {
         top += bandPitch;
-        canvas.drawRowLabel(top + bandHeight / 2, analysis::shortLeaseName(others[index]->name));
+        canvas.drawRowLabel(top + bandHeight / 2, report::shortLeaseName(others[index]->name));
         drawLease(canvas, *others[index], top);
     }
     if (shown < others.size())

@@ -9,7 +9,7 @@ namespace {
 constexpr double stripPitch = 13;
 constexpr double stripHeight = 10;
 
-void drawStrip(const Canvas& canvas, const analysis::Health& health, double top)
+void drawStrip(const Canvas& canvas, const Health& health, double top)
 {
     const auto& theme = canvas.theme;
     // Whole pixels fill several times as fast.
@@ -18,28 +18,29 @@ void drawStrip(const Canvas& canvas, const analysis::Health& health, double top)
                       [&](Span, const QRectF& box) { fill(box, withAlpha(theme.green, 0.25F)); });
     const auto font = uiFont(9, QFont::DemiBold);
     for (const auto* gaps : {&canvas.timeline.healthOf(Source::Recorder).gaps(), &health.gaps()}) {
-        canvas.forEachBox(
-            *gaps, &analysis::Gap::span, top, stripHeight, 2, [&](const analysis::Gap& gap, const QRectF& box) {
-                const bool isCalm = gap.cause == GapCause::NotExposed || gap.cause == GapCause::NotRecording;
-                fill(box, isCalm ? theme.border : theme.red);
-                if (box.width() > 30 && widthOf(analysis::labelOf(gap), font) + 6 <= box.width())
-                    drawLine(canvas.painter, box.adjusted(4, 0, 0, 0), analysis::labelOf(gap),
-                             {font, isCalm ? theme.text : theme.onColour});
-            });
+        canvas.forEachBox(*gaps, &Gap::span, top, stripHeight, 2, [&](const Gap& gap, const QRectF& box) {
+            const bool isCalm = gap.cause == GapCause::NotExposed || gap.cause == GapCause::NotRecording;
+            fill(box, isCalm ? theme.border : theme.red);
+            if (box.width() > 30 && widthOf(report::labelOf(gap), font) + 6 <= box.width())
+                drawLine(canvas.painter, box.adjusted(4, 0, 0, 0), report::labelOf(gap),
+                         {font, isCalm ? theme.text : theme.onColour});
+        });
     }
 }
 
 /// A strip's label and its target. The sources that have never failed share the last, which shows the one of them
 /// that has covered least.
-std::vector<std::pair<QString, const analysis::Health*>> stripsOf(const analysis::Timeline& timeline)
+std::vector<std::pair<QString, const Health*>> stripsOf(const Timeline& timeline)
 {
-    std::vector<std::pair<QString, const analysis::Health*>> strips;
-    std::vector<std::pair<QString, const analysis::Health*>> flawless;
+    std::vector<std::pair<QString, const Health*>> strips;
+    std::vector<std::pair<QString, const Health*>> flawless;
     for (const auto& [target, health] : timeline.health) {
-        const bool isScraped = target.source == Source::Scheduler || target.source == Source::MetricsServer;
+        const auto* component = target.scrapedComponent();
+        const bool isScraped =
+            (component != nullptr && !component->isAtFrontDoor()) || target.source == Source::MetricsServer;
         const bool isBlank = health.good().empty() && health.gaps().empty();
-        if (target.source != Source::Recorder && target.source != Source::Autoscalers && !isBlank)
-            (isScraped || !health.gaps().empty() ? strips : flawless).emplace_back(analysis::titleOf(target), &health);
+        if (target.source != Source::Recorder && catalog::reportsGaps(target.source) && !isBlank)
+            (isScraped || !health.gaps().empty() ? strips : flawless).emplace_back(report::titleOf(target), &health);
     }
     if (flawless.empty())
         return strips;
@@ -52,7 +53,7 @@ std::vector<std::pair<QString, const analysis::Health*>> stripsOf(const analysis
 
 } // namespace
 
-double ScrapeLane::leastHeight(const analysis::Timeline& timeline) const
+double ScrapeLane::leastHeight(const Timeline& timeline) const
 {
     return Canvas::titleHeight - 2 + stripPitch * double(stripsOf(timeline).size());
 }
@@ -68,11 +69,11 @@ void ScrapeLane::paint(const Canvas& canvas, const LaneChoice& /*choice*/, doubl
     }
 }
 
-std::vector<Readout> ScrapeLane::readAt(const analysis::Timeline& timeline, Instant time) const
+std::vector<Readout> ScrapeLane::readAt(const Timeline& timeline, Instant time) const
 {
     std::vector<Readout> readouts;
     for (const auto& [target, health] : timeline.health) {
-        if (const auto gap = gapReadout(health, timeline, time); gap && target.source != Source::Autoscalers)
+        if (const auto gap = gapReadout(health, timeline, time); gap && catalog::reportsGaps(target.source))
             readouts.push_back(*gap);
     }
     return readouts;

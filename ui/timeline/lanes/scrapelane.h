@@ -7,9 +7,9 @@ namespace leaseline::ui {
 /// A strip for each target: when it answered, and when it did not.
 class ScrapeLane final : public Lane {
 public:
-    double leastHeight(const analysis::Timeline& timeline) const override;
+    double leastHeight(const Timeline& timeline) const override;
     void paint(const Canvas& canvas, const LaneChoice& choice, double top, double height) override;
-    std::vector<Readout> readAt(const analysis::Timeline& timeline, Instant time) const override;
+    std::vector<Readout> readAt(const Timeline& timeline, Instant time) const override;
 };
 
 } // namespace leaseline::ui

@@ -84,7 +84,7 @@ void SideBySide::paint(QPainter& painter, const QRectF& box, Span range, const T
         drawLine(painter, {column.left(), column.top(), column.width(), 22}, run.name,
                  {uiFont(16, QFont::DemiBold), theme.text}, Qt::AlignLeft, Qt::ElideMiddle);
         drawLine(painter, {column.left(), column.top() + 21, column.width(), 18},
-                 run.timeline->run.context + " · " + analysis::describeRun(*run.timeline, run.range),
+                 run.timeline->run.context + " · " + report::describeRun(*run.timeline, run.range),
                  {uiFont(12), theme.muted}, Qt::AlignLeft, Qt::ElideMiddle);
         drawLine(painter, {column.left(), column.bottom() - LaneStack::axisHeight, 96, LaneStack::axisHeight},
                  m_alignment == Alignment::Start ? "from the start" : "from takeover", {uiFont(12), theme.muted});

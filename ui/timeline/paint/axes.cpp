@@ -46,7 +46,7 @@ Instant TimeAxis::timeAt(double x) const
     return range.from + fromSeconds(toSeconds(range.length()) * (x - left) / (right - left));
 }
 
-std::vector<TimeAxis::Tick> TimeAxis::ticks(const analysis::WallClock& clock) const
+std::vector<TimeAxis::Tick> TimeAxis::ticks(const WallClock& clock) const
 {
     const auto step = stepOf(*this);
     std::vector<Tick> ticks;

@@ -20,7 +20,7 @@ struct TimeAxis {
     double x(Instant time) const;
     Instant timeAt(double x) const;
     /// Round times of day, in the clock's zone.
-    std::vector<Tick> ticks(const analysis::WallClock& clock) const;
+    std::vector<Tick> ticks(const WallClock& clock) const;
     /// Round offsets from that time.
     std::vector<Tick> ticksFrom(Instant origin) const;
 };

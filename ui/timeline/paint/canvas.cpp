@@ -6,9 +6,9 @@ namespace leaseline::ui {
 
 namespace {
 
-QString canonical(const analysis::Timeline& timeline, const QString& host)
+QString canonical(const Timeline& timeline, const QString& host)
 {
-    const auto* route = routeToHost(timeline.routes, host);
+    const auto* route = routeToHost(timeline.scheduler().routes, host);
     return route != nullptr ? route->name : host;
 }
 
@@ -33,12 +33,12 @@ Canvas::Canvas(QPainter& target, const Theme& colours, const Scene& shown, TimeA
             continue;
         const auto& run = *each->timeline;
         for (const auto& [asked, health] : run.health) {
-            if (asked.source == Source::Scheduler && asked != Target::anyScheduler())
+            if (asked.scrapedComponent() != nullptr && asked != Target::whole(asked.source))
                 m_hosts << asked.name;
         }
-        for (const auto& [name, series] : run.family(analysis::Metric::NodeCpu).series)
+        for (const auto& [name, series] : run.family(metric::nodeCpu).series)
             m_hosts << name;
-        for (const auto& [name, lease] : run.leases) {
+        for (const auto& [name, lease] : run.leadership.leases) {
             for (const auto& term : lease.terms)
                 holders.emplace_back(shown.beside != nullptr ? Instant() : term.span.from, canonical(run, term.host));
         }
@@ -86,13 +86,13 @@ void Canvas::drawRowLabel(double middle, const QString& label, int pixels) const
              Qt::AlignRight, Qt::ElideMiddle);
 }
 
-std::optional<Readout> gapReadout(const analysis::Health& health, const analysis::Timeline& timeline, Instant time)
+std::optional<Readout> gapReadout(const Health& health, const Timeline& timeline, Instant time)
 {
     const auto* gap = health.gapAt(time);
     if (gap == nullptr)
         return std::nullopt;
-    return Readout{.text = analysis::titleOf(gap->target) + " · " + analysis::labelOf(*gap) + ": "
-                           + analysis::explanationOf(*gap, timeline),
+    return Readout{.text = report::titleOf(gap->target) + " · " + report::labelOf(*gap) + ": "
+                           + report::explanationOf(*gap, timeline),
                    .isGap = gap->cause != GapCause::NotExposed};
 }
 

@@ -12,7 +12,7 @@ namespace leaseline::ui {
 
 /// What a stack of lanes shows.
 struct Scene {
-    const analysis::Timeline* timeline = nullptr;
+    const Timeline* timeline = nullptr;
     Span range;
     /// Times are labelled as offsets from this, and not as times of day.
     std::optional<Instant> origin;
@@ -43,7 +43,7 @@ public:
     QPainter& painter;
     const Theme& theme;
     const Scene& scene;
-    const analysis::Timeline& timeline;
+    const Timeline& timeline;
     const TimeAxis axis;
     const std::vector<TimeAxis::Tick> ticks;
     /// Where titles start. Labels stand between here and the axis.
@@ -91,7 +91,7 @@ struct Readout {
 };
 
 /// `cp-1 unreachable: connection refused`, if the target has a gap at that time.
-std::optional<Readout> gapReadout(const analysis::Health& health, const analysis::Timeline& timeline, Instant time);
+std::optional<Readout> gapReadout(const Health& health, const Timeline& timeline, Instant time);
 
 /// One row of the timeline.
 class Lane {
@@ -100,12 +100,12 @@ public:
     virtual ~Lane() = default;
     Q_DISABLE_COPY_MOVE(Lane)
 
-    virtual double leastHeight(const analysis::Timeline& timeline) const = 0;
+    virtual double leastHeight(const Timeline& timeline) const = 0;
     /// Its share of the height that is left over.
     virtual double stretch() const { return 0; }
     virtual void paint(const Canvas& canvas, const LaneChoice& choice, double top, double height) = 0;
     /// Of what it last painted.
-    virtual std::vector<Readout> readAt(const analysis::Timeline& /*timeline*/, Instant /*time*/) const { return {}; }
+    virtual std::vector<Readout> readAt(const Timeline& /*timeline*/, Instant /*time*/) const { return {}; }
 };
 
 } // namespace leaseline::ui

@@ -4,8 +4,6 @@ namespace leaseline::ui {
 
 namespace {
 
-using analysis::Block;
-
 void addExtremes(PointRun& run, const Block& column)
 {
     const bool rises = column.lowest.time <= column.highest.time;
@@ -16,9 +14,9 @@ void addExtremes(PointRun& run, const Block& column)
 
 } // namespace
 
-std::vector<PointRun> decimate(const analysis::Series& series, const TimeAxis& axis)
+std::vector<PointRun> decimate(const Series& series, const TimeAxis& axis)
 {
-    constexpr size_t blockSize = analysis::Series::blockSize;
+    constexpr size_t blockSize = Series::blockSize;
     const auto shown = series.around(axis.range);
     const Duration width =
         std::max<Duration>(1us, fromSeconds(toSeconds(axis.range.length()) / (axis.right - axis.left)));

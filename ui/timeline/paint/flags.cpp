@@ -8,8 +8,6 @@ namespace leaseline::ui {
 
 namespace {
 
-using analysis::LeadershipChange;
-
 constexpr double flagHeight = 19;
 constexpr double widestFlag = 420;
 constexpr double narrowestFlag = 18;
@@ -80,13 +78,13 @@ QColor colourOf(const Canvas& canvas, const LeadershipChange& change)
 QStringList changeTexts(const Canvas& canvas, const LeadershipChange& change, size_t number)
 {
     const auto head = QString::number(number);
-    const QString lease = analysis::leasePrefixOf(change);
+    const QString lease = report::leasePrefixOf(change);
     const QString length = change.leaderless    ? " · " + formatDuration(*change.leaderless)
                            : change.uncertainty ? " · within " + formatDuration(*change.uncertainty)
                                                 : QString(" · unobserved");
     const auto to = canvas.hostLabel(change.to);
-    return {head + " · " + lease + analysis::describeHandover(change, canvas.hostLabel(change.from), to) + length,
-            head + ' ' + analysis::describeHandover(change, {}, to) + length, head + length, head};
+    return {head + " · " + lease + report::describeHandover(change, canvas.hostLabel(change.from), to) + length,
+            head + ' ' + report::describeHandover(change, {}, to) + length, head + length, head};
 }
 
 void drawDashes(const Canvas& canvas, Instant time, double top, double bottom, const QColor& colour,
@@ -102,8 +100,8 @@ void drawDashes(const Canvas& canvas, Instant time, double top, double bottom, c
 
 void drawChangeFlags(const Canvas& canvas, double top)
 {
-    const auto shown = canvas.timeline.changesIn(canvas.axis.range);
-    const auto before = size_t(shown.data() - canvas.timeline.changes.data());
+    const auto shown = canvas.timeline.leadership.changesIn(canvas.axis.range);
+    const auto before = size_t(shown.data() - canvas.timeline.leadership.changes.data());
     std::vector<double> places;
     for (const auto& change : shown)
         places.push_back(canvas.axis.x(change.at));
@@ -161,7 +159,7 @@ void shadeLeaderless(const Canvas& canvas, double top, double bottom)
 
 void drawChangeLines(const Canvas& canvas, double top, double bottom)
 {
-    const auto shown = canvas.timeline.changesIn(canvas.axis.range);
+    const auto shown = canvas.timeline.leadership.changesIn(canvas.axis.range);
     // Many lines would drown the data.
     const float strength = shown.size() > 12 ? 0.45F : 1;
     for (const auto& change : shown)

@@ -12,17 +12,17 @@ constexpr double sliver = 6;
 constexpr size_t mostLabels = 12;
 
 struct GapBox {
-    const analysis::Gap* gap = nullptr;
+    const Gap* gap = nullptr;
     QRectF box;
     bool isSeveral = false;
 };
 
 /// Slivers of one cause that touch are one box.
-std::vector<GapBox> gapBoxesOf(const Canvas& canvas, const analysis::Health& health, const QRectF& plot)
+std::vector<GapBox> gapBoxesOf(const Canvas& canvas, const Health& health, const QRectF& plot)
 {
     std::vector<GapBox> boxes;
-    canvas.forEachBox(health.gaps(), &analysis::Gap::span, plot.top(), plot.height(), 1.5,
-                      [&](const analysis::Gap& gap, const QRectF& box) {
+    canvas.forEachBox(health.gaps(), &Gap::span, plot.top(), plot.height(), 1.5,
+                      [&](const Gap& gap, const QRectF& box) {
                           auto* last = boxes.empty() ? nullptr : &boxes.back();
                           if (last != nullptr && (last->isSeveral || last->box.width() < sliver) && box.width() < sliver
                               && box.left() < last->box.right() + 1 && last->gap->cause == gap.cause)
@@ -35,7 +35,7 @@ std::vector<GapBox> gapBoxesOf(const Canvas& canvas, const analysis::Health& hea
 
 } // namespace
 
-void GapMarks::addGaps(const analysis::Health& health, const QString& prefix)
+void GapMarks::addGaps(const Health& health, const QString& prefix)
 {
     auto& painter = m_canvas.painter;
     const auto& theme = m_canvas.theme;
@@ -45,7 +45,7 @@ void GapMarks::addGaps(const analysis::Health& health, const QString& prefix)
         const auto& [gap, box, isSeveral] = boxes[index];
         // What a cluster does not offer is no outage.
         if (gap->cause == GapCause::NotExposed) {
-            m_labels.push_back({box, prefix + "not exposed: " + gap->detail});
+            m_labels.push_back({box, prefix + "not exposed: " + report::detailOf(*gap)});
             continue;
         }
         const bool isSliver = box.width() < sliver;
@@ -55,16 +55,16 @@ void GapMarks::addGaps(const analysis::Health& health, const QString& prefix)
         if (!isSliver && !isSeveral)
             drawHatch(painter, box, theme.hatch);
         if (index % (boxes.size() / mostLabels + 1) == 0 || box.width() > m_plot.width() / mostLabels)
-            m_labels.push_back({box, prefix + analysis::labelOf(*gap) + (isSeveral ? ", on and off" : ""), true});
+            m_labels.push_back({box, prefix + report::labelOf(*gap) + (isSeveral ? ", on and off" : ""), true});
     }
 }
 
-void GapMarks::addLulls(const std::vector<analysis::Lull>& lulls)
+void GapMarks::addLulls(const std::vector<Lull>& lulls, const std::function<QString(const Lull&)>& labelOf)
 {
-    m_canvas.forEachBox(lulls, &analysis::Lull::span, m_plot.top(), m_plot.height(), 1.5,
-                        [&](const analysis::Lull& lull, const QRectF& box) {
+    m_canvas.forEachBox(lulls, &Lull::span, m_plot.top(), m_plot.height(), 1.5,
+                        [&](const Lull& lull, const QRectF& box) {
                             if (box.width() > 20)
-                                m_labels.push_back({box, lull.reason});
+                                m_labels.push_back({box, labelOf(lull)});
                         });
 }
 
@@ -93,7 +93,7 @@ void GapMarks::drawLabels()
         }
         painter.setPen(label.isGap ? QPen(theme.border) : Qt::NoPen);
         const bool isCrossed =
-            std::ranges::any_of(m_canvas.timeline.changes, [&](const analysis::LeadershipChange& change) {
+            std::ranges::any_of(m_canvas.timeline.leadership.changes, [&](const LeadershipChange& change) {
                 return box->contains(m_canvas.axis.x(change.at), box->center().y());
             });
         painter.setBrush(label.isGap || isCrossed ? theme.surface : Qt::transparent);

@@ -16,8 +16,8 @@ public:
     }
 
     /// Draws at once, so call it before the lines. `prefix` says whose gaps they are, in a lane with two sources.
-    void addGaps(const analysis::Health& health, const QString& prefix = {});
-    void addLulls(const std::vector<analysis::Lull>& lulls);
+    void addGaps(const Health& health, const QString& prefix = {});
+    void addLulls(const std::vector<Lull>& lulls, const std::function<QString(const Lull&)>& labelOf);
 
     /// A label covers no line if it has another place.
     void keepClearOf(const QPolygonF& line) { m_lines.push_back(line); }

@@ -8,8 +8,8 @@ namespace {
 bool wantsSigV4(const kube::Failure& failure)
 {
     return failure.status == 403
-           && (failure.detail.contains(u"Missing Authentication Token")
-               || failure.detail.contains(u"Authorization header requires"));
+           && (failure.serverMessage.contains(u"Missing Authentication Token")
+               || failure.serverMessage.contains(u"Authorization header requires"));
 }
 
 std::optional<QString> serviceAdvice(const kube::Failure& failure, const Address& address)
@@ -19,13 +19,13 @@ std::optional<QString> serviceAdvice(const kube::Failure& failure, const Address
         return std::nullopt;
     if (inNamespace == QLatin1String(openShiftNamespace) && failure.status != 0)
         return openShiftAdvice();
-    if (failure.status == 403 && failure.detail.contains(u"services/proxy"))
+    if (failure.status == 403 && failure.serverMessage.contains(u"services/proxy"))
         return kube::grantAdvice("get", "services/proxy", inNamespace);
     if (failure.fault == kube::Fault::Denied)
         return "The service proxy passes on no credentials. If the store wants some, give --prometheus a URL.";
     if (failure.status == 404 || failure.status == 503)
         return "Check the service's name and port, and the path prefix.";
-    if (failure.status == 400 && failure.detail.contains(u"HTTPS"))
+    if (failure.status == 400 && failure.serverMessage.contains(u"HTTPS"))
         return "That port speaks TLS. Name it as NAMESPACE/https:SERVICE:PORT.";
     return std::nullopt;
 }

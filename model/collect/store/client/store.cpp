@@ -13,7 +13,7 @@ const char* const extraParameters = "&dedup=false&nocache=1";
 /// Google's store answers 400, and Azure's 501.
 bool mayRefuseNamePatterns(const kube::Failure& failure)
 {
-    return failure.status == 400 || failure.status == 501 || failure.detail.contains(u"__name__");
+    return failure.status == 400 || failure.status == 501 || failure.serverMessage.contains(u"__name__");
 }
 
 } // namespace

@@ -1,9 +1,9 @@
 #include "model/collect/store/scrapes/assembler.h"
 
+#include "model/catalog/scrapeindex.h"
+#include "model/collect/store/scrapes/schedulerseries.h"
 #include "model/collect/store/scrapes/targets.h"
 #include "model/metrics/exposition.h"
-#include "model/metrics/processindex.h"
-#include "model/metrics/schedulernames.h"
 
 namespace leaseline::prometheus {
 
@@ -55,27 +55,27 @@ std::optional<double> valueOf(const metrics::Scrape& scrape, const metrics::Seri
                : std::nullopt;
 }
 
-std::optional<double> valueOf(const metrics::Scrape& scrape, std::string_view name, const char* suffix = "")
+std::optional<double> valueOf(const metrics::Scrape& scrape, MetricId id, const char* suffix = "")
 {
-    return valueOf(scrape, metrics::SeriesKey{QByteArrayView(name).toByteArray() + suffix});
+    return valueOf(scrape, metrics::SeriesKey{newestName(id) + suffix});
 }
 
-bool hasNameStarting(const metrics::Scrape& scrape, std::string_view start)
+bool hasSeriesOf(const metrics::Scrape& scrape, MetricId id)
 {
-    return std::ranges::any_of(*scrape.layout,
-                               [&](const auto& key) { return metrics::viewOf(key.name).starts_with(start); });
+    const auto name = newestName(id);
+    return std::ranges::any_of(*scrape.layout, [&](const auto& key) { return key.name.startsWith(name); });
 }
 
 /// By its start time. Some stores drop that, and then a counter that fell must tell.
 bool hasRestarted(const metrics::Scrape& scrape, const metrics::Scrape& last)
 {
-    const auto start = valueOf(scrape, metrics::names::startTime);
-    const auto lastStart = valueOf(last, metrics::names::startTime);
+    const auto start = valueOf(scrape, metric::processStart);
+    const auto lastStart = valueOf(last, metric::processStart);
     if (start && lastStart)
-        return std::abs(*start - *lastStart) > metrics::startTolerance;
+        return std::abs(*start - *lastStart) > catalog::startTolerance;
     for (size_t place = 0; place < last.values.size(); ++place) {
         const auto& key = (*last.layout)[place];
-        if (metrics::names::isCounter(metrics::viewOf(key.name))
+        if (schedulerSeries().neverFalls(metrics::viewOf(key.name))
             && valueOf(scrape, key).value_or(last.values[place]) < last.values[place])
             return true;
     }
@@ -86,7 +86,7 @@ bool hasRestarted(const metrics::Scrape& scrape, const metrics::Scrape& last)
 bool lacksACounter(const metrics::Scrape& scrape, const metrics::Scrape& last)
 {
     return scrape.layout != last.layout && std::ranges::any_of(*last.layout, [&](const metrics::SeriesKey& key) {
-               return metrics::names::isCounter(metrics::viewOf(key.name)) && !valueOf(scrape, key);
+               return schedulerSeries().neverFalls(metrics::viewOf(key.name)) && !valueOf(scrape, key);
            });
 }
 
@@ -105,7 +105,8 @@ KeyedSeries keyed(const std::vector<const TimeSeries*>& series)
 std::optional<metrics::Scrape> Assembler::scrapeAt(const KeyedSeries& series, WallTime time, bool isPartial)
 {
     auto scrape = valuesAt(series, time, m_last.layout);
-    if (!hasNameStarting(scrape, "scheduler_") || (isPartial && m_last.values.empty()))
+    if (std::ranges::none_of(*scrape.layout, [](const auto& key) { return isSchedulersOwn(key.name); })
+        || (isPartial && m_last.values.empty()))
         return std::nullopt;
     if (hasRestarted(scrape, m_last)) {
         *this = {};
@@ -129,10 +130,9 @@ std::optional<metrics::Scrape> Assembler::scrapeAt(const KeyedSeries& series, Wa
 /// A new leader's series of attempts are new too. If they show late, several scrapes' attempts would count in one.
 bool Assembler::awaitsFirstAttempts(const metrics::Scrape& scrape, WallTime time)
 {
-    namespace names = metrics::names;
-    const auto tries = valueOf(scrape, names::algorithmLatency, "_count");
-    if (m_wasIdle && tries > 0 && !hasNameStarting(scrape, names::attempts)
-        && !hasNameStarting(scrape, names::attemptLatency[0])) {
+    const auto tries = valueOf(scrape, metric::algorithmLatency, "_count");
+    if (m_wasIdle && tries > 0 && !hasSeriesOf(scrape, metric::attempts)
+        && !hasSeriesOf(scrape, metric::attemptLatency)) {
         m_awaitedSince = m_awaitedSince.value_or(time);
         if (time - *m_awaitedSince < newSeriesDelay)
             return true;

@@ -93,20 +93,21 @@ bool SampledLeases::update(const std::map<QString, LeaseRecord>& records)
     return isNews;
 }
 
-void ClaimedLease::note(const SchedulerScraped& scraped, Instant time)
+void ClaimedLease::note(const Scraped& scraped, Instant time)
 {
-    auto& claim = m_claims[scraped.name];
+    auto& claim = m_claims[scraped.target.name];
     const bool isFirst = !claim.index;
-    if (isFirst || claim.index->layout != scraped.scrape.layout)
-        claim.index.emplace(scraped.scrape.layout);
-    if (const auto& profiles = claim.index->profiles; !profiles.isEmpty()) {
+    const bool hasNewSeries = isFirst || claim.index->layout() != scraped.scrape.layout;
+    catalog::updateIndex(claim.index, catalog::component(Source::Scheduler), scraped.scrape);
+    if (const auto profiles = hasNewSeries ? metrics::valuesOfLabel(*scraped.scrape.layout, "profile") : QStringList();
+        !profiles.isEmpty()) {
         claim.isAnotherScheduler = !profiles.contains(u"default-scheduler");
         m_seesDefaultScheduler = m_seesDefaultScheduler || !claim.isAnotherScheduler;
     }
     const bool leads = claim.index->claimsToLead(scraped.scrape.values);
-    const auto start = claim.index->startTime.sum(scraped.scrape.values);
+    const auto start = claim.index->sum(metric::processStart, scraped.scrape.values);
     const bool isNewProcess =
-        start && claim.processStart && std::abs(*start - *claim.processStart) > metrics::startTolerance;
+        start && claim.processStart && std::abs(*start - *claim.processStart) > catalog::startTolerance;
     if (leads && (!claim.ledLast || isNewProcess)) {
         claim.since = time;
         claim.uncertainty = time - (isFirst ? std::min(time, m_confirmed) : claim.seen);
@@ -123,7 +124,7 @@ bool ClaimedLease::counts(const Claim& claim) const
 
 std::optional<Fact> ClaimedLease::take(const TimedFact& timed)
 {
-    const auto* scraped = std::get_if<SchedulerScraped>(&timed.fact);
+    const auto* scraped = std::get_if<Scraped>(&timed.fact);
     if (scraped != nullptr) {
         note(*scraped, timed.time);
     } else if (const auto* failed = std::get_if<SourceFailed>(&timed.fact);
@@ -148,7 +149,7 @@ std::optional<Fact> ClaimedLease::take(const TimedFact& timed)
                             "With kube-state-metrics' Lease series, an import can tell who held the Lease.",
                             failed != nullptr ? failed->since : timed.time};
     }
-    if (scraped == nullptr || scraped->name != leader->first)
+    if (scraped == nullptr || scraped->target.name != leader->first)
         return std::nullopt;
 
     if (m_lease.holder != leader->first || m_claimedAt != claim.since)

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "model/catalog/scrapeindex.h"
 #include "model/collect/store/scrapes/scrapes.h"
-#include "model/metrics/schedulerindex.h"
 
 /// Who led, where no Lease was watched. Both give lists of Leases, so every change is an unobserved one.
 namespace leaseline::prometheus {
@@ -41,10 +41,10 @@ private:
         Duration uncertainty = 0s;
         Instant seen;
         std::optional<double> processStart;
-        std::optional<metrics::SchedulerIndex> index;
+        std::optional<catalog::ScrapeIndex> index;
     };
 
-    void note(const SchedulerScraped& scraped, Instant time);
+    void note(const Scraped& scraped, Instant time);
     bool counts(const Claim& claim) const;
 
     std::map<QString, Claim> m_claims;

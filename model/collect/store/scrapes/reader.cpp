@@ -10,7 +10,7 @@ void Reader::read(const Window& window, Done done)
     // The last samples of a job that has stopped working must not hide one that still works.
     m_surveysFrom = m_scrapes.unscrapedSince().value_or(m_surveysFrom);
     if (window.knowsJobs && !m_survey.jobs.isEmpty())
-        askForPulse();
+        askForScrapeTimes();
     else
         m_store.query(surveyQuery(m_store.address().selector(), surveyLength()), window.until,
                       thenCall(&Reader::takeSurvey));
@@ -42,7 +42,7 @@ void Reader::takeSurvey(const Answer& answer)
         m_store.query(deadJobsQuery(m_store.address().selector(), surveyLength()), m_window.until,
                       thenCall(&Reader::takeDeadJobs));
     else
-        askForPulse();
+        askForScrapeTimes();
 }
 
 void Reader::takeDeadJobs(const Answer& answer)
@@ -50,7 +50,7 @@ void Reader::takeDeadJobs(const Answer& answer)
     if (!acceptSurvey(answer))
         return;
     m_survey.areDead = true;
-    m_survey.jobs.isEmpty() ? takePulse({}) : askForPulse();
+    m_survey.jobs.isEmpty() ? takeScrapeTimes({}) : askForScrapeTimes();
 }
 
 bool Reader::acceptSurvey(const Answer& answer)
@@ -71,16 +71,16 @@ bool Reader::acceptSurvey(const Answer& answer)
     return true;
 }
 
-void Reader::askForPulse()
+void Reader::askForScrapeTimes()
 {
-    m_store.select(pulseSelection(m_survey, m_store.address().selector(), m_window.until - m_window.after),
-                   m_window.until, thenCall(&Reader::takePulse));
+    m_store.select(scrapeTimesSelection(m_survey, m_store.address().selector(), m_window.until - m_window.after),
+                   m_window.until, thenCall(&Reader::takeScrapeTimes));
 }
 
-void Reader::takePulse(const Answer& answer)
+void Reader::takeScrapeTimes(const Answer& answer)
 {
     // Prometheus 3 leaves out the sample at a range's very start.
-    if (const auto oldest = m_scrapes.takePulse(answer, m_window.settled))
+    if (const auto oldest = m_scrapes.takeScrapeTimes(answer, m_window.settled))
         m_store.select(samplesSelection(m_survey, m_store.address().selector(), m_window.until - *oldest + 1ms),
                        m_window.until, thenCall(&Reader::takeSamples));
     else

@@ -44,8 +44,8 @@ private:
     void takeDeadJobs(const Answer& answer);
     /// If not, the read has ended with the reason.
     bool acceptSurvey(const Answer& answer);
-    void askForPulse();
-    void takePulse(const Answer& answer);
+    void askForScrapeTimes();
+    void takeScrapeTimes(const Answer& answer);
     void takeSamples(const Answer& answer);
 
     Store& m_store;

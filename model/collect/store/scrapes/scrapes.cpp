@@ -19,9 +19,9 @@ void sortByTime(TimedFacts& facts)
     std::ranges::stable_sort(facts, {}, &TimedFact::time);
 }
 
-std::optional<WallTime> Scrapes::takePulse(const Answer& pulse, WallTime settled)
+std::optional<WallTime> Scrapes::takeScrapeTimes(const Answer& answer, WallTime settled)
 {
-    for (const auto& [name, traces] : m_targets.tracesIn(pulse)) {
+    for (const auto& [name, traces] : m_targets.tracesIn(answer)) {
         if (m_schedulers.size() < mostSchedulers || m_schedulers.contains(name))
             m_schedulers[name].log.add(traces);
     }
@@ -82,7 +82,7 @@ TimedFacts Scrapes::take(const Answer& samples, WallTime settled)
             scrape = scheduler.assembler.scrapeAt(copies[outcome.copy], time, !samples.partial.isEmpty());
         }
         // A Date header is rounded down, and its reader adds half a second.
-        facts.push_back({instant, scrape ? SchedulerScraped{name, instant, time - 500ms, std::move(*scrape)}
+        facts.push_back({instant, scrape ? Scraped{{Source::Scheduler, name}, instant, time - 500ms, std::move(*scrape)}
                                          : Fact(failureOf(name, outcome))});
     }
 
@@ -133,11 +133,11 @@ SourceFailed Scrapes::failureOf(const QString& name, const ScrapeOutcome& outcom
 
 void Scrapes::updateRoutes(Instant time, TimedFacts& facts)
 {
-    std::vector<SchedulerRoute> routes;
+    std::vector<ScrapeRoute> routes;
     for (const auto& [name, scheduler] : m_schedulers) {
         if (scheduler.isRoute)
             routes.push_back({.name = name,
-                              .kind = SchedulerRoute::Kind::Prometheus,
+                              .kind = RouteKind::Prometheus,
                               .address = m_address,
                               .isHost = true,
                               .interval = scheduler.interval});
@@ -146,7 +146,7 @@ void Scrapes::updateRoutes(Instant time, TimedFacts& facts)
         return;
     // A sample that comes late must not put this list before an older one.
     m_routesSince = std::max(m_routesSince, time);
-    facts.push_back({m_routesSince, SchedulersFound{routes}});
+    facts.push_back({m_routesSince, RoutesFound{routes}});
 }
 
 std::optional<Duration> Scrapes::interval() const

@@ -30,11 +30,11 @@ public:
 
     /// Notes from a few series which scrapes the store has, and which failed. One that was overdue before `settled`
     /// is missing. Gives the time of the oldest scrape that `take` needs the samples of, if there is one.
-    std::optional<WallTime> takePulse(const Answer& pulse, WallTime settled);
-    /// Gives each scrape or failure of the pulses so far once, and of those before the run's start only the last.
+    std::optional<WallTime> takeScrapeTimes(const Answer& answer, WallTime settled);
+    /// Gives each scrape or failure of the scrape times so far once, and of those before the run's start only the last.
     TimedFacts take(const Answer& samples, WallTime settled);
 
-    const std::vector<SchedulerRoute>& routes() const { return m_routes; }
+    const std::vector<ScrapeRoute>& routes() const { return m_routes; }
     /// The shortest that a scheduler is scraped at.
     std::optional<Duration> interval() const;
     /// If all schedulers have gone without a scrape for several intervals: when their next ones were overdue.
@@ -61,7 +61,7 @@ private:
     std::map<QString, Scheduler> m_schedulers;
     WallTime m_lastScrape;
     WallTime m_settled;
-    std::vector<SchedulerRoute> m_routes;
+    std::vector<ScrapeRoute> m_routes;
     Instant m_routesSince = Instant::min();
 };
 

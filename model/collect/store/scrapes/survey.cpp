@@ -2,7 +2,7 @@
 
 #include "model/base/text.h"
 #include "model/collect/store/client/address.h"
-#include "model/metrics/schedulernames.h"
+#include "model/collect/store/scrapes/schedulerseries.h"
 
 #include <QRegularExpression>
 
@@ -18,16 +18,15 @@ QString textOf(std::string_view name)
 }
 
 /// Every scheduler has at least one of these, whatever its release and whichever metrics a store drops.
-QStringList tellTales()
+QStringList signatureNames()
 {
-    namespace names = metrics::names;
-    // Without a suffix, a histogram's name is that of its native form.
-    return {textOf(names::pendingPods),
-            textOf(names::attempts),
-            textOf(names::algorithmLatency) + "_count",
-            textOf(names::attemptLatency[0]),
-            textOf(names::attemptLatency[0]) + "_count",
-            textOf(names::attemptLatency[1]) + "_count"};
+    QStringList names{newestName(metric::queues), newestName(metric::attempts),
+                      newestName(metric::algorithmLatency) + "_count",
+                      // Without a suffix, a histogram's name is that of its native form.
+                      newestName(metric::attemptLatency)};
+    for (const auto name : catalog::metricOf(metric::attemptLatency).names)
+        names << textOf(name) + "_count";
+    return names;
 }
 
 QString jobMatchers(const Survey& survey, const QString& selector)
@@ -101,7 +100,7 @@ bool Survey::replaces(const Survey& earlier) const
 QString surveyQuery(const QString& selector, Duration length)
 {
     QStringList matchers;
-    for (const auto& name : tellTales())
+    for (const auto& name : signatureNames())
         matchers << "__name__=" + quoted(name);
     return presenceQuery(matchers, selector, length);
 }
@@ -146,20 +145,20 @@ Result<Survey, kube::Failure> surveyOf(const Answer& answer, const QString& sele
     return survey;
 }
 
-Selection pulseSelection(const Survey& survey, const QString& selector, Duration length)
+Selection scrapeTimesSelection(const Survey& survey, const QString& selector, Duration length)
 {
-    return {tellTales() << "up" << textOf(metrics::names::startTime), jobMatchers(survey, selector), length};
+    return {signatureNames() << "up" << newestName(metric::processStart), jobMatchers(survey, selector), length};
 }
 
 Selection samplesSelection(const Survey& survey, const QString& selector, Duration length)
 {
     QStringList names;
-    for (const auto family : metrics::names::recordedFamilies()) {
-        names << textOf(family);
-        // Some stores take a request for each name, so only histograms are asked for with their suffixes.
-        if (family.ends_with("_seconds") && family != metrics::names::startTime)
-            names << textOf(family) + "_bucket" << textOf(family) + "_sum" << textOf(family) + "_count";
+    for (const auto* row : catalog::scrapedMetricsOf(Source::Scheduler)) {
+        // A native histogram has the name without a suffix.
+        std::ranges::transform(row->names, std::back_inserter(names), textOf);
+        std::ranges::copy(row->seriesNames(), std::back_inserter(names));
     }
+    names.removeDuplicates();
     return {names, jobMatchers(survey, selector), length};
 }
 

@@ -34,7 +34,7 @@ QString deadJobsQuery(const QString& selector, Duration length);
 Result<Survey, kube::Failure> surveyOf(const Answer& answer, const QString& selector);
 
 /// A few series that show when each scheduler was scraped.
-Selection pulseSelection(const Survey& survey, const QString& selector, Duration length);
+Selection scrapeTimesSelection(const Survey& survey, const QString& selector, Duration length);
 /// All that a recording keeps.
 Selection samplesSelection(const Survey& survey, const QString& selector, Duration length);
 /// kube-state-metrics' series of the elections.

@@ -1,8 +1,8 @@
 #include "model/collect/store/scrapes/targets.h"
 
+#include "model/catalog/scrapeindex.h"
 #include "model/collect/store/client/nativehistogram.h"
-#include "model/metrics/processindex.h"
-#include "model/metrics/schedulernames.h"
+#include "model/collect/store/scrapes/schedulerseries.h"
 
 #include <QHostAddress>
 #include <QRegularExpression>
@@ -18,9 +18,7 @@ constexpr size_t mostCopies = 512;
 
 bool isSchedulersLabel(QStringView name)
 {
-    static const QStringList names{"attempts", "extension_point", "git_version", "le",     "name",   nativeBucketLabel,
-                                   "plugin",   "profile",         "queue",       "result", "status", "type"};
-    return names.contains(name);
+    return schedulerSeries().keepsLabel(name) || name == QLatin1StringView(nativeBucketLabel);
 }
 
 QStringView withoutRenaming(const QString& label)
@@ -76,9 +74,9 @@ QString hostIn(const Labels& labels)
 /// Copies are named in this order, so that the cluster's own scheduler gets its host's name.
 auto namingOrderOf(const Labels& labels)
 {
-    constexpr int usualPort = 10259;
-    return std::tuple(hostIn(labels).isEmpty(), instanceIn(labels).port() != usualPort,
-                      !podIn(labels).contains(u"kube-scheduler"));
+    const auto& scheduler = catalog::component(Source::Scheduler);
+    return std::tuple(hostIn(labels).isEmpty(), instanceIn(labels).port() != scheduler.port.usual,
+                      !podIn(labels).contains(scheduler.program));
 }
 
 Labels storesLabelsOf(const TimeSeries& series)
@@ -97,11 +95,11 @@ bool hasMoreThan(const Labels& labels, const Labels& fewer)
 }
 
 /// Only the scheduler's own metrics show a scrape of it. Its other endpoints write to `up` and `process_*` too.
-std::map<Labels, std::set<WallTime>> scrapeTimesIn(const Answer& pulse)
+std::map<Labels, std::set<WallTime>> scrapeTimesIn(const Answer& answer)
 {
     std::map<Labels, std::set<WallTime>> times;
-    for (const auto& series : pulse.series) {
-        if (!series.name().startsWith(u"scheduler_"))
+    for (const auto& series : answer.series) {
+        if (!isSchedulersOwn(series.name().toUtf8()))
             continue;
         auto& ofCopy = times[storesLabelsOf(series)];
         for (const auto& sample : series.samples)
@@ -133,12 +131,13 @@ metrics::SeriesKey schedulersKeyOf(const TimeSeries& series)
     return key;
 }
 
-std::map<QString, ScrapeTraces> Targets::tracesIn(const Answer& pulse)
+std::map<QString, ScrapeTraces> Targets::tracesIn(const Answer& answer)
 {
-    const auto times = scrapeTimesIn(pulse);
+    const auto times = scrapeTimesIn(answer);
+    const QString startTimeName = newestName(metric::processStart);
     std::map<Labels, const TimeSeries*> startTimes;
-    for (const auto& series : pulse.series) {
-        if (series.name() == QLatin1String(QByteArrayView(metrics::names::startTime)))
+    for (const auto& series : answer.series) {
+        if (series.name() == startTimeName)
             startTimes[storesLabelsOf(series)] = &series;
     }
     std::multimap<decltype(namingOrderOf({})), Labels> inNamingOrder;
@@ -157,7 +156,7 @@ std::map<QString, ScrapeTraces> Targets::tracesIn(const Answer& pulse)
         traces[copy.scheduler].copies[labels] = times.at(labels);
         m_copies[labels] = copy;
     }
-    for (const auto& series : pulse.series) {
+    for (const auto& series : answer.series) {
         if (series.name() != u"up")
             continue;
         const auto labels = storesLabelsOf(series);
@@ -187,8 +186,8 @@ QString Targets::nameFor(const Labels& labels, const Copy& copy) const
         if (!copy.processStart || !other.processStart)
             return false;
         const auto [older, younger] = std::minmax(*copy.processStart, *other.processStart);
-        return younger - older > metrics::startTolerance
-               && younger + metrics::startTolerance < toSeconds(std::min(copy.seen, other.seen).time_since_epoch());
+        return younger - older > catalog::startTolerance
+               && younger + catalog::startTolerance < toSeconds(std::min(copy.seen, other.seen).time_since_epoch());
     };
     const auto rivalCalled = [&](const QString& name) {
         return std::ranges::find_if(

@@ -25,8 +25,8 @@ struct ScrapeTraces {
 class Targets {
 public:
     /// By the scheduler's name. The result points into the answer.
-    std::map<QString, ScrapeTraces> tracesIn(const Answer& pulse);
-    /// By copy. Series of no copy that a pulse has shown are left out.
+    std::map<QString, ScrapeTraces> tracesIn(const Answer& answer);
+    /// By copy. Series of no copy that `tracesIn` has seen are left out.
     std::map<Labels, std::vector<const TimeSeries*>> seriesByCopy(const Answer& samples) const;
     void forgetUnseenSince(WallTime time);
 

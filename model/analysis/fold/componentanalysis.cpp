@@ -1,0 +1,291 @@
+#include "model/analysis/fold/componentanalysis.h"
+
+namespace leaseline::analysis {
+
+namespace {
+
+/// A process sets its leader gauge a moment after it has written the Lease.
+constexpr Duration takeoverTime = 1s;
+
+/// The pod in `NAMESPACE/POD:PORT`.
+QString podOf(const ScrapeRoute& route)
+{
+    return route.kind == RouteKind::PortForward ? route.address.section('/', 1).section(':', 0, 0) : QString();
+}
+
+const ScrapeRoute* routeNamed(const std::vector<ScrapeRoute>& routes, const QString& name)
+{
+    const auto found = std::ranges::find(routes, name, &ScrapeRoute::name);
+    return found != routes.end() ? &*found : nullptr;
+}
+
+} // namespace
+
+ComponentAnalysis::ComponentAnalysis(const catalog::Component& component, const Timeline& timeline,
+                                     ComponentState& state, FamilyWriter families, HealthAnalysis& health)
+    : m_component(component)
+    , m_timeline(timeline)
+    , m_state(state)
+    , m_health(health)
+    , m_charts(component, timeline, families)
+{
+}
+
+void ComponentAnalysis::add(const RoutesFound& found, Instant time)
+{
+    for (const auto& [target, health] : m_timeline.health) {
+        if (target.scrapedComponent() == &m_component && routeNamed(found.routes, target.name) == nullptr) {
+            m_health.close(target, time);
+            m_charts.interruptReplica(target.name);
+        }
+    }
+    for (const auto& route : m_state.routes) {
+        if (routeNamed(found.routes, route.name) == nullptr)
+            m_routesGone[route.name] = time;
+    }
+    m_state.routes.clear();
+    m_state.otherRoutes.clear();
+    for (const auto& route : found.routes) {
+        if (runsBesideUsualPod(route, found.routes))
+            m_others.emplace(route.name, route.address);
+        // While the usual pod is away, the route to the other instance takes the node's name.
+        const bool isOther = std::ranges::any_of(m_others, [&](const auto& other) {
+            return other.second == route.address && (other.first == route.name || route.kind == RouteKind::PortForward);
+        });
+        (isOther ? m_state.otherRoutes : m_state.routes).push_back(route);
+    }
+    chooseLeader(time);
+    for (const auto& route : m_state.routes)
+        noteReturn(route, time);
+    if (m_state.leaderRoute.isEmpty())
+        explainMissingLeader(time);
+}
+
+/// A second instance, such as a second scheduler, may be a static pod with the same labels on the same node.
+bool ComponentAnalysis::runsBesideUsualPod(const ScrapeRoute& route, std::span<const ScrapeRoute> all) const
+{
+    // One of the pods on each node has a route with that node's name.
+    return std::ranges::any_of(all, [&](const ScrapeRoute& named) {
+        const auto& node = named.name;
+        const auto isUsual = [&](const ScrapeRoute& each) { return m_component.isUsualPod(podOf(each), node); };
+        return podOf(route).endsWith('-' + node) && !isUsual(route) && std::ranges::any_of(all, isUsual);
+    });
+}
+
+/// The kubelet ends a static pod whose manifest has changed, and only later replaces its mirror pod. Until then the
+/// API server's answers to a port-forward seem to blame the node.
+void ComponentAnalysis::noteReturn(const ScrapeRoute& route, Instant time)
+{
+    constexpr Duration longestReplacement = 2min;
+    const auto gone = m_routesGone.extract(route.name);
+    if (!gone || time - gone.mapped() > longestReplacement || route.kind != RouteKind::PortForward)
+        return;
+    const Gap replaced{
+        {m_component.source, route.name}, GapCause::Unreachable, {gone.mapped()}, Inference::PodReplaced};
+    m_health.explain(replaced);
+    if (route.name == m_state.leaderRoute && !m_state.leaderHealth.isGood())
+        m_state.leaderHealth.explain(replaced);
+}
+
+void ComponentAnalysis::setAside(const QString& routeName)
+{
+    const auto route = std::ranges::find(m_state.routes, routeName, &ScrapeRoute::name);
+    if (route == m_state.routes.end())
+        return;
+    m_others.emplace(routeName, route->address);
+    m_state.otherRoutes.push_back(*route);
+    m_state.routes.erase(route);
+    m_state.replicas.erase(routeName);
+    m_charts.interruptReplica(routeName);
+    chooseLeader(m_timeline.end);
+}
+
+bool ComponentAnalysis::isSetAside(const QString& routeName) const
+{
+    return routeNamed(m_state.otherRoutes, routeName) != nullptr;
+}
+
+std::optional<Reading> ComponentAnalysis::add(const Scraped& scraped, Instant time)
+{
+    const auto& name = scraped.target.name;
+    if (isSetAside(name))
+        return std::nullopt;
+    auto& replica = m_replicas[name];
+    const auto& index = catalog::updateIndex(replica.index, m_component, scraped.scrape);
+    Reading reading{
+        scraped, index, replica.processes.add(scraped.scrape, scraped.date, index, time - scraped.age), {time, time}};
+    noteState(reading, replica);
+    const auto* route = routeNamed(m_state.routes, name);
+    m_charts.chartReplica(reading, route != nullptr && route->kind == RouteKind::ApiServer);
+    reading.leads = followLeader(reading);
+    measureSpan(reading, replica);
+    m_charts.chartLeader(reading);
+    return reading;
+}
+
+void ComponentAnalysis::noteState(const Reading& reading, Replica& replica)
+{
+    const auto& step = reading.step;
+    const Instant time = reading.span.to;
+    auto& state = m_state.replicas[reading.scraped.target.name];
+    const bool claims = reading.index.claimsToLead(reading.values());
+    if (claims && !state.claimsToLead)
+        state.claimedAt = time;
+    if (claims && (!state.claimsToLead || replica.claimedUnder.isEmpty()))
+        replica.claimedUnder = m_holder;
+    state.claimsToLead = claims;
+    state.leaderStatus = reading.index.leaderStatus(reading.values());
+    state.asked = reading.scraped.started;
+    state.seen = time;
+    state.processStarted = step.started;
+    state.hasWorked =
+        (state.hasWorked && !step.isNew && !step.cameBack) || reading.index.showsLeaderWork(reading.values());
+    state.absentMetrics = reading.index.absentEssentials();
+    state.processesSeen = std::max(state.processesSeen, step.replica + 1);
+    if (step.cameBack)
+        state.tookTurnsAt = time;
+    if (step.restartedAfter) {
+        state.restart = {std::max(*step.restartedAfter, step.started.value_or(Instant())), time};
+        state.downtime = time - *step.restartedAfter;
+    }
+}
+
+bool ComponentAnalysis::followLeader(const Reading& reading)
+{
+    const auto& scraped = reading.scraped;
+    const Instant time = reading.span.to;
+    if (!m_component.hasElection()) {
+        m_state.leaderHealth.succeeded(time);
+        return false;
+    }
+    chooseLeader(time);
+    // The leader's host may answer with a standby: a restarted one, while the dead process still holds the Lease.
+    const bool atLeader = scraped.target.name == m_state.leaderRoute;
+    const bool leads = atLeader && reading.index.leaderStatus(reading.values()) != false;
+    if (leads)
+        m_state.leaderHealth.succeeded(time);
+    else if (m_state.leaderRoute.isEmpty() || (atLeader && scraped.started > m_leaderSince + takeoverTime))
+        explainMissingLeader(scraped.started);
+    return leads;
+}
+
+void ComponentAnalysis::measureSpan(Reading& reading, Replica& replica) const
+{
+    const auto& scraped = reading.scraped;
+    auto& span = reading.span;
+    const Duration halfInterval = m_timeline.scrapeInterval(m_component.source) / 2;
+    const bool isSlow = span.to - scraped.started > std::max(longestLagAllowed, halfInterval);
+    reading.hasRate = !std::exchange(replica.wasSlow, isSlow) && !isSlow;
+
+    // A store is read some way behind the present, so its first samples may all lie before the run.
+    reading.hasIncrease = reading.step.increase && span.to - scraped.age > Instant();
+    if (!reading.hasIncrease)
+        return;
+    const Instant since = reading.step.increase->since;
+    span.from = reading.leads && m_termBegan > Instant() ? std::max(since, m_termBegan) : since;
+    // Only the part inside the run counts, since a store's first interval begins before it.
+    reading.timed = span.overlap(m_timeline.whole()) - healthOf(scraped.target.name).covered(span) < halfInterval;
+}
+
+void ComponentAnalysis::failed(const Gap& gap, Instant time)
+{
+    if (isSetAside(gap.target.name))
+        return;
+    m_charts.interruptReplica(gap.target.name);
+    if (!m_component.hasElection()) {
+        if (std::ranges::none_of(m_state.routes,
+                                 [this](const ScrapeRoute& route) { return healthOf(route.name).isGood(); }))
+            m_state.leaderHealth.failed(gap);
+        return;
+    }
+    chooseLeader(time);
+    if (gap.target.name == m_state.leaderRoute || gap.target == Target::whole(m_component.source))
+        leaderFailed(gap);
+    else if (m_state.leaderRoute.isEmpty())
+        explainMissingLeader(gap.span.from);
+}
+
+void ComponentAnalysis::chooseLeader(Instant time)
+{
+    if (!m_component.hasElection())
+        return;
+    const auto* lease = m_timeline.leadership.leaseOf(m_component);
+    const auto holder = lease != nullptr ? lease->holder : QString();
+    const bool newHolder = std::exchange(m_holder, holder) != holder;
+    const auto leader = findLeader();
+    const bool newRoute = std::exchange(m_state.leaderRoute, leader) != leader;
+    if (!newHolder && !newRoute)
+        return;
+    m_leaderSince = time;
+    m_charts.interruptLeader();
+    const auto change = std::ranges::find(m_timeline.leadership.changes.rbegin(), m_timeline.leadership.changes.rend(),
+                                          time, &LeadershipChange::at);
+    if (newHolder && change != m_timeline.leadership.changes.rend()
+        && change->kind != LeadershipChange::Kind::Unobserved)
+        m_termBegan = time;
+}
+
+QString ComponentAnalysis::findLeader() const
+{
+    const auto& routes = m_state.routes;
+    const auto& leases = m_timeline.healthOf(Source::Leases);
+    const auto* byLease = m_holder.isEmpty() ? nullptr : routeToHost(routes, hostOfHolder(m_holder));
+    if (byLease != nullptr && leases.isGood())
+        return byLease->name;
+
+    // The Lease is out of sight, or names no host that we know. Then the newest claim counts, unless it was made
+    // under an earlier holder by a process that has since gone quiet.
+    const ScrapeRoute* claimant = nullptr;
+    Instant claimedAt = Instant::min();
+    for (const auto& route : routes) {
+        const auto found = m_state.replicas.find(route.name);
+        if (found == m_state.replicas.end() || !found->second.claimsToLead || found->second.claimedAt < claimedAt)
+            continue;
+        if (m_replicas.at(route.name).claimedUnder == m_holder || healthOf(route.name).isGood()) {
+            claimant = &route;
+            claimedAt = found->second.claimedAt;
+        }
+    }
+    if (claimant != nullptr)
+        return claimant->name;
+    if (byLease != nullptr)
+        return byLease->name;
+    return m_holder.isEmpty() && routes.size() == 1 ? routes.front().name : QString();
+}
+
+void ComponentAnalysis::explainMissingLeader(Instant since)
+{
+    if (!m_component.hasElection())
+        return;
+    const Gap* failure = nullptr;
+    for (const auto& route : m_state.routes) {
+        const auto& health = healthOf(route.name);
+        if (health.openGap() == nullptr && !health.isGood())
+            return;
+        if (health.openGap() != nullptr && health.lastFailure() && failure == nullptr)
+            failure = &*health.lastFailure();
+    }
+    // A replica that does not answer may be the leader, unless we know where that is.
+    if (failure != nullptr && m_state.leaderRoute.isEmpty()) {
+        auto adopted = *failure;
+        adopted.span.from = since;
+        leaderFailed(adopted);
+    } else if (!m_state.routes.empty()) {
+        const auto host = hostOfHolder(m_holder);
+        leaderFailed({host.isEmpty() ? Target::whole(m_component.source) : Target{m_component.source, host},
+                      GapCause::Standby,
+                      {since},
+                      Inference::OnlyStandbys});
+    }
+}
+
+void ComponentAnalysis::leaderFailed(Gap gap)
+{
+    // An attempt that began under the last leader takes none of that leader's time away.
+    if (!m_state.leaderHealth.good().empty())
+        gap.span.from = std::max(gap.span.from, m_leaderSince);
+    m_state.leaderHealth.failed(gap);
+    m_charts.interruptLeader();
+}
+
+} // namespace leaseline::analysis

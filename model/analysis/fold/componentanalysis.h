@@ -1,0 +1,65 @@
+#pragma once
+
+#include "model/analysis/fold/healthanalysis.h"
+#include "model/analysis/fold/scrapecharts.h"
+
+#include <set>
+
+namespace leaseline::analysis {
+
+/// Follows one scraped component, whichever it is: its routes, its processes, which replica leads, and its series.
+class ComponentAnalysis {
+public:
+    ComponentAnalysis(const catalog::Component& component, const Timeline& timeline, ComponentState& state,
+                      FamilyWriter families, HealthAnalysis& health);
+
+    void add(const RoutesFound& found, Instant time);
+    /// Gives nothing for a route to another instance of the program. The result refers to `scraped`.
+    std::optional<Reading> add(const Scraped& scraped, Instant time);
+    void failed(const Gap& gap, Instant time);
+    void slept(Span span) { m_state.leaderHealth.skip(span); }
+
+    /// Works out anew who leads. Call it after any change to the Leases.
+    void chooseLeader(Instant time);
+    /// That route has turned out to lead to another instance of the program, which is no replica of ours.
+    void setAside(const QString& routeName);
+
+private:
+    struct Replica {
+        Processes processes;
+        std::optional<catalog::ScrapeIndex> index;
+        /// Who held the Lease when it began to claim the lead.
+        QString claimedUnder;
+        bool wasSlow = false;
+    };
+
+    const Health& healthOf(const QString& route) const { return m_timeline.healthOf({m_component.source, route}); }
+    bool isSetAside(const QString& routeName) const;
+    bool runsBesideUsualPod(const ScrapeRoute& route, std::span<const ScrapeRoute> all) const;
+    void noteReturn(const ScrapeRoute& route, Instant time);
+    void noteState(const Reading& reading, Replica& replica);
+    /// Gives whether the scrape is the leader's.
+    bool followLeader(const Reading& reading);
+    void measureSpan(Reading& reading, Replica& replica) const;
+    QString findLeader() const;
+    void explainMissingLeader(Instant since);
+    void leaderFailed(Gap gap);
+
+    const catalog::Component& m_component;
+    const Timeline& m_timeline;
+    ComponentState& m_state;
+    HealthAnalysis& m_health;
+    ScrapeCharts m_charts;
+    std::map<QString, Replica> m_replicas;
+    /// When each route that is gone went.
+    std::map<QString, Instant> m_routesGone;
+    /// The names and addresses of the routes to other instances.
+    std::set<std::pair<QString, QString>> m_others;
+    QString m_holder;
+    /// When the leader's route or the Lease's holder last changed.
+    Instant m_leaderSince;
+    /// The earliest time at which the present holder can have begun to work.
+    Instant m_termBegan;
+};
+
+} // namespace leaseline::analysis

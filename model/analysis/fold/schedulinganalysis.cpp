@@ -1,0 +1,86 @@
+#include "model/analysis/fold/schedulinganalysis.h"
+
+namespace leaseline::analysis {
+
+namespace {
+
+void countQueues(ScrapeInterval& interval, const Reading& reading)
+{
+    for (const auto& [queue, pods] : reading.index.sums(metric::queues, reading.values())) {
+        interval.pending = interval.pending.value_or(0) + pods;
+        if (queue == u"active" || queue == u"backoff")
+            interval.waiting += pods;
+        else
+            (queue == u"unschedulable" ? interval.unschedulable : interval.held) += float(pods);
+    }
+    const auto assumed = reading.index.sum(metric::schedulerCache, reading.values(), QStringLiteral("assumed_pods"));
+    if (assumed && interval.pending) {
+        interval.assumed = float(*assumed);
+        *interval.pending += *assumed;
+    }
+}
+
+} // namespace
+
+const QStringList& SchedulingAnalysis::profilesIn(const Scraped& scraped)
+{
+    auto& [layout, profiles] = m_profiles[scraped.target.name];
+    if (std::exchange(layout, scraped.scrape.layout) != scraped.scrape.layout)
+        profiles = metrics::valuesOfLabel(*layout, "profile");
+    return profiles;
+}
+
+bool SchedulingAnalysis::isOfOtherScheduler(const Scraped& scraped)
+{
+    const auto& route = scraped.target.name;
+    const auto& profiles = profilesIn(scraped);
+    const auto isOurs = [this](const QString& profile) { return m_scheduling.profiles.contains(profile); };
+    if (profiles.isEmpty() || std::ranges::any_of(profiles, isOurs))
+        return false;
+    const auto* lease = m_timeline.schedulerLease();
+    const auto wasOnRoute = [&](const Term& term) { return m_timeline.routeNameOf(term.host) == route; };
+    if (lease != nullptr && std::ranges::any_of(lease->terms, wasOnRoute))
+        return false;
+    // Without the Lease's word, a new leader's first pods may just be of a profile that the old one never served.
+    return std::ranges::any_of(m_timeline.scheduler().replicas, [&](const auto& other) {
+        return other.first != route && other.second.claimsToLead
+               && m_timeline.healthOf({Source::Scheduler, other.first}).isGood();
+    });
+}
+
+std::optional<double> SchedulingAnalysis::add(const Reading& reading)
+{
+    for (const auto& profile : profilesIn(reading.scraped)) {
+        if (!m_scheduling.profiles.contains(profile))
+            m_scheduling.profiles << profile;
+    }
+    ScrapeInterval interval{.span = reading.span, .timed = reading.timed, .hasRate = reading.hasRate};
+    if (reading.hasIncrease)
+        countIncrease(interval, reading);
+    if (reading.leads)
+        countQueues(interval, reading);
+    if (reading.leads || interval.bound > 0)
+        m_scheduling.scrapes.push_back(interval);
+    // Before 1.19 the latency histogram counts failed binds too, so only the counter is a witness of binds.
+    return reading.timed ? reading.index.sum(metric::attempts, reading.increase(), QStringLiteral("scheduled"))
+                         : std::nullopt;
+}
+
+void SchedulingAnalysis::countIncrease(ScrapeInterval& interval, const Reading& reading)
+{
+    const auto& index = reading.index;
+    const auto increase = reading.increase();
+    const Instant time = reading.span.to;
+    interval.bound = index.sums(metric::leaderThroughput, increase).front().second;
+    interval.refused = float(index.sum(metric::attempts, increase, QStringLiteral("unschedulable")).value_or(0));
+    interval.errors = float(index.sum(metric::attempts, increase, QStringLiteral("error")).value_or(0));
+    m_scheduling.attempts.add(time, interval.timed ? timedAttempts : untimedAttempts,
+                              index.histogram(metric::attemptLatency, increase));
+
+    for (const auto phase : {metric::algorithmLatency, metric::podLatency, metric::preemptionLatency})
+        m_scheduling.phases.add(time, phase.toString(), index.histogram(phase, increase));
+    for (const auto& point : index.bucketsOf(metric::extensionPoints).groups())
+        m_scheduling.phases.add(time, point, index.histogram(metric::extensionPoints, increase, point));
+}
+
+} // namespace leaseline::analysis

@@ -1,0 +1,125 @@
+#include "model/analysis/fold/watch/podanalysis.h"
+
+namespace leaseline::analysis {
+
+namespace {
+
+void chartWaits(Family& waits, const PodInterval& interval, const WaitHistogram& seen, bool anyWaiting)
+{
+    for (const auto& [name, share] : quantiles) {
+        if (const auto seconds = seen.quantile(share))
+            waits.series[name].add(interval.span.to, *seconds);
+    }
+    if (!seen.buckets.empty())
+        return;
+    waits.interrupt();
+    waits.addLull({interval.span, interval.binds() > 0 ? Lull::Reason::WaitBeganUnseen
+                                  : anyWaiting         ? Lull::Reason::NoBinds
+                                                       : Lull::Reason::Idle});
+}
+
+/// Format 1 has one histogram for all schedulers. It is ours unless all the binds were another's.
+std::pair<WaitHistogram, WaitHistogram> ownAndOtherWaits(const Timeline& timeline, const PodsCounted& counted)
+{
+    WaitHistogram own;
+    WaitHistogram other;
+    bool ownWereBound = false;
+    bool othersWereBound = false;
+    for (const auto& each : counted.schedulers) {
+        const bool isOwn = timeline.scheduling.profiles.contains(each.schedulerName);
+        (isOwn ? own : other) += each.waits;
+        (isOwn ? ownWereBound : othersWereBound) |= !each.binds.empty();
+    }
+    (othersWereBound && !ownWereBound ? other : own) += counted.waits;
+    return {std::move(own), std::move(other)};
+}
+
+PodInterval::Waits logWaits(CountLog& log, const WaitHistogram& waits, Instant time)
+{
+    for (const auto& bucket : waits.buckets)
+        log.add(time, size_t(bucket.index), bucket.count);
+    return {int(std::min<qint64>(waits.count(), INT_MAX / 4)), waits.longest};
+}
+
+/// The pod watch can't tell a pod that a plugin holds from one that waits its turn. The leader's queues can.
+void countHeldPods(const Timeline& timeline, PodInterval& interval)
+{
+    const auto pods = timeline.podsOf(interval);
+    const auto& own = pods.backlog;
+    // The queues also hold the pods that a selector leaves out.
+    const bool isKnown = timeline.scheduler().leaderHealth.isGood() && !timeline.scheduling.scrapes.empty()
+                         && timeline.run.podSelector.isEmpty();
+    const double held = isKnown                           ? timeline.scheduling.scrapes.back().held - double(own.gated)
+                        : timeline.pods.intervals.empty() ? 0
+                                                          : timeline.pods.intervals.back().held;
+    interval.held = int(std::clamp<double>(held, 0, own.waiting));
+    if (!isKnown)
+        interval.maybeHeld = std::max(0, pods.waitingWithClaims.value_or(0) - interval.held);
+}
+
+} // namespace
+
+void PodAnalysis::add(const PodsCounted& counted, Instant time)
+{
+    const auto& health = m_timeline.healthOf(Source::Pods);
+    auto [waits, otherWaits] = ownAndOtherWaits(m_timeline, counted);
+    PodInterval interval{.span = {counted.from, time},
+                         .lagged = health.laggedSince(counted.from + 1ms),
+                         .peak = counted.peak,
+                         .ownWaits = logWaits(m_pods.ownWaits, waits, time),
+                         .otherWaits = logWaits(m_pods.otherWaits, otherWaits, time),
+                         .schedulers = counted.schedulers};
+    countHeldPods(m_timeline, interval);
+    if (m_timeline.podsOf(interval).backlog.waiting == 0 && waits.buckets.empty())
+        waits = std::move(otherWaits);
+    // A name that shares its memory with the timeline's costs nothing.
+    for (auto& scheduler : interval.schedulers) {
+        scheduler.waits = {};
+        if (const auto known = m_timeline.scheduling.profiles.indexOf(scheduler.schedulerName); known >= 0)
+            scheduler.schedulerName = m_timeline.scheduling.profiles.at(known);
+    }
+    qint64 created = 0;
+    qint64 replayed = 0;
+    for (const auto& scheduler : counted.schedulers) {
+        created += scheduler.created;
+        replayed += scheduler.replayedBinds + scheduler.replayedCreated;
+    }
+    const bool watched =
+        health.isGood() && !interval.lagged && interval.span.length() - health.covered(interval.span) < 100ms;
+    interval.timed = watched && replayed == 0;
+
+    const auto backlog = interval.backlog();
+    if (watched) {
+        m_families[metric::backlog].series[QStringLiteral("pending")].add(time, backlog.total());
+        auto& classes = m_families[metric::backlogByClass].series;
+        classes[QStringLiteral("waiting")].addLevel(time, backlog.waiting);
+        classes[QStringLiteral("unschedulable")].addLevel(time, backlog.unschedulable);
+        classes[QStringLiteral("gated")].addLevel(time, backlog.gated);
+    }
+    auto& throughput = m_families[metric::throughput];
+    // The first interval and the last are too short to give a rate.
+    const bool isWhole = interval.span.length() >= std::min<Duration>(m_timeline.run.interval, 1s) / 2;
+    if (!interval.timed) {
+        throughput.interrupt();
+        if (watched)
+            throughput.addLull({interval.span, Lull::Reason::CatchingUp});
+    } else if (isWhole) {
+        const double seconds = toSeconds(interval.span.length());
+        throughput.series[QStringLiteral("bound")].add(time, double(interval.binds()) / seconds);
+        throughput.series[QStringLiteral("created")].add(time, double(created) / seconds);
+    }
+    if (watched && (isWhole || !waits.buckets.empty()))
+        chartWaits(m_families[metric::podWait], interval, waits, backlog.waiting > 0);
+    m_pods.intervals.push_back(std::move(interval));
+}
+
+void PodAnalysis::withdraw(Instant since, bool lagging)
+{
+    for (auto interval = m_pods.intervals.rbegin(); interval != m_pods.intervals.rend() && interval->span.to > since;
+         ++interval) {
+        interval->timed = false;
+        interval->lagged = interval->lagged || lagging;
+    }
+}
+
+} // namespace leaseline::analysis

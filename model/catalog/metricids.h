@@ -1,0 +1,62 @@
+#pragma once
+
+#include <QString>
+
+#include <string_view>
+
+namespace leaseline {
+
+/// Names a row of the catalogue of metrics, and the family of series that the row gives.
+struct MetricId {
+    std::string_view text;
+
+    QString toString() const { return QString::fromLatin1(QByteArrayView(text)); }
+    bool operator==(const MetricId&) const = default;
+    bool operator<(const MetricId& other) const { return text < other.text; }
+};
+
+} // namespace leaseline
+
+/// The ids that code refers to. A metric that only has a lane needs none: both of its rows can spell its id.
+namespace leaseline::metric {
+
+inline constexpr MetricId processStart{"process_start"};
+inline constexpr MetricId processCpu{"process_cpu"};
+inline constexpr MetricId leaderGauge{"leader_gauge"};
+inline constexpr MetricId buildInfo{"build_info"};
+
+inline constexpr MetricId attemptLatency{"attempt_latency"};
+inline constexpr MetricId attempts{"attempts"};
+inline constexpr MetricId leaderThroughput{"leader_throughput"};
+inline constexpr MetricId queues{"leader_queue"};
+inline constexpr MetricId refusals{"refused_by"};
+inline constexpr MetricId preemptions{"preemptions"};
+inline constexpr MetricId extensionPoints{"extension_point_mean"};
+inline constexpr MetricId algorithmLatency{"algorithm_latency"};
+inline constexpr MetricId podLatency{"pod_latency"};
+inline constexpr MetricId preemptionLatency{"preemption_latency"};
+inline constexpr MetricId schedulerCache{"scheduler_cache"};
+inline constexpr MetricId cacheNodes{"cache_nodes"};
+inline constexpr MetricId cachePods{"cache_pods"};
+inline constexpr MetricId cacheBoundPods{"cache_bound_pods"};
+inline constexpr MetricId schedulerMemory{"scheduler_memory"};
+inline constexpr MetricId schedulerCpu{"scheduler_cpu"};
+
+inline constexpr MetricId apiProbe{"api_probe"};
+inline constexpr MetricId apiRequests{"api"};
+inline constexpr MetricId apiResponses{"api_responses"};
+inline constexpr MetricId apiRejections{"api_rejections"};
+inline constexpr MetricId apiErrors{"api_errors"};
+inline constexpr MetricId apiInFlight{"api_in_flight"};
+inline constexpr MetricId apiCallLatency{"api_call_p99"};
+inline constexpr MetricId etcdLatency{"etcd_latency"};
+
+inline constexpr MetricId podWait{"pod_wait"};
+inline constexpr MetricId backlog{"backlog"};
+inline constexpr MetricId backlogByClass{"backlog_by_class"};
+inline constexpr MetricId throughput{"throughput"};
+inline constexpr MetricId nodes{"nodes"};
+inline constexpr MetricId nodeCpu{"node_cpu"};
+inline constexpr MetricId nodeMemory{"node_memory"};
+
+} // namespace leaseline::metric

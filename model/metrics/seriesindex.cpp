@@ -1,0 +1,124 @@
+#include "model/metrics/seriesindex.h"
+
+#include "model/base/text.h"
+#include "model/metrics/exposition.h"
+
+#include <cmath>
+
+namespace leaseline::metrics {
+
+namespace {
+
+/// A lane can't show more lines, and a label from a cluster can have any number of values.
+constexpr size_t groupsLimit = 64;
+
+struct Matches {
+    bool isPresent = false;
+    std::map<QString, std::vector<size_t>> groups;
+};
+
+Matches match(const Layout& layout, const SeriesQuery& query)
+{
+    Matches matches;
+    for (auto name = query.names.begin(); name != query.names.end() && !matches.isPresent; ++name) {
+        const QByteArray seriesName = QByteArrayView(*name).toByteArray() + query.suffix;
+        for (size_t position = 0; position < layout.size(); ++position) {
+            const auto& key = layout[position];
+            if (key.name != seriesName)
+                continue;
+            matches.isPresent = true;
+            if (query.wanted != nullptr && !query.wanted(key))
+                continue;
+            const auto group = plainLine(QString::fromUtf8(key.label(query.label)), 60);
+            const bool hasRoom = matches.groups.size() < groupsLimit || matches.groups.contains(group);
+            matches.groups[hasRoom ? group : QStringLiteral("others")].push_back(position);
+        }
+    }
+    return matches;
+}
+
+std::optional<double> totalOf(const std::vector<size_t>& positions, Values values)
+{
+    double total = 0;
+    for (const size_t position : positions)
+        total += values[position];
+    return std::isfinite(total) ? std::optional(total) : std::nullopt;
+}
+
+} // namespace
+
+SeriesIndex::SeriesIndex(const Layout& layout, const SeriesQuery& query)
+    : m_groups(match(layout, query).groups)
+{
+}
+
+NamedValues SeriesIndex::sums(Values values) const
+{
+    NamedValues all;
+    all.reserve(m_groups.size());
+    for (const auto& [group, positions] : m_groups) {
+        if (const auto total = totalOf(positions, values))
+            all.emplace_back(group, *total);
+    }
+    return all;
+}
+
+std::optional<double> SeriesIndex::sum(Values values, const QString& group) const
+{
+    const auto found = m_groups.find(group);
+    return found != m_groups.end() ? totalOf(found->second, values) : std::nullopt;
+}
+
+BucketIndex::BucketIndex(const Layout& layout, const SeriesQuery& query)
+{
+    const auto matches = match(layout, query);
+    m_isPresent = matches.isPresent;
+    for (const auto& [group, positions] : matches.groups) {
+        std::map<SeriesKey, Buckets> byLabels;
+        for (const size_t position : positions) {
+            auto key = layout[position];
+            const auto bound = parseNumber(viewOf(key.label("le")));
+            if (!bound || std::isnan(*bound))
+                continue;
+            std::erase_if(key.labels, [](const Label& label) { return label.name == "le"; });
+            byLabels[key].emplace_back(*bound, position);
+        }
+        m_groupNames << group;
+        for (auto& [labels, buckets] : byLabels) {
+            std::ranges::sort(buckets);
+            m_groups[group].push_back(std::move(buckets));
+        }
+    }
+}
+
+Histogram BucketIndex::histogram(Values values, const QString& group) const
+{
+    Histogram all;
+    const auto found = m_groups.find(group);
+    if (found == m_groups.end())
+        return all;
+    std::vector<Histogram::CumulativeBucket> cumulative;
+    for (const auto& buckets : found->second) {
+        if (values[buckets.back().second] == 0)
+            continue;
+        cumulative.clear();
+        cumulative.reserve(buckets.size());
+        for (const auto& [upperBound, position] : buckets)
+            cumulative.push_back({upperBound, values[position]});
+        all.isEmpty() ? all = Histogram::fromCumulative(cumulative) : all += Histogram::fromCumulative(cumulative);
+    }
+    return all;
+}
+
+QStringList valuesOfLabel(const Layout& layout, QByteArrayView label)
+{
+    QStringList values;
+    for (const auto& key : layout) {
+        if (const auto value = key.label(label); !value.isEmpty())
+            values << plainLine(QString::fromUtf8(value));
+    }
+    values.removeDuplicates();
+    return values;
+}
+
+} // namespace leaseline::metrics

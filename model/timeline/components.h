@@ -1,0 +1,88 @@
+#pragma once
+
+#include "model/observation/scrapes.h"
+#include "model/timeline/health.h"
+#include "model/timeline/storage/histogramlog.h"
+#include "model/timeline/storage/history.h"
+
+#include <map>
+
+namespace leaseline {
+
+/// A replica of a component, as of its last scrape.
+struct ReplicaState {
+    /// When that scrape was asked for, and when it came.
+    Instant asked;
+    Instant seen;
+    /// What its leader gauge says, if it has one.
+    std::optional<bool> leaderStatus;
+    bool claimsToLead = false;
+    /// Since when it has claimed so.
+    Instant claimedAt;
+    /// Its process has done a leader's work. For a scheduler, that is to bind a pod.
+    bool hasWorked = false;
+    /// The essential metrics that it lacks.
+    std::vector<MetricId> absentMetrics;
+    std::optional<Instant> processStarted;
+    /// From the new process's start to its first answer, and how long before that the old one last answered.
+    std::optional<Span> restart;
+    Duration downtime = 0s;
+    /// When a process answered again after another had answered in its place.
+    std::optional<Instant> tookTurnsAt;
+    /// How many processes have run side by side at its address, as they do behind a load balancer.
+    int processesSeen = 0;
+};
+
+/// The replicas of one scraped component, and which of them leads.
+struct ComponentState {
+    /// A front door is not listed, since it is always there.
+    std::vector<ScrapeRoute> routes;
+    /// These have turned out to lead to another instance of the same program, such as a second scheduler that has its
+    /// own profiles and its own Lease.
+    std::vector<ScrapeRoute> otherRoutes;
+    /// The name of the leader's route, if it has one.
+    QString leaderRoute;
+    /// By the names of their routes.
+    std::map<QString, ReplicaState> replicas;
+    /// The health of whichever replica led at each moment. Without an election, it is good while any replica answers.
+    Health leaderHealth;
+};
+
+/// What one scheduler process did between two of its scrapes.
+struct ScrapeInterval {
+    Span span;
+    /// No gap lies in the span. If one does, the counts are good only for totals.
+    bool timed = false;
+    /// Neither scrape was slow. A slow one may have read the counters at any time, and gives no rate.
+    bool hasRate = false;
+    /// The count of its attempts' latencies, or the counter's where a store or a flag drops that histogram.
+    double bound = 0;
+    /// Attempts that found no node, and attempts that failed.
+    float refused = 0;
+    float errors = 0;
+    /// The leader's pods without a node at the end: those in any queue, and `assumed`.
+    std::optional<double> pending;
+    /// Those of them that it should be working on.
+    double waiting = 0;
+    float unschedulable = 0;
+    /// In any other queue, such as `gated`, where a plugin holds them.
+    float held = 0;
+    /// A node is chosen for them, and they wait for a permit, a volume or the bind itself.
+    std::optional<float> assumed;
+};
+
+inline const QString timedAttempts = QStringLiteral("timed");
+inline const QString untimedAttempts = QStringLiteral("untimed");
+
+/// What the schedulers' metrics say of their work, kept so that it can be added up over any range.
+struct Scheduling {
+    /// The `schedulerName`s of the scheduler that we follow. Pods that name another are not its to bind.
+    QStringList profiles{"default-scheduler"};
+    History<ScrapeInterval> scrapes;
+    /// The latencies of successful attempts, under `timedAttempts` and `untimedAttempts`.
+    HistogramLog attempts;
+    /// The times of the phases of scheduling, under the id of each one's metric or under its extension point.
+    HistogramLog phases;
+};
+
+} // namespace leaseline

@@ -1,0 +1,78 @@
+#pragma once
+
+#include "model/catalog/metrics.h"
+#include "model/timeline/storage/series.h"
+
+#include <array>
+#include <map>
+
+namespace leaseline {
+
+inline constexpr std::array<std::pair<const char*, double>, 3> quantiles{{{"p50", 0.5}, {"p90", 0.9}, {"p99", 0.99}}};
+
+/// A stretch in which the source answered and there was nothing to draw. Unlike in a gap, no data is missing.
+struct Lull {
+    enum class Reason {
+        Idle,
+        /// The leader's scrapes lack the metric.
+        NotReported,
+        /// The component runs in one process with others, so the process's figures are not its own.
+        SharedProcess,
+        /// Pods waited, and none was bound.
+        NoBinds,
+        /// The pods that were bound had been waiting before we saw them.
+        WaitBeganUnseen,
+        /// The watch replayed events that it had missed.
+        CatchingUp,
+        NoControlPlaneNode,
+        /// metrics-server leaves out the `nodes`.
+        NodesWithoutData,
+    };
+
+    Span span;
+    Reason reason = Reason::Idle;
+    QStringList nodes;
+};
+
+/// The series that one row of the catalogue of metrics gives, by the names of their lines.
+struct Family {
+    std::map<QString, Series> series;
+    std::vector<Lull> lulls;
+    /// For a rate of each replica: the span of its newest points, and the increases that they stand for.
+    Span lastSpan;
+    metrics::NamedValues lastIncreases;
+
+    void interrupt();
+    void cutAfter(Instant time);
+    /// Extends the last lull if this one continues it.
+    void addLull(const Lull& lull);
+};
+
+using Families = std::map<MetricId, Family>;
+
+/// The name of a line of one of several processes at a front door. They are numbered from 0, and the second one's
+/// lines end in ` #2`.
+QString lineOfProcess(const QString& line, int process);
+
+/// Writes the families of one source, and no others.
+class FamilyWriter {
+public:
+    FamilyWriter(Families& families, Source source)
+        : m_families(families)
+        , m_source(source)
+    {
+    }
+
+    Family& operator[](MetricId id);
+    /// Ends the lines that are not scraped, because their source has failed. For a watch, that takes back what it
+    /// seemed to show since then.
+    void breakWatchedLines(Instant since);
+    /// Ends every line.
+    void interruptAll();
+
+private:
+    Families& m_families;
+    Source m_source;
+};
+
+} // namespace leaseline

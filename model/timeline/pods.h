@@ -1,0 +1,68 @@
+#pragma once
+
+#include "model/observation/pods.h"
+#include "model/timeline/storage/countlog.h"
+#include "model/timeline/storage/history.h"
+
+namespace leaseline {
+
+/// Whose pods a figure is about.
+enum class PodScope {
+    /// Those that name one of the profiles of the scheduler that we follow.
+    Own,
+    All,
+};
+
+/// The counts of several `schedulerName`s in one interval, together.
+struct PodTally {
+    Backlog backlog;
+    int waitingPeak = 0;
+    /// These two include what came in a replay.
+    int created = 0;
+    int bound = 0;
+    /// Of those that were not replayed.
+    std::optional<Instant> lastBind;
+    /// These two are unknown in format 1.
+    std::optional<Duration> oldestWait = 0s;
+    std::optional<int> waitingWithClaims = 0;
+};
+
+struct PodInterval {
+    struct Waits {
+        int count = 0;
+        Duration longest = 0s;
+    };
+
+    Span span;
+    /// The watch was live throughout. If not, the counts are good only for totals.
+    bool timed = false;
+    /// The watch was behind, so the waits that it measured are not the pods'.
+    bool lagged = false;
+    /// The most pods without a node at any moment.
+    int peak = 0;
+    /// Our scheduler's pods that seem to be waiting, and that one of its plugins holds back.
+    int held = 0;
+    /// Waiting pods with claims, while no queue could say whether a plugin holds them.
+    int maybeHeld = 0;
+    Waits ownWaits;
+    Waits otherWaits;
+    /// Without their histograms.
+    std::vector<PodCounts> schedulers;
+
+    Backlog backlog() const;
+    qint64 binds() const;
+    /// None if it lagged.
+    Waits waits(PodScope scope) const;
+    /// Whether no gap lies between that time and this interval. Its start and the last one's end are read apart.
+    bool follows(Instant time) const { return span.from <= time + 100ms; }
+};
+
+/// What the watch on pods without a node has shown.
+struct Pods {
+    History<PodInterval> intervals;
+    /// The waits of the pods that were bound, by the index of the `WaitHistogram`'s bucket.
+    CountLog ownWaits;
+    CountLog otherWaits;
+};
+
+} // namespace leaseline

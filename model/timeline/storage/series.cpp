@@ -1,0 +1,82 @@
+#include "model/timeline/storage/series.h"
+
+namespace leaseline {
+
+void Series::add(Instant time, double value, bool aboveTopBucket)
+{
+    // Also true for NaN.
+    if (!(std::abs(value) < 1e30)) {
+        interrupt();
+        return;
+    }
+    if (m_points.size() == (m_blocks.size() + 1) * blockSize) {
+        const Stretch<Point> points{m_points.end() - blockSize, m_points.end()};
+        auto& block = m_blocks.emplace_back(Block::of(points.front()));
+        for (const auto& point : points)
+            block += Block::of(point);
+    }
+    if (m_interrupted || m_points.back().value != float(value))
+        m_unchangedSince = time;
+    m_points.push_back({time, float(value), std::exchange(m_interrupted, false), aboveTopBucket});
+}
+
+void Series::addLevel(Instant time, double value)
+{
+    constexpr Duration longestStep = 30s;
+    const size_t count = m_points.size();
+    if (count >= 2 && !m_interrupted && isLevelUpTo(count - 1) && m_points.back().value == float(value)
+        && time - m_points[count - 2].time <= longestStep)
+        m_points.back().time = time;
+    else
+        add(time, value);
+}
+
+bool Series::isLevelAt(Instant time) const
+{
+    return isLevelUpTo(size_t(std::ranges::upper_bound(m_points, time, {}, &Point::time) - m_points.begin()));
+}
+
+bool Series::isLevelUpTo(size_t index) const
+{
+    return index > 0 && index < m_points.size() && !m_points[index].startsRun
+           && m_points[index].value == m_points[index - 1].value;
+}
+
+void Series::cutAfter(Instant time)
+{
+    auto cut = std::ranges::upper_bound(m_points, time, {}, &Point::time);
+    if (isLevelUpTo(size_t(cut - m_points.begin())) && (cut - 1)->time < time)
+        (cut++)->time = time;
+    m_points.erase(cut, m_points.end());
+    m_blocks.resize(m_points.empty() ? 0 : (m_points.size() - 1) / blockSize);
+    interrupt();
+}
+
+Stretch<Point> Series::around(Span range) const
+{
+    auto first = std::ranges::lower_bound(m_points, range.from, {}, &Point::time);
+    auto last = std::ranges::upper_bound(m_points, range.to, {}, &Point::time);
+    return {first == m_points.begin() ? first : first - 1, last == m_points.end() ? last : last + 1};
+}
+
+std::optional<double> Series::valueAt(Instant time) const
+{
+    const auto next = std::ranges::upper_bound(m_points, time, {}, &Point::time);
+    if (next == m_points.begin())
+        return std::nullopt;
+    const auto& point = *(next - 1);
+    const bool goesOn = next == m_points.end() ? !m_interrupted : !next->startsRun;
+    return goesOn || point.time == time ? std::optional<double>(point.value) : std::nullopt;
+}
+
+const Point* Series::pointFor(Instant time, Duration reach) const
+{
+    const auto next = std::ranges::upper_bound(m_points, time, {}, &Point::time);
+    const Point* before = next == m_points.begin() ? nullptr : &*(next - 1);
+    const Duration behind = before != nullptr ? time - before->time : Duration::max();
+    if (next != m_points.end() && next->time - time < std::min(reach, behind))
+        return &*next;
+    return behind <= reach || (next != m_points.end() && !next->startsRun) ? before : nullptr;
+}
+
+} // namespace leaseline
