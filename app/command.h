@@ -7,23 +7,23 @@
 
 namespace leaseline::app {
 
-/// Scripts rely on these.
+/// The exit statuses. Scripts rely on their values.
 enum ExitStatus { Done = 0, Failed = 1, WrongUsage = 2, RequirementFailed = 3 };
 
-/// One way to run Leaseline.
+/// A subcommand such as `record`, or the window.
 struct Command {
     enum class Needs { Nothing, Painting, Display };
-    /// What may follow the arguments that it needs. A program and its arguments come after `--`.
+    /// What may follow the required arguments. A program and its own arguments come after `--`.
     enum class Extra { Nothing, File, Program };
 
     /// Empty for the window, which has no subcommand.
     QString name;
-    /// Each form of its arguments.
+    /// One usage line for each way to call it.
     QStringList synopses;
     QString description;
     Needs needs = Needs::Nothing;
     QList<QCommandLineOption> options;
-    /// Those that it needs beside the options, as an error names them.
+    /// The required positional arguments, worded as an error message names them.
     QStringList arguments;
     Extra extra = Extra::Nothing;
     int (*run)(const QCommandLineParser& arguments) = nullptr;
@@ -40,12 +40,12 @@ Command importCommand();
 
 /// The first of `all` is the window, which takes whatever names no other command.
 const Command& commandNamed(const QList<Command>& all, QStringView name);
-/// Those that every command takes beside its own.
+/// The options that every command accepts in addition to its own.
 QList<QCommandLineOption> commonOptions();
 
 /// Results go to stdout. Gives Failed if they can't be written.
 [[nodiscard]] int printResult(const QString& text);
-/// Progress and errors go to stderr, one line at a time. Neither stream gets a character that could steer a terminal.
+/// Progress and errors go to stderr, one line at a time. Neither stream gets terminal control characters.
 void printProgress(const QString& line);
 [[nodiscard]] int fail(const Error& error, ExitStatus status = Failed);
 

@@ -27,7 +27,7 @@ void Commentary::update()
                     .arg(report::titleOf(target), nameOf(gap.cause), report::detailOf(gap), report::nextStepOf(gap)));
         }
     }
-    // Findings that rested on a watch which then failed are taken back, so their count is no guide.
+    // A finding is withdrawn if its watch turns out to have failed, so new ones are found by time and not by count.
     const auto& findings = timeline.findings;
     for (auto finding = std::ranges::upper_bound(findings, m_lastRaised, {}, &Finding::raised);
          finding != findings.end(); ++finding) {

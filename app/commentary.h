@@ -4,7 +4,7 @@
 
 namespace leaseline::app {
 
-/// Tells the terminal of each change of leader, each gap and finding as it opens, and trouble with the file.
+/// Prints a line for each change of leader, each new gap and finding, and each problem with the file.
 class Commentary : public QObject {
 public:
     explicit Commentary(const feed::Feed& feed);

@@ -20,7 +20,7 @@ QStringList contextsFor(const QStringList& words)
 {
     QCommandLineParser parser;
     parser.addOptions(kubeconfigOptions());
-    // A line that is still being typed does not parse, but what can be read of it is kept.
+    // An unfinished command line fails to parse, but the parser keeps the options that it did understand.
     parser.parse(QStringList("leaseline") + words);
     const auto config = kube::Kubeconfig::load(parser.value("kubeconfig"));
     auto names = config ? config->contexts() : QStringList();

@@ -11,7 +11,7 @@ namespace leaseline::app {
 QList<QCommandLineOption> pictureOptions();
 /// The format follows from the output's extension, unless one is given.
 Result<ui::ExportOptions> exportOptionsFrom(const QCommandLineParser& arguments, std::optional<ui::Format> format = {});
-/// Shows the progress of a slow one, and an interrupt cancels it. Gives the exit status.
+/// Runs the export and returns the exit status. A slow one prints its progress, and an interrupt cancels it.
 int runExport(ui::ExportPlan plan);
 
 } // namespace leaseline::app

@@ -11,7 +11,7 @@ constexpr auto placeholders =
     "CONNECTION is any option from --kubeconfig to --prometheus-delay. RANGE is --from and --to.";
 constexpr auto exitStatuses = "0 done, 1 failed, 2 wrong usage, 3 a --require does not hold.";
 
-/// What follows the program's name.
+/// The usage lines, without the program's name.
 QStringList usagesOf(const Command& command)
 {
     QStringList lines;
@@ -25,7 +25,7 @@ QString spellingOf(const QCommandLineOption& option)
     return ("--" + option.names().last() + ' ' + option.valueName()).trimmed();
 }
 
-/// `start`, and then the text in a column from `indent` to the edge of a small terminal.
+/// Writes `start`, then wraps the text in a column from `indent` to the edge of a small terminal.
 QString hanging(const QString& start, qsizetype indent, const QString& text)
 {
     constexpr qsizetype width = 80;
@@ -52,7 +52,7 @@ QString roffItem(const QString& term, const QString& text)
 QString roffSection(const Command& command)
 {
     QString text = ".SS " + (command.name.isEmpty() ? "The window" : command.name) + '\n' + roff(command.description);
-    // The window's section has them, and they would fill the page three times.
+    // These options are listed once, in the window's section, and not again for each command.
     const bool refersToWindow = !command.name.isEmpty() && command.synopses.first().contains("CONNECTION");
     QStringList shared;
     for (const auto& option : refersToWindow ? connectionOptions() : QList<QCommandLineOption>())

@@ -4,10 +4,10 @@
 
 namespace leaseline::app {
 
-/// For `--help`. The window's is also the overview of all commands.
+/// The text of `--help`. For the window it also lists all commands.
 QString helpFor(const Command& command, const QList<Command>& all);
 
-/// The same words for all commands, as a man page. The build installs it.
+/// The help of all commands as a man page, which the build installs.
 QString manPage(const QList<Command>& all);
 
 } // namespace leaseline::app

@@ -52,7 +52,7 @@ void onInterrupt(std::function<void(int)> handle)
 {
     if (interrupted == 0)
         catchInterrupts();
-    // Looking at a flag works on every platform, which a wake-up through a pipe does not.
+    // Polling a flag works on every platform, whereas waking the event loop through a pipe does not.
     auto* poll = new QTimer(QCoreApplication::instance());
     QObject::connect(poll, &QTimer::timeout, [handle = std::move(handle)] {
         if (const int number = interrupted; number != 0) {

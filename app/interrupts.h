@@ -8,7 +8,7 @@ namespace leaseline::app {
 /// good order. A second signal of the same kind ends the process at once.
 void onInterrupt(std::function<void(int)> handle);
 
-/// Keeps those signals for a later `onInterrupt`.
+/// Catches the same signals from now on, and holds them until `onInterrupt` is called.
 void catchInterrupts();
 
 /// Whether the last SIGINT came from the terminal, which sends it to our children too.

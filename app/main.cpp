@@ -1,6 +1,7 @@
 #include "app/command.h"
 #include "app/completion.h"
 #include "app/help.h"
+#include "model/feed/worker.h"
 
 #include <QApplication>
 #include <QFileInfo>
@@ -52,7 +53,7 @@ int run(QStringList arguments, char* program)
 {
     const QList<Command> commands{windowCommand(),  checkCommand(),  recordCommand(),  markCommand(),
                                   summaryCommand(), exportCommand(), compareCommand(), importCommand()};
-    // For the shells' completion scripts, and for the build.
+    // Two hidden commands: one for the shells' completion scripts, and one with which the build makes the man page.
     if (arguments.value(1) == "__complete")
         return printResult(completionsFor(commands, arguments.sliced(2)));
     if (arguments.value(1) == "__man")
@@ -90,7 +91,9 @@ int run(QStringList arguments, char* program)
                                  ? std::make_unique<QCoreApplication>(count, values.data())
                                  : std::make_unique<QApplication>(count, values.data());
     QCoreApplication::setApplicationName("leaseline");
-    return command.run(parser);
+    const int status = command.run(parser);
+    feed::waitForBackgroundCleanUp();
+    return status;
 }
 
 } // namespace

@@ -11,7 +11,7 @@ QList<QCommandLineOption> kubeconfigOptions();
 QList<QCommandLineOption> prometheusOptions();
 prometheus::Options prometheusOptionsFrom(const QCommandLineParser& arguments);
 
-/// Those two groups, and what to collect.
+/// The kubeconfig and Prometheus options, and those that say what to collect.
 QList<QCommandLineOption> connectionOptions();
 Result<collect::Settings> settingsFrom(const QCommandLineParser& arguments);
 Result<kube::ClusterAccess> accessFrom(const QCommandLineParser& arguments);

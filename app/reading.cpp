@@ -80,7 +80,7 @@ Result<Instant> timeFrom(const QCommandLineParser& arguments, const QString& opt
     for (const auto& mark : marks)
         texts << mark.text;
     texts.removeDuplicates();
-    // The start of a text will do, if no other starts so.
+    // A mark can be named by the start of its text, if no other mark's text starts the same way.
     auto fitting = texts;
     fitting.removeIf([&](const QString& each) {
         return texts.contains(wanted) ? each != wanted : wanted.isEmpty() || !each.startsWith(wanted);

@@ -8,13 +8,13 @@ namespace leaseline::app {
 
 struct RunRead {
     std::shared_ptr<const Timeline> timeline;
-    /// Cut to the recording.
+    /// Clamped to the recording.
     Span range;
 };
 
-/// The range, and the time zone.
+/// `--from`, `--to` and `--time-zone`.
 QList<QCommandLineOption> readingOptions();
-/// A failure has been printed, and gives its exit status.
+/// On failure it prints the reason, and the error is the exit status.
 Result<RunRead, int> readRun(const QCommandLineParser& arguments, const QString& path);
 /// An RFC 3339 time, an offset from the start, or a mark's text. The option must be set.
 Result<Instant> timeFrom(const QCommandLineParser& arguments, const QString& option, const Timeline& timeline,

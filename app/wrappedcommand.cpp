@@ -21,7 +21,7 @@ WrappedCommand::WrappedCommand(const QStringList& words, const QString& recordin
     m_process.setProcessChannelMode(QProcess::ForwardedChannels);
     m_process.setInputChannelMode(QProcess::ForwardedInputChannel);
 #ifdef Q_OS_UNIX
-    // What Leaseline ignores, its children would.
+    // A child inherits ignored signals, so those that Leaseline ignores are reset for it.
     m_process.setChildProcessModifier([] {
         std::signal(SIGPIPE, SIG_DFL);
         std::signal(SIGXFSZ, SIG_DFL);

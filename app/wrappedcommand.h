@@ -5,7 +5,7 @@
 
 namespace leaseline::app {
 
-/// The load test that `record` runs, on Leaseline's own streams.
+/// The load test that `record` runs. It shares Leaseline's stdin, stdout and stderr.
 class WrappedCommand : public QObject {
     Q_OBJECT
 
@@ -14,7 +14,7 @@ public:
     WrappedCommand(const QStringList& words, const QString& recording);
 
     bool exists() const;
-    /// Without its arguments, which may hold secrets.
+    /// The program's name without its arguments, which may hold secrets.
     QString name() const;
     void start() { m_process.start(); }
     bool isRunning() const { return m_process.state() != QProcess::NotRunning; }
@@ -22,7 +22,8 @@ public:
     void interrupt(int signal);
 
 signals:
-    /// As a shell gives it: 128 plus the number of a signal that ended it, and 126 if it could not start.
+    /// The status is what a shell would give: 128 plus the number of a signal that ended it, or 126 if it could not
+    /// start.
     void ended(int status);
 
 private:

@@ -17,7 +17,8 @@ struct LaidOut {
     double height = 0;
 };
 
-/// Laying text out costs ten times as much as drawing it, and each frame has nearly the texts of the last.
+/// A cache of laid-out text. Laying text out costs ten times as much as drawing it, and most texts repeat in each
+/// frame.
 const LaidOut& laidOut(const QString& text, const QFont& font)
 {
     using Key = std::pair<QString, int>;
@@ -83,7 +84,7 @@ QString plainTooltip(const QString& text)
     return "<p style='white-space:pre-wrap'>" + text.toHtmlEscaped() + "</p>";
 }
 
-QString literal(const QString& text)
+QString escapeAmpersands(const QString& text)
 {
     return plainLine(text).replace('&', "&&");
 }

@@ -22,11 +22,11 @@ void fillRounded(QPainter& painter, const QRectF& box, const QColor& colour, dou
 /// Diagonal lines, cut to the box by geometry, so that they stay sharp at any scale.
 void drawHatch(QPainter& painter, const QRectF& box, const QColor& colour);
 
-/// For a tooltip, which would take anything that looks like markup for markup.
+/// Escapes text for a tooltip, which would otherwise render anything that looks like HTML.
 QString plainTooltip(const QString& text);
 
-/// In a menu or on a button, an ampersand would mark a shortcut.
-QString literal(const QString& text);
+/// Escapes text for a menu or a button, where an ampersand would mark a shortcut.
+QString escapeAmpersands(const QString& text);
 
 /// A long host name without its domain, unless it is an address or another of these hosts would read the same.
 QString shortHost(const QString& host, const QStringList& hosts);

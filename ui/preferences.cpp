@@ -6,7 +6,7 @@
 
 namespace leaseline::ui {
 
-// A release's settings open in every later one: add keys, and never change one's meaning.
+// Every later release must be able to read these settings, so add keys, and never change the meaning of one.
 namespace {
 
 using Values = Preferences::Values;
@@ -66,7 +66,7 @@ Values load(const QString& path)
     return values;
 }
 
-/// Only what has changed, so that two running copies don't undo each other's choices.
+/// Writes only the values that have changed, so that two running copies don't undo each other's choices.
 void save(const QString& path, const Values& values, const Values& old)
 {
     QSettings file(path, QSettings::IniFormat);

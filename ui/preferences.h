@@ -32,7 +32,7 @@ public:
         bool operator==(const Values&) const = default;
     };
 
-    /// Applies the theme. A value in the file that makes no sense gives way to its default.
+    /// Loads the settings and applies the theme. An invalid value in the file is replaced by its default.
     explicit Preferences(const QString& path = defaultPath());
     static QString defaultPath();
 
@@ -59,7 +59,7 @@ private:
     Values m_values;
     SystemScheme m_system;
     Theme m_theme;
-    /// Saving waits for the disk, which a load test may keep busy.
+    /// Settings are saved on a thread of their own, because a load test may keep the disk busy.
     feed::Worker m_writer;
 };
 

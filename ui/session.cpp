@@ -34,7 +34,6 @@ Session::~Session() = default;
 
 void Session::connectTo(const QString& context)
 {
-    ++m_choice;
     m_wanted = context.isEmpty() ? m_request.context : context;
     replace(nullptr);
     readKubeconfig();
@@ -42,28 +41,28 @@ void Session::connectTo(const QString& context)
 
 void Session::open(const QString& path)
 {
-    look(std::make_unique<feed::FileFeed>(path));
+    showRecorded(std::make_unique<feed::FileFeed>(path));
 }
 
 void Session::playDemo()
 {
-    look(demoFeed());
+    showRecorded(demoFeed());
 }
 
 void Session::close()
 {
-    ++m_choice;
+    m_kubeconfigReading.cancel();
     m_wanted.reset();
     m_retry.stop();
     replace(nullptr);
 }
 
-void Session::look(std::unique_ptr<feed::Feed> feed)
+void Session::showRecorded(std::unique_ptr<feed::Feed> feed)
 {
-    ++m_choice;
+    m_kubeconfigReading.cancel();
     m_wanted.reset();
     replace(std::move(feed));
-    // The picker still offers the clusters.
+    // The Cluster menu still offers the contexts.
     if (m_contexts.isEmpty())
         readKubeconfig();
 }
@@ -126,17 +125,13 @@ QString Session::recordingsFolder()
 void Session::readKubeconfig()
 {
     m_retry.stop();
-    m_worker.post([this, path = m_request.kubeconfig, context = m_wanted, choice = m_choice] {
-        const auto config = kube::Kubeconfig::load(path);
-        const auto access = !config ? config.error() : context ? config->access(*context) : Error();
-        QMetaObject::invokeMethod(
-            this,
-            [=, this] {
-                if (choice == m_choice)
-                    kubeconfigRead(config, access);
-            },
-            Qt::QueuedConnection);
-    });
+    m_kubeconfigReading.run(
+        [path = m_request.kubeconfig, context = m_wanted] {
+            const auto config = kube::Kubeconfig::load(path);
+            const auto access = !config ? config.error() : context ? config->access(*context) : Error();
+            return std::pair(config, access);
+        },
+        [this](const auto& read) { kubeconfigRead(read.first, read.second); });
 }
 
 void Session::kubeconfigRead(const Result<kube::Kubeconfig>& config, const Result<kube::ClusterAccess>& access)
@@ -178,8 +173,9 @@ void Session::kubeconfigRead(const Result<kube::Kubeconfig>& config, const Resul
 
 void Session::replace(std::unique_ptr<feed::Feed> feed)
 {
-    // The old feed lives until the views have let go of its timeline.
-    const auto old = std::exchange(m_feed, std::move(feed));
+    if (auto* live = qobject_cast<feed::LiveFeed*>(m_feed.get()))
+        live->sampleWhenDestroyed();
+    m_feed = std::move(feed);
     m_marks.reset();
     m_pathInUse.clear();
     m_problem.clear();
@@ -192,13 +188,12 @@ void Session::replace(std::unique_ptr<feed::Feed> feed)
 
 void Session::feedChanged()
 {
-    // A file that is damaged, or someone else's, is left as it is.
-    if (!m_marks && m_feed->problem().isEmpty() && m_feed->timeline().end > Instant()) {
+    // Marks are never written to a file that is damaged, or that this run did not create.
+    if (!m_marks && m_feed->hasUsableFile()) {
         m_marks = std::make_unique<feed::MarkFeed>(m_feed->path());
         connect(m_marks.get(), &feed::MarkFeed::failed, this, &Session::markFailed);
         connect(m_marks.get(), &feed::MarkFeed::damaged, this, &Session::fileNoticed);
-        // Marks that are still on their way end with their file's reader, and never reach the next feed.
-        connect(m_marks.get(), &feed::MarkFeed::changed, m_marks.get(), [this](const Marks& marks) {
+        connect(m_marks.get(), &feed::MarkFeed::changed, this, [this](const Marks& marks) {
             m_feed->setMarks(marks);
             emit marksChanged();
         });

@@ -3,8 +3,8 @@
 #include "model/collect/common/settings.h"
 #include "model/feed/feed.h"
 #include "model/feed/markfeed.h"
-#include "model/feed/worker.h"
 #include "model/kube/config/kubeconfig.h"
+#include "ui/latesttask.h"
 
 #include <QTimer>
 
@@ -18,7 +18,7 @@ struct ConnectRequest {
     QString output;
     /// Plays the demo while there is no cluster at all.
     bool fallsBackToDemo = false;
-    /// As it was given, to start an import from.
+    /// The command line's Prometheus options, which prefill the import dialog.
     prometheus::Options prometheus;
 };
 
@@ -36,7 +36,7 @@ public:
     void connectTo(const QString& context = {});
     void open(const QString& path);
     void playDemo();
-    /// Ends any recording, and shows nothing.
+    /// Shows nothing. A recording is ended and completed in the background.
     void close();
     /// A mark without text is removed.
     void putMark(const Mark& mark);
@@ -44,7 +44,7 @@ public:
     void trustSchedulerPods();
     void collectApiMetrics();
 
-    /// Null until there is something to connect to.
+    /// Null while there is no cluster or recording to show.
     const feed::Feed* feed() const { return m_feed.get(); }
     bool isRecording() const;
     bool isRecording(const QString& context) const;
@@ -73,14 +73,12 @@ private:
     void readKubeconfig();
     void kubeconfigRead(const Result<kube::Kubeconfig>& config, const Result<kube::ClusterAccess>& access);
     void replace(std::unique_ptr<feed::Feed> feed);
-    void look(std::unique_ptr<feed::Feed> feed);
+    void showRecorded(std::unique_ptr<feed::Feed> feed);
     void feedChanged();
 
     ConnectRequest m_request;
     /// The context that is wanted, while there is no feed for it yet.
     std::optional<QString> m_wanted;
-    /// Counts the user's choices, so that the answer to an earlier one is dropped.
-    int m_choice = 0;
     std::unique_ptr<feed::Feed> m_feed;
     std::unique_ptr<feed::MarkFeed> m_marks;
     QString m_pathInUse;
@@ -88,7 +86,7 @@ private:
     QString m_problem;
     QStringList m_contexts;
     QTimer m_retry;
-    feed::Worker m_worker;
+    LatestTask m_kubeconfigReading;
 };
 
 /// A path in the folder that no file has, made of the context's name and the time.

@@ -47,7 +47,7 @@ const char* const schemeKey = "color-scheme";
 
 void SystemScheme::askPortal()
 {
-    // Without an address, asking would start a bus.
+    // Without the address of a session bus, asking the portal would start a bus.
     if (qEnvironmentVariableIsEmpty("DBUS_SESSION_BUS_ADDRESS"))
         return;
     // The slot is found by the names of its types.

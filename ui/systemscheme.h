@@ -8,12 +8,13 @@
 
 namespace leaseline::ui {
 
-/// Whether the desktop is dark. Qt tells from 6.5 on. Before that, the desktop's portal does, else its palette.
+/// Whether the desktop uses a dark theme. From Qt 6.5 on, Qt says so. Before that the desktop portal is asked, and
+/// failing that the palette decides.
 class SystemScheme : public QObject {
     Q_OBJECT
 
 public:
-    /// Before any theme is applied, since that replaces the palette.
+    /// Construct it before any theme is applied, because a theme replaces the palette.
     SystemScheme();
 
     bool isDark() const { return m_isDark; }

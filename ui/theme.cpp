@@ -165,7 +165,7 @@ QFont uiFont(int pixels, QFont::Weight weight)
     static const QString family = QFontDatabase::families().contains("Inter")
                                       ? "Inter"
                                       : QFontDatabase::systemFont(QFontDatabase::GeneralFont).family();
-    // A font that is used again keeps its engine.
+    // Fonts are cached, because a QFont that is reused keeps its font engine loaded.
     // NOLINTNEXTLINE(*-non-const-global-variables): never destroyed, since fonts must not outlive the application
     static auto& fonts = *new std::map<std::pair<int, QFont::Weight>, QFont>;
     const auto [entry, isNew] = fonts.try_emplace({pixels, weight}, family);

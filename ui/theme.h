@@ -42,7 +42,7 @@ struct Theme {
     QColor colourOf(Ink ink) const;
     QColor colourOf(Level level) const;
     QColor hostColour(qsizetype index) const;
-    /// Whichever of dark and light can be read on it.
+    /// The text colour, dark or light, that is easier to read on this background.
     static QColor textOn(const QColor& background);
 
     /// A tick, a triangle, a diamond or a ring, about 10 pixels wide.

@@ -6,6 +6,7 @@
 #include <QCoreApplication>
 #include <QJsonArray>
 #include <QJsonDocument>
+#include <QTimer>
 
 namespace leaseline::app {
 
@@ -14,7 +15,7 @@ namespace {
 using report::SourceStatus;
 using State = SourceStatus::State;
 
-/// A list can succeed where the watch that follows it is refused.
+/// How long to wait after the first answers, because a list can succeed and the watch after it still be refused.
 constexpr auto settlingTime = 400ms;
 
 QString toText(const std::vector<SourceStatus>& sources, const Timeline& timeline)

@@ -2,16 +2,18 @@
 #include "model/base/text.h"
 #include "model/feed/filefeed.h"
 #include "model/recording/markstore.h"
+#include "model/recording/reader.h"
 #include "model/report/wording/wording.h"
 
 namespace leaseline::app {
 
 namespace {
 
-/// A recorder writes each second, but a busy disk, or waiting for a store, may hold it up.
+/// A file that ends longer ago than this is no longer being recorded. A recorder writes each second, but a busy disk or
+/// a slow Prometheus can delay it.
 constexpr Duration longestLag = 40s;
 
-/// On the run's clock. Only the end of the file is read, so that a mark is quick in a long run too.
+/// The present moment on the run's clock. Only the end of the file is read, so marking a long run is quick too.
 Result<Instant, int> presentIn(const QString& path)
 {
     const auto now = wallNow();
@@ -37,7 +39,7 @@ Result<Instant, int> timeAskedFor(const QCommandLineParser& arguments, const QSt
     const auto time = timeFrom(arguments, "at", timeline);
     if (!time)
         return fail(time.error(), WrongUsage);
-    // Printed times are rounded down, so the start's own lies just before it.
+    // Printed times are rounded down, so the printed start of a run lies just before its true start.
     if (*time < Instant(-1ms) || *time > timeline.end)
         return fail({"--at lies outside the recording, which covers "
                      + report::describeRange(timeline, timeline.whole()) + '.'},

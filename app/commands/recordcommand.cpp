@@ -9,6 +9,7 @@
 
 #include <QCoreApplication>
 #include <QFileInfo>
+#include <QTimer>
 
 #include <csignal>
 
@@ -63,7 +64,7 @@ int recordUntilDone(feed::LiveFeed& feed, Duration lateness, std::optional<Durat
             // The events of the command's last moment are still on their way.
             putMark(feed, feed.now() + 300ms,
                     "end: " + command->name() + (status == 0 ? "" : ", status " + QString::number(status)));
-            // A store has its next scrape only after an interval.
+            // With `--prometheus`, the scrape that covers the command's end can come a whole interval later.
             QTimer::singleShot(
                 toTimeout(std::clamp<Duration>(feed.timeline().scrapeInterval(), 1s, 1min) + lateness + 250ms),
                 &commentary, [&] {
@@ -85,7 +86,7 @@ int runRecord(const QCommandLineParser& arguments)
         return fail(settings.error(), WrongUsage);
     std::optional<Duration> limit;
     if (arguments.isSet("duration")) {
-        // Qt's timers end at 24 days.
+        // A Qt timer can't be longer than 24 days.
         const auto duration = durationFrom(arguments, "duration", 500h);
         if (!duration)
             return fail(duration.error(), WrongUsage);
@@ -102,6 +103,7 @@ int runRecord(const QCommandLineParser& arguments)
 
     catchInterrupts();
     feed::LiveFeed feed(path);
+    feed.waitForFile();
     if (!feed.problem().isEmpty())
         return fail({feed.problem()});
     feed.start(*access, *settings);

@@ -30,7 +30,7 @@ int runSummary(const QCommandLineParser& arguments)
     if (printResult(write(summary, *run->timeline, verdicts)) != Done)
         return Failed;
 
-    // A pipeline's log must show why it stopped, wherever the summary went.
+    // Failures go to stderr too, so that a CI log shows why the job stopped even if stdout is redirected.
     int status = Done;
     for (const auto& verdict : verdicts) {
         if (!verdict.holds)

@@ -32,7 +32,7 @@ int runWindow(const QCommandLineParser& arguments)
         QApplication::exit();
     });
     ui::Preferences preferences;
-    // Someone who has asked for nothing and has no cluster is shown what Leaseline does.
+    // A user who gives no options and has no cluster gets the demo.
     const bool asksForNothing = arguments.optionNames().isEmpty();
     ui::Session session({arguments.value("kubeconfig"), arguments.value("context"), *settings, output, asksForNothing,
                          prometheusOptionsFrom(arguments)});
@@ -40,7 +40,7 @@ int runWindow(const QCommandLineParser& arguments)
     isDemo ? session.playDemo() : file.isEmpty() ? session.connectTo() : session.open(file);
     window.show();
     const int status = QApplication::exec();
-    // The other windows look at the preferences until they are gone.
+    // The other windows refer to `preferences`, so they must be deleted before it.
     QApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
     return status;
 }

@@ -2,41 +2,31 @@
 
 namespace leaseline::feed {
 
-void Feed::add(std::span<const Observation> observations)
+std::shared_ptr<const Timeline> Feed::snapshot() const
 {
-    for (const auto& observation : observations)
-        m_analyzer->add(observation);
-    emit changed();
-}
-
-void Feed::adopt(std::shared_ptr<analysis::Analyzer> analyzer)
-{
-    m_analyzer = std::move(analyzer);
-    setZone(m_zone);
+    return std::make_shared<const Timeline>(m_timeline);
 }
 
 void Feed::setMarks(const Marks& marks)
 {
-    m_analyzer->setMarks(marks);
+    m_marksWereSet = true;
+    m_timeline.marks = marks;
     emit changed();
 }
 
 void Feed::setZone(const QTimeZone& zone)
 {
     m_zone = zone;
-    m_analyzer->setZone(zone);
+    m_timeline.clock.setZone(zone);
     emit changed();
 }
 
-void Feed::deliver(std::function<void()> work)
+void Feed::setTimeline(Timeline timeline)
 {
-    QMetaObject::invokeMethod(this, std::move(work), Qt::QueuedConnection);
-}
-
-void Feed::setProblem(const QString& problem)
-{
-    if (std::exchange(m_problem, problem) != problem)
-        emit changed();
+    if (m_marksWereSet)
+        timeline.marks = std::move(m_timeline.marks);
+    timeline.clock.setZone(m_zone);
+    m_timeline = std::move(timeline);
 }
 
 } // namespace leaseline::feed

@@ -1,9 +1,11 @@
 #include "model/feed/filefeed.h"
 
 #include "model/recording/markstore.h"
+#include "model/recording/reader.h"
 
 #include <QTimer>
 
+#include <atomic>
 #include <future>
 
 namespace leaseline::feed {
@@ -11,10 +13,10 @@ namespace leaseline::feed {
 namespace {
 
 constexpr auto pollPeriod = 500ms;
-/// A writer flushes each second, so after this many empty polls it is gone.
-constexpr int pollsUntilStill = 10;
+/// A writer flushes each second, so after this many empty polls it has stopped.
+constexpr int emptyPollsUntilStopped = 10;
 
-/// Stops early when `goOn` says so.
+/// Stops early if `goOn` returns false.
 std::optional<Error> readAll(recording::Reader& reader, analysis::Analyzer& analyzer, const std::function<bool()>& goOn)
 {
     const auto marks = recording::MarkStore(reader.path()).read();
@@ -59,64 +61,113 @@ Result<std::shared_ptr<analysis::Analyzer>> loadRecording(const QString& path,
     return analyzer;
 }
 
+/// The part of the feed that reads the file and folds it, on a thread of its own.
+class FileFeed::Follower {
+public:
+    explicit Follower(FileFeed& feed)
+        : m_feed(&feed)
+        , m_toFeed(feed.mailbox().address())
+        , m_status{.path = feed.path()}
+    {
+        m_worker.post([this] { load(); });
+    }
+
+    ~Follower()
+    {
+        m_isCancelled = true;
+        m_worker.runAndWait([this] { m_reader.reset(); });
+    }
+
+    Q_DISABLE_COPY_MOVE(Follower)
+
+private:
+    struct Status {
+        QString path;
+        QString problem;
+        bool isGrowing = false;
+
+        bool operator==(const Status&) const = default;
+    };
+
+    void load()
+    {
+        auto opened = recording::Reader::open(m_status.path);
+        std::optional<Error> error;
+        if (opened) {
+            m_reader = std::move(*opened);
+            error = readAll(*m_reader, m_analyzer, [this] {
+                sendProgress();
+                return !m_isCancelled;
+            });
+        } else {
+            error = opened.error();
+        }
+        m_status.problem = error.value_or(Error()).message;
+        sendSnapshot();
+        if (error || m_analyzer.timeline().ended)
+            m_reader.reset();
+        poll();
+    }
+
+    void poll()
+    {
+        if (!m_reader || m_isCancelled)
+            return;
+        const auto observations = m_reader->read();
+        const bool grew = observations && !observations->empty();
+        if (grew) {
+            for (const auto& observation : *observations)
+                m_analyzer.add(observation);
+        }
+        m_emptyPolls = grew ? 0 : m_emptyPolls + 1;
+        const bool ended = m_analyzer.timeline().ended;
+        const Status status{m_reader->path(), observations ? QString() : observations.error().message,
+                            !ended && (grew || (m_status.isGrowing && m_emptyPolls < emptyPollsUntilStopped))};
+        if (std::exchange(m_status, status) != status || grew)
+            sendSnapshot();
+        if (ended)
+            m_reader.reset();
+        else
+            QTimer::singleShot(pollPeriod, m_worker.context(), [this] { poll(); });
+    }
+
+    void sendProgress()
+    {
+        m_toFeed.sendLatest([feed = m_feed, progress = m_reader->progress()] {
+            feed->m_progress = progress;
+            emit feed->changed();
+        });
+    }
+
+    void sendSnapshot()
+    {
+        m_toFeed.sendLatest([feed = m_feed, status = m_status, timeline = m_analyzer.timeline()]() mutable {
+            feed->m_progress.reset();
+            feed->m_isGrowing = status.isGrowing;
+            feed->setPath(status.path);
+            feed->setProblem(status.problem);
+            feed->setTimeline(std::move(timeline));
+            emit feed->changed();
+        });
+    }
+
+    /// The feed may be gone, so it is used only inside messages to it.
+    FileFeed* m_feed;
+    Mailbox::Address m_toFeed;
+    std::atomic<bool> m_isCancelled = false;
+    Status m_status;
+    int m_emptyPolls = 0;
+    std::unique_ptr<recording::Reader> m_reader;
+    analysis::Analyzer m_analyzer;
+    Worker m_worker;
+};
+
 FileFeed::FileFeed(const QString& path)
     : Feed(path)
+    , m_follower(new Follower(*this))
 {
-    m_reading.post([this] { load(); });
 }
 
-FileFeed::~FileFeed()
-{
-    m_cancelled = true;
-    m_reading.runAndWait([this] { m_reader.reset(); });
-}
-
-void FileFeed::load()
-{
-    auto opened = recording::Reader::open(path());
-    const auto analyzer = std::make_shared<analysis::Analyzer>();
-    std::optional<Error> error;
-    if (opened) {
-        m_reader = std::move(*opened);
-        error = readAll(*m_reader, *analyzer, [this] {
-            deliver([this, progress = m_reader->progress()] {
-                m_progress = progress;
-                emit changed();
-            });
-            return !m_cancelled;
-        });
-    } else {
-        error = opened.error();
-    }
-    if (error || analyzer->timeline().ended)
-        m_reader.reset();
-    deliver([this, analyzer, error] {
-        m_progress.reset();
-        adopt(analyzer);
-        setProblem(error.value_or(Error()).message);
-    });
-    follow();
-}
-
-void FileFeed::follow()
-{
-    if (!m_reader)
-        return;
-    const auto observations = m_reader->read();
-    deliver([this, observations, path = m_reader->path()] {
-        setPath(path);
-        setProblem(observations ? QString() : observations.error().message);
-        const bool grew = observations && !observations->empty();
-        m_quietPolls = grew ? 0 : m_quietPolls + 1;
-        const bool ended = grew && std::holds_alternative<RunEnded>(observations->back().fact);
-        const bool growing = !ended && (grew || (m_growing && m_quietPolls < pollsUntilStill));
-        if (std::exchange(m_growing, growing) != growing || grew)
-            add(grew ? *observations : Observations());
-    });
-    if (observations && !observations->empty() && std::holds_alternative<RunEnded>(observations->back().fact))
-        m_reader.reset();
-    else
-        QTimer::singleShot(pollPeriod, m_reading.context(), [this] { follow(); });
-}
+FileFeed::~FileFeed() = default;
 
 } // namespace leaseline::feed

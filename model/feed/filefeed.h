@@ -1,10 +1,9 @@
 #pragma once
 
+#include "model/analysis/fold/analyzer.h"
+#include "model/base/result.h"
 #include "model/feed/feed.h"
 #include "model/feed/worker.h"
-#include "model/recording/reader.h"
-
-#include <atomic>
 
 namespace leaseline::feed {
 
@@ -12,7 +11,7 @@ namespace leaseline::feed {
 Result<std::shared_ptr<analysis::Analyzer>> loadRecording(const QString& path,
                                                           const std::function<void(double)>& onProgress = {});
 
-/// Opens a recording, and follows it while it is still being written. Of a damaged one it gives what is intact.
+/// Opens a recording, and follows it while it is still being written. A damaged one is shown up to the damage.
 class FileFeed : public Feed {
     Q_OBJECT
 
@@ -20,21 +19,16 @@ public:
     explicit FileFeed(const QString& path);
     ~FileFeed() override;
 
-    bool isLive() const override { return m_growing; }
-    /// From 0 to 1 while it is being opened.
+    bool isLive() const override { return m_isGrowing; }
+    /// From 0 to 1 while the file is being opened, and nothing afterwards.
     std::optional<double> progress() const { return m_progress; }
 
 private:
-    void load();
-    void follow();
+    class Follower;
 
     std::optional<double> m_progress = 0;
-    bool m_growing = false;
-    int m_quietPolls = 0;
-    std::atomic<bool> m_cancelled = false;
-    /// Touched only on the worker's thread.
-    std::unique_ptr<recording::Reader> m_reader;
-    Worker m_reading;
+    bool m_isGrowing = false;
+    BackgroundPtr<Follower> m_follower;
 };
 
 } // namespace leaseline::feed

@@ -1,12 +1,13 @@
 #pragma once
 
+#include "model/feed/mailbox.h"
 #include "model/feed/worker.h"
 #include "model/observation/mark.h"
-#include "model/recording/markstore.h"
 
 namespace leaseline::feed {
 
-/// Changes a recording's marks off the calling thread, and tells of every change, whoever made it.
+/// Stores a recording's marks on a worker thread, and reports every change to them, whichever process made it.
+/// A mark that was put is still stored if the feed is destroyed first.
 class MarkFeed : public QObject {
     Q_OBJECT
 
@@ -20,17 +21,14 @@ public:
 signals:
     void changed(const leaseline::Marks& marks);
     void failed(const leaseline::Mark& mark, const QString& reason);
-    /// Comes once. The marks that were last told stay the best that is known.
+    /// Emitted once. The marks of the last `changed` remain the best that is known.
     void damaged(const QString& reason);
 
 private:
-    void look();
+    class Poller;
 
-    /// These three are touched only on the worker's thread.
-    std::unique_ptr<recording::MarkStore> m_store;
-    std::optional<Marks> m_known;
-    bool m_toldOfDamage = false;
-    Worker m_worker;
+    Mailbox m_mailbox;
+    BackgroundPtr<Poller> m_poller;
 };
 
 } // namespace leaseline::feed

@@ -2,11 +2,11 @@
 
 namespace leaseline::feed {
 
-MarkWatcher::MarkWatcher(const QString& path, std::function<void(Instant)> marked)
-    : m_marked(std::move(marked))
+MarkWatcher::MarkWatcher(const QString& path, std::function<void(Instant)> onNewMark)
+    : m_onNewMark(std::move(onNewMark))
     , m_store(path)
 {
-    QObject::connect(&m_file, &QFileSystemWatcher::fileChanged, [this] { look(); });
+    QObject::connect(&m_file, &QFileSystemWatcher::fileChanged, [this] { fileChanged(); });
     follow(path);
 }
 
@@ -16,12 +16,19 @@ void MarkWatcher::follow(const QString& path)
         m_file.addPath(path);
 }
 
-void MarkWatcher::look()
+void MarkWatcher::fileChanged()
 {
+    // Nearly every change is the recorder's own flush, which leaves the marks alone.
+    const auto checksum = m_store.storedChecksum();
+    if (!checksum || checksum == m_knownChecksum)
+        return;
     const auto marks = m_store.read();
-    for (const auto& mark : marks ? *marks : Marks()) {
-        if (m_known.insert(mark.time).second)
-            m_marked(mark.time);
+    if (!marks)
+        return;
+    m_knownChecksum = checksum;
+    for (const auto& mark : *marks) {
+        if (m_knownTimes.insert(mark.time).second)
+            m_onNewMark(mark.time);
     }
 }
 

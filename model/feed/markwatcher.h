@@ -11,18 +11,19 @@ namespace leaseline::feed {
 /// Notices at once when any process puts a mark into a recording, so that the recorder can take samples for it.
 class MarkWatcher {
 public:
-    MarkWatcher(const QString& path, std::function<void(Instant)> marked);
+    MarkWatcher(const QString& path, std::function<void(Instant)> onNewMark);
 
-    /// The system stops watching a file that is renamed.
+    /// Call this with the present path now and then, because the system stops watching a file that is renamed.
     void follow(const QString& path);
 
 private:
-    void look();
+    void fileChanged();
 
-    std::function<void(Instant)> m_marked;
+    std::function<void(Instant)> m_onNewMark;
     recording::MarkStore m_store;
     QFileSystemWatcher m_file;
-    std::set<Instant> m_known;
+    std::optional<qint64> m_knownChecksum;
+    std::set<Instant> m_knownTimes;
 };
 
 } // namespace leaseline::feed

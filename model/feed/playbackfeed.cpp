@@ -1,8 +1,12 @@
 #include "model/feed/playbackfeed.h"
 
+#include "model/analysis/fold/analyzer.h"
 #include "model/recording/reader.h"
 
+#include <QElapsedTimer>
 #include <QFile>
+#include <QTemporaryDir>
+#include <QTimer>
 
 namespace leaseline::feed {
 
@@ -27,39 +31,67 @@ Result<Observations> readCopy(const QString& source, const QString& copy)
 
 } // namespace
 
-PlaybackFeed::PlaybackFeed(const QString& source, Duration history)
-    : Feed({})
-    , m_history(history)
-{
-    setPath(m_folder.filePath("demo.leaseline"));
-    m_pace.setInterval(250ms);
-    connect(&m_pace, &QTimer::timeout, this, &PlaybackFeed::play);
-    m_reading.post([this, source] { load(source); });
-}
+/// The part of the feed that reads the copy and folds it, on a thread of its own.
+class PlaybackFeed::Player {
+public:
+    Player(PlaybackFeed& feed, const QString& source, Duration headStart)
+        : m_feed(&feed)
+        , m_toFeed(feed.mailbox().address())
+        , m_headStart(headStart)
+    {
+        feed.setPath(m_folder.filePath("demo.leaseline"));
+        m_worker.post([this, source, copy = feed.path()] { load(source, copy); });
+    }
 
-void PlaybackFeed::load(const QString& source)
-{
-    deliver([this, observations = readCopy(source, path())] {
+private:
+    void load(const QString& source, const QString& copy)
+    {
+        auto observations = readCopy(source, copy);
         if (!observations) {
-            setProblem(observations.error().message);
+            m_toFeed.send([feed = m_feed, problem = observations.error().message] {
+                feed->setProblem(problem);
+                emit feed->changed();
+            });
             return;
         }
-        m_observations = *observations;
+        m_observations = std::move(*observations);
         m_clock.start();
-        m_pace.start();
-        play();
-    });
+        playWhatIsDue();
+    }
+
+    void playWhatIsDue()
+    {
+        const Instant now(m_headStart + std::chrono::milliseconds(m_clock.elapsed()));
+        for (; m_played < m_observations.size() && m_observations[m_played].time <= now; ++m_played)
+            m_analyzer.add(m_observations[m_played]);
+        const bool hasMore = m_played < m_observations.size();
+        m_toFeed.sendLatest([feed = m_feed, hasMore, timeline = m_analyzer.timeline()]() mutable {
+            feed->m_isPlaying = hasMore;
+            feed->setTimeline(std::move(timeline));
+            emit feed->changed();
+        });
+        if (hasMore)
+            QTimer::singleShot(250ms, m_worker.context(), [this] { playWhatIsDue(); });
+    }
+
+    /// The feed may be gone, so it is used only inside messages to it.
+    PlaybackFeed* m_feed;
+    Mailbox::Address m_toFeed;
+    Duration m_headStart;
+    QTemporaryDir m_folder;
+    Observations m_observations;
+    size_t m_played = 0;
+    QElapsedTimer m_clock;
+    analysis::Analyzer m_analyzer;
+    Worker m_worker;
+};
+
+PlaybackFeed::PlaybackFeed(const QString& source, Duration headStart)
+    : Feed({})
+    , m_player(new Player(*this, source, headStart))
+{
 }
 
-void PlaybackFeed::play()
-{
-    const Instant now(m_history + std::chrono::milliseconds(m_clock.elapsed()));
-    const auto waiting = std::span(m_observations).subspan(m_played);
-    const std::span due(waiting.begin(), std::ranges::upper_bound(waiting, now, {}, &Observation::time));
-    m_played += due.size();
-    if (m_played == m_observations.size())
-        m_pace.stop();
-    add(due);
-}
+PlaybackFeed::~PlaybackFeed() = default;
 
 } // namespace leaseline::feed

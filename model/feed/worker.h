@@ -3,6 +3,7 @@
 #include <QEventLoop>
 
 #include <functional>
+#include <memory>
 #include <thread>
 
 namespace leaseline::feed {
@@ -11,15 +12,15 @@ namespace leaseline::feed {
 class Worker {
 public:
     Worker();
-    /// Waits for what has been posted.
+    /// Waits until all posted work is done. An owner on the GUI thread avoids that with a `BackgroundPtr`.
     ~Worker();
     Q_DISABLE_COPY_MOVE(Worker)
 
     void post(std::function<void()> work);
-    /// Not from the worker's own thread.
+    /// Calling this on the worker's own thread is a deadlock.
     void runAndWait(std::function<void()> work);
 
-    /// Lives on the thread, and its children end there.
+    /// A parent for objects, such as timers, that must live and be destroyed on the worker's thread.
     QObject* context() const { return m_loop; }
 
 private:
@@ -27,5 +28,23 @@ private:
     std::thread m_thread;
     QEventLoop* m_loop = nullptr;
 };
+
+/// Runs the clean-up on a thread of its own, and returns at once.
+void cleanUpInBackground(std::function<void()> cleanUp);
+/// Call this before the application object is destroyed, so that every recording is complete when the program exits.
+void waitForBackgroundCleanUp();
+
+struct DeleteInBackground {
+    template <typename Object>
+    void operator()(Object* object) const
+    {
+        cleanUpInBackground([object] { delete object; });
+    }
+};
+
+/// Owns an object whose destructor waits for a `Worker`, without making the owner wait too. The object outlives its
+/// owner for a while, so it must reach the owner only through a `Mailbox`.
+template <typename Object>
+using BackgroundPtr = std::unique_ptr<Object, DeleteInBackground>;
 
 } // namespace leaseline::feed

@@ -72,6 +72,16 @@ Result<Marks> MarkStore::read()
     return std::move(stored.marks);
 }
 
+std::optional<qint64> MarkStore::storedChecksum()
+{
+    std::optional<qint64> checksum;
+    const auto select = [&] {
+        return m_database->run("SELECT marks FROM checks", {},
+                               [&](const QSqlQuery& row) { checksum = row.value(0).toLongLong(); });
+    };
+    return openFile() || m_database->read(select) ? std::nullopt : checksum;
+}
+
 std::optional<Error> MarkStore::put(const Mark& mark)
 {
     return change("INSERT OR REPLACE INTO marks (id, at, text) VALUES (?, ?, ?)",

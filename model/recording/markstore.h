@@ -15,6 +15,8 @@ public:
     Result<Marks> read();
     /// Whether the last `read` failed for damage, which trying again does not mend.
     bool isDamaged() const { return m_isDamaged; }
+    /// Changes whenever the marks do, and is quicker to read. Nothing if it can't be read, or the file is of format 1.
+    std::optional<qint64> storedChecksum();
 
     /// Adds a mark without an id, and replaces one that has one.
     std::optional<Error> put(const Mark& mark);

@@ -23,7 +23,7 @@ Observations readDemo()
     return all;
 }
 
-/// By how much each scheduler's values rise in one repeat. Gauges don't.
+/// By how much each scheduler's counters rise in one repeat. For a gauge it is zero.
 std::map<QString, std::vector<double>> risesIn(const Observations& demo)
 {
     std::map<QString, std::pair<metrics::Scrape, metrics::Scrape>> ends;

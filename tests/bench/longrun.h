@@ -12,11 +12,11 @@ namespace leaseline::bench {
 /// the middle of the run the backlog is 5,000 for one second.
 void writeLongRun(const QString& path, Duration length, int gaps);
 
-/// The same 40 seconds of the leader, as the bodies that it would serve.
+/// The leader's scrapes in the same 40 seconds, as the `/metrics` bodies that it would serve.
 class LeaderBodies {
 public:
     LeaderBodies();
-    /// Of a process that has led for so many seconds in all.
+    /// The body of a process that has led for this many seconds in all.
     QByteArray at(size_t seconds, bool leadsNow) const;
 
 private:

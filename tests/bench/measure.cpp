@@ -23,17 +23,18 @@ double cpuSecondsOf(clockid_t clock)
 
 } // namespace
 
-void tell(const QString& name, double value, const char* unit)
+void printMeasurement(const QString& name, double value, const char* unit)
 {
     std::printf("%-72s %9.4g %s\n", qPrintable(name), value, unit);
     std::fflush(stdout);
 }
 
-void tellAtMost(const QString& name, double value, const char* unit, double target)
+void printAndCheck(const QString& name, double value, const char* unit, double target)
 {
-    tell(name, value,
-         qPrintable(
-             QString("%1  (at most %2: %3)").arg(unit, QString::number(target), value <= target ? "met" : "MISSED")));
+    printMeasurement(
+        name, value,
+        qPrintable(
+            QString("%1  (at most %2: %3)").arg(unit, QString::number(target), value <= target ? "met" : "MISSED")));
     if (!(value <= target))
         QTest::qFail(qPrintable(name + " misses its target"), __FILE__, __LINE__);
 }

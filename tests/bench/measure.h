@@ -7,13 +7,13 @@
 
 #include <functional>
 
-/// Measuring, on Linux.
+/// Helpers that measure time and memory. They work only on Linux.
 namespace leaseline::bench {
 
-/// Prints a figure.
-void tell(const QString& name, double value, const char* unit);
-/// Prints it beside its target, and fails the benchmark if it is above that.
-void tellAtMost(const QString& name, double value, const char* unit, double target);
+/// Prints a measurement.
+void printMeasurement(const QString& name, double value, const char* unit);
+/// Prints a measurement beside its target, and fails the benchmark if it is above the target.
+void printAndCheck(const QString& name, double value, const char* unit, double target);
 
 double millisecondsOf(const std::function<void()>& work);
 double meanOf(const std::vector<double>& values);
@@ -37,14 +37,14 @@ void runFor(Duration length);
 /// A timer that should fire every millisecond shows how long this thread is held up, by its own work or by others'.
 class Stalls {
 public:
-    /// In milliseconds, between two ticks. The two need not be of one stall.
+    /// The longest time and the most CPU time between two ticks, in milliseconds. They may come from different stalls.
     struct Longest {
         double wait = 0;
         double work = 0;
     };
 
     Stalls();
-    /// Since the last call.
+    /// The longest stall since the last call.
     Longest take() { return std::exchange(m_longest, {}); }
 
 private:

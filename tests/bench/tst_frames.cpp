@@ -15,7 +15,7 @@ using namespace leaseline::ui;
 
 namespace {
 
-/// From an input to the end of the painting that it causes.
+/// The milliseconds from an input to the end of the painting that it causes.
 double frameOf(const std::function<void()>& input)
 {
     return millisecondsOf([&] {
@@ -24,7 +24,7 @@ double frameOf(const std::function<void()>& input)
     });
 }
 
-/// Of what timers put off until later.
+/// The longest stall in milliseconds, which shows the work that timers put off until the view is at rest.
 double longestStallIn(Duration length)
 {
     Stalls stalls;
@@ -110,7 +110,7 @@ private slots:
         QFETCH(int, gaps);
         const QString name = QTest::currentDataTag() + QString(": ");
         const bool isFirst = hours == 8 && gaps == 1;
-        // A folder that is named keeps the recordings, to look at or to profile with.
+        // If LEASELINE_BENCH_FILES names a folder, the recordings are kept there, to look at or to profile with.
         const auto path = QDir(qEnvironmentVariable("LEASELINE_BENCH_FILES", m_folder.path()))
                               .filePath(QString("%1h-%2.leaseline").arg(hours).arg(gaps));
         if (!QFile::exists(path))
@@ -125,7 +125,7 @@ private slots:
         }
 
         Window shown;
-        // The window before has left free memory behind, which this one would use unseen.
+        // The previous window has left freed memory behind, which this one would reuse without it being counted.
         malloc_trim(0);
         const double emptyResident = ownUse().ownMegabytes;
         bool isOpen = false;
@@ -138,12 +138,13 @@ private slots:
         QVERIFY(isOpen);
         QVERIFY2(hours == 8 || messages.values().filter("%").size() > 10, "No progress was shown");
         m_firstOpening = isFirst ? meanOf(openings) / 1000 : m_firstOpening;
-        tellAtMost(name + "to the first picture", openings.front() / 1000, "s", hours == 8 ? 1.5 : 12 * m_firstOpening);
+        printAndCheck(name + "to the first picture", openings.front() / 1000, "s",
+                      hours == 8 ? 1.5 : 12 * m_firstOpening);
         if (isFirst)
-            tell(name + "the same, mean of ten", m_firstOpening, "s");
+            printMeasurement(name + "the same, mean of ten", m_firstOpening, "s");
         if (hours > 8)
-            tellAtMost(name + "resident memory for each hour", (ownUse().ownMegabytes - emptyResident) / hours, "MB",
-                       5);
+            printAndCheck(name + "resident memory for each hour", (ownUse().ownMegabytes - emptyResident) / hours, "MB",
+                          5);
 
         // From the whole run down to a minute in twelve steps, with five pans at each.
         auto& range = shown.dashboard().range();
@@ -178,17 +179,18 @@ private slots:
 
         const double frame = meanOf(frames);
         m_firstFrame = isFirst ? frame : m_firstFrame;
-        tell(name + "a frame, 95th percentile", (std::ranges::sort(frames), frames[frames.size() * 95 / 100]), "ms");
-        tellAtMost(name + "a frame, mean", frame, "ms", isFirst ? 16 : 1.5 * m_firstFrame);
+        printMeasurement(name + "a frame, 95th percentile",
+                         (std::ranges::sort(frames), frames[frames.size() * 95 / 100]), "ms");
+        printAndCheck(name + "a frame, mean", frame, "ms", isFirst ? 16 : 1.5 * m_firstFrame);
         m_firstWhole = isFirst ? meanOf(whole) : m_firstWhole;
-        tellAtMost(name + "a frame of the whole run, mean", meanOf(whole), "ms", isFirst ? 16 : 1.5 * m_firstWhole);
-        tell(name + "the longest stall once the view rests", longestPause, "ms");
+        printAndCheck(name + "a frame of the whole run, mean", meanOf(whole), "ms", isFirst ? 16 : 1.5 * m_firstWhole);
+        printMeasurement(name + "the longest stall once the view rests", longestPause, "ms");
         if (!isFirst)
             return;
-        tell(name + "the same lines given every point, mean", meanOf(everyPoint), "ms");
-        tellAtMost(name + "a frame, against those", frame / meanOf(everyPoint), "x", 0.1);
-        tell(name + "moving the crosshair", meanOf(crosshair), "ms");
-        tellAtMost(name + "moving the crosshair, against a frame", meanOf(crosshair) / frame, "x", 0.1);
+        printMeasurement(name + "the same lines given every point, mean", meanOf(everyPoint), "ms");
+        printAndCheck(name + "a frame, against those", frame / meanOf(everyPoint), "x", 0.1);
+        printMeasurement(name + "moving the crosshair", meanOf(crosshair), "ms");
+        printAndCheck(name + "moving the crosshair, against a frame", meanOf(crosshair) / frame, "x", 0.1);
     }
 };
 

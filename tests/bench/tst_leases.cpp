@@ -44,7 +44,7 @@ class LeasesBench : public QObject {
         cpuSeconds = useOf(recorder.pid()).cpuSeconds;
         recorder.signal(SIGINT);
         QCOMPARE(recorder.wait(), 0);
-        tell(QString("CPU with %1 Leases").arg(leases), cpuSeconds, "s");
+        printMeasurement(QString("CPU with %1 Leases").arg(leases), cpuSeconds, "s");
     }
 
 private slots:
@@ -54,7 +54,7 @@ private slots:
         double many = 0;
         measure(5000, few);
         measure(50000, many);
-        tellAtMost("ten times the Leases", many / few, "times", 12);
+        printAndCheck("ten times the Leases", many / few, "times", 12);
     }
 };
 

@@ -30,7 +30,7 @@ class OverheadBench : public QObject {
         return reads;
     }
 
-    /// A recorder that saw nothing would be light too.
+    /// Checks that the run was really recorded, because a recorder that saw nothing would be cheap too.
     static void endAndVerify(Program& recorder, const QString& recording)
     {
         recorder.signal(SIGINT);
@@ -56,19 +56,19 @@ private slots:
         lab.run({"pods", "1800", "--rate", "30"});
         const std::array after{useOf(prometheus), useOf(whole.pid()), useOf(light.pid())};
         const auto cpuOf = [&](size_t index) { return after.at(index).cpuSeconds - before.at(index).cpuSeconds; };
-        tell("Prometheus: CPU in 60 s", cpuOf(0), "s");
-        tell("record: CPU in 60 s", cpuOf(1), "s");
-        tell("record: CPU, against Prometheus", cpuOf(1) / cpuOf(0), "x");
-        tellAtMost("record --no-pod-watch: CPU, against Prometheus", cpuOf(2) / cpuOf(0), "x", 0.5);
-        tell("Prometheus: resident", after[0].residentMebibytes, "MiB");
-        tell("record: resident", after[1].residentMebibytes, "MiB");
-        tellAtMost("record: resident, against Prometheus", after[1].residentMebibytes / after[0].residentMebibytes, "x",
-                   0.75);
+        printMeasurement("Prometheus: CPU in 60 s", cpuOf(0), "s");
+        printMeasurement("record: CPU in 60 s", cpuOf(1), "s");
+        printMeasurement("record: CPU, against Prometheus", cpuOf(1) / cpuOf(0), "x");
+        printAndCheck("record --no-pod-watch: CPU, against Prometheus", cpuOf(2) / cpuOf(0), "x", 0.5);
+        printMeasurement("Prometheus: resident", after[0].residentMebibytes, "MiB");
+        printMeasurement("record: resident", after[1].residentMebibytes, "MiB");
+        printAndCheck("record: resident, against Prometheus", after[1].residentMebibytes / after[0].residentMebibytes,
+                      "x", 0.75);
 
         endAndVerify(whole, lab.scratch("whole"));
         endAndVerify(light, lab.scratch("light"));
-        tellAtMost("a recording, an hour: 60 times this file", 60e-6 * double(QFileInfo(lab.scratch("whole")).size()),
-                   "MB", 5);
+        printAndCheck("a recording, an hour: 60 times this file",
+                      60e-6 * double(QFileInfo(lab.scratch("whole")).size()), "MB", 5);
     }
 
     void onTheCluster()
@@ -84,8 +84,8 @@ private slots:
                                           readFile(lab.kubeconfig()).replace(server.toEncoded(), relayed.toEncoded()));
         lab.run({"pods", "150", "--rate", "30"});
 
-        // Without, with, with, without: a drift then cancels out. Each figure is the mean for a second with Leaseline,
-        // less that without.
+        // The rounds go without Leaseline, with, with and without, so that a steady drift cancels out. Each result is
+        // the mean for a second with Leaseline, minus the mean without.
         constexpr double seconds = 20;
         std::map<QString, double> added;
         double lists = 0;
@@ -117,13 +117,14 @@ private slots:
             if (recorder)
                 endAndVerify(*recorder, lab.scratch(QString::number(phase)));
         }
-        tell("added requests to the API server", added["reads"], "a second");
-        tell("bytes to and from it, scrapes included", bytes / 1000, "kB a second");
+        printMeasurement("added requests to the API server", added["reads"], "a second");
+        printMeasurement("bytes to and from it, scrapes included", bytes / 1000, "kB a second");
         for (const auto& [name, title] : {std::pair("api-server", "the API server"), {"cp-1", "the leader"}}) {
-            tell(title + QString(": CPU without Leaseline"), added[name + QString(" alone")], "% of a core");
-            tell(title + QString(": added CPU"), added[name], "% of a core");
+            printMeasurement(title + QString(": CPU without Leaseline"), added[name + QString(" alone")],
+                             "% of a core");
+            printMeasurement(title + QString(": added CPU"), added[name], "% of a core");
         }
-        tellAtMost("lists of what is watched, after the first", lists, "", 0);
+        printAndCheck("lists of what is watched, after the first", lists, "", 0);
     }
 };
 

@@ -7,9 +7,9 @@
 using namespace leaseline;
 using namespace leaseline::test;
 
-/// No benchmark: the cluster that `soak` watches, in a process of its own so that its memory and sockets don't count.
-/// Its second is 20 ms. It has 103 nodes and three schedulers with real scrapes. It binds 30 pods a second, fails over
-/// every five minutes, and drops every connection every two.
+/// This is not a benchmark but the cluster that `soak` watches. It runs in a process of its own, so that its memory and
+/// sockets don't count. One of its seconds lasts 20 ms. It has 103 nodes and three schedulers with real scrapes. It
+/// binds 30 pods a second, fails over every five minutes, and drops every connection every two minutes.
 class RestlessCluster : public QObject {
     Q_OBJECT
 

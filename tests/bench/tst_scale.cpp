@@ -40,17 +40,17 @@ private slots:
             })
             / 1000;
         QCOMPARE(status, 0);
-        tell("a node as the API server sends it",
-             double(lab.run({"kubectl", "get", "--raw", "/api/v1/nodes/w-1"}).size()) / 1000, "kB");
-        tell("kubectl get nodes -o json", kubectlSeconds, "s");
+        printMeasurement("a node as the API server sends it",
+                         double(lab.run({"kubectl", "get", "--raw", "/api/v1/nodes/w-1"}).size()) / 1000, "kB");
+        printMeasurement("kubectl get nodes -o json", kubectlSeconds, "s");
 
         Window shown({.kubeconfig = lab.kubeconfig()});
         QTest::qWait(300);
         Stalls stalls;
         const auto tellStalls = [&](const QString& phase) {
             const auto longest = stalls.take();
-            tellAtMost("the GUI thread's longest stall, " + phase, longest.wait, "ms", 49);
-            tell("its longest piece of work, in CPU time", longest.work, "ms");
+            printAndCheck("the GUI thread's longest stall, " + phase, longest.wait, "ms", 49);
+            printMeasurement("its longest piece of work, in CPU time", longest.work, "ms");
         };
         const double firstSight = millisecondsOf([&] {
             shown.session.connectTo();
@@ -59,7 +59,7 @@ private slots:
                 runFor(10ms);
         });
         QVERIFY(shown.says("Nodes ready", "5,001"));
-        tellAtMost("nodes on screen", firstSight / 1000, "s", kubectlSeconds);
+        printAndCheck("nodes on screen", firstSight / 1000, "s", kubectlSeconds);
         runFor(15s);
         QVERIFY(shown.says("Pending pods", "50,000"));
         tellStalls("connecting");
@@ -79,10 +79,10 @@ private slots:
         }
         runFor(95s);
         tellStalls("in use");
-        tellAtMost("the window's peak resident memory", ownUse().peakMebibytes, "MiB", 250);
+        printAndCheck("the window's peak resident memory", ownUse().peakMebibytes, "MiB", 250);
         QCOMPARE(load->wait(), 0);
         const auto bound = summaryOf(shown.session.feed()->timeline()).value("scheduling")["podsBound"].toDouble();
-        tell("pods bound meanwhile", bound, "");
+        printMeasurement("pods bound meanwhile", bound, "");
         QVERIFY(bound > 0);
 
         // The second minute's chunk, which holds no list.
@@ -93,7 +93,7 @@ private slots:
                             [&](const QSqlQuery& row) { minute = row.value(0).toDouble(); });
         });
         QVERIFY(minute > 0);
-        tellAtMost("a recording, an hour: 60 times its second minute", 60e-6 * minute, "MB", 20);
+        printAndCheck("a recording, an hour: 60 times its second minute", 60e-6 * minute, "MB", 20);
     }
 };
 

@@ -25,8 +25,8 @@ class SoakBench : public QObject {
         return false;
     }
 
-    /// Connections come and go, so these are the fewest threads and the median of sockets in nine looks. `calm` runs
-    /// before each, and `resume` after.
+    /// Connections come and go, so this takes nine samples, and gives the fewest threads and the median number of
+    /// sockets. `calm` runs before each sample, and `resume` after it.
     static ProcessUse settledUse(
         const std::function<void()>& calm = [] {}, const std::function<void()>& resume = [] {})
     {
@@ -58,8 +58,8 @@ class SoakBench : public QObject {
 
     static void tellGrowth(const ProcessUse& before, const ProcessUse& after, const QString& when)
     {
-        tellAtMost("threads " + when, after.threads, "", before.threads);
-        tellAtMost("sockets " + when, after.sockets, "", before.sockets);
+        printAndCheck("threads " + when, after.threads, "", before.threads);
+        printAndCheck("sockets " + when, after.sockets, "", before.sockets);
     }
 
 private slots:
@@ -99,24 +99,24 @@ private slots:
         const double atFirst = memoryAt(first);
         const double atLast = memoryAt(first + 9000);
         QVERIFY(timeline.series(metric::attemptLatency, "p99").points().size() > 7000);
-        tell("changes of leader", double(timeline.leadership.changes.size()), "");
+        printMeasurement("changes of leader", double(timeline.leadership.changes.size()), "");
         tellGrowth(before, useAtRest(), "afterwards");
-        tellAtMost("memory for each hour", (atLast - atFirst) * 3600 / 9000, "MB", 5);
+        printAndCheck("memory for each hour", (atLast - atFirst) * 3600 / 9000, "MB", 5);
 
         qApp->installEventFilter(this);
         QTest::qWait(3000);
         QVERIFY(m_paints > 0);
-        tell("widgets painted in 3 s, shown", std::exchange(m_paints, 0), "");
+        printMeasurement("widgets painted in 3 s, shown", std::exchange(m_paints, 0), "");
         shown.window.showMinimized();
         QTest::qWait(600);
         m_paints = 0;
         QTest::qWait(3000);
-        tellAtMost("widgets painted in 3 s, minimised", m_paints, "", 0);
+        printAndCheck("widgets painted in 3 s, minimised", m_paints, "", 0);
         cluster.closeInput();
         QCOMPARE(cluster.wait(), 0);
     }
 
-    /// A fake has no port-forwards, so the lab's are cut and opened again.
+    /// The fake cluster has no port-forwards, so this test cuts and reopens those of the lab.
     void tunnels()
     {
         const Lab lab({"--election", "4,3,1"});

@@ -69,14 +69,14 @@ private slots:
                 lags.push_back(1000 * std::max(0.0, toSeconds(interval.span.to - sent[counted])));
         }
         QVERIFY(lags.size() > 25);
-        tellAtMost("of 150,000 events, not counted",
-                   std::abs(double(total) - double(counted))
-                       + std::abs(double(total) - run.summary().value("scheduling")["podsBound"].toDouble()),
-                   "", 0);
-        tell("lag, mean of the first 10 s", meanOf({lags.begin(), lags.begin() + 10}), "ms");
-        tellAtMost("lag, mean of the last 10 s", meanOf({lags.end() - 10, lags.end()}), "ms",
-                   meanOf({lags.begin(), lags.begin() + 10}) + 10);
-        tell("CPU, the sender's included", 100 * (ownUse().cpuSeconds - cpuBefore) / 30, "% of a core");
+        printAndCheck("of 150,000 events, not counted",
+                      std::abs(double(total) - double(counted))
+                          + std::abs(double(total) - run.summary().value("scheduling")["podsBound"].toDouble()),
+                      "", 0);
+        printMeasurement("lag, mean of the first 10 s", meanOf({lags.begin(), lags.begin() + 10}), "ms");
+        printAndCheck("lag, mean of the last 10 s", meanOf({lags.end() - 10, lags.end()}), "ms",
+                      meanOf({lags.begin(), lags.begin() + 10}) + 10);
+        printMeasurement("CPU, the sender's included", 100 * (ownUse().cpuSeconds - cpuBefore) / 30, "% of a core");
     }
 };
 

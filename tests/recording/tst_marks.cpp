@@ -1,5 +1,6 @@
 #include "model/feed/filefeed.h"
 #include "model/feed/markfeed.h"
+#include "model/recording/markstore.h"
 #include "tests/support/story.h"
 #include "tests/support/suite.h"
 

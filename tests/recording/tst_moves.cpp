@@ -1,5 +1,6 @@
 #include "model/feed/filefeed.h"
 #include "model/feed/markfeed.h"
+#include "model/recording/markstore.h"
 #include "model/recording/writer.h"
 #include "tests/support/json.h"
 #include "tests/support/program.h"

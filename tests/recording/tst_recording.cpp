@@ -1,4 +1,5 @@
 #include "model/feed/filefeed.h"
+#include "model/recording/reader.h"
 #include "model/recording/writer.h"
 #include "tests/support/json.h"
 #include "tests/support/program.h"

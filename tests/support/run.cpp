@@ -16,6 +16,12 @@ Run::Run(const kube::ClusterAccess& access, const collect::Settings& settings, c
     disconnect(waiting);
 }
 
+Run::~Run()
+{
+    blockSignals(true);
+    stop();
+}
+
 collect::Settings Run::quick(const QString& schedulerUrl)
 {
     collect::Settings settings{.interval = 200ms, .usageInterval = 200ms};

@@ -12,6 +12,8 @@ public:
     /// Returns once each source has answered or failed. The intervals are short unless the settings say otherwise.
     explicit Run(const kube::ClusterAccess& access, const collect::Settings& settings = quick({}),
                  const RunClock::Source& clock = RunClock::system());
+    /// Waits for the collectors to stop, so that none is still talking to a server when the next test starts.
+    ~Run() override;
 
     static collect::Settings quick(const QString& schedulerUrl = {});
 

@@ -1,5 +1,7 @@
 #include "tests/support/suite.h"
 
+#include "model/feed/worker.h"
+
 #include <QApplication>
 #include <QDir>
 #include <QTemporaryDir>
@@ -92,5 +94,6 @@ int main(int argc, char* argv[])
     }
     arguments.removeAt(1);
     const int failures = QTest::qExec(suite->second().get(), arguments);
+    leaseline::feed::waitForBackgroundCleanUp();
     return failures > 0 ? 1 : skipped ? 77 : 0;
 }

@@ -86,6 +86,14 @@ QString Driver::rows(const QString& list, Qt::ItemDataRole role) const
     return texts.join('\n');
 }
 
+bool Driver::lists(const QString& list, const QString& text) const
+{
+    const bool found = eventually([&] { return rows(list).contains(text); }, 20);
+    if (!found)
+        qWarning("%s lists: %s", qPrintable(list), qPrintable(rows(list)));
+    return found;
+}
+
 void Driver::clickRow(const QString& list, const QString& text) const
 {
     auto* view = find<QListView>(list);

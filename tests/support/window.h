@@ -2,6 +2,7 @@
 
 #include "ui/window/mainwindow.h"
 
+#include <QScopeGuard>
 #include <QTemporaryDir>
 
 namespace leaseline::test {
@@ -26,15 +27,17 @@ public:
 
     /// Waits until the widget shows this text.
     [[nodiscard]] bool says(const QString& name, const QString& text) const;
-    /// A visible button, by its text.
+    /// Clicks the visible button that has this text.
     void click(const QString& text) const;
     /// Follows these entries from the menu bar with the mouse.
     void choose(const QStringList& entries) const;
     static void chooseIn(QMenu* menu, const QStringList& entries);
-    /// To the widget that has the focus.
+    /// Sends the key to the widget that has the focus.
     void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {}) const;
     QString rows(const QString& list, Qt::ItemDataRole role = Qt::DisplayRole) const;
-    /// The first row that has this text.
+    /// Waits until a row of the list has this text.
+    [[nodiscard]] bool lists(const QString& list, const QString& text) const;
+    /// Clicks the first row that has this text.
     void clickRow(const QString& list, const QString& text) const;
 
 private:
@@ -46,7 +49,7 @@ class Window : public Driver {
 public:
     explicit Window(ui::ConnectRequest request = {}, const QString& settings = {});
 
-    /// Waits until it is drawn.
+    /// Opens the recording, and waits until it is drawn.
     [[nodiscard]] bool open(const QString& recording, int seconds = 30);
     ui::Dashboard& dashboard() const { return *window.findChild<ui::Dashboard*>(); }
     ui::TimelineView& view() const { return dashboard().view(); }
@@ -61,11 +64,13 @@ public:
     void clickAt(QPoint point) const;
     void doubleClickAt(QPoint point) const;
     void hover(QPoint point) const;
-    /// In the lanes, unless a widget is given.
+    /// Drags in the lanes, unless another widget is given.
     void drag(QPoint from, QPoint to, Qt::KeyboardModifiers modifiers = {}, QWidget* widget = nullptr) const;
     void wheel(QPoint point, int notches, Qt::KeyboardModifiers modifiers = {}) const;
 
     QTemporaryDir folder;
+    /// The session completes its recording in the background, which must be over before a test's folders are removed.
+    QScopeGuard<void (*)()> cleanUp{&feed::waitForBackgroundCleanUp};
     ui::Preferences preferences;
     ui::Session session;
     ui::MainWindow window{session, preferences};

@@ -23,7 +23,7 @@ std::optional<Error> writeFiles(Output& output)
         return Error{
             QString("Can't write %1: %2. Choose another place.").arg(file.fileName(), file.errorString().toLower())};
     };
-    // Each goes to a file of its own first, and takes its name only when all are whole.
+    // Each is written to a temporary file first, and renamed only when all of them are complete.
     std::list<QSaveFile> files;
     for (const auto& [path, content] : output.files) {
         auto& file = files.emplace_back(path);
@@ -45,7 +45,7 @@ ExportJob::ExportJob(ExportPlan plan)
     : m_plan(std::move(plan))
 {
     m_plan.push_back({false, writeFiles});
-    QTimer::singleShot(0, this, [this] { goOn({}); });
+    QTimer::singleShot(0, this, [this] { runNextStep({}); });
 }
 
 ExportJob::~ExportJob()
@@ -56,25 +56,27 @@ ExportJob::~ExportJob()
 double ExportJob::progress() const
 {
     // Writing the files takes no time to speak of.
-    return std::clamp((double(m_next) - 1 + m_output.stepDone) / double(std::max<size_t>(1, m_plan.size() - 1)), 0.0,
+    return std::clamp((double(m_next) - 1 + output().stepDone) / double(std::max<size_t>(1, m_plan.size() - 1)), 0.0,
                       1.0);
 }
 
-void ExportJob::goOn(const std::optional<Error>& error)
+void ExportJob::runNextStep(const std::optional<Error>& error)
 {
-    if (error || m_next == m_plan.size() || m_output.isCancelled) {
+    auto& output = m_workspace->output;
+    const auto planned = std::exchange(output.nextSteps, {});
+    m_plan.insert(m_plan.begin() + std::ptrdiff_t(m_next), planned.begin(), planned.end());
+    if (error || m_next == m_plan.size() || output.isCancelled) {
         if (error || m_next < m_plan.size())
-            m_error = m_output.isCancelled ? cancelled() : error;
+            m_error = output.isCancelled ? cancelled() : error;
         emit finished();
         return;
     }
-    m_output.stepDone = 0;
+    output.stepDone = 0;
     const auto& step = m_plan[m_next++];
-    const auto run = [this, &step] {
-        QMetaObject::invokeMethod(
-            this, [this, outcome = step.work(m_output)] { goOn(outcome); }, Qt::QueuedConnection);
+    const auto run = [this, &output, work = step.work, toJob = m_mailbox.address()] {
+        toJob.send([this, outcome = work(output)] { runNextStep(outcome); });
     };
-    step.draws ? QTimer::singleShot(0, this, run) : m_worker.post(run);
+    step.draws ? QTimer::singleShot(0, this, run) : m_workspace->worker.post(run);
 }
 
 } // namespace leaseline::ui

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/base/result.h"
+#include "model/feed/mailbox.h"
 #include "model/feed/worker.h"
 
 #include <QImage>
@@ -10,26 +11,30 @@
 
 namespace leaseline::ui {
 
-/// What the steps of an export have made so far.
-struct Output {
-    /// By path. They are written at the end: all of them, or none.
-    std::map<QString, QByteArray> files;
-    /// Is created first, if it is missing.
-    QString folder;
-    QImage image;
-    QStringList warnings;
-    std::atomic<bool> isCancelled = false;
-    /// A long step may say how far it is, from 0 to 1.
-    std::atomic<double> stepDone = 0;
-};
+struct Output;
 
 struct ExportStep {
-    /// Charts can be drawn only on the GUI thread. All other steps keep off it.
+    /// Charts can be drawn only on the GUI thread. A step that does not draw runs on a worker thread.
     bool draws = false;
     std::function<std::optional<Error>(Output&)> work;
 };
 
 using ExportPlan = std::vector<ExportStep>;
+
+/// What the steps of an export have made so far.
+struct Output {
+    /// By path. They are written at the end: all of them, or none.
+    std::map<QString, QByteArray> files;
+    /// A folder to create first, if it is missing.
+    QString folder;
+    QImage image;
+    QStringList warnings;
+    /// A step may plan further steps, which run right after it.
+    ExportPlan nextSteps;
+    std::atomic<bool> isCancelled = false;
+    /// A long step may say how far it is, from 0 to 1.
+    std::atomic<double> stepDone = 0;
+};
 
 /// Runs an export, for the window and the command line alike. One that fails or is cancelled touches no file.
 class ExportJob : public QObject {
@@ -38,27 +43,33 @@ class ExportJob : public QObject {
 public:
     /// Starts with the event loop's next turn.
     explicit ExportJob(ExportPlan plan);
+    /// Cancels the job, and does not wait for the step that is running.
     ~ExportJob() override;
 
-    void cancel() { m_output.isCancelled = true; }
+    void cancel() { m_workspace->output.isCancelled = true; }
     /// From 0 to 1.
     double progress() const;
-    /// Once it has finished.
-    const Output& output() const { return m_output; }
+    /// Read these two only after `finished`.
+    const Output& output() const { return m_workspace->output; }
     const std::optional<Error>& error() const { return m_error; }
 
 signals:
-
     void finished();
 
 private:
-    void goOn(const std::optional<Error>& error);
+    /// What a running step needs, even after the job is destroyed.
+    struct Workspace {
+        Output output;
+        feed::Worker worker;
+    };
+
+    void runNextStep(const std::optional<Error>& error);
 
     ExportPlan m_plan;
     size_t m_next = 0;
-    Output m_output;
     std::optional<Error> m_error;
-    feed::Worker m_worker;
+    feed::Mailbox m_mailbox;
+    feed::BackgroundPtr<Workspace> m_workspace{new Workspace};
 };
 
 } // namespace leaseline::ui

@@ -59,11 +59,11 @@ QByteArray toSvg(const Page& page, QSize size)
     svg.setResolution(96);
     svg.setSize(size);
     svg.setViewBox(QRect({}, size));
-    // Some releases of Qt write the title unescaped, so it holds no foreign text.
+    // Some releases of Qt write the title unescaped, so it must not hold text from the cluster.
     svg.setTitle("Leaseline");
     svg.setDescription("The timeline of a Kubernetes control plane");
     drawPage(svg, page, size, 1);
-    // A reader may lack the font, and would get one with serifs.
+    // Names a fallback, because a viewer that lacks the font would otherwise choose one with serifs.
     const QByteArray family = "font-family=\"" + uiFont(12).family().toUtf8();
     return QByteArray(buffer.data()).replace(family + '"', family + ", Helvetica, Arial, sans-serif\"");
 }

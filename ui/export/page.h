@@ -6,17 +6,17 @@
 
 namespace leaseline::ui {
 
-/// A picture that stands alone, apart from the kind of file that it goes into.
+/// The content of an exported picture, whatever the format of its file.
 struct Page {
     QString title;
     QString subtitle;
     Theme theme;
-    /// What the body needs. A smaller page gets the same layout, drawn smaller.
+    /// The size that the body needs. A smaller page gets the same layout, scaled down.
     double leastWidth = 900;
     std::function<double(double width)> leastHeight;
     std::function<void(QPainter&, const QRectF&)> drawBody;
 
-    /// With the title and the margins.
+    /// The height that the whole page needs, with the title and the margins.
     double leastHeightAt(double width) const;
 };
 

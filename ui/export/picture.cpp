@@ -3,14 +3,14 @@
 #include "model/base/text.h"
 #include "model/report/wording/wording.h"
 #include "ui/drawing.h"
-#include "ui/export/key.h"
+#include "ui/export/picturekey.h"
 #include "ui/panels/differences.h"
 
 namespace leaseline::ui {
 
 namespace {
 
-/// Says in full what a crowded flag has no room for.
+/// Lists the changes of leader in full, because a crowded flag has room only for a number.
 class ChangeList {
 public:
     ChangeList(const Timeline& timeline, Span range)
@@ -94,7 +94,7 @@ Page runPage(std::shared_ptr<const Timeline> timeline, Span range, const Arrange
     const Scene scene{.timeline = timeline.get(), .range = range, .isPage = true};
     const auto stack = std::make_shared<LaneStack>(lanes.withoutHeights());
     const ChangeList changes(*timeline, range);
-    const Key key({scene});
+    const PictureKey key({scene});
     const auto footerAt = [=](double width) { return footerSpacing + changes.heightAt(width) + key.heightAt(width); };
     return {.title = report::titleOf(*timeline),
             .subtitle = report::describeRun(*timeline, range),
@@ -114,7 +114,7 @@ Page comparisonPage(std::shared_ptr<const report::Comparison> comparison, Alignm
 {
     const auto charts = std::make_shared<SideBySide>(comparison, alignment);
     const auto shown = range.value_or(charts->whole());
-    const Key key({charts->sceneOf(0, shown), charts->sceneOf(1, shown)});
+    const PictureKey key({charts->sceneOf(0, shown), charts->sceneOf(1, shown)});
     const auto table = comparison->table();
     const double tableHeight = withTable ? differencesHeight(table) + 2 * footerSpacing : 0;
     const auto footerAt = [=](double width) { return footerSpacing + key.heightAt(width) + tableHeight; };

@@ -17,6 +17,7 @@ using report::Document;
 using Outcome = std::optional<Error>;
 /// A page holds charts, so it is made and dropped within a step that draws.
 using MakePage = std::function<Page()>;
+using PageOfPicture = std::function<Page(const Document::Picture&)>;
 
 /// Lets a cancel end the encoding of a large picture.
 class CancellableBuffer : public QBuffer {
@@ -81,8 +82,7 @@ ExportPlan planPicture(const MakePage& makePage, const ExportOptions& options)
     return plan;
 }
 
-ExportPlan planReport(Document text, const std::function<Page(const Document::Picture&)>& pageOf,
-                      const ExportOptions& options)
+ExportPlan planPicturesAndText(Document text, const PageOfPicture& pageOf, const ExportOptions& options)
 {
     const auto document = std::make_shared<Document>(std::move(text));
     ExportPlan plan;
@@ -106,6 +106,16 @@ ExportPlan planReport(Document text, const std::function<Page(const Document::Pi
              return std::nullopt;
          }});
     return plan;
+}
+
+/// Writing the document takes a whole summary, so it is a step too. Only then is it known which pictures it has.
+ExportPlan planReport(const std::function<Document()>& makeDocument, const PageOfPicture& pageOf,
+                      const ExportOptions& options)
+{
+    return {{false, [=](Output& output) -> Outcome {
+                 output.nextSteps = planPicturesAndText(makeDocument(), pageOf, options);
+                 return std::nullopt;
+             }}};
 }
 
 ExportPlan planCsv(const std::shared_ptr<const Timeline>& timeline, Span range, const QString& path)
@@ -171,7 +181,8 @@ ExportPlan planExport(std::shared_ptr<const Timeline> timeline, Span range, cons
     switch (options.format) {
     case Format::Html:
     case Format::Markdown:
-        return planReport(report::reportOf(analysis::summarize(*timeline, range), *timeline), pageOf, options);
+        return planReport([=] { return report::reportOf(analysis::summarize(*timeline, range), *timeline); }, pageOf,
+                          options);
     case Format::Csv: return planCsv(timeline, range, options.path);
     case Format::Clusterloader: return planClusterloader(timeline, range, options);
     default: return planPicture([=] { return pageOf({.range = range}); }, options);
@@ -183,9 +194,10 @@ ExportPlan planExport(std::shared_ptr<const report::Comparison> comparison, Alig
 {
     const bool isReport = options.format == Format::Html || options.format == Format::Markdown;
     const auto makePage = [=] { return comparisonPage(comparison, alignment, range, options.theme, !isReport); };
-    return isReport ? planReport(
-               comparison->toDocument(), [=](const Document::Picture&) { return makePage(); }, options)
-                    : planPicture(makePage, options);
+    if (!isReport)
+        return planPicture(makePage, options);
+    return planReport([=] { return comparison->toDocument(); }, [=](const Document::Picture&) { return makePage(); },
+                      options);
 }
 
 } // namespace leaseline::ui

@@ -9,7 +9,7 @@ enum class Format { Png, Svg, Pdf, Html, Markdown, Csv, Clusterloader };
 
 struct FormatName {
     Format format;
-    /// For `--format`, and but for the last also the file's extension.
+    /// The value of `--format`. Except for clusterloader2, it is also the file's extension.
     const char* name;
     const char* title;
 };
@@ -34,13 +34,13 @@ struct ExportOptions {
     Format format = Format::Png;
     /// For clusterloader2, a folder. A PNG without a path stays in the job's output.
     QString path;
-    /// The layout's. Without a height, it is as high as its lanes like.
+    /// The size of the layout, before `scale`. With a height of 0, the picture is as high as its lanes need.
     QSize size{1600, 1000};
     /// Pixels of a PNG for each unit of the size.
     double scale = 1;
     Theme theme = Theme::light();
     Arrangement lanes;
-    /// In the names of clusterloader2's files.
+    /// Goes into the names of clusterloader2's files.
     QString testName = "leaseline";
 
     /// What is wrong with the size, the scale or the name.
@@ -48,7 +48,7 @@ struct ExportOptions {
 };
 
 ExportPlan planExport(std::shared_ptr<const Timeline> timeline, Span range, const ExportOptions& options);
-/// As a picture, or as a report.
+/// A comparison can be exported only as a picture or a report.
 ExportPlan planExport(std::shared_ptr<const report::Comparison> comparison, Alignment alignment,
                       std::optional<Span> range, const ExportOptions& options);
 

@@ -6,7 +6,7 @@
 
 namespace leaseline::ui {
 
-/// Stepping between events, and marks.
+/// The menu that steps between events, and adds, edits and removes marks.
 class EventsMenu : public QMenu {
 public:
     EventsMenu(Dashboard& dashboard, Session& session, QWidget* parent);

@@ -73,7 +73,7 @@ void LanesMenu::addSeries(QMenu& menu, const QString& id)
     for (const auto& line : laneKind(id)->chart->content(*m_dashboard.timeline()).lines) {
         if (const auto& label = line.label(); !label.isEmpty())
             addChange(
-                menu, literal(label), [=](Arrangement& lanes) { lanes.lane(id).toggleSeries(label); },
+                menu, escapeAmpersands(label), [=](Arrangement& lanes) { lanes.lane(id).toggleSeries(label); },
                 !hidden.contains(label));
     }
 }

@@ -7,7 +7,7 @@
 
 namespace leaseline::ui {
 
-/// Which lanes are shown, and how each one is. It also serves a right click on a lane.
+/// The menu that chooses which lanes are shown and how. It also provides each lane's context menu.
 class LanesMenu : public QMenu {
 public:
     LanesMenu(Dashboard& dashboard, Preferences& preferences, Exporter& exporter, QWidget* parent);

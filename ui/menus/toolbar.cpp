@@ -43,7 +43,7 @@ ToolBar::ToolBar(const Session& session, Dashboard& dashboard, const Parts& part
 
 void ToolBar::refresh()
 {
-    const auto* timeline = m_dashboard.timeline();
+    const auto timeline = m_dashboard.timeline();
     const auto& range = m_dashboard.range();
     const bool isPaused = range.isLive() && !range.isFollowing();
     m_live->setIconText(!range.isLive()      ? "Not live"
@@ -62,7 +62,7 @@ void ToolBar::refresh()
                       : " · " + m_context->fontMetrics().elidedText(timeline->version, Qt::ElideRight, 64));
     m_context->setToolTip(timeline != nullptr ? plainTooltip(timeline->run.context + ' ' + timeline->version)
                                               : QString());
-    m_context->setText(literal(name) + "  ▾");
+    m_context->setText(escapeAmpersands(name) + "  ▾");
 }
 
 QToolButton* ToolBar::addMenuButton(const QString& name, QMenu* menu)

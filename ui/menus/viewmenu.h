@@ -11,7 +11,7 @@ namespace leaseline::ui {
 class Dashboard;
 class Preferences;
 
-/// Zooming, panning and the steps between zooms. `anchor` gives the time to zoom at, if there is one.
+/// Adds the actions that zoom, pan and go back to an earlier view. `anchor` gives the time to zoom at, if there is one.
 void addRangeActions(QMenu& menu, ViewRange& range, const std::function<std::optional<Instant>()>& anchor);
 
 /// What is shown of the run, and in which colours and time zone.
@@ -32,7 +32,7 @@ private:
     QAction* m_live;
     QActionGroup* m_presets;
     QAction* m_zoomToSelection = nullptr;
-    /// These need a timeline.
+    /// These actions are disabled while there is no timeline.
     QList<QAction*> m_moves;
     QActionGroup* m_schemes;
     QActionGroup* m_zones;

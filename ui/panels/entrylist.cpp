@@ -26,7 +26,7 @@ public:
     {
         const int width = m_view.viewport()->width();
         const auto& entry = m_model.entry(index.row());
-        // The view asks for every row's whenever one changes.
+        // Heights are cached, because the view asks for every row's height whenever one row changes.
         if (std::exchange(m_width, width) != width || m_heights.size() > 2 * m_model.rowCount() + 100)
             m_heights.clear();
         auto& height = m_heights[{entry.title, entry.body}];

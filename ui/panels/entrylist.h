@@ -9,7 +9,7 @@ namespace leaseline::ui {
 
 /// One row of a side panel. All of it is plain text.
 struct Entry {
-    /// Tells the row from the others while its text changes.
+    /// Identifies the row, even while its text changes.
     QString key;
     /// A narrow column at the left, for a time. A date before it is drawn below it. May be empty.
     QString lead;

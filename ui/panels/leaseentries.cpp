@@ -41,7 +41,7 @@ std::optional<Entry> entryOf(const Timeline& timeline, const LeaseTrack& lease, 
                 isLeaderless ? Level::Bad : Level::Good,
                 name + " · " + (isLeaderless ? "no leader" : terms.back().host)};
     if (renewal != lease.renewals.begin()) {
-        // The first record was listed, and written some time before that.
+        // The first record came from a list, so it was written some time before we saw it.
         const auto age = time - *(renewal - 1);
         entry.body = (renewal - 1 == lease.renewals.begin() ? "not renewed for at least " + formatDuration(age)
                                                             : "renewed " + formatDuration(age) + " earlier");

@@ -16,7 +16,7 @@ QString percent(std::optional<double> share)
     return share ? formatNumber(*share < 0.1 ? 100 * *share : std::round(100 * *share)) + '%' : "no data";
 }
 
-QString orderOf(const QString& name)
+QString sortKeyOf(const QString& name)
 {
     constexpr QStringView zeros = u"000000000000";
     QString order;
@@ -47,9 +47,9 @@ void NodesModel::showMoment(const Timeline& timeline, Instant time)
     }
     beginResetModel();
     m_rows = std::move(rows);
-    m_orders.clear();
+    m_sortKeys.clear();
     for (const auto& row : m_rows)
-        m_orders << orderOf(row.node.name);
+        m_sortKeys << sortKeyOf(row.node.name);
     endResetModel();
 }
 
@@ -67,12 +67,12 @@ bool NodesModel::isBefore(int row, int otherRow, int column) const
     const int byText = column == Os        ? one.node.os.compare(other.node.os)
                        : column == Version ? one.node.kubeletVersion.compare(other.node.kubeletVersion)
                                            : 0;
-    return byText != 0 ? byText < 0 : m_orders[row] < m_orders[otherRow];
+    return byText != 0 ? byText < 0 : m_sortKeys[row] < m_sortKeys[otherRow];
 }
 
 bool NodesModel::mentions(int row, const QString& text) const
 {
-    // Writing out a share is slow, and a text with other letters can't be in one.
+    // Formatting a percentage is slow, so the usage columns are searched only if the text could occur in them.
     static const QRegularExpression likeUsage("^([\\d.,%≤ ]*|[nodatkep ]*)$",
                                               QRegularExpression::CaseInsensitiveOption);
     for (int column = 0; column < ColumnCount; ++column) {

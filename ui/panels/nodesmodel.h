@@ -18,7 +18,8 @@ public:
     }
 
     void showMoment(const Timeline& timeline, Instant time);
-    /// For a proxy, to which going through `data` would cost a frame. 9% comes before 10%, and w-2 before w-10.
+    /// These two let the proxy model sort and filter without `data`, which is too slow for thousands of nodes. Numbers
+    /// sort by value: 9% comes before 10%, and w-2 before w-10.
     bool isBefore(int row, int otherRow, int column) const;
     bool mentions(int row, const QString& text) const;
 
@@ -34,8 +35,8 @@ private:
 
     const Theme& m_theme;
     std::vector<Row> m_rows;
-    /// Each row's name, with its numbers padded.
-    QStringList m_orders;
+    /// The sort key of each row: its name, with the numbers in it padded with zeros.
+    QStringList m_sortKeys;
 };
 
 } // namespace leaseline::ui

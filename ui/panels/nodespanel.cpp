@@ -10,7 +10,7 @@ namespace leaseline::ui {
 void NodesPanel::Order::setFilter(const QString& text)
 {
     m_filter = text;
-    // Filtering in place takes out and puts in each run of rows apart.
+    // Updating only the filter would be slower, since it removes and inserts each group of rows separately.
     invalidate();
 }
 

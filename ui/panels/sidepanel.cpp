@@ -23,7 +23,7 @@ using namespace analysis;
 using report::Event;
 using report::SourceStatus;
 
-/// Summing up a longer range would cost a frame, so it waits until the view has rested.
+/// A longer range takes so much CPU to summarize that this is done only once the view has stopped moving.
 constexpr Duration longestQuickRange = 30min;
 constexpr auto restTime = 200ms;
 
@@ -113,7 +113,7 @@ SidePanel::SidePanel(const Theme& theme, const ViewRange& range)
         });
     m_rest.setSingleShot(true);
     connect(&m_rest, &QTimer::timeout, this, [this] {
-        showTimeline(*m_timeline);
+        showTimeline(m_timeline);
         if (m_tabs->currentWidget() == m_range)
             showRange(true);
     });
@@ -132,15 +132,15 @@ SidePanel::SidePanel(const Theme& theme, const ViewRange& range)
     forget();
 }
 
-void SidePanel::showTimeline(const Timeline& timeline)
+void SidePanel::showTimeline(std::shared_ptr<const Timeline> timeline)
 {
-    m_timeline = &timeline;
+    m_timeline = std::move(timeline);
     const QScopedValueRollback updating(m_isUpdating, true);
     const auto row = m_events->selectedRow();
     const auto selectedKey = row ? m_events->entry(*row).key : QString();
     const auto shown = m_viewRange.shown();
-    m_eventList = report::eventsIn(timeline, m_viewRange.isFollowing() ? timeline.end : shown.middle());
-    auto entries = eventEntries(m_eventList, timeline);
+    m_eventList = report::eventsIn(*m_timeline, m_viewRange.isFollowing() ? m_timeline->end : shown.middle());
+    auto entries = eventEntries(m_eventList, *m_timeline);
     const auto stillThere = int(std::ranges::find(entries, selectedKey, &Entry::key) - entries.begin());
     m_events->setEntries(std::move(entries));
     if (m_events->selectedRow().value_or(m_events->model()->rowCount()) != stillThere)
@@ -158,22 +158,25 @@ void SidePanel::showPage()
     showFailover();
 }
 
-void SidePanel::showRange(bool isRested)
+void SidePanel::showRange(bool viewIsAtRest)
 {
     const auto range = m_viewRange.subject();
     const bool isLong = range.length() > longestQuickRange;
     const bool isSelection = m_viewRange.selection().has_value();
     const std::tuple asked(range, isSelection, m_timeline->clock.zoneAt(range.to));
-    if (isLong && m_summed == asked)
+    if (isLong && m_summarized == asked)
         return;
-    m_isRangeStale = isLong && !isRested;
+    m_isRangeStale = isLong && !viewIsAtRest;
     if (m_isRangeStale && !m_rest.isActive())
-        m_rest.start(m_summed ? 3s : restTime);
+        m_rest.start(m_summarized ? 3s : restTime);
     if (m_isRangeStale)
         return;
-    m_summed = asked;
-    m_range->setEntries(m_timeline->end > Instant() ? rangeEntries(*m_timeline, range, isSelection)
-                                                    : std::vector<Entry>());
+    m_summarized = asked;
+    m_summarizing.run(
+        [timeline = m_timeline, range, isSelection] {
+            return timeline->end > Instant() ? rangeEntries(*timeline, range, isSelection) : std::vector<Entry>();
+        },
+        [this](const std::vector<Entry>& entries) { m_range->setEntries(entries); });
 }
 
 void SidePanel::showTab(Tab tab)
@@ -226,10 +229,11 @@ void SidePanel::showMoment(std::optional<Instant> time)
 
 void SidePanel::forget()
 {
-    static const Timeline nothing;
     m_events->clearSelection();
-    m_summed.reset();
-    showTimeline(nothing);
+    m_summarized.reset();
+    m_summarizing.cancel();
+    m_range->setEntries({});
+    showTimeline(std::make_shared<const Timeline>());
     showMoment({});
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/report/wording/events.h"
+#include "ui/latesttask.h"
 #include "ui/panels/entrylist.h"
 #include "ui/timeline/interaction/viewrange.h"
 
@@ -15,7 +16,7 @@ namespace leaseline::ui {
 class FailoverPanel;
 class NodesPanel;
 
-/// The tabs beside the timeline, over the anatomy of a failover.
+/// The tabs beside the timeline, with the details of one failover below them.
 class SidePanel : public QFrame {
     Q_OBJECT
 
@@ -24,8 +25,7 @@ public:
 
     SidePanel(const Theme& theme, const ViewRange& range);
 
-    /// The timeline must live until the next call, or `forget`.
-    void showTimeline(const Timeline& timeline);
+    void showTimeline(std::shared_ptr<const Timeline> timeline);
     /// The time whose Leases and nodes are shown. None means the timeline's end.
     void showMoment(std::optional<Instant> time);
     void forget();
@@ -34,7 +34,7 @@ public:
 
     /// Oldest first.
     const std::vector<report::Event>& events() const { return m_eventList; }
-    /// Its place in `events`.
+    /// The index of the selected event in `events`.
     std::optional<size_t> selectedEvent() const;
     /// Sends `eventChosen`.
     void chooseEvent(size_t index);
@@ -47,20 +47,23 @@ signals:
 
 private:
     void showPage();
-    void showRange(bool isRested);
+    void showRange(bool viewIsAtRest);
     void showFailover();
     const report::Event& eventAt(int row) const { return m_eventList.at(m_eventList.size() - 1 - size_t(row)); }
 
     const ViewRange& m_viewRange;
-    const Timeline* m_timeline = nullptr;
+    std::shared_ptr<const Timeline> m_timeline;
     std::optional<Instant> m_moment;
     std::vector<report::Event> m_eventList;
-    /// While the rows change, the list moves its selection by itself.
+    /// Set while the rows change. The list then moves its selection by itself, which must not count as the user's
+    /// choice.
     bool m_isUpdating = false;
-    /// What the Range panel has summed up, and whether that was a selection.
-    std::optional<std::tuple<Span, bool, QString>> m_summed;
+    /// What the Range panel last asked a summary for: the range, whether it is a selection, and the time zone.
+    std::optional<std::tuple<Span, bool, QString>> m_summarized;
     bool m_isRangeStale = false;
+    /// Fires once the view has stopped moving.
     QTimer m_rest;
+    LatestTask m_summarizing;
     QTabWidget* m_tabs;
     EntryList* m_events;
     EntryList* m_range;

@@ -79,7 +79,7 @@ void CompareWindow::createActions()
 
 void CompareWindow::feedChanged()
 {
-    if (m_comparison)
+    if (!m_feeds[0])
         return;
     const auto names = report::Comparison::namesOf({m_feeds[0]->path(), m_feeds[1]->path()});
     std::array<report::Comparison::Run, 2> runs;
@@ -97,10 +97,16 @@ void CompareWindow::feedChanged()
     }
     for (size_t side = 0; side < 2; ++side) {
         const auto feed = std::move(m_feeds.at(side));
-        runs.at(side) = {names.at(side), std::make_shared<const Timeline>(feed->timeline()), feed->timeline().whole()};
+        runs.at(side) = {names.at(side), feed->snapshot(), feed->timeline().whole()};
     }
+    m_view->showMessage("Comparing…");
+    m_comparing.run([runs] { return std::make_shared<const report::Comparison>(runs); },
+                    [this](const auto& comparison) { showComparison(comparison); });
+}
 
-    m_comparison = std::make_shared<const report::Comparison>(runs);
+void CompareWindow::showComparison(const std::shared_ptr<const report::Comparison>& comparison)
+{
+    m_comparison = comparison;
     setWindowTitle(m_comparison->title() + " – Leaseline");
     m_exports->setEnabled(true);
     m_alignments->setEnabled(true);

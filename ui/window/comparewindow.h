@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/feed/filefeed.h"
+#include "ui/latesttask.h"
 #include "ui/preferences.h"
 #include "ui/window/compareview.h"
 #include "ui/window/resultbanner.h"
@@ -19,12 +20,15 @@ public:
 private:
     void createActions();
     void feedChanged();
+    void showComparison(const std::shared_ptr<const report::Comparison>& comparison);
     void align(Alignment alignment);
     void askWhereToExport();
 
     Preferences& m_preferences;
     ViewRange m_range;
+    /// Null once both recordings have been read.
     std::array<std::unique_ptr<feed::FileFeed>, 2> m_feeds;
+    LatestTask m_comparing;
     std::shared_ptr<const report::Comparison> m_comparison;
     Alignment m_alignment = Alignment::Start;
     ResultBanner* m_banner;

@@ -68,17 +68,17 @@ Dashboard::Dashboard(Session& session, Preferences& preferences)
 
 Dashboard::~Dashboard()
 {
-    // Its views look at the range until they are gone.
+    // The views in it refer to `m_range`, so they must be deleted before that member.
     delete m_splitter;
 }
 
 void Dashboard::refresh()
 {
-    static const Timeline nothing;
     const auto placeholder = placeholderOf(m_session);
-    const auto& timeline = placeholder ? nothing : m_session.feed()->timeline();
-    m_range.setRun(timeline.end, !placeholder && m_session.feed()->isLive());
-    // A pin that the live view has left behind would hold the panels, and the next mark, at a time out of sight.
+    const auto timeline = placeholder ? std::make_shared<const Timeline>() : m_session.feed()->snapshot();
+    m_range.setRun(timeline->end, !placeholder && m_session.feed()->isLive());
+    // A pinned cursor that has scrolled out of the live view is released. Otherwise the panels and the next mark would
+    // stay at a time that is out of sight.
     if (const auto pin = m_view->pinnedTime();
         pin && m_range.isLive() && m_range.isFollowing() && *pin < m_range.shown().from)
         m_view->pinCursor({});
@@ -86,7 +86,7 @@ void Dashboard::refresh()
         m_view->showMessage(placeholder->first, placeholder->second);
     else
         m_view->showTimeline(timeline);
-    m_tiles->showTimeline(timeline);
+    m_tiles->showTimeline(*timeline);
     m_side->showTimeline(timeline);
     m_side->showMoment(m_view->cursorTime());
 }
@@ -131,11 +131,11 @@ void Dashboard::stepEvent(int direction)
 
 void Dashboard::goTo(const Event& event)
 {
-    const auto& run = *timeline();
-    const Span span{event.span.from, std::min(event.span.to, run.end)};
+    const auto run = timeline();
+    const Span span{event.span.from, std::min(event.span.to, run->end)};
     const Duration margin = std::max<Duration>(span.length() / 4, 20s);
     m_range.select({});
-    m_range.show(event.change ? report::closeUpOf(analysis::failoverOf(run, *event.change), run)
+    m_range.show(event.change ? report::closeUpOf(analysis::failoverOf(*run, *event.change), *run)
                               : Span{span.from - margin, span.to + margin});
     m_view->hoverAt({});
     m_view->pinCursor(span.from);

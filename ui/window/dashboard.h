@@ -22,10 +22,10 @@ public:
 
     /// Shows the session as it is now.
     void refresh();
-    /// Lets go of the session's old timeline, and of every place in it.
+    /// Forgets the session's old timeline, with the range, the selection and the cursor in it.
     void reset();
-    /// Null while there is nothing to show.
-    const Timeline* timeline() const { return m_view->timeline(); }
+    /// The snapshot that the last `refresh` showed, or null while there is nothing to show.
+    std::shared_ptr<const Timeline> timeline() const { return m_view->timeline(); }
 
     ViewRange& range() { return m_range; }
     TimelineView& view() const { return *m_view; }
@@ -35,11 +35,11 @@ public:
 
     void goLive();
     void clearSelection();
-    /// To the next event for 1, and the one before for -1.
+    /// Selects the next event for 1, and the previous one for -1.
     void stepEvent(int direction);
-    /// At the present while that is followed, else at the cursor.
+    /// The mark goes at the present if the view is following a live run, and otherwise at the cursor.
     void addMark();
-    /// The one that is selected among the events.
+    /// The mark that is selected in the list of events, if any.
     std::optional<Mark> selectedMark() const;
     void editMark(const Mark& mark);
 

@@ -99,7 +99,7 @@ ExportOptions ExportDialog::options() const
     auto path = m_path->text().trimmed();
     if (path.startsWith("~/"))
         path.replace(0, 1, QDir::homePath());
-    // With its extension, it can't take the place of a recording.
+    // The format's extension is always added, so that an export can't overwrite a recording.
     if (!path.isEmpty() && format.format != Format::Clusterloader
         && formatNamed(QFileInfo(path).suffix()) != format.format)
         path += '.' + QString(format.name);

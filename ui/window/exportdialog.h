@@ -18,9 +18,9 @@ class ExportDialog : public QDialog {
 public:
     struct Offer {
         ExportOptions options;
-        /// Each with its description.
+        /// The ranges to choose from, each with its description.
         std::vector<std::pair<QString, Span>> ranges;
-        /// Starts with this lane alone.
+        /// If set, only this lane is chosen at first.
         QString laneId;
         /// A comparison has no choice of lanes, and only pictures and reports.
         bool isComparison = false;

@@ -43,7 +43,7 @@ QString copyToClipboard(const Output& output)
 
 void Exporter::savePicture()
 {
-    m_banner.run(planExport(snapshot(), m_dashboard.range().subject(), options()));
+    m_banner.run(planExport(m_dashboard.timeline(), m_dashboard.range().subject(), options()));
 }
 
 void Exporter::copyPicture(const QString& laneId)
@@ -52,37 +52,36 @@ void Exporter::copyPicture(const QString& laneId)
     chosen.path.clear();
     if (!laneId.isEmpty())
         chosen.lanes = chosen.lanes.only({laneId});
-    m_banner.run(planExport(snapshot(), m_dashboard.range().subject(), chosen), copyToClipboard);
+    m_banner.run(planExport(m_dashboard.timeline(), m_dashboard.range().subject(), chosen), copyToClipboard);
 }
 
 void Exporter::copySummary()
 {
-    const auto& timeline = *m_dashboard.timeline();
-    QApplication::clipboard()->setText(
-        toMarkdown(report::reportOf(analysis::summarize(timeline, m_dashboard.range().subject()), timeline)));
-    m_banner.announce(Level::Good, "The summary is on the clipboard, as Markdown.");
+    m_summarizing.run(
+        [timeline = m_dashboard.timeline(), range = m_dashboard.range().subject()] {
+            return toMarkdown(report::reportOf(analysis::summarize(*timeline, range), *timeline));
+        },
+        [this](const QString& markdown) {
+            QApplication::clipboard()->setText(markdown);
+            m_banner.announce(Level::Good, "The summary is on the clipboard, as Markdown.");
+        });
 }
 
 void Exporter::ask(Format format, const QString& laneId)
 {
-    const auto timeline = snapshot();
+    const auto timeline = m_dashboard.timeline();
     const auto& range = m_dashboard.range();
     ExportDialog::Offer offer{.options = options(), .laneId = laneId};
     offer.options.format = format;
     for (const auto& [name, span] : {std::pair(range.selection() ? "The selection" : "What is shown", range.subject()),
                                      {"The whole run", timeline->whole()}})
         offer.ranges.emplace_back(name + (": " + report::describeRange(*timeline, span)), span);
-    // A report is mostly wanted of all of a run.
+    // Most reports are about the whole run, so that comes first.
     if (format == Format::Html && !range.selection())
         std::ranges::reverse(offer.ranges);
     askForExport(offer, m_preferences, &m_dashboard, [this, timeline](Span span, const ExportOptions& chosen) {
         m_banner.run(planExport(timeline, span, chosen));
     });
-}
-
-std::shared_ptr<const Timeline> Exporter::snapshot() const
-{
-    return std::make_shared<const Timeline>(*m_dashboard.timeline());
 }
 
 ExportOptions Exporter::options() const

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/latesttask.h"
 #include "ui/window/dashboard.h"
 #include "ui/window/exportdialog.h"
 #include "ui/window/resultbanner.h"
@@ -14,7 +15,7 @@ void askForExport(ExportDialog::Offer offer, Preferences& preferences, QWidget* 
 /// For `ResultBanner::run`.
 QString copyToClipboard(const Output& output);
 
-/// Exports the dashboard's selection, else what it shows. Each export works on a copy, so the run goes on.
+/// Exports the dashboard's selection, else what it shows. Each export holds a snapshot, so the run goes on.
 class Exporter {
 public:
     Exporter(Dashboard& dashboard, Preferences& preferences, ResultBanner& banner)
@@ -25,18 +26,18 @@ public:
     }
 
     void savePicture();
-    /// Of one lane, or of all.
+    /// Copies one lane, or all shown lanes if the id is empty.
     void copyPicture(const QString& laneId = {});
     void copySummary();
     void ask(Format format, const QString& laneId = {});
 
 private:
-    std::shared_ptr<const Timeline> snapshot() const;
     ExportOptions options() const;
 
     Dashboard& m_dashboard;
     Preferences& m_preferences;
     ResultBanner& m_banner;
+    LatestTask m_summarizing;
 };
 
 } // namespace leaseline::ui

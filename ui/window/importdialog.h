@@ -15,7 +15,7 @@ class ImportDialog : public QDialog {
 public:
     ImportDialog(const Session& session, QWidget* parent);
 
-    /// Once it is accepted.
+    /// These two are valid once the dialog has been accepted.
     const ExportPlan& plan() const { return m_plan; }
     const QString& path() const { return m_path; }
 

@@ -68,7 +68,7 @@ MainWindow::MainWindow(Session& session, Preferences& preferences)
                                                                    : showStartPage(true);
     });
     connect(m_startPage, &StartPage::contextChosen, this, &MainWindow::connectTo);
-    connect(m_startPage, &StartPage::fileChosen, this, [this](const QString& path) { sessionForLooking().open(path); });
+    connect(m_startPage, &StartPage::fileChosen, this, [this](const QString& path) { sessionToOpenIn().open(path); });
     preferencesChanged();
     sessionReplaced();
 }
@@ -86,7 +86,7 @@ void MainWindow::closeEvent(QCloseEvent* event)
         values.geometry = saveGeometry();
         values.splitter = m_dashboard->splitter().saveState();
     });
-    // Another window may keep the program running, and nothing could show this one's recording again.
+    // The recording ends with its window, even if another window keeps the program running.
     m_session.close();
     QMainWindow::closeEvent(event);
 }
@@ -101,7 +101,7 @@ void MainWindow::createBody()
     column->setSpacing(9);
     column->addWidget(m_clusterBanner);
     column->addWidget(m_fileBanner);
-    // A result lies over the page's foot, so that the charts don't jump.
+    // The result banner overlaps the bottom of the page, so that the charts don't jump when it appears.
     auto* layers = new QGridLayout;
     column->addLayout(layers, 1);
     layers->addWidget(m_pages, 0, 0);
@@ -150,10 +150,10 @@ void MainWindow::createFileMenu()
     file->addAction("Start pa&ge", Qt::ALT | Qt::Key_Home, this, [this] { showStartPage(true); });
     m_backToRun = file->addAction("&Back to the timeline", this, [this] { showStartPage(false); });
     m_startPage->offer(m_backToRun);
-    m_startPage->offer(file->addAction("Play the &demo", this, [this] { sessionForLooking().playDemo(); }));
+    m_startPage->offer(file->addAction("Play the &demo", this, [this] { sessionToOpenIn().playDemo(); }));
     m_startPage->offer(file->addAction("&Open a recording…", QKeySequence::Open, this, [this] {
         if (const auto path = askForRecording("Open a recording"); !path.isEmpty())
-            sessionForLooking().open(path);
+            sessionToOpenIn().open(path);
     }));
     m_startPage->offer(file->addAction("Co&mpare two runs…", Qt::CTRL | Qt::Key_D, this, &MainWindow::compare));
     m_startPage->offer(
@@ -177,7 +177,8 @@ void MainWindow::fillContextMenu()
 {
     m_contextMenu->clear();
     for (const auto& context : m_session.contexts()) {
-        auto* action = m_contextMenu->addAction(literal(context), this, [this, context] { connectTo(context); });
+        auto* action =
+            m_contextMenu->addAction(escapeAmpersands(context), this, [this, context] { connectTo(context); });
         // macOS would take a name such as `config-test` for its own menu.
         action->setMenuRole(QAction::NoRole);
         action->setCheckable(true);
@@ -206,7 +207,7 @@ void MainWindow::preferencesChanged()
 void MainWindow::refresh()
 {
     m_dashboard->refresh();
-    const auto* timeline = m_dashboard->timeline();
+    const auto timeline = m_dashboard->timeline();
     const bool isStuck = m_session.feed() == nullptr && !m_session.problem().isEmpty();
     QWidget* page = m_wantsStartPage || isStuck ? static_cast<QWidget*>(m_startPage) : m_dashboard;
     if (page == m_startPage)
@@ -246,7 +247,7 @@ void MainWindow::connectTo(const QString& context)
     m_session.isRecording(context) ? showStartPage(false) : m_session.connectTo(context);
 }
 
-Session& MainWindow::sessionForLooking()
+Session& MainWindow::sessionToOpenIn()
 {
     // A look at an old run must not end the one that is being recorded.
     if (!m_session.isRecording())
@@ -282,7 +283,7 @@ void MainWindow::askForImport()
     if (m_importDialog == nullptr) {
         m_importDialog = new ImportDialog(m_session, this);
         const auto open = [this](const QString& path, const Output&) {
-            sessionForLooking().open(path);
+            sessionToOpenIn().open(path);
             return "Imported into " + shortPath(path);
         };
         connect(m_importDialog, &QDialog::accepted, this, [this, open] {

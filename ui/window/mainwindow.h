@@ -35,7 +35,7 @@ private:
     void showStartPage(bool isWanted);
     void connectTo(const QString& context);
     /// This session, or that of a new window if this one is recording.
-    Session& sessionForLooking();
+    Session& sessionToOpenIn();
     QString askForRecording(const QString& title);
     void compare();
     void askForImport();

@@ -7,14 +7,14 @@
 namespace leaseline::ui {
 
 struct Notice {
-    /// What its button does. Trust agrees to send a token to the scheduler pods.
+    /// What the notice's button does. `Trust` agrees to send the user's token to the scheduler pods.
     enum class Remedy { None, Trust, StartPage };
     Level level = Level::Neutral;
     QString text;
     Remedy remedy = Remedy::None;
 };
 
-/// What takes the timeline's place while there is none: a title, and more.
+/// The title and the detail that are shown in place of the timeline while there is none.
 std::optional<std::pair<QString, QString>> placeholderOf(const Session& session);
 
 Notice clusterNoticeOf(const Session& session);

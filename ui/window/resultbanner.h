@@ -12,9 +12,9 @@ class ResultBanner : public Banner {
 public:
     explicit ResultBanner(const Theme& theme);
 
-    /// Good news goes by itself.
+    /// A message of the level `Good` disappears after a few seconds. Any other stays until it is closed.
     void announce(Level level, const QString& text);
-    /// One at a time. `whenDone` gives the news of a success.
+    /// Runs the plan, unless another is still running. `whenDone` gives the message for a success.
     void run(ExportPlan plan, const std::function<QString(const Output&)>& whenDone = describeFiles,
              const QString& doing = "Exporting");
 

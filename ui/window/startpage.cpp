@@ -64,7 +64,8 @@ QWidget* StartPage::createCard(const QString& title, EntryList* list, void (Star
     column->addWidget(heading);
     column->addWidget(list);
     list->viewport()->setCursor(Qt::PointingHandCursor);
-    // A style may report one click as both. The first hides the page.
+    // Some styles report one click as both `clicked` and `activated`. The first hides the page, so the second is
+    // ignored.
     for (const auto signal : {&EntryList::clicked, &EntryList::activated})
         connect(list, signal, this, [=, this](const QModelIndex& index) {
             if (isVisible())

@@ -14,7 +14,7 @@ public:
     StartPage(const Session& session, const Preferences& preferences);
 
     void refresh();
-    /// A button below the lists.
+    /// Adds a button for the action below the lists.
     void offer(QAction* action);
 
 signals:

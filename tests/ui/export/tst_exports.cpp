@@ -137,6 +137,7 @@ private slots:
         QVERIFY(eventually([] { return QApplication::clipboard()->image().size() == QSize(3200, 1040); }));
         shown.drag(shown.pointAt(30.5), shown.pointAt(60.5));
         shown.press(Qt::Key_M, Qt::ControlModifier | Qt::ShiftModifier);
+        QVERIFY(shown.says("Result", "as Markdown"));
         VERIFY_CONTAINS(QApplication::clipboard()->text(), "10:00:30 to 10:01:00 UTC");
     }
 

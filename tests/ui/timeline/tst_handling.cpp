@@ -130,7 +130,7 @@ private slots:
         QVERIFY(shown.open(m_recording));
         shown.drag(shown.pointAt(60.3), shown.pointAt(30.3));
         QVERIFY(shown.find("Range")->isVisible());
-        VERIFY_CONTAINS(shown.rows("Range"), "The selection\n2030-01-01 10:00:30 to 10:01:00 UTC");
+        QVERIFY(shown.lists("Range", "The selection\n2030-01-01 10:00:30 to 10:01:00 UTC"));
         VERIFY_CONTAINS(shown.rows("Range"), "1; it left 17 s without a leader");
         VERIFY_CONTAINS(shown.rows("Range"), "Pods bound\n500\n");
         VERIFY_CONTAINS(shown.rows("Range"), "attempts)\nData for 46.");
@@ -138,7 +138,7 @@ private slots:
         shown.press(Qt::Key_Z);
         VERIFY_NEAR(toSeconds(shown.dashboard().range().shown().length()), 30, 0.2);
         shown.press(Qt::Key_Escape);
-        VERIFY_CONTAINS(shown.rows("Range"), "The range that is shown");
+        QVERIFY(shown.lists("Range", "The range that is shown"));
         shown.drag(shown.pointAt(40), shown.pointAt(50));
         shown.doubleClickAt(shown.pointAt(45));
         QCOMPARE(shown.shown(), "40-50");
@@ -298,7 +298,7 @@ private slots:
         VERIFY_CONTAINS(shown.rows("Events"), "15:30:57 Scheduler");
         QVERIFY(shown.says("Failover", "Last renewal: 15:30:40.0"));
         shown.press(Qt::Key_2, Qt::AltModifier);
-        VERIFY_CONTAINS(shown.rows("Range"), "15:30:00 to 15:32:00 UTC+05:30");
+        QVERIFY(shown.lists("Range", "15:30:00 to 15:32:00 UTC+05:30"));
 
         // A long range is summed up once, and kept.
         Story().at(3600).writeTo(m_folder.filePath("hour.leaseline"));

@@ -234,6 +234,7 @@ private slots:
         QVERIFY(timeline.leadership.changes.empty());
         QVERIFY(timeline.scheduler().routes.empty());
         QVERIFY(shown.session.feed()->path() != m_folder.filePath("a.leaseline"));
+        feed::waitForBackgroundCleanUp();
         const auto earlier = feed::loadRecording(m_folder.filePath("a.leaseline"));
         VERIFY_OK(earlier);
         QVERIFY((*earlier)->timeline().ended);

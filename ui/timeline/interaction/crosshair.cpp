@@ -12,7 +12,7 @@ constexpr double rowHeight = 21;
 constexpr double dotWidth = 12;
 constexpr double itemSpacing = 10;
 
-/// Each is drawn once, and then copied.
+/// Each colour's dot is drawn once, and then copied from a cache.
 void drawDot(QPainter& painter, QPointF centre, const QColor& colour)
 {
     constexpr int size = 7;
@@ -68,7 +68,8 @@ void Crosshair::place(Row& row, double top) const
         texts += widthOf(readout.text, uiFont(12));
     const double wanted = itemSpacing - 2 + texts + double(row.readouts.size()) * (dotWidth + itemSpacing);
 
-    // It stands in the lane's title row, where it covers no data: right of the line, else left, else across it.
+    // The values go in the lane's title row, where they cover no data: right of the line if they fit there, else left
+    // of it, else across it.
     const double width = std::min(wanted, m_box.width());
     const double pastTitle = m_box.left() + 190;
     const double left = m_x + 7 + width <= m_box.right() ? m_x + 7

@@ -11,9 +11,9 @@ public:
     Crosshair(const LaneStack& stack, const Timeline& timeline, const TimeAxis& axis, Instant time);
 
     void paint(QPainter& painter, const Theme& theme, const QColor& colour) const;
-    /// All that it paints on.
+    /// The region that `paint` touches.
     QRegion region() const;
-    /// All that it shows, a line for each lane.
+    /// Everything that it shows as text, with a line for each lane.
     QString text() const;
 
 private:
@@ -22,7 +22,7 @@ private:
 
         std::vector<Readout> readouts;
         QRectF box;
-        /// How much of its texts' width it lacks, from 0 to 1.
+        /// By how much its texts are too wide for the box, as a share from 0 to 1.
         double squeeze = 0;
     };
 

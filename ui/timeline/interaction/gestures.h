@@ -7,7 +7,8 @@ namespace leaseline::ui {
 /// Zooms at the mouse. With Shift, or sideways, it pans.
 void turnWheel(ViewRange& range, const TimeAxis& axis, const QWheelEvent& event);
 
-/// A pause ends a run of wheel turns or key presses, for as long as the owner lives.
+/// Makes a pause end a series of wheel turns or key presses, so that the series is one step in the view's history. This
+/// holds for as long as the owner lives.
 void endGesturesAtPauses(ViewRange& range, QObject* owner);
 
 /// What the mouse and the arrow keys do in the timeline.

@@ -18,11 +18,11 @@ Overview::Overview(const Theme& theme, ViewRange& range, QWidget* parent)
     connect(&range, &ViewRange::moved, this, qOverload<>(&QWidget::update));
 }
 
-void Overview::showTimeline(const Timeline* timeline)
+void Overview::showTimeline(std::shared_ptr<const Timeline> timeline)
 {
-    m_timeline = timeline;
-    m_drawn.outdate();
-    setVisible(timeline != nullptr);
+    m_timeline = std::move(timeline);
+    m_drawn.invalidate();
+    setVisible(m_timeline != nullptr);
     update();
 }
 

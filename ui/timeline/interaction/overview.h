@@ -1,8 +1,8 @@
 #pragma once
 
 #include "ui/timeline/interaction/viewrange.h"
+#include "ui/timeline/paint/cachedpicture.h"
 #include "ui/timeline/paint/canvas.h"
-#include "ui/timeline/paint/keptpicture.h"
 
 #include <QWidget>
 
@@ -15,8 +15,8 @@ public:
     static constexpr int fixedHeight = 46;
 
     Overview(const Theme& theme, ViewRange& range, QWidget* parent);
-    /// The timeline must outlive its showing. Null shows nothing.
-    void showTimeline(const Timeline* timeline);
+    /// Null hides the strip.
+    void showTimeline(std::shared_ptr<const Timeline> timeline);
     TimeAxis axis() const;
 
 protected:
@@ -40,9 +40,9 @@ private:
 
     const Theme& m_theme;
     ViewRange& m_range;
-    const Timeline* m_timeline = nullptr;
+    std::shared_ptr<const Timeline> m_timeline;
     /// The run as last drawn, so that moving the view draws only the frame.
-    KeptPicture m_drawn;
+    CachedPicture m_drawn;
     std::optional<Drag> m_drag;
 };
 

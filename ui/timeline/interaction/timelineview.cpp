@@ -28,9 +28,9 @@ TimelineView::TimelineView(const Theme& theme, ViewRange& range)
     connect(&range, &ViewRange::selected, viewport(), qOverload<>(&QWidget::update));
 }
 
-void TimelineView::showTimeline(const Timeline& timeline)
+void TimelineView::showTimeline(std::shared_ptr<const Timeline> timeline)
 {
-    m_timeline = &timeline;
+    m_timeline = std::move(timeline);
     m_overview->showTimeline(m_timeline);
     redraw();
 }
@@ -102,7 +102,8 @@ void TimelineView::paintEvent(QPaintEvent* event)
         m_stack.paint(target, stackBox(), scene(), m_theme, verticalScrollBar()->value());
         placeCrosshair();
     });
-    // Under a clip of more than one box Qt hands the copying to other threads, and waking them takes longer.
+    // Each rectangle is copied separately. With a complex clip Qt would hand the copying to other threads, and waking
+    // them takes longer.
     for (const auto& part : event->region()) {
         painter.setClipRect(part);
         painter.drawPixmap(0, 0, drawn);
@@ -120,7 +121,7 @@ void TimelineView::paintEvent(QPaintEvent* event)
         painter.fillRect(QRectF(box.left(), *m_dropLine - 2, box.width(), 2), m_theme.blue);
 }
 
-/// It reads the lanes as they were last painted.
+/// The crosshair takes its positions from the lanes as they were last painted, so it waits until they are current.
 void TimelineView::placeCrosshair()
 {
     m_crosshair.reset();
@@ -178,7 +179,7 @@ QRectF TimelineView::stackBox() const
 
 void TimelineView::redraw()
 {
-    m_drawn.outdate();
+    m_drawn.invalidate();
     m_crosshair.reset();
     const double hidden = m_timeline != nullptr ? m_stack.leastHeight(scene()) - stackBox().height() : 0;
     verticalScrollBar()->setRange(0, int(std::ceil(std::max(0.0, hidden))));

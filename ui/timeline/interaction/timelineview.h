@@ -2,7 +2,7 @@
 
 #include "ui/timeline/interaction/crosshair.h"
 #include "ui/timeline/interaction/viewrange.h"
-#include "ui/timeline/paint/keptpicture.h"
+#include "ui/timeline/paint/cachedpicture.h"
 
 #include <QAbstractScrollArea>
 
@@ -18,11 +18,10 @@ class TimelineView : public QAbstractScrollArea {
 public:
     TimelineView(const Theme& theme, ViewRange& range);
 
-    /// The timeline must outlive its showing.
-    void showTimeline(const Timeline& timeline);
+    void showTimeline(std::shared_ptr<const Timeline> timeline);
     void showMessage(const QString& title, const QString& detail);
-    /// Null while a message is shown.
-    const Timeline* timeline() const { return m_timeline; }
+    /// The snapshot that is shown, or null while a message is.
+    const std::shared_ptr<const Timeline>& timeline() const { return m_timeline; }
 
     void arrange(const Arrangement& arrangement);
     const Arrangement& arrangement() const { return m_arrangement; }
@@ -45,7 +44,7 @@ protected:
     void resizeEvent(QResizeEvent* event) override;
 
 private:
-    Scene scene() const { return {m_timeline, m_range.shown()}; }
+    Scene scene() const { return {m_timeline.get(), m_range.shown()}; }
     QRectF stackBox() const;
     void redraw();
     void placeCrosshair();
@@ -57,9 +56,9 @@ private:
     Arrangement m_arrangement;
     LaneStack m_stack;
     Overview* m_overview;
-    const Timeline* m_timeline = nullptr;
+    std::shared_ptr<const Timeline> m_timeline;
     /// The lanes as last drawn, so that moving the crosshair draws no lane.
-    KeptPicture m_drawn;
+    CachedPicture m_drawn;
     std::optional<Crosshair> m_crosshair;
     std::optional<double> m_mouseX;
     std::optional<Instant> m_pinned;

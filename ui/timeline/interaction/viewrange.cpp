@@ -114,7 +114,7 @@ ViewRange::State ViewRange::fixedAt(Span span) const
     const Duration length = std::clamp(span.length(), shortest, bounds().length());
     if (length == bounds().length() && !m_isLive)
         return {};
-    // A young live run's axis reaches past its data. Some of the data stays in view, so that there is a subject.
+    // Early in a live run the axis reaches past the data. Some data is kept in view, so that `subject` is never empty.
     const Instant latest = std::min(bounds().to - length, std::max(Instant(), m_end - shortest));
     const Instant from = std::clamp(span.from - (length - span.length()) / 2, Instant(), latest);
     return {m_state.followed, Span{from, from + length}};

@@ -6,18 +6,18 @@
 
 namespace leaseline::ui {
 
-/// The part of a run that is shown, how it came to be, and the part that is selected. All views share one.
+/// The part of a run that is shown, the history of earlier views, and the part that is selected. All views share one.
 class ViewRange : public QObject {
     Q_OBJECT
 
 public:
-    /// As a length to follow: all of the run.
+    /// Given as the length to follow, this shows all of the run.
     static constexpr Duration wholeRun = 0s;
     static constexpr Duration shortest = 500ms;
 
     /// For a new run: follows its end, and forgets the history and the selection.
     void reset(Duration length);
-    /// The run has grown. This sends no signal.
+    /// Call this when the run has grown. It emits no signal.
     void setRun(Instant end, bool isLive);
 
     /// All that can be shown. A young live run fills a minute from the left, then grows.
@@ -31,11 +31,11 @@ public:
 
     void follow();
     void pause();
-    /// A live run is followed again. In one that is over, the middle of the view stays.
+    /// Shows this length. A live run is followed again, and in a finished run the middle of the view stays where it is.
     void choosePreset(Duration length);
     void show(Span span);
 
-    // A run of these three is one step of the history, until `endGesture`.
+    // Consecutive calls of these three count as one step in the history, until `endGesture`.
     /// A factor below 1 zooms in. Without an anchor, a view that follows goes on following.
     void zoom(double factor, std::optional<Instant> anchor = {});
     void pan(Duration distance);
@@ -46,9 +46,9 @@ public:
     void forward() { travel(m_future, m_past); }
 
     const std::optional<Span>& selection() const { return m_selection; }
-    /// Is cut to what has happened.
+    /// The selection is clamped to the run.
     void select(std::optional<Span> span);
-    /// The selection, else what is shown and has happened.
+    /// The range that summaries and exports are about: the selection, or else the shown part of the run.
     Span subject() const;
 
 signals:

@@ -6,7 +6,7 @@
 
 namespace leaseline::ui {
 
-/// How the user wants one lane.
+/// The user's settings for one lane.
 struct LaneChoice {
     QString id;
     bool shown = true;
@@ -14,10 +14,10 @@ struct LaneChoice {
     std::optional<int> height;
     /// Without a choice, times are logarithmic and the rest is linear.
     std::optional<bool> logarithmic;
-    /// By their legends.
+    /// The series are named by their labels in the legend.
     QStringList hiddenSeries;
 
-    /// As near to that as a lane can be.
+    /// Sets the height, clamped to what a lane allows.
     void setHeight(double pixels);
     void toggleSeries(const QString& legend);
     bool operator==(const LaneChoice&) const = default;
@@ -37,7 +37,7 @@ public:
     const LaneChoice& lane(const QString& id) const;
     QStringList shownIds() const;
 
-    /// Gives it that place among the shown lanes.
+    /// Moves the lane to that position among the shown lanes.
     void move(const QString& id, qsizetype place);
     /// With these lanes alone, in this order.
     Arrangement only(const QStringList& ids) const;

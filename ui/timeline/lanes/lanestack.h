@@ -24,7 +24,7 @@ public:
     /// In a box lower than `leastHeight`, the lanes move up by `scroll`, and the flags and the time axis stay.
     void paint(QPainter& painter, const QRectF& box, const Scene& scene, const Theme& theme, double scroll = 0);
 
-    // These tell of the last painting.
+    // These describe what was last painted.
     const std::vector<Slot>& lanes() const { return m_slots; }
     /// Where lanes can be seen: below the flags, and above the time axis.
     const QRectF& lanesBox() const { return m_lanesBox; }
@@ -33,7 +33,7 @@ public:
     const Hotspot* hotspotAt(QPointF point) const;
     /// The legends and labels in title rows that the box would cut.
     std::vector<QRect> captionsUnder(const QRect& box) const;
-    /// A label on the time axis, which hides whole the labels that it would cut.
+    /// Draws a label on the time axis. A tick's label that it would partly cover is hidden altogether.
     void drawAxisTag(QPainter& painter, const Theme& theme, double x, const QString& text, const QColor& colour) const;
 
 private:

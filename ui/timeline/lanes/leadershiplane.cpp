@@ -14,7 +14,8 @@ constexpr double bandPitch = 23;
 constexpr double bandHeight = 20;
 constexpr size_t mostRows = 8;
 
-/// Beside the scheduler's: the controller manager's, then those that the user named or that changed hands.
+/// The Leases that are drawn besides the scheduler's: the controller manager's, then those that the user named or that
+/// changed hands.
 std::vector<const LeaseTrack*> otherLeases(const Timeline& timeline)
 {
     std::vector<const LeaseTrack*> leases;

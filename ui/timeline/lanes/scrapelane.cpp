@@ -28,8 +28,8 @@ void drawStrip(const Canvas& canvas, const Health& health, double top)
     }
 }
 
-/// A strip's label and its target. The sources that have never failed share the last, which shows the one of them
-/// that has covered least.
+/// A strip's label and its target. All sources that have never failed share the last strip, which shows the one with
+/// the least coverage.
 std::vector<std::pair<QString, const Health*>> stripsOf(const Timeline& timeline)
 {
     std::vector<std::pair<QString, const Health*>> strips;

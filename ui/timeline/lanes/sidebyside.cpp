@@ -16,7 +16,7 @@ QRectF columnOf(const QRectF& box, size_t side)
     return {side == 0 ? box.left() : box.right() - width, box.top(), width, box.height()};
 }
 
-/// The shared axis may take in more of a run than is compared.
+/// Fades the parts of a run that the shared axis shows but that are not compared.
 void veilOutside(QPainter& painter, const report::Comparison::Run& run, const TimeAxis& axis, const QRectF& lanes,
                  const Theme& theme)
 {

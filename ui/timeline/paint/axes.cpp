@@ -55,7 +55,7 @@ std::vector<TimeAxis::Tick> TimeAxis::ticks(const WallClock& clock) const
         const Instant time = past <= 0s ? from - past : from + step - past;
         if (time > range.to)
             return ticks;
-        // After a step of the clock this moment is no longer round, and the search goes on from it.
+        // If the wall clock was stepped here, this moment is no longer a round time, so the search goes on from it.
         if (const auto wall = clock.shownAt(time); wall.time_since_epoch() % step == 0s) {
             const auto text = formatRfc3339(wall);
             const bool isMidnight = wall.time_since_epoch() % 24h == 0s && step >= 1min;

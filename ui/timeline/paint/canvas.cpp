@@ -25,8 +25,8 @@ Canvas::Canvas(QPainter& target, const Theme& colours, const Scene& shown, TimeA
     , left(leftEdge)
     , hotspots(spots)
 {
-    // The control plane goes by name, so that two runs on one cluster agree. Other holders follow as they came,
-    // so that a new one changes no colour.
+    // Control-plane hosts get their colours in order of name, so that two runs on one cluster agree. Other holders
+    // follow in order of appearance, so that a new one changes no existing colour.
     std::vector<std::pair<Instant, QString>> holders;
     for (const auto* each : {&shown, shown.beside}) {
         if (each == nullptr)

@@ -18,7 +18,8 @@ struct Scene {
     std::optional<Instant> origin;
     /// The run that it is compared with. The two share scales, heights and the hosts' colours.
     const Scene* beside = nullptr;
-    /// A page is drawn once, at any scale. It keeps no room for what lies outside its range, and takes no short cuts.
+    /// Whether this is an exported picture. That is drawn once and at any scale, so it reserves no room for what lies
+    /// outside its range, and uses none of the screen's pixel-level short cuts.
     bool isPage = false;
 };
 
@@ -52,8 +53,8 @@ public:
 
     /// The part of the span that is shown and has happened, at least `thinnest` pixels wide.
     std::optional<QRectF> boxOf(Span span, double top, double height, double thinnest = 1.5) const;
-    /// Visits the shown ones of some items in time order, each with its box. Of those within one pixel it takes the
-    /// first, so its work is bounded by the width.
+    /// Calls `visit` with each item that is in view, and its box. The items must be in time order. Of several within
+    /// one pixel only the first is visited, so the work is bounded by the width.
     template <typename Items, typename SpanOf, typename Visit>
     void forEachBox(const Items& items, SpanOf spanOf, double top, double height, double thinnest, Visit visit) const
     {
@@ -104,7 +105,7 @@ public:
     /// Its share of the height that is left over.
     virtual double stretch() const { return 0; }
     virtual void paint(const Canvas& canvas, const LaneChoice& choice, double top, double height) = 0;
-    /// Of what it last painted.
+    /// The values under the crosshair, for the lane as it was last painted.
     virtual std::vector<Readout> readAt(const Timeline& /*timeline*/, Instant /*time*/) const { return {}; }
 };
 

@@ -25,7 +25,7 @@ struct Flag {
     QRectF box;
 };
 
-/// What a flag can say of those items, the longest first.
+/// The texts that a flag for those items could show, the longest first.
 using FlagTexts = std::function<QStringList(size_t first, size_t last)>;
 
 std::vector<Flag> packFlags(const Canvas& canvas, const std::vector<double>& places, double top,

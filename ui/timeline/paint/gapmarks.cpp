@@ -43,7 +43,7 @@ void GapMarks::addGaps(const Health& health, const QString& prefix)
     const bool isCrowded = boxes.size() > mostLabels;
     for (size_t index = 0; index < boxes.size(); ++index) {
         const auto& [gap, box, isSeveral] = boxes[index];
-        // What a cluster does not offer is no outage.
+        // A source that the cluster does not offer at all is not drawn as an outage.
         if (gap->cause == GapCause::NotExposed) {
             m_labels.push_back({box, prefix + "not exposed: " + report::detailOf(*gap)});
             continue;
@@ -51,7 +51,7 @@ void GapMarks::addGaps(const Health& health, const QString& prefix)
         const bool isSliver = box.width() < sliver;
         const float opacity = isSliver ? (isCrowded ? 0.3F : 0.7F) : isSeveral ? 0.2F : 0.1F;
         painter.fillRect(isCrowded ? QRectF(box.toAlignedRect()) : box, withAlpha(theme.hatch, opacity));
-        // Hatching says that there is no data, and between short gaps there is.
+        // Hatching means "no data", so it must not cover the data that lies between short gaps.
         if (!isSliver && !isSeveral)
             drawHatch(painter, box, theme.hatch);
         if (index % (boxes.size() / mostLabels + 1) == 0 || box.width() > m_plot.width() / mostLabels)

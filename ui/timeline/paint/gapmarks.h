@@ -19,7 +19,7 @@ public:
     void addGaps(const Health& health, const QString& prefix = {});
     void addLulls(const std::vector<Lull>& lulls, const std::function<QString(const Lull&)>& labelOf);
 
-    /// A label covers no line if it has another place.
+    /// Tells it where a line is drawn, so that labels can avoid the line.
     void keepClearOf(const QPolygonF& line) { m_lines.push_back(line); }
 
     /// Draws the labels, so call it after the lines.

@@ -1,4 +1,4 @@
-#include "ui/export/key.h"
+#include "ui/export/picturekey.h"
 
 #include "model/report/wording/wording.h"
 #include "ui/drawing.h"
@@ -7,7 +7,7 @@
 
 namespace leaseline::ui {
 
-Key::Key(const std::vector<Scene>& scenes)
+PictureKey::PictureKey(const std::vector<Scene>& scenes)
 {
     std::set<std::pair<Sample, QString>> entries{{Sample::Change, "change of leader, with the time without one"}};
     for (const auto& scene : scenes) {
@@ -32,7 +32,7 @@ Key::Key(const std::vector<Scene>& scenes)
     m_entries.insert(firstGap, {Sample::Gap, "no data, labelled with the cause"});
 }
 
-double Key::layOut(QPainter* painter, const QRectF& box, const Theme& theme) const
+double PictureKey::layOut(QPainter* painter, const QRectF& box, const Theme& theme) const
 {
     constexpr double lineHeight = 20;
     const TextStyle style{uiFont(12), theme.muted};
@@ -51,7 +51,7 @@ double Key::layOut(QPainter* painter, const QRectF& box, const Theme& theme) con
     return at.y() + lineHeight - box.top();
 }
 
-void Key::drawSample(QPainter& painter, const QRectF& box, Sample sample, const Theme& theme)
+void PictureKey::drawSample(QPainter& painter, const QRectF& box, Sample sample, const Theme& theme)
 {
     switch (sample) {
     case Sample::Change:

@@ -4,11 +4,11 @@
 
 namespace leaseline::ui {
 
-/// What a picture's marks and its gaps' labels mean, for a reader who has never seen Leaseline.
-class Key {
+/// The key below an exported picture. It explains flags, marks and gaps to a reader who has never seen Leaseline.
+class PictureKey {
 public:
-    /// It names a change of leader, and whatever else these scenes show.
-    explicit Key(const std::vector<Scene>& scenes);
+    /// It always explains a change of leader, and other things only if these scenes show them.
+    explicit PictureKey(const std::vector<Scene>& scenes);
 
     double heightAt(double width) const { return layOut(nullptr, {0, 0, width, 0}, Theme::light()); }
     void paint(QPainter& painter, const QRectF& box, const Theme& theme) const { layOut(&painter, box, theme); }

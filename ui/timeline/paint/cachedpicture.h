@@ -8,13 +8,13 @@ class QWidget;
 
 namespace leaseline::ui {
 
-/// What a widget has drawn, to be copied until it is out of date. Its memory serves the next picture too.
-class KeptPicture {
+/// A cache of what a widget has drawn, which is copied to the screen until it is invalidated.
+class CachedPicture {
 public:
-    void outdate() { m_isCurrent = false; }
+    void invalidate() { m_isCurrent = false; }
     bool isCurrent() const { return m_isCurrent; }
 
-    /// `draw` fills it anew if it is out of date, or no longer fits the widget and its screen.
+    /// Calls `draw` first if the cache was invalidated, or no longer fits the widget and its screen.
     const QPixmap& get(const QWidget& widget, const QColor& background, const std::function<void(QPainter&)>& draw);
 
 private:

@@ -1,4 +1,4 @@
-#include "ui/timeline/paint/keptpicture.h"
+#include "ui/timeline/paint/cachedpicture.h"
 
 #include <QPainter>
 #include <QWidget>
@@ -7,15 +7,15 @@
 
 namespace leaseline::ui {
 
-const QPixmap& KeptPicture::get(const QWidget& widget, const QColor& background,
-                                const std::function<void(QPainter&)>& draw)
+const QPixmap& CachedPicture::get(const QWidget& widget, const QColor& background,
+                                  const std::function<void(QPainter&)>& draw)
 {
     const double ratio = widget.devicePixelRatio();
     const QSize size(int(std::ceil(widget.width() * ratio)), int(std::ceil(widget.height() * ratio)));
     if (m_pixmap.size() != size || m_pixmap.devicePixelRatio() != ratio) {
         m_pixmap = QPixmap(size);
         m_pixmap.setDevicePixelRatio(ratio);
-        outdate();
+        invalidate();
     }
     if (!std::exchange(m_isCurrent, true)) {
         m_pixmap.fill(background);
