@@ -13,7 +13,6 @@ Commentary::Commentary(const feed::Feed& feed)
 
 void Commentary::update()
 {
-    using namespace analysis;
     const auto& timeline = m_feed.timeline();
     for (; m_changes < timeline.leadership.changes.size(); ++m_changes) {
         const auto& change = timeline.leadership.changes[m_changes];

@@ -10,7 +10,7 @@ std::shared_ptr<const Timeline> Feed::snapshot() const
 void Feed::setMarks(const Marks& marks)
 {
     m_marksWereSet = true;
-    m_timeline.marks = marks;
+    m_timeline.marks = History<Mark>(marks);
     emit changed();
 }
 

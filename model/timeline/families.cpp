@@ -14,15 +14,15 @@ void Family::cutAfter(Instant time)
         each.cutAfter(time);
     while (!lulls.empty() && lulls.back().span.from >= time)
         lulls.pop_back();
-    if (!lulls.empty())
-        lulls.back().span.to = std::min(lulls.back().span.to, time);
+    if (!lulls.empty() && lulls.back().span.to > time)
+        lulls.editLast().span.to = time;
 }
 
 void Family::addLull(const Lull& lull)
 {
     if (!lulls.empty() && lulls.back().span.to >= lull.span.from && lulls.back().reason == lull.reason
         && lulls.back().nodes == lull.nodes)
-        lulls.back().span.to = lull.span.to;
+        lulls.editLast().span.to = lull.span.to;
     else
         lulls.push_back(lull);
 }

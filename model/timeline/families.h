@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/catalog/metrics.h"
+#include "model/timeline/storage/history.h"
 #include "model/timeline/storage/series.h"
 
 #include <array>
@@ -37,7 +38,7 @@ struct Lull {
 /// The series that one row of the catalogue of metrics gives, by the names of their lines.
 struct Family {
     std::map<QString, Series> series;
-    std::vector<Lull> lulls;
+    History<Lull> lulls;
     /// For a rate of each replica: the span of its newest points, and the increases that they stand for.
     Span lastSpan;
     metrics::NamedValues lastIncreases;

@@ -35,7 +35,7 @@ void Health::failed(Gap gap)
         const bool addsReason = gap.status == open->status && open->reasons.isEmpty() && !gap.reasons.isEmpty();
         if (blamesUpstream || addsReason || gap.cause == GapCause::Lagging) {
             gap.span = open->span;
-            m_gaps.back() = gap;
+            m_gaps.editLast() = gap;
         }
         return;
     }
@@ -43,7 +43,7 @@ void Health::failed(Gap gap)
     if (gap.cause == GapCause::Lagging && isGood() && gap.span.from <= m_since && laggedSince(m_since)) {
         m_good.pop_back();
         gap.span = {m_gaps.back().span.from};
-        m_gaps.back() = gap;
+        m_gaps.editLast() = gap;
         return;
     }
     close(gap.span.from);
@@ -86,10 +86,10 @@ void Health::close(Instant time)
 {
     m_since = std::max(m_since, time);
     if (isGood())
-        m_good.back().to = m_since;
+        m_good.editLast().to = m_since;
     if (openGap() == nullptr)
         return;
-    m_gaps.back().span.to = m_since;
+    m_gaps.editLast().span.to = m_since;
     if (m_gaps.back().span.length() == 0s)
         m_gaps.pop_back();
 }

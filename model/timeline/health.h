@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/observation/target.h"
+#include "model/timeline/storage/history.h"
 
 #include <vector>
 
@@ -61,8 +62,8 @@ public:
         close(span.to);
     }
 
-    const std::vector<Span>& good() const { return m_good; }
-    const std::vector<Gap>& gaps() const { return m_gaps; }
+    const History<Span>& good() const { return m_good; }
+    const History<Gap>& gaps() const { return m_gaps; }
 
     bool isGood() const { return !m_good.empty() && m_good.back().isOpen(); }
     const Gap* openGap() const { return !m_gaps.empty() && m_gaps.back().span.isOpen() ? &m_gaps.back() : nullptr; }
@@ -86,8 +87,8 @@ public:
     Duration covered(Span range) const;
 
 private:
-    std::vector<Span> m_good;
-    std::vector<Gap> m_gaps;
+    History<Span> m_good;
+    History<Gap> m_gaps;
     std::optional<Gap> m_lastFailure;
     int m_failuresInGap = 0;
     /// The start of the present state. Nothing that is learned later reaches back before it.

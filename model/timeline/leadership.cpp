@@ -23,7 +23,7 @@ const LeaseTrack* Leadership::leaseOf(const catalog::Component& component) const
     return nullptr;
 }
 
-std::span<const LeadershipChange> Leadership::changesIn(Span range) const
+Stretch<LeadershipChange> Leadership::changesIn(Span range) const
 {
     return {std::ranges::lower_bound(changes, range.from, {}, &LeadershipChange::at),
             std::ranges::upper_bound(changes, range.to, {}, &LeadershipChange::at)};

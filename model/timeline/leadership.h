@@ -1,9 +1,9 @@
 #pragma once
 
 #include "model/observation/leases.h"
+#include "model/timeline/storage/history.h"
 
 #include <map>
-#include <span>
 
 namespace leaseline {
 
@@ -28,19 +28,19 @@ struct LeaseTrack {
     QString name;
     /// The name of the target that watches it.
     QString watch;
-    std::vector<Term> terms;
-    std::vector<Span> leaderless;
+    History<Term> terms;
+    History<Span> leaderless;
 
     State state = State::Released;
     /// The last identity that held it, also after a release.
     QString holder;
     Duration duration = 15s;
     /// When each write by a holder was made, on our clock: its arrival, less the delay that its own time shows.
-    std::vector<Instant> renewals;
+    History<Instant> renewals;
     /// Until when the watch is known to have missed nothing.
     Instant watchedUntil;
     /// Stretches in which it may have changed hands more often than the changes say.
-    std::vector<Span> unseen;
+    History<Span> unseen;
 
     struct LateRenewal {
         QString host;
@@ -98,13 +98,13 @@ struct Leadership {
     /// The elections' Leases, by `namespace/name`.
     std::map<QString, LeaseTrack> leases;
     /// Of all those Leases, oldest first.
-    std::vector<LeadershipChange> changes;
+    History<LeadershipChange> changes;
     /// Each API server renews one as a sign of life. They last an hour, so they never expire here.
     std::map<QString, LeaseTrack> apiServerLeases;
 
     /// The Lease of a component's election. Null if it has none, or has abandoned it.
     const LeaseTrack* leaseOf(const catalog::Component& component) const;
-    std::span<const LeadershipChange> changesIn(Span range) const;
+    Stretch<LeadershipChange> changesIn(Span range) const;
 };
 
 } // namespace leaseline

@@ -1,9 +1,8 @@
 #pragma once
 
 #include "model/observation/nodes.h"
+#include "model/timeline/storage/copyonwrite.h"
 #include "model/timeline/storage/history.h"
-
-#include <map>
 
 namespace leaseline {
 
@@ -41,11 +40,11 @@ struct ReadinessChange {
 
 /// What the node watch and metrics-server have shown.
 struct Nodes {
-    std::map<QString, NodeInfo> current;
-    std::map<QString, std::vector<NodeState>> history;
-    std::vector<ReadinessChange> readinessChanges;
+    SharedMap<QString, NodeInfo> current;
+    SharedMap<QString, History<NodeState>> history;
+    History<ReadinessChange> readinessChanges;
     History<UsageRecord> usage;
-    QStringList usageNames;
+    History<QString> usageNames;
 
     /// The run's start for a node that was Ready when it was first listed, and nothing for one that is not Ready.
     std::optional<Instant> readySince(const QString& node) const;

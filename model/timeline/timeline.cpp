@@ -12,8 +12,7 @@ const typename Map::mapped_type& findOrEmpty(const Map& map, const typename Map:
     return found == map.end() ? empty : found->second;
 }
 
-std::vector<Gap> chartedGaps(const Timeline& timeline,
-                             const std::function<std::span<const Gap>(const std::vector<Gap>&)>& choose)
+std::vector<Gap> chartedGaps(const Timeline& timeline, const std::function<Stretch<Gap>(const History<Gap>&)>& choose)
 {
     std::vector<Gap> gaps;
     for (const auto& [target, health] : timeline.health) {
@@ -110,20 +109,20 @@ qsizetype Timeline::apiServersAlive() const
 
 std::vector<Gap> Timeline::gapsIn(Span range) const
 {
-    return chartedGaps(*this, [&](const std::vector<Gap>& all) {
-        return std::span(std::ranges::lower_bound(all, range.from, {}, [](const Gap& gap) { return gap.span.to; }),
-                         std::ranges::upper_bound(all, range.to, {}, [](const Gap& gap) { return gap.span.from; }));
+    return chartedGaps(*this, [&](const History<Gap>& all) {
+        return Stretch<Gap>{std::ranges::lower_bound(all, range.from, {}, [](const Gap& gap) { return gap.span.to; }),
+                            std::ranges::upper_bound(all, range.to, {}, [](const Gap& gap) { return gap.span.from; })};
     });
 }
 
 std::vector<Gap> Timeline::gapsNear(Instant time, qsizetype count) const
 {
-    return chartedGaps(*this, [&](const std::vector<Gap>& all) {
+    return chartedGaps(*this, [&](const History<Gap>& all) {
         const auto taken = std::min<qsizetype>(count, std::ssize(all));
         const qsizetype middle =
             std::ranges::lower_bound(all, time, {}, [](const Gap& gap) { return gap.span.from; }) - all.begin();
-        return std::span(all).subspan(size_t(std::clamp<qsizetype>(middle - taken / 2, 0, std::ssize(all) - taken)),
-                                      size_t(taken));
+        const auto first = all.begin() + std::clamp<qsizetype>(middle - taken / 2, 0, std::ssize(all) - taken);
+        return Stretch<Gap>{first, first + taken};
     });
 }
 

@@ -9,6 +9,8 @@
 #include "model/timeline/leadership.h"
 #include "model/timeline/nodes.h"
 #include "model/timeline/pods.h"
+#include "model/timeline/storage/copyonwrite.h"
+#include "model/timeline/storage/history.h"
 #include "model/timeline/wallclock.h"
 
 #include <map>
@@ -16,6 +18,9 @@
 namespace leaseline {
 
 /// All that is known of a run. Each part has one writer, which is named above it. Everything else only reads.
+///
+/// A copy is a snapshot that another thread may read. To keep copies cheap, a list that grows with the run must be a
+/// `History`, and a map that grows with the cluster a `SharedMap`.
 struct Timeline {
     // Analyzer
     RunStarted run;
@@ -30,8 +35,8 @@ struct Timeline {
     QString prometheusService;
     /// When the cluster was last found to have lost its history, and how.
     std::optional<std::pair<Instant, HistoryLost>> historyLost;
-    std::map<QString, InactiveAutoscaler> inactiveAutoscalers;
-    Marks marks;
+    SharedMap<QString, InactiveAutoscaler> inactiveAutoscalers;
+    History<Mark> marks;
 
     // HealthAnalysis
     std::map<Target, Health> health;
@@ -48,7 +53,7 @@ struct Timeline {
     // For each family, the FamilyWriter of the source in its row
     Families families;
     // FindingTracker
-    std::vector<Finding> findings;
+    History<Finding> findings;
 
     Span whole() const { return {Instant(), end}; }
 

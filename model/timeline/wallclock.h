@@ -1,8 +1,7 @@
 #pragma once
 
 #include "model/base/times.h"
-
-#include <vector>
+#include "model/timeline/storage/history.h"
 
 #include <QTimeZone>
 
@@ -30,7 +29,7 @@ private:
         Duration offset;
     };
 
-    std::vector<Setting> m_settings;
+    History<Setting> m_settings;
     /// Invalid for UTC.
     QTimeZone m_zone;
 };

@@ -48,7 +48,7 @@ class MovesTest : public QObject {
         QStringList found;
         for (const auto& mark : (*loaded)->timeline().marks)
             found << mark.text;
-        (*loaded)->setMarks(m_story.timeline().marks);
+        (*loaded)->setMarks({m_story.timeline().marks.begin(), m_story.timeline().marks.end()});
         if (summaryOf((*loaded)->timeline()) != m_story.summary())
             return "the summary differs";
         return found == marks ? QString() : "the marks are " + found.join(", ");

@@ -61,7 +61,7 @@ Story& Story::add(Fact fact)
 
 Story& Story::mark(double seconds, const QString& text)
 {
-    auto marks = timeline().marks;
+    Marks marks(timeline().marks.begin(), timeline().marks.end());
     marks.push_back({std::ssize(marks) + 1, instant(seconds), text});
     m_analyzer.setMarks(marks);
     return *this;

@@ -18,7 +18,7 @@ public:
         constexpr qsizetype mostListed = 60;
         const auto changes = timeline.leadership.changesIn(range);
         const bool isBrief = changes.size() > 12;
-        const auto listed = changes.first(std::min<size_t>(changes.size(), mostListed));
+        const auto listed = changes.part(0, std::min<size_t>(changes.size(), mostListed));
         QStringList hosts;
         for (const auto& change : listed)
             hosts << change.from << change.to;
@@ -26,7 +26,7 @@ public:
             const QString lease = report::leasePrefixOf(change);
             const QString length = change.leaderless ? formatDuration(*change.leaderless) : QString();
             m_items.push_back(
-                {QString::number(&change - timeline.leadership.changes.data() + 1),
+                {QString::number(listed.begin().index() + m_items.size() + 1),
                  report::formatMoment(timeline, change.at),
                  lease
                      + report::describeHandover(change, isBrief ? QString() : shortHost(change.from, hosts),

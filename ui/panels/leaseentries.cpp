@@ -11,7 +11,7 @@ constexpr qsizetype termsShown = 5;
 /// An API server renews every 10 s.
 constexpr Duration identitySilence = 35s;
 
-QString describeTerms(const Timeline& timeline, std::span<const Term> terms, Instant time)
+QString describeTerms(const Timeline& timeline, Stretch<Term> terms, Instant time)
 {
     QStringList lines;
     for (auto term = terms.rbegin(); term != terms.rend() && lines.size() < termsShown; ++term)
@@ -24,9 +24,9 @@ QString describeTerms(const Timeline& timeline, std::span<const Term> terms, Ins
 
 std::optional<Entry> entryOf(const Timeline& timeline, const LeaseTrack& lease, Instant time, bool isIdentity)
 {
-    const std::span terms(lease.terms.begin(), std::ranges::upper_bound(lease.terms, time, {}, [](const Term& term) {
-                              return term.span.from;
-                          }));
+    const Stretch<Term> terms{
+        lease.terms.begin(),
+        std::ranges::upper_bound(lease.terms, time, {}, [](const Term& term) { return term.span.from; })};
     const auto renewal = std::ranges::upper_bound(lease.renewals, time);
     const bool isLeaderless =
         std::ranges::any_of(lease.leaderless, [&](Span span) { return span.from < time && time < span.to; });

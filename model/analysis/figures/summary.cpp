@@ -134,9 +134,9 @@ Summary summarize(const Timeline& timeline, Span range)
                     .gaps = timeline.gapsIn(range),
                     .marks = timeline.marksIn(range)};
     // A change at the very edge belongs to the range that ends there.
-    for (const auto& change :
-         timeline.leadership.changesIn({range.from + (range.from == Instant() ? 0us : 1us), range.to}))
-        summary.failovers.push_back(failoverOf(timeline, size_t(&change - timeline.leadership.changes.data())));
+    const auto changes = timeline.leadership.changesIn({range.from + (range.from == Instant() ? 0us : 1us), range.to});
+    for (auto change = changes.begin(); change < changes.end(); ++change)
+        summary.failovers.push_back(failoverOf(timeline, change.index()));
     addPodWatch(summary, timeline);
     addScrapes(summary, timeline);
     addNodes(summary, timeline);

@@ -19,7 +19,7 @@ void FindingTracker::look()
     }
     for (const auto& [key, gone] : before) {
         if (gone.finding && m_findings[*gone.finding].span.isOpen())
-            m_findings[*gone.finding].span.to = m_timeline.end;
+            m_findings.edit(*gone.finding).span.to = m_timeline.end;
     }
     for (const auto& [id, symptom] : symptoms) {
         auto& suspicion = m_suspicions.at({id, symptom.target, symptom.since});
@@ -40,7 +40,7 @@ void FindingTracker::withdraw(Source source, Instant since)
         // One that was over before the watch fell behind was only reported late.
         if (!finder->needs.testFlag(need) || findings[index].span.to <= since)
             continue;
-        findings.erase(findings.begin() + std::ptrdiff_t(index));
+        findings.removeAt(index);
         std::erase_if(m_suspicions, [&](const auto& each) { return each.second.finding == index; });
         for (auto& [key, suspicion] : m_suspicions) {
             if (suspicion.finding > index)
@@ -65,7 +65,7 @@ void FindingTracker::confirm(Suspicion& suspicion, const QString& id, const Symp
                 {.id = id, .target = symptom.target, .span = {suspicion.since}, .raised = m_timeline.end});
         }
     }
-    auto& finding = findings[*suspicion.finding];
+    auto& finding = findings.edit(*suspicion.finding);
     finding.span.to = symptom.until;
     finding.title = symptom.title;
     finding.message = symptom.message;

@@ -7,7 +7,7 @@ namespace leaseline::analysis {
 /// Asks every finder what it sees now, and turns symptoms that last into findings with a start and an end.
 class FindingTracker {
 public:
-    FindingTracker(const Timeline& timeline, std::vector<Finding>& findings)
+    FindingTracker(const Timeline& timeline, History<Finding>& findings)
         : m_timeline(timeline)
         , m_findings(findings)
     {
@@ -29,7 +29,7 @@ private:
     void confirm(Suspicion& suspicion, const QString& id, const Symptom& symptom);
 
     const Timeline& m_timeline;
-    std::vector<Finding>& m_findings;
+    History<Finding>& m_findings;
     std::map<Key, Suspicion> m_suspicions;
 };
 

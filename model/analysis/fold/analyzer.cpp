@@ -110,7 +110,7 @@ void Analyzer::addProbe(const ApiProbed& probe, Instant time)
 
 void Analyzer::addAutoscalers(const AutoscalersSeen& seen)
 {
-    auto& inactive = m_timeline.inactiveAutoscalers;
+    auto& inactive = m_timeline.inactiveAutoscalers.edit();
     if (seen.complete)
         inactive.clear();
     for (const auto& name : seen.cleared)

@@ -20,7 +20,7 @@ public:
 
     void add(const Observation& observation);
     /// These two are the user's, and change no figure.
-    void setMarks(Marks marks) { m_timeline.marks = std::move(marks); }
+    void setMarks(const Marks& marks) { m_timeline.marks = History<Mark>(marks); }
     void setZone(const QTimeZone& zone) { m_timeline.clock.setZone(zone); }
 
     const Timeline& timeline() const { return m_timeline; }

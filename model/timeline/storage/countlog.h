@@ -10,28 +10,29 @@ namespace leaseline {
 /// Counts by key over time, at four bytes each, to be added up over any range.
 class CountLog {
 public:
-    /// Times must not fall. Keys should be numbered from 0 without large holes. One from 2,048 up takes more bytes.
+    /// Times must never decrease. Number the keys from 0 without large holes: a key of 2,048 or more takes more bytes.
     void add(Instant time, size_t key, double count);
-    /// By key, of what was added after the range's start, up to its end. Every key that was ever added has a place.
+    /// The totals of what was added after the range's start and up to its end, indexed by key. Every key that was
+    /// ever added is a valid index.
     std::vector<double> sum(Span range) const;
 
 private:
     static constexpr int keyBits = 11;
 
-    /// An entry that counts nothing holds the higher bits of the next one's key.
+    /// A key that does not fit is spread over several entries. All but the last have a count of 0.
     struct Entry {
         quint32 key : keyBits;
         quint32 count : 21;
     };
     struct Moment {
         Instant time;
-        /// Where its entries start.
+        /// The index of the first entry that was added at this time.
         std::ptrdiff_t first = 0;
     };
 
     History<Entry> m_entries;
     History<Moment> m_moments;
-    size_t m_keys = size_t(1) << keyBits;
+    size_t m_keyCount = size_t(1) << keyBits;
 };
 
 } // namespace leaseline

@@ -6,12 +6,18 @@ void HistogramLog::add(Instant time, const QString& name, const metrics::Histogr
 {
     if (histogram.isEmpty())
         return;
-    auto& keys = m_keys[name];
+    // The keys are edited only for a new bucket, so that snapshots go on sharing them.
+    auto keys = m_keys.contains(name) ? m_keys.at(name) : SharedMap<Bounds, size_t>();
+    const size_t keysBefore = m_keyCount;
     for (const auto& bucket : histogram.buckets()) {
-        const auto [key, isNew] = keys.try_emplace({bucket.upperBound, bucket.lowerBound}, m_keyCount);
-        m_keyCount += isNew ? 1 : 0;
+        const Bounds bounds{bucket.upperBound, bucket.lowerBound};
+        auto key = keys.find(bounds);
+        if (key == keys.end())
+            key = keys.edit().emplace(bounds, m_keyCount++).first;
         m_counts.add(time, key->second, bucket.count);
     }
+    if (m_keyCount != keysBefore)
+        m_keys.edit()[name] = keys;
 }
 
 std::map<QString, metrics::Histogram> HistogramLog::sum(Span range) const

@@ -11,9 +11,10 @@ void Series::add(Instant time, double value, bool aboveTopBucket)
     }
     if (m_points.size() == (m_blocks.size() + 1) * blockSize) {
         const Stretch<Point> points{m_points.end() - blockSize, m_points.end()};
-        auto& block = m_blocks.emplace_back(Block::of(points.front()));
+        auto block = Block::of(points.front());
         for (const auto& point : points)
             block += Block::of(point);
+        m_blocks.push_back(block);
     }
     if (m_interrupted || m_points.back().value != float(value))
         m_unchangedSince = time;
@@ -26,14 +27,14 @@ void Series::addLevel(Instant time, double value)
     const size_t count = m_points.size();
     if (count >= 2 && !m_interrupted && isLevelUpTo(count - 1) && m_points.back().value == float(value)
         && time - m_points[count - 2].time <= longestStep)
-        m_points.back().time = time;
+        m_points.editLast().time = time;
     else
         add(time, value);
 }
 
 bool Series::isLevelAt(Instant time) const
 {
-    return isLevelUpTo(size_t(std::ranges::upper_bound(m_points, time, {}, &Point::time) - m_points.begin()));
+    return isLevelUpTo(std::ranges::upper_bound(m_points, time, {}, &Point::time).index());
 }
 
 bool Series::isLevelUpTo(size_t index) const
@@ -44,11 +45,11 @@ bool Series::isLevelUpTo(size_t index) const
 
 void Series::cutAfter(Instant time)
 {
-    auto cut = std::ranges::upper_bound(m_points, time, {}, &Point::time);
-    if (isLevelUpTo(size_t(cut - m_points.begin())) && (cut - 1)->time < time)
-        (cut++)->time = time;
-    m_points.erase(cut, m_points.end());
-    m_blocks.resize(m_points.empty() ? 0 : (m_points.size() - 1) / blockSize);
+    size_t kept = std::ranges::upper_bound(m_points, time, {}, &Point::time).index();
+    if (isLevelUpTo(kept) && m_points[kept - 1].time < time)
+        m_points.edit(kept++).time = time;
+    m_points.truncate(kept);
+    m_blocks.truncate(m_points.empty() ? 0 : (m_points.size() - 1) / blockSize);
     interrupt();
 }
 

@@ -3,7 +3,7 @@
 #include "model/base/times.h"
 #include "model/timeline/storage/history.h"
 
-#include <vector>
+#include <optional>
 
 namespace leaseline {
 
@@ -51,7 +51,7 @@ public:
     /// The points in the range, and one beyond each end so that a line reaches the edge.
     Stretch<Point> around(Span range) const;
     /// One for each `blockSize` points. The last point may still change, so it is in none.
-    const std::vector<Block>& blocks() const { return m_blocks; }
+    const History<Block>& blocks() const { return m_blocks; }
     /// The value that held at that time: none in a break.
     std::optional<double> valueAt(Instant time) const;
     /// The point that is nearest in time and no further than `reach`, else the one whose value held until the next.
@@ -67,8 +67,7 @@ private:
     bool isLevelUpTo(size_t index) const;
 
     History<Point> m_points;
-    /// A long view reads them all, which is quicker when they lie together.
-    std::vector<Block> m_blocks;
+    History<Block> m_blocks;
     Instant m_unchangedSince;
     bool m_interrupted = true;
 };

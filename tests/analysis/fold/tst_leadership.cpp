@@ -52,7 +52,9 @@ private slots:
                  "No scheduler leader for 16 s");
         m_story->at(19.343).lease("b");
         QCOMPARE(changesOf(*m_story), QStringList("a>b expired 17.343 17.343"));
-        QCOMPARE(leaseOf(*m_story).leaderless, std::vector<Span>({{Story::instant(2), Story::instant(19.343)}}));
+        const auto& leaderless = leaseOf(*m_story).leaderless;
+        QCOMPARE(std::vector(leaderless.begin(), leaderless.end()),
+                 std::vector<Span>({{Story::instant(2), Story::instant(19.343)}}));
         QCOMPARE(leaseOf(*m_story).terms.at(0).span.to, Story::instant(2));
     }
 

@@ -199,7 +199,8 @@ void ChartLane::paint(const Canvas& canvas, const LaneChoice& choice, double top
 
     GapMarks marks(canvas, plot, {QPointF(titleEnd + 8, top), QPointF(legendStart, top + Canvas::titleHeight - 4)});
     if (!content.whyEmpty.isEmpty()) {
-        marks.addLulls({{timeline.whole()}}, [&](const Lull&) { return content.whyEmpty; });
+        marks.addLulls(History<Lull>(std::vector{Lull{timeline.whole()}}),
+                       [&](const Lull&) { return content.whyEmpty; });
         marks.drawLabels();
         return;
     }

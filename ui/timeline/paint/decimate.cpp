@@ -21,28 +21,29 @@ std::vector<PointRun> decimate(const Series& series, const TimeAxis& axis)
     const Duration width =
         std::max<Duration>(1us, fromSeconds(toSeconds(axis.range.length()) / (axis.right - axis.left)));
 
-    auto point = shown.begin();
-    auto index = size_t(point - series.points().begin());
-    const size_t end = index + shown.size();
+    const auto& points = series.points();
+    size_t index = shown.begin().index();
+    const size_t end = shown.end().index();
     // A block that is narrower than a column is taken whole, so that a long view need not read its points.
-    const auto blockAhead = [&]() -> const Block* {
+    const auto narrowBlockAt = [&](size_t first) -> const Block* {
         const auto* block =
-            index % blockSize == 0 && index + blockSize < end ? &series.blocks()[index / blockSize] : nullptr;
+            first % blockSize == 0 && first + blockSize < end ? &series.blocks()[first / blockSize] : nullptr;
         return block != nullptr && block->span.length() < width ? block : nullptr;
     };
-    const auto timeAhead = [&] {
-        const auto* block = blockAhead();
-        return block != nullptr ? block->span.from : point->time;
-    };
+    // What comes next: `block` if there is one, and otherwise `point`.
+    const Block* block = narrowBlockAt(index);
+    auto point = shown.begin();
+    const auto timeAhead = [&] { return block != nullptr ? block->span.from : point->time; };
     const auto take = [&] {
-        const auto* block = blockAhead();
         if (block == nullptr) {
-            ++index;
+            block = narrowBlockAt(++index);
             return Block::of(*point++);
         }
         index += blockSize;
-        point += blockSize;
-        return *block;
+        const auto* taken = std::exchange(block, narrowBlockAt(index));
+        if (block == nullptr)
+            point = {points, index};
+        return *taken;
     };
 
     std::vector<PointRun> runs(shown.empty() ? 0 : 1);
@@ -57,8 +58,8 @@ std::vector<PointRun> decimate(const Series& series, const TimeAxis& axis)
             continue;
         // The next point is far, so the line must leave from the true last value.
         if (runs.back().back().time < column.span.to)
-            runs.back().push_back(*(point - 1));
-        if (index < end && point->startsRun)
+            runs.back().push_back(points[index - 1]);
+        if (index < end && points[index].startsRun)
             runs.emplace_back();
     }
     return runs;

@@ -101,7 +101,7 @@ void drawDashes(const Canvas& canvas, Instant time, double top, double bottom, c
 void drawChangeFlags(const Canvas& canvas, double top)
 {
     const auto shown = canvas.timeline.leadership.changesIn(canvas.axis.range);
-    const auto before = size_t(shown.data() - canvas.timeline.leadership.changes.data());
+    const size_t before = shown.begin().index();
     std::vector<double> places;
     for (const auto& change : shown)
         places.push_back(canvas.axis.x(change.at));
@@ -111,7 +111,7 @@ void drawChangeFlags(const Canvas& canvas, double top)
                              : QStringList(QString("%1–%2").arg(before + first + 1).arg(before + last + 1));
     };
     for (const auto& flag : packFlags(canvas, places, top, textsOf)) {
-        const auto group = shown.subspan(flag.first, flag.last - flag.first + 1);
+        const auto group = shown.part(flag.first, flag.last - flag.first + 1);
         const auto ofScheduler = std::ranges::find_if(group, isSchedulerLease, &LeadershipChange::lease);
         drawFlag(canvas, flag, colourOf(canvas, ofScheduler != group.end() ? *ofScheduler : group.front()));
         canvas.hotspots.push_back(

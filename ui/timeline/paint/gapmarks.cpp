@@ -59,7 +59,7 @@ void GapMarks::addGaps(const Health& health, const QString& prefix)
     }
 }
 
-void GapMarks::addLulls(const std::vector<Lull>& lulls, const std::function<QString(const Lull&)>& labelOf)
+void GapMarks::addLulls(const History<Lull>& lulls, const std::function<QString(const Lull&)>& labelOf)
 {
     m_canvas.forEachBox(lulls, &Lull::span, m_plot.top(), m_plot.height(), 1.5,
                         [&](const Lull& lull, const QRectF& box) {

@@ -17,7 +17,7 @@ public:
 
     /// Draws at once, so call it before the lines. `prefix` says whose gaps they are, in a lane with two sources.
     void addGaps(const Health& health, const QString& prefix = {});
-    void addLulls(const std::vector<Lull>& lulls, const std::function<QString(const Lull&)>& labelOf);
+    void addLulls(const History<Lull>& lulls, const std::function<QString(const Lull&)>& labelOf);
 
     /// Tells it where a line is drawn, so that labels can avoid the line.
     void keepClearOf(const QPolygonF& line) { m_lines.push_back(line); }

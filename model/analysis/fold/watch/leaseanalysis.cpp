@@ -16,7 +16,7 @@ void endTerm(LeaseTrack& track, Instant time)
 {
     if (track.terms.empty() || !track.terms.back().span.isOpen())
         return;
-    auto& span = track.terms.back().span;
+    auto& span = track.terms.editLast().span;
     span.to = std::max(span.from, time);
 }
 
@@ -30,7 +30,7 @@ void beginLeaderless(LeaseTrack& track, Instant time)
 void endLeaderless(LeaseTrack& track, Instant time)
 {
     if (!track.leaderless.empty() && track.leaderless.back().isOpen())
-        track.leaderless.back().to = std::max(track.leaderless.back().from, time);
+        track.leaderless.editLast().to = std::max(track.leaderless.back().from, time);
 }
 
 /// The holder's next write shows that the Lease had not run out. We had only heard of it late.
@@ -39,7 +39,7 @@ void undoExpiry(LeaseTrack& track)
     if (track.terms.empty() || track.leaderless.empty())
         return;
     track.leaderless.pop_back();
-    track.terms.back().span.to = stillOpen;
+    track.terms.editLast().span.to = stillOpen;
     track.state = LeaseTrack::State::Held;
 }
 
@@ -103,9 +103,9 @@ void LeaseAnalysis::distrust(const QString& watch, Instant since)
 {
     auto& changes = m_leadership.changes;
     for (size_t index = changes.size(); index > 0 && changes[index - 1].at > since; --index) {
-        auto& change = changes[index - 1];
-        if (m_leadership.leases.at(change.lease).watch != watch)
+        if (m_leadership.leases.at(changes[index - 1].lease).watch != watch)
             continue;
+        auto& change = changes.edit(index - 1);
         change.kind = Kind::Unobserved;
         change.byOurClock = false;
         change.leaderless = m_writtenDurations[index - 1].leaderless;
@@ -132,8 +132,8 @@ void LeaseAnalysis::abandonSchedulerLease(Instant since)
 {
     auto& track = m_leadership.leases.at(m_timeline.schedulerLease()->name);
     if (!track.wasRenewedInSight()) {
-        track.terms.clear();
-        track.leaderless.clear();
+        track.terms = {};
+        track.leaderless = {};
     } else {
         endLeaderless(track, since);
     }

@@ -27,18 +27,17 @@ void NodeAnalysis::add(const NodesSeen& seen, Instant time)
 
 void NodeAnalysis::set(const QString& name, const std::optional<NodeInfo>& node, Instant time)
 {
-    auto& history = m_nodes.history[name];
-    const auto before = history.empty() ? std::nullopt : history.back().info;
+    const auto before = m_nodes.current.contains(name) ? std::optional(m_nodes.current.at(name)) : std::nullopt;
     if (before == node)
         return;
-    history.push_back({time, node});
+    m_nodes.history.edit()[name].push_back({time, node});
     m_ready += (node && node->ready ? 1 : 0) - (before && before->ready ? 1 : 0);
     if (before && node && before->ready != node->ready)
         m_nodes.readinessChanges.push_back({time, name, node->ready, node->reason});
     if (node)
-        m_nodes.current[name] = *node;
+        m_nodes.current.edit()[name] = *node;
     else
-        m_nodes.current.erase(name);
+        m_nodes.current.edit().erase(name);
 }
 
 void NodeAnalysis::tick(Instant time)
@@ -63,8 +62,10 @@ void NodeAnalysis::add(const UsageSampled& sample, Instant time)
     for (const auto* nodes : {&sample.controlPlane, &sample.busiest}) {
         for (const auto& node : *nodes) {
             auto& place = m_usagePlaces[node.name];
-            if (place == 0)
-                place = qint32((m_nodes.usageNames << node.name).size());
+            if (place == 0) {
+                m_nodes.usageNames.push_back(node.name);
+                place = qint32(m_nodes.usageNames.size());
+            }
             kept.push_back({place - 1, float(node.cpuCores), float(node.memoryBytes)});
         }
     }

@@ -115,10 +115,11 @@ void PodAnalysis::add(const PodsCounted& counted, Instant time)
 
 void PodAnalysis::withdraw(Instant since, bool lagging)
 {
-    for (auto interval = m_pods.intervals.rbegin(); interval != m_pods.intervals.rend() && interval->span.to > since;
-         ++interval) {
-        interval->timed = false;
-        interval->lagged = interval->lagged || lagging;
+    auto& intervals = m_pods.intervals;
+    for (size_t index = intervals.size(); index > 0 && intervals[index - 1].span.to > since; --index) {
+        auto& interval = intervals.edit(index - 1);
+        interval.timed = false;
+        interval.lagged = interval.lagged || lagging;
     }
 }
 
