@@ -1,6 +1,7 @@
 #include "app/commentary.h"
 
 #include "app/command.h"
+#include "model/report/wording/findingtext.h"
 #include "model/report/wording/wording.h"
 
 namespace leaseline::app {
@@ -30,7 +31,7 @@ void Commentary::update()
     const auto& findings = timeline.findings;
     for (auto finding = std::ranges::upper_bound(findings, m_lastRaised, {}, &Finding::raised);
          finding != findings.end(); ++finding) {
-        say(finding->span.from, finding->id + ": " + finding->message);
+        say(finding->span.from, finding->id + ": " + report::textWhenSeen(*finding).message);
         m_lastRaised = finding->raised;
     }
     if (std::exchange(m_problem, m_feed.problem()) != m_feed.problem())

@@ -4,7 +4,7 @@
 
 namespace leaseline {
 
-/// A note by the user on one moment. It is no observation: it can be added at any time, changed and removed.
+/// The user's note on one moment. Unlike an observation, it can be added at any time, changed and removed.
 struct Mark {
     static constexpr qsizetype longestText = 200;
 

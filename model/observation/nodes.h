@@ -25,9 +25,9 @@ struct NodeInfo {
     bool operator==(const NodeInfo&) const = default;
 };
 
-/// Comes only when one of the kept fields has changed.
+/// A watch event gives one of these only if a field of `NodeInfo` has changed.
 struct NodesSeen {
-    /// A list: these are all the nodes.
+    /// It comes from a list call, so `nodes` has every node.
     bool complete = false;
     std::vector<NodeInfo> nodes;
     QStringList removed;
@@ -43,17 +43,17 @@ struct NodeUsage {
 struct UsageSampled {
     Instant started;
     std::vector<NodeUsage> controlPlane;
-    /// By CPU, the busiest first. In a small cluster that is all of them.
+    /// The nodes that use the most CPU, the busiest first. In a small cluster that is all of them.
     std::vector<NodeUsage> busiest;
     int reporting = 0;
-    /// No view reads these three. They are kept so that a later one works on old recordings.
+    /// Nothing shows the next three yet. They are recorded so that a later release can show them for old recordings.
     double totalCpuCores = 0;
     double totalMemoryBytes = 0;
-    /// CPU cores at the least, the median, the 90th percentile and the most.
+    /// The minimum, median, 90th percentile and maximum of the nodes' CPU use, in cores.
     std::vector<double> cpuSpread;
-    /// Ready nodes that the answer leaves out. Unknown while the nodes are.
+    /// Ready nodes that the answer leaves out. Unknown until the nodes have been listed.
     std::optional<QStringList> missing;
-    /// Nodes with no CPU use at all beside some memory.
+    /// Nodes that are reported to use some memory and no CPU at all.
     QStringList zeroCpu;
 };
 

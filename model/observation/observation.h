@@ -20,32 +20,32 @@ struct RunStarted {
     bool podWatch = true;
     QString podSelector;
     QString leaselineVersion;
-    /// From a store, afterwards. The times are then on the store's clock.
+    /// The run was imported from Prometheus afterwards, so its times are by Prometheus's clock.
     bool imported = false;
 };
 
 /// The last observation of a run that ended in good order.
 struct RunEnded {};
 
-/// Leaseline is awake. Without ticks, silence and sleep would look the same.
+/// Shows that Leaseline was running. Without ticks, a quiet cluster and a suspended workstation would look the same.
 struct Tick {};
 
 struct VersionSeen {
     QString version;
 };
 
-/// `/readyz` said yes.
+/// `/readyz` answered `ok`.
 struct ApiProbed {
     Instant started;
 };
 
 /// The search for a Prometheus in the cluster is over.
 struct PrometheusSought {
-    /// `NAMESPACE/SERVICE:PORT`, or empty.
+    /// The one that was found, as `NAMESPACE/SERVICE:PORT`. Empty if there is none.
     QString service;
 };
 
-/// The cluster no longer has the history that our watches followed.
+/// The cluster no longer has the history that our watches followed: etcd was restored, or the cluster was replaced.
 struct HistoryLost {
     /// Recordings store it by number, so new values go at the end.
     enum class Evidence {
@@ -58,16 +58,16 @@ struct HistoryLost {
     };
 
     Evidence evidence = Evidence::VersionsFell;
-    /// When we last heard of the old history.
+    /// When we last had data from the old history.
     Instant since;
 };
 
-/// A new alternative also needs its fields and its place in model/recording/fields.h.
+/// The content of an observation. A new type also needs an entry in model/recording/fields.h.
 using Fact =
     std::variant<Tick, RunStarted, RunEnded, SourceFailed, SourceAlive, VersionSeen, ApiProbed, LeasesSeen, RoutesFound,
                  Scraped, PodsCounted, NodesSeen, UsageSampled, AutoscalersSeen, PrometheusSought, HistoryLost>;
 
-/// Whose answer or failure the fact is, if it is one.
+/// The target that gave this answer or failure. Nothing for a fact that has no target, such as a tick.
 std::optional<Target> targetOf(const Fact& fact);
 
 /// What one source said at one moment, failure included.

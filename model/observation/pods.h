@@ -4,7 +4,7 @@
 
 namespace leaseline {
 
-/// Pods without a node, by class. Terminated ones, and those being deleted, are in none.
+/// Counts the pods that have no node. Pods that have terminated or are being deleted are left out.
 struct Backlog {
     int waiting = 0;
     int unschedulable = 0;
@@ -20,7 +20,7 @@ struct Backlog {
     }
 };
 
-/// Binds that followed each other without a pause. The pauses between bursts are where stalls show.
+/// Binds that came at most `longestPause` apart. A stall shows as the time between two bursts.
 struct BindBurst {
     static constexpr Duration longestPause = 100ms;
 
@@ -37,10 +37,11 @@ struct PodCounts {
     int waitingPeak = 0;
     int created = 0;
     std::vector<BindBurst> binds;
-    /// Seen in a replay, so at no known time: good for totals, and not for rates.
+    /// Events that came when the watch resumed after a break. Their times are unknown, so they count in totals and not
+    /// in rates.
     int replayedCreated = 0;
     int replayedBinds = 0;
-    /// Of the pods that were bound. Format 1 has none of the three fields from here on.
+    /// How long the bound pods had waited. Recordings of format 1 lack this field and the next two.
     WaitHistogram waits;
     /// For how long we have seen the oldest of the `waiting` pods wait.
     std::optional<Duration> oldestWait;
@@ -54,9 +55,10 @@ struct PodsCounted {
     /// The most pods without a node at any moment.
     int peak = 0;
     std::vector<PodCounts> schedulers;
-    /// Format 1 has the waits of all schedulers here, together.
+    /// Only in recordings of format 1, which keep the waits of all schedulers together.
     WaitHistogram waits;
-    /// How old the news of a pod's creation was when it came, at the least: the oldest news, and the last.
+    /// A lower bound on the time from a pod's creation until the watch showed it: the largest in this interval, and
+    /// that of the last new pod.
     std::optional<Duration> worstLag;
     std::optional<Duration> lastLag;
 };

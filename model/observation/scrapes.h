@@ -16,13 +16,14 @@ struct ScrapeRoute {
     RouteKind kind = RouteKind::Url;
     /// The pod and port, the URL, or the path.
     QString address;
-    /// Whether `name` is a host. If not, only the metrics can tell whose they are.
+    /// Whether `name` is a host. If it is not, the route can't be matched to a Lease holder by name.
     bool isHost = false;
     /// Other names that the cluster gives for that host.
     QStringList aliases;
-    /// A pod that may not see a token: the user has not agreed, and it is no mirror pod on a control-plane node.
+    /// We send this pod no token, because it is not a mirror pod on a control-plane node and the user has not allowed
+    /// it.
     bool tokenWithheld = false;
-    /// How often a store scrapes it. 0 where we do.
+    /// How often Prometheus scrapes it. It is 0 if we scrape it ourselves.
     Duration interval = 0s;
 
     bool operator==(const ScrapeRoute&) const = default;
@@ -34,16 +35,18 @@ struct RoutesFound {
     Source source = Source::Scheduler;
 };
 
-/// One answer of one replica.
+/// One successful scrape of one replica.
 struct Scraped {
     Target target;
     Instant started;
     /// The reply's Date header: the process's own clock.
     std::optional<WallTime> date;
     metrics::Scrape scrape;
-    /// How long before the observation a store made it, if it came too late for its place.
+    /// How much older the scrape is than its observation. It is above 0 only if Prometheus delivered the scrape too
+    /// late for it to be recorded at its own time.
     Duration age = 0s;
 };
+
 /// The route to a Lease holder's host: by its name, then ignoring case, then by an alias, then by a short name
 /// that only one route has. Null if there is none.
 const ScrapeRoute* routeToHost(std::span<const ScrapeRoute> routes, const QString& host);

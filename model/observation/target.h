@@ -28,17 +28,18 @@ inline constexpr Duration longestLagAllowed = 2s;
 /// The name that the JSON output uses.
 QString nameOf(GapCause cause);
 
-/// One thing that is asked: a replica of a component, a watch, or an API.
+/// One thing that we collect from: a replica of a component, a watch, or an API.
 struct Target {
     Source source = Source::Recorder;
     QString name;
 
     /// For a source that has a single target, which bears the source's name.
     static Target only(Source source) { return {source, nameOf(source)}; }
-    /// Stands for all replicas of a component: while none is known, and at a front door.
+    /// Stands for a component as a whole. It is used while no replica is known, and for an address that any replica may
+    /// answer at, such as the API server's in the kubeconfig.
     static Target whole(Source source) { return {source, catalog::component(source).wholeName}; }
     static Target anyScheduler() { return whole(Source::Scheduler); }
-    /// The API server's own metrics, apart from its readiness.
+    /// The API server's `/metrics`, which is a different target from its `/readyz`.
     static Target apiMetrics() { return whole(Source::ApiServer); }
 
     /// The component whose metrics this target gives. Null for a watch or a probe.
@@ -64,10 +65,10 @@ struct SourceFailed {
     QStringList reasons;
 };
 
-/// A watch works, though it may have nothing to tell.
+/// Shows that a watch still works, even if it has had no events.
 struct SourceAlive {
     Target target;
-    /// How much later than it was due the proof came. Unknown for a proof that is due at no set time.
+    /// How late this sign of life came, if it was due at a set time, as the end of a watch with a timeout is.
     std::optional<Duration> lateness;
 };
 

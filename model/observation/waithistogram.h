@@ -6,7 +6,8 @@
 
 namespace leaseline {
 
-/// Waits in buckets that each are 2% wider than the last, so a bucket's middle is within 1% of all that it holds.
+/// Counts pods' waits in buckets that are each 2% wider than the one before. A bucket's middle is therefore within 1%
+/// of every wait in it.
 struct WaitHistogram {
     struct Bucket {
         /// Holds waits from 1.02^index microseconds up to the next bucket.
@@ -14,7 +15,7 @@ struct WaitHistogram {
         int count = 0;
     };
 
-    /// Those in use, in rising order.
+    /// Only the buckets that are not empty, in rising order.
     std::vector<Bucket> buckets;
     Duration longest = 0s;
 

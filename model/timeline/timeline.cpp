@@ -91,8 +91,10 @@ PodTally Timeline::podsOf(const PodInterval& interval, PodScope scope) const
 
 bool Timeline::lacks(MetricId id) const
 {
-    const QLatin1StringView name(QByteArrayView(catalog::metricOf(id).names.front()));
-    return std::ranges::any_of(findings, [&](const Finding& finding) { return finding.target == name; });
+    return std::ranges::any_of(findings, [&](const Finding& finding) {
+        const auto* absent = std::get_if<evidence::MetricNotRecorded>(&finding.evidence);
+        return absent != nullptr && absent->metric == id;
+    });
 }
 
 qsizetype Timeline::apiServersSeen() const

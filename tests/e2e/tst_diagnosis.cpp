@@ -1,4 +1,5 @@
 #include "model/analysis/findings/findingtracker.h"
+#include "model/report/wording/findingtext.h"
 #include "tests/support/fakecluster.h"
 #include "tests/support/json.h"
 #include "tests/support/lab.h"
@@ -24,8 +25,9 @@ public:
             [&] {
                 return std::ranges::any_of(analysis::findingsIn(timeline(), timeline().whole()),
                                            [&](const Finding& finding) {
+                                               const auto said = report::textOf(finding, timeline());
                                                return finding.id == id && finding.target == target
-                                                      && finding.message.contains(text) && !finding.nextStep.isEmpty();
+                                                      && said.message.contains(text) && !said.nextStep.isEmpty();
                                            });
             },
             45);

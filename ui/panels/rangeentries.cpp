@@ -2,6 +2,7 @@
 
 #include "model/base/text.h"
 #include "model/report/wording/figures.h"
+#include "model/report/wording/findingtext.h"
 #include "model/report/wording/wording.h"
 
 namespace leaseline::ui {
@@ -34,7 +35,7 @@ std::vector<Entry> rangeEntries(const Timeline& timeline, Span range, bool isSel
 
     QStringList titles;
     for (const auto& finding : summary.findings)
-        titles << finding.title;
+        titles << report::textWhenSeen(finding).title;
     titles.removeDuplicates();
     if (!titles.isEmpty())
         add(counted(std::ssize(summary.findings), "finding"), listSome(titles, 4), Level::Warning);

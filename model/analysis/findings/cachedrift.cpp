@@ -1,5 +1,4 @@
 #include "model/analysis/findings/finders.h"
-#include "model/base/text.h"
 
 namespace leaseline::analysis {
 
@@ -9,20 +8,21 @@ namespace {
 constexpr Duration driftTime = 10s;
 /// After an outage of the API server, an informer may wait a minute before it tries again.
 constexpr Duration reconnectTime = 90s;
-constexpr double podsThatMustShow = 10;
+/// Two replicas are scraped at different moments, so a smaller difference between their counts proves nothing.
+constexpr double leastPodDifference = 10;
 
-struct Drift {
-    QString text;
-    /// Up to when the other side of the comparison is known.
-    Instant evidence;
+struct NodeDrift {
+    evidence::CacheDrift::NodeCount count;
+    /// The true number of nodes is known up to this time.
+    Instant knownUntil;
 };
 
-std::optional<Drift> nodeDrift(const Timeline& timeline, const QString& name, const ReplicaState& replica,
-                               double cached)
+std::optional<NodeDrift> nodeDrift(const Timeline& timeline, const QString& name, const ReplicaState& replica,
+                                   double cached)
 {
     const auto& totals = timeline.series(metric::nodes, "total");
     const auto total = totals.valueAt(replica.seen);
-    // A count that moves is fed, and only behind.
+    // If the count still changes, the informer works and is only behind.
     if (!total || cached == *total
         || replica.seen - timeline.series(metric::cacheNodes, name).unchangedSince() < driftTime / 2)
         return std::nullopt;
@@ -33,17 +33,20 @@ std::optional<Drift> nodeDrift(const Timeline& timeline, const QString& name, co
     const bool anotherAgrees = std::ranges::any_of(timeline.scheduler().replicas, [&](const auto& other) {
         return other.first != name && timeline.series(metric::cacheNodes, other.first).valueAt(timeline.end) == total;
     });
-    // Every healthy cache also counts the deleted or made-up nodes that pods still name. And our own count may be the
-    // stale one, until the node watch has proved itself.
+    // A healthy cache also counts deleted or made-up nodes while pods name them, so too many nodes are drift only if
+    // another replica has the right count.
     if (cached > *total && !anotherAgrees)
         return std::nullopt;
-    return Drift{"counts " + counted(qint64(cached), "node") + ", and the API server has " + formatNumber(*total),
-                 anotherAgrees ? replica.seen : std::min(replica.seen, timeline.healthOf(Source::Nodes).lastAnswer())};
+    // Unless another replica agrees with it, our own count is trusted only up to the last answer of the node watch.
+    return NodeDrift{{cached, *total},
+                     anotherAgrees ? replica.seen
+                                   : std::min(replica.seen, timeline.healthOf(Source::Nodes).lastAnswer())};
 }
 
-/// The API server's count of pods is no measure: a cache leaves out those that have finished, and where a pod goes
-/// for each that is bound, every count stands still. Only another replica's cache is.
-std::optional<Drift> podDrift(const Timeline& timeline, const QString& name, const ReplicaState& replica)
+/// Compares with the caches of other replicas, because the API server's count of pods can't be used: a cache leaves out
+/// finished pods, and every count stands still while one pod ends for each that is bound.
+std::optional<evidence::CacheDrift::PodCount> podDrift(const Timeline& timeline, const QString& name,
+                                                       const ReplicaState& replica)
 {
     const Instant seen = replica.seen;
     const auto& boundPods = timeline.series(metric::cacheBoundPods, name);
@@ -54,13 +57,11 @@ std::optional<Drift> podDrift(const Timeline& timeline, const QString& name, con
     for (const auto& [other, counts] : timeline.family(metric::cacheBoundPods).series) {
         const auto early = counts.valueAt(stillSince + 2s);
         const auto now = counts.valueAt(seen);
-        if (!early || !now || std::abs(*now - *early) < podsThatMustShow)
+        if (!early || !now || std::abs(*now - *early) < leastPodDifference)
             continue;
         const auto [least, most] = std::ranges::minmax(counts.around({seen - 3s, seen}), {}, &Point::value);
-        if (*own <= least.value - podsThatMustShow || *own >= most.value + podsThatMustShow)
-            return Drift{QString("has counted %1 for %2, while %3's count has moved")
-                             .arg(counted(qint64(*own), "bound pod"), formatDuration(seen - stillSince), other),
-                         seen};
+        if (*own <= least.value - leastPodDifference || *own >= most.value + leastPodDifference)
+            return evidence::CacheDrift::PodCount{*own, seen - stillSince, other};
     }
     return std::nullopt;
 }
@@ -80,21 +81,20 @@ Symptoms findCacheDrift(const Timeline& timeline)
     Symptoms symptoms;
     for (const auto& [name, replica] : timeline.scheduler().replicas) {
         const auto cached = timeline.series(metric::cacheNodes, name).valueAt(timeline.end);
-        // An empty cache is a cold standby's, or that of a process that is still starting.
+        // An empty cache is normal in a cold standby, and in a process that is still starting.
         if (!cached || (*cached == 0 && !replica.hasWorked))
             continue;
         const auto nodes = nodeDrift(timeline, name, replica, *cached);
         const auto pods = podDrift(timeline, name, replica);
         if (!nodes && !pods)
             continue;
-        const auto evidence = nodes && pods ? nodes->text + "; it " + pods->text : (nodes ? nodes : pods)->text;
         symptoms.push_back(
             {.target = name,
-             .title = name + "'s cache has drifted",
-             .message = name + ' ' + evidence + ". Its informers don't feed its cache.",
-             .nextStep = "See its log for failing watches, and restart it before it schedules from that cache.",
-             .evidence = (pods ? pods : nodes)->evidence,
-             .patience = driftTime,
+             .evidence = evidence::CacheDrift{.replica = name,
+                                              .nodes = nodes ? std::optional(nodes->count) : std::nullopt,
+                                              .pods = pods},
+             .evidenceAt = pods ? replica.seen : nodes->knownUntil,
+             .mustLast = driftTime,
              .firstSeen = replica.seen});
     }
     return symptoms;

@@ -15,7 +15,7 @@ void FindingTracker::look()
         const auto known = before.extract(key);
         m_suspicions.emplace(key,
                              known ? known.mapped()
-                                   : Suspicion{symptom.since.value_or(symptom.firstSeen.value_or(symptom.evidence))});
+                                   : Suspicion{symptom.since.value_or(symptom.firstSeen.value_or(symptom.evidenceAt))});
     }
     for (const auto& [key, gone] : before) {
         if (gone.finding && m_findings[*gone.finding].span.isOpen())
@@ -23,22 +23,23 @@ void FindingTracker::look()
     }
     for (const auto& [id, symptom] : symptoms) {
         auto& suspicion = m_suspicions.at({id, symptom.target, symptom.since});
-        if (suspicion.finding || symptom.evidence - suspicion.since >= symptom.patience)
+        if (suspicion.finding || symptom.evidenceAt - suspicion.since >= symptom.mustLast)
             confirm(suspicion, id, symptom);
     }
 }
 
 void FindingTracker::withdraw(Source source, Instant since)
 {
-    if (source != Source::Leases && source != Source::Pods && source != Source::Nodes)
+    const auto* info = catalog::infoOf(source);
+    const auto* needed = std::ranges::find(neededSources, source, &NeededSource::source);
+    if (info == nullptr || info->kind != catalog::SourceInfo::Kind::Watch || needed == neededSources.end())
         return;
-    const Need need = source == Source::Leases ? Need::Leases : source == Source::Pods ? Need::Backlog : Need::Nodes;
     auto& findings = m_findings;
     for (size_t index = findings.size(); index-- > 0 && findings[index].raised > since;) {
         const auto* finder =
             std::ranges::find_if(finders, [&](const Finder& each) { return findings[index].id == each.id; });
-        // One that was over before the watch fell behind was only reported late.
-        if (!finder->needs.testFlag(need) || findings[index].span.to <= since)
+        // A finding that had ended before the gap began rests on good data, even if it was raised later.
+        if (!finder->needs.testAnyFlags(needed->needs) || findings[index].span.to <= since)
             continue;
         findings.removeAt(index);
         std::erase_if(m_suspicions, [&](const auto& each) { return each.second.finding == index; });
@@ -53,7 +54,7 @@ void FindingTracker::confirm(Suspicion& suspicion, const QString& id, const Symp
 {
     auto& findings = m_findings;
     if (!suspicion.finding) {
-        // One that goes on where the last left off is the same finding.
+        // A symptom that starts where the last such finding ended continues that finding.
         const auto last = std::find_if(findings.rbegin(), findings.rend(), [&](const Finding& each) {
             return each.id == id && each.target == symptom.target;
         });
@@ -67,22 +68,15 @@ void FindingTracker::confirm(Suspicion& suspicion, const QString& id, const Symp
     }
     auto& finding = findings.edit(*suspicion.finding);
     finding.span.to = symptom.until;
-    finding.title = symptom.title;
-    finding.message = symptom.message;
-    finding.nextStep = symptom.nextStep;
+    finding.evidence = symptom.evidence;
     finding.subjects = symptom.subjects;
 }
 
 std::vector<Finding> findingsIn(const Timeline& timeline, Span range)
 {
     std::vector<Finding> findings;
-    for (const auto& finding : timeline.findings) {
-        if (!finding.span.touches(range))
-            continue;
-        findings.push_back(finding);
-        if (finding.id == u"cold-standby")
-            findings.back().message += delayPaidBy(timeline, finding);
-    }
+    std::ranges::copy_if(timeline.findings, std::back_inserter(findings),
+                         [&](const Finding& finding) { return finding.span.touches(range); });
     std::ranges::stable_sort(findings, {}, [](const Finding& finding) { return finding.span.from; });
     return findings;
 }

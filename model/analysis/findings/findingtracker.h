@@ -13,16 +13,19 @@ public:
     {
     }
 
+    /// Runs every finder at the timeline's end, and opens, updates or closes findings.
     void look();
-    /// A watch has turned out to have seen nothing since then. What was reported meanwhile on its word is taken back.
+    /// Call it when a source turns out to have had no data since that time. If the source is a watch, its silence was
+    /// taken for the cluster's, so the findings that rest on it and were raised since then are removed.
     void withdraw(Source source, Instant since);
 
 private:
     /// A finder's id, the target, and the start if the finder knows it.
     using Key = std::tuple<QString, QString, std::optional<Instant>>;
+    /// A symptom that the last `look` saw.
     struct Suspicion {
         Instant since;
-        /// Its place in the timeline, once it has lasted.
+        /// The index of its finding, once it has lasted long enough to be one.
         std::optional<size_t> finding;
     };
 
@@ -33,7 +36,7 @@ private:
     std::map<Key, Suspicion> m_suspicions;
 };
 
-/// Those that touch the range, oldest first, each completed with what has been learned since it ended.
+/// The findings that touch the range, oldest first.
 std::vector<Finding> findingsIn(const Timeline& timeline, Span range);
 
 } // namespace leaseline::analysis

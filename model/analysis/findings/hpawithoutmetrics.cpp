@@ -1,40 +1,47 @@
 #include "model/analysis/findings/finders.h"
-#include "model/base/text.h"
 
 namespace leaseline::analysis {
+
+namespace {
+
+using RequestedResource = evidence::HpaWithoutRequests::Resource;
+
+/// The resource for which a pod has no request, if that is why the autoscaler gets no metrics.
+///
+/// This has to read a message that Kubernetes wrote for people. The condition has the same reason whether a request is
+/// missing or the metrics API returned nothing, and no other field tells the two apart.
+std::optional<RequestedResource> missingRequestOf(const InactiveAutoscaler& autoscaler)
+{
+    if (!autoscaler.message.contains(u"missing request for"))
+        return std::nullopt;
+    return autoscaler.message.contains(u"missing request for memory") ? RequestedResource::Memory
+                                                                      : RequestedResource::Cpu;
+}
+
+} // namespace
 
 Symptoms findHpaWithoutMetrics(const Timeline& timeline)
 {
     if (!timeline.healthOf(Source::Autoscalers).isGood())
         return {};
-    // Both causes have the same reason, and only the message tells them apart.
-    QStringList withoutRequest;
-    QStringList withoutData;
-    QStringList resources;
+    evidence::HpaWithoutPodMetrics withoutMetrics;
+    evidence::HpaWithoutRequests withoutRequests;
     for (const auto& [name, autoscaler] : timeline.inactiveAutoscalers) {
         if (autoscaler.reason != u"FailedGetResourceMetric" && autoscaler.reason != u"FailedGetContainerResourceMetric")
             continue;
-        const bool lacksRequest = autoscaler.message.contains(u"missing request for");
-        (lacksRequest ? withoutRequest : withoutData) << name;
-        if (lacksRequest)
-            resources << (autoscaler.message.contains(u"missing request for memory") ? "memory" : "CPU");
+        const auto resource = missingRequestOf(autoscaler);
+        (resource ? withoutRequests.autoscalers : withoutMetrics.autoscalers) << name;
+        if (resource && !withoutRequests.resources.contains(*resource))
+            withoutRequests.resources << *resource;
     }
-    resources.removeDuplicates();
     Symptoms symptoms;
-    const auto report = [&](const QStringList& names, const QString& target, const QString& cause,
-                            const QString& nextStep) {
-        if (!names.isEmpty())
-            symptoms.push_back({.target = target,
-                                .title = counted(names.size(), "autoscaler") + " can't get metrics",
-                                .message = listSome(names, 8) + " can't scale, because " + cause + '.',
-                                .nextStep = nextStep,
-                                .evidence = timeline.end,
-                                .subjects = names});
+    const auto addSymptom = [&](const char* target, const auto& seen) {
+        if (!seen.autoscalers.isEmpty())
+            symptoms.push_back(
+                {.target = target, .evidence = seen, .evidenceAt = timeline.end, .subjects = seen.autoscalers});
     };
-    report(withoutData, "metrics-api", "the metrics API returned nothing for the pods",
-           "Check metrics-server, and that kubectl top pods lists them. New pods take a minute to show.");
-    report(withoutRequest, "pod-requests", "a pod has no " + resources.join(" or ") + " request",
-           "Give every container of those pods a request, sidecars too. metrics-server is not at fault.");
+    addSymptom("metrics-api", withoutMetrics);
+    addSymptom("pod-requests", withoutRequests);
     return symptoms;
 }
 

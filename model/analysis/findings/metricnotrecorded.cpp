@@ -1,5 +1,4 @@
 #include "model/analysis/findings/finders.h"
-#include "model/base/text.h"
 
 namespace leaseline::analysis {
 
@@ -13,21 +12,17 @@ Symptoms findMetricNotRecorded(const Timeline& timeline)
     Symptoms symptoms;
     for (const auto id : leader->second.absentMetrics) {
         const auto name = QString::fromLatin1(QByteArrayView(catalog::metricOf(id).names.front()));
-        const bool hasStandIn = timeline.run.podWatch && id != metric::attemptLatency;
         symptoms.push_back({
             .target = name,
-            .title = "A scheduler metric is not recorded",
-            .message =
-                leader->first + " schedules pods, but its metrics have no " + name + '.'
-                + (isKnownBug ? " That is a known bug of early 1.16 and 1.17 releases, kubernetes/kubernetes#87690."
-                              : "")
-                + (hasStandIn ? " Its lane is drawn from the pod watch." : ""),
-            .nextStep = isKnownBug
-                            ? "Upgrade to a later patch release, such as 1.17.5."
-                            : "Check the scheduler's --disabled-metrics, and any filter on the way to its metrics.",
-            .evidence = leader->second.seen,
-            // A scrape may fall between the updates of two metrics.
-            .patience = 1us,
+            .evidence =
+                evidence::MetricNotRecorded{.metric = id,
+                                            .name = name,
+                                            .leader = leader->first,
+                                            .isKnownBug = isKnownBug,
+                                            .podWatchStandsIn = timeline.run.podWatch && id != metric::attemptLatency},
+            .evidenceAt = leader->second.seen,
+            // One scrape may fall between the first updates of two metrics, so a second scrape must agree.
+            .mustLast = 1us,
         });
     }
     return symptoms;

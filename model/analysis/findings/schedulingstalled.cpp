@@ -1,5 +1,4 @@
 #include "model/analysis/findings/finders.h"
-#include "model/base/text.h"
 
 namespace leaseline::analysis {
 
@@ -11,11 +10,12 @@ struct Stall {
     Instant since;
     Instant seen;
     double waiting = 0;
-    Instant proved;
+    /// Up to this time the lack of binds is known to be real, and not a dead connection.
+    Instant confirmedUntil;
 };
 
-/// Whether the leader's own metrics leave any of the waiting pods unexplained. It is not at fault for those that a
-/// plugin holds in a queue, that it has refused and not yet marked, or that wait for a permit or a volume.
+/// Whether the leader should be working on some of the waiting pods, going by its own metrics. It is not at fault for
+/// pods that a plugin holds in a queue, that it has refused and not yet marked, or that wait for a permit or a volume.
 bool leaderOwesWork(const ScrapeInterval& scrape, const Backlog& watched)
 {
     if ((scrape.refused > 0 && scrape.errors == 0) || scrape.bound > 0)
@@ -26,7 +26,8 @@ bool leaderOwesWork(const ScrapeInterval& scrape, const Backlog& watched)
     return scrape.assumed && scrape.pending < watched.total();
 }
 
-/// By the scrape that is nearest after the interval, else by the last.
+/// Goes by the first scrape that ends after the interval began, or else by the last one. Unknown without the leader's
+/// queues.
 std::optional<bool> leaderOwesWork(const Timeline& timeline, const PodInterval& interval, const Backlog& watched)
 {
     const auto later = endingIn(timeline.scheduling.scrapes, {interval.span.from, stillOpen});
@@ -38,7 +39,7 @@ std::optional<bool> leaderOwesWork(const Timeline& timeline, const PodInterval& 
     return leaderOwesWork(*scrape, watched);
 }
 
-/// Finding that a pod does not fit is progress too.
+/// Whether pods waited throughout the interval, and the leader neither bound one nor found one unschedulable.
 bool isStalledIn(const Timeline& timeline, const PodInterval& interval, const PodInterval& previous)
 {
     const auto now = timeline.podsOf(interval);
@@ -48,10 +49,10 @@ bool isStalledIn(const Timeline& timeline, const PodInterval& interval, const Po
         return false;
     if (const auto owes = leaderOwesWork(timeline, interval, now.backlog))
         return *owes;
-    // With no queues to be had, only a pod without claims is sure to be held by no plugin.
+    // Without the leader's queues, only a pod that has no resource or volume claim is sure not to be held by a plugin.
     const auto* gap = timeline.scheduler().leaderHealth.gapAt(interval.span.to);
-    const bool isPassing = gap != nullptr && gap->cause != GapCause::NotExposed && gap->cause != GapCause::Denied;
-    return !isPassing && now.waitingWithClaims && now.backlog.waiting > *now.waitingWithClaims;
+    const bool isTemporaryGap = gap != nullptr && gap->cause != GapCause::NotExposed && gap->cause != GapCause::Denied;
+    return !isTemporaryGap && now.waitingWithClaims && now.backlog.waiting > *now.waitingWithClaims;
 }
 
 std::optional<Stall> byPodWatch(const Timeline& timeline, Instant notBefore)
@@ -65,9 +66,10 @@ std::optional<Stall> byPodWatch(const Timeline& timeline, Instant notBefore)
         stall = stall.value_or(Stall{{}, interval.span.to, double(std::max(1, waiting - interval.held))});
         stall->since = interval.span.from;
     }
-    // A dead connection shows no binds either. The watch must have proved itself, unless the leader agrees with it.
+    // A dead connection shows no binds either. So unless the leader's metrics agree, the stall counts only up to the
+    // watch's last sign of life.
     if (stall)
-        stall->proved =
+        stall->confirmedUntil =
             timeline.scheduler().leaderHealth.isGood() ? stall->seen : timeline.healthOf(Source::Pods).lastAnswer();
     return stall;
 }
@@ -103,14 +105,13 @@ Symptoms findSchedulingStalled(const Timeline& timeline)
         return {};
     const auto leader = lease != nullptr ? hostOfHolder(lease->holder) : timeline.scheduler().leaderRoute;
     return {{.target = leader,
-             .title = "Scheduling has stalled",
-             .message =
-                 QString("%1 leads, with %2 waiting, and bound none for %3.")
-                     .arg(leader, counted(qint64(stall->waiting), "pod"), formatDuration(stall->seen - stall->since)),
-             .nextStep = "See its log, and the pods' events: look for failing binds, admission webhooks and extenders.",
+             .evidence = evidence::SchedulingStalled{.leader = leader,
+                                                     .waitingPods = stall->waiting,
+                                                     .withoutBinds = stall->seen - stall->since},
              // A dead leader holds its Lease for a while. Only a renewal shows that there was a leader until then.
-             .evidence = std::min({stall->seen, stall->proved, lease != nullptr ? lease->lastRenewal() : stillOpen}),
-             .patience = stallTime,
+             .evidenceAt =
+                 std::min({stall->seen, stall->confirmedUntil, lease != nullptr ? lease->lastRenewal() : stillOpen}),
+             .mustLast = stallTime,
              .since = stall->since}};
 }
 

@@ -2,6 +2,7 @@
 
 #include "model/base/text.h"
 #include "model/report/wording/figures.h"
+#include "model/report/wording/findingtext.h"
 #include "model/report/wording/wording.h"
 
 namespace leaseline::report {
@@ -92,9 +93,11 @@ Document reportOf(const Summary& summary, const Timeline& timeline)
 
     const auto endOf = [&](Span span) { return span.isOpen() ? "the end" : formatMoment(timeline, span.to); };
     Document::Table findings{{"From", "To", "Finding", "Evidence", "Next step"}};
-    for (const auto& finding : summary.findings)
+    for (const auto& finding : summary.findings) {
+        const auto [title, message, nextStep] = textOf(finding, timeline);
         findings.rows.push_back({formatMoment(timeline, finding.span.from), endOf(finding.span),
-                                 finding.title + " (" + finding.id + ')', finding.message, finding.nextStep});
+                                 title + " (" + finding.id + ')', message, nextStep});
+    }
     addTable(document, "Findings", findings);
     if (findings.rows.empty() && !summary.findingsProof.isExact())
         document.blocks.back() = Document::Paragraph{"Findings: " + describeNoFindings(summary) + '.'};

@@ -1,5 +1,6 @@
 #include "model/report/formats/summaryjson.h"
 
+#include "model/report/wording/findingtext.h"
 #include "model/report/wording/wording.h"
 
 #include <QJsonArray>
@@ -166,14 +167,16 @@ ProvedJson toProvedJson(const Summary& summary, const Timeline& timeline)
     if (!summary.elections.proof.isExact())
         incomplete.append("leadershipChanges");
     QJsonArray findings;
-    for (const auto& finding : summary.findings)
+    for (const auto& finding : summary.findings) {
+        const auto [title, message, nextStep] = textOf(finding, timeline);
         findings.append(QJsonObject{{"id", finding.id},
                                     {"target", finding.target},
                                     {"from", moment(timeline, finding.span.from)},
                                     {"to", moment(timeline, finding.span.to)},
-                                    {"message", finding.message},
-                                    {"nextStep", finding.nextStep},
+                                    {"message", message},
+                                    {"nextStep", nextStep},
                                     {"subjects", QJsonArray::fromStringList(finding.subjects)}});
+    }
     QJsonArray gaps;
     for (const auto& gap : summary.gaps)
         gaps.append(QJsonObject{{"source", nameOf(gap.target.source)},

@@ -1,6 +1,7 @@
 #include "model/report/formats/summarytext.h"
 
 #include "model/report/wording/figures.h"
+#include "model/report/wording/findingtext.h"
 #include "model/report/wording/wording.h"
 
 namespace leaseline::report {
@@ -42,9 +43,10 @@ QString toText(const Summary& summary, const Timeline& timeline)
         text += "  " + describeChanges(summary) + '\n';
 
     text += "\nFindings\n";
-    for (const auto& finding : summary.findings)
-        entry(finding.span.from, finding.title + " (" + finding.id + ')',
-              finding.message + '\n' + indent + "Next: " + finding.nextStep);
+    for (const auto& finding : summary.findings) {
+        const auto [title, message, nextStep] = textOf(finding, timeline);
+        entry(finding.span.from, title + " (" + finding.id + ')', message + '\n' + indent + "Next: " + nextStep);
+    }
     if (summary.findings.empty())
         text += "  " + describeNoFindings(summary) + '\n';
 

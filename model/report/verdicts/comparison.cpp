@@ -3,6 +3,7 @@
 #include "model/base/text.h"
 #include "model/report/formats/summaryjson.h"
 #include "model/report/wording/figures.h"
+#include "model/report/wording/findingtext.h"
 #include "model/report/wording/wording.h"
 
 #include <QDir>
@@ -153,8 +154,8 @@ Document Comparison::toDocument() const
             document.blocks.emplace_back(
                 Document::Paragraph{formatMoment(*timeline, failover.change.at) + " · " + storyOf(failover)});
         for (const auto& finding : m_summaries.at(side).findings)
-            document.blocks.emplace_back(
-                Document::Paragraph{formatMoment(*timeline, finding.span.from) + " · " + finding.message});
+            document.blocks.emplace_back(Document::Paragraph{formatMoment(*timeline, finding.span.from) + " · "
+                                                             + textOf(finding, *timeline).message});
     }
     return document;
 }

@@ -2,6 +2,7 @@
 
 #include "model/analysis/findings/findingtracker.h"
 #include "model/base/text.h"
+#include "model/report/wording/findingtext.h"
 #include "model/report/wording/wording.h"
 
 namespace leaseline::report {
@@ -57,9 +58,10 @@ std::vector<Event> eventsIn(const Timeline& timeline, Instant focus)
                           {},
                           index});
     }
-    for (const auto& finding : analysis::findingsIn(timeline, range))
-        events.push_back({Event::Kind::Finding, finding.span, finding.id + finding.target, finding.title,
-                          finding.message, finding.nextStep});
+    for (const auto& finding : analysis::findingsIn(timeline, range)) {
+        const auto [title, message, nextStep] = textOf(finding, timeline);
+        events.push_back({Event::Kind::Finding, finding.span, finding.id + finding.target, title, message, nextStep});
+    }
     for (const auto& mark : timeline.marksIn(range))
         events.push_back({.kind = Event::Kind::Mark,
                           .span = {mark.time, mark.time},

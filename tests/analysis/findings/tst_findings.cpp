@@ -1,5 +1,6 @@
 #include "model/catalog/scrapeindex.h"
 #include "model/report/wording/events.h"
+#include "model/report/wording/findingtext.h"
 #include "model/report/wording/wording.h"
 #include "tests/support/story.h"
 #include "tests/support/suite.h"
@@ -47,7 +48,7 @@ class FindingsTest : public QObject {
         m_story->add(seen);
     }
 
-    QString message() const { return m_story->timeline().findings.at(0).message; }
+    QString message() const { return report::textOf(m_story->timeline().findings.at(0), m_story->timeline()).message; }
 
     void scrapeApi(double startedAt, int requests, int rejected = 0)
     {
@@ -283,6 +284,22 @@ private slots:
         });
         QCOMPARE(m_story->findings(), QStringList("node-usage-missing metrics-server 11-open"));
         QCOMPARE(message(), "metrics-server leaves out win-1 and win-2. What they share: Windows.");
+    }
+
+    void autoscalersAreGroupedByWhyTheyGetNoMetrics()
+    {
+        m_story->add(
+            AutoscalersSeen{true,
+                            {{"shop/a", "FailedGetResourceMetric", "missing request for memory"},
+                             {"shop/b", "FailedGetContainerResourceMetric", "missing request for cpu"},
+                             {"shop/c", "FailedGetResourceMetric", "no metrics returned from resource metrics API"},
+                             {"shop/d", "ScalingDisabled", "the replica count of the target is zero"}}});
+        runUntil(13);
+        const auto& findings = m_story->timeline().findings;
+        QCOMPARE(int(findings.size()), 2);
+        QCOMPARE(findings.at(0).subjects, QStringList("shop/c"));
+        QCOMPARE(report::textWhenSeen(findings.at(1)).message,
+                 "shop/a and shop/b can't scale, because a pod has no memory or CPU request.");
     }
 
     void oneZeroIsNoFinding()

@@ -1,4 +1,5 @@
 #include "model/collect/watch/creationlag.h"
+#include "model/report/wording/findingtext.h"
 #include "tests/support/generatedrun.h"
 #include "tests/support/json.h"
 #include "tests/support/suite.h"
@@ -47,7 +48,8 @@ private slots:
         renewals(story, 18, 24);
         QCOMPARE(story.gaps(), QStringList());
         QCOMPARE(story.findings().size(), 1);
-        VERIFY_CONTAINS(story.timeline().findings.at(0).message, "a went 6 s without renewing");
+        VERIFY_CONTAINS(report::textOf(story.timeline().findings.at(0), story.timeline()).message,
+                        "a went 6 s without renewing");
     }
 
     void soDoesAnApiServerThatStandsStillAndDelaysOurHeartbeatToo()
@@ -59,7 +61,8 @@ private slots:
         story.at(16).lease("a", -4);
         renewals(story, 18, 24);
         QCOMPARE(story.findings().size(), 1);
-        VERIFY_CONTAINS(story.timeline().findings.at(0).message, "a went 6 s without renewing");
+        VERIFY_CONTAINS(report::textOf(story.timeline().findings.at(0), story.timeline()).message,
+                        "a went 6 s without renewing");
     }
 
     void aSlowFirstListHasNotSeenTheStart()

@@ -1,5 +1,7 @@
 #include "ui/timeline/lanes/findingslane.h"
 
+#include "model/report/wording/findingtext.h"
+
 namespace leaseline::ui {
 
 namespace {
@@ -42,7 +44,7 @@ void FindingsLane::paint(const Canvas& canvas, const LaneChoice& /*choice*/, dou
             if (bars.empty() || box->left() > bars.back().first.right())
                 bars.emplace_back(*box, QStringList());
             bars.back().first |= *box;
-            bars.back().second << finding.title;
+            bars.back().second << report::textWhenSeen(finding).title;
         }
         for (size_t index = 0; index < bars.size(); ++index) {
             auto& [box, titles] = bars[index];
