@@ -25,7 +25,7 @@ ImportDialog::ImportDialog(const Session& session, QWidget* parent)
     form->setSpacing(9);
     const auto& known = session.request().prometheus;
     for (const auto& [name, value, hint] : std::initializer_list<std::tuple<const char*, QString, const char*>>{
-             {"Store", known.place.contains('@') ? QString() : known.place,
+             {"Store", known.location.contains('@') ? QString() : known.location,
               "http://localhost:9090, or NAMESPACE/SERVICE:PORT"},
              {"From", "-1h", "2030-01-01T10:00:00Z, or a time ago such as -2h"},
              {"To", "now", "in the same forms, or now"},

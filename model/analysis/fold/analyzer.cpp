@@ -47,9 +47,9 @@ void Analyzer::add(const Observation& observation)
                    [&](const RoutesFound& found) { m_components.at(found.source).add(found, time); },
                    [&](const Scraped& scraped) { addScrape(scraped, time); },
                    [&](const PodsCounted& counted) {
-                       m_lag.examinePods(counted, time);
+                       m_lag.checkPodsForLag(counted, time);
                        m_pods.add(counted, time);
-                       m_lag.releasePods(time);
+                       m_lag.checkPodsForCatchUp(time);
                    },
                    [&](const NodesSeen& seen) { m_nodes.add(seen, time); },
                    [&](const UsageSampled& sample) { m_nodes.add(sample, time); },
@@ -152,7 +152,7 @@ void Analyzer::addGap(const Gap& gap)
     if (source == Source::Pods)
         m_pods.withdraw(since, gap.cause == GapCause::Lagging);
     if (source == Source::Leases && gap.cause == GapCause::Lagging)
-        m_leases.distrust(gap.target.name, since);
+        m_leases.markChangesUnobserved(gap.target.name, since);
 }
 
 void Analyzer::chooseLeaders(Instant time)

@@ -9,10 +9,11 @@ namespace leaseline::analysis {
 namespace {
 
 constexpr size_t processesKept = 8;
-/// A start time is worked out from the boot time, which wavers by a second. A Date header has whole seconds.
+/// One process's start time can vary by a second, because it is computed from the boot time. A Date header also has
+/// only whole seconds.
 const Duration startTolerance = fromSeconds(catalog::startTolerance);
 
-/// `1` and `1.0` are one bound, and a gateway or a store may change how it spells it.
+/// `1` and `1.0` are the same bucket bound, and a gateway or Prometheus may change its spelling.
 metrics::SeriesKey canonical(metrics::SeriesKey key)
 {
     for (auto& [name, value] : key.labels) {
@@ -66,12 +67,13 @@ Processes::Step Processes::add(const metrics::Scrape& scrape, std::optional<Wall
         m_processes.erase(known);
         break;
     }
-    // The burst after a failover lies in a young process's first scrape.
+    // A process that started during the run counts from zero. Otherwise the burst of work before its first scrape, as
+    // after a failover, would be lost.
     if (step.isNew && step.started > Instant())
         step.increase = {*step.started, scrape.values};
     if (step.isNew && !m_processes.empty()) {
         const auto& last = std::ranges::max_element(m_processes, {}, &Process::seen);
-        // With no age to go by, counters that fell are taken for a restart.
+        // If its start time is unknown, a new process is taken for a restart.
         if (step.started.value_or(time) > last->seen - startTolerance) {
             step.restartedAfter = last->seen;
             now.replica = last->replica;
@@ -91,13 +93,14 @@ bool Processes::isSame(const Process& known, const Process& now, std::optional<D
 {
     if (!known.startTime || !now.startTime || known.startTime == now.startTime)
         return true;
-    const bool wavered = std::abs(*known.startTime - *now.startTime) <= toSeconds(startTolerance);
+    const bool isWithinTolerance = std::abs(*known.startTime - *now.startTime) <= toSeconds(startTolerance);
     const Duration elapsed = now.seen - known.seen;
-    if (!wavered && age && *age < elapsed + startTolerance)
+    if (!isWithinTolerance && age && *age < elapsed + startTolerance)
         return false;
     if (!known.cpuSeconds || !now.cpuSeconds)
-        return wavered;
-    // If its CPU time just runs on, it is the node's clock that moved.
+        return isWithinTolerance;
+    // If its CPU time continues plausibly, it is the same process, and the start time changed because the node's clock
+    // did.
     const double used = *now.cpuSeconds - *known.cpuSeconds;
     return used >= 0 && used <= std::max(1.0, toSeconds(elapsed)) * std::max(2.0, 4 * known.cpuRate);
 }

@@ -7,8 +7,8 @@
 
 namespace leaseline::analysis {
 
-/// The processes that have answered at one address. There is a new one after each restart, and a load balancer
-/// shows several in turn. Counters are differenced within a process, and never across two.
+/// Tells apart the processes that answer scrapes at one address. Each restart gives a new one, and behind a load
+/// balancer several answer in turn. A counter's increase is only ever taken between two scrapes of the same process.
 class Processes {
 public:
     struct Increase {
@@ -18,15 +18,16 @@ public:
         std::vector<double> values;
     };
 
+    /// What one scrape has shown.
     struct Step {
-        /// None for a scrape that is only a baseline.
+        /// Nothing for the first scrape of a process, unless the process is known to have started during the run.
         std::optional<Increase> increase;
         /// This process has not answered before.
         bool isNew = false;
-        /// It has, but another has answered since.
+        /// This process has answered before, and another has answered in between.
         bool cameBack = false;
         std::optional<Instant> started;
-        /// If it started after another process last answered, that time.
+        /// Set if this process replaced another: the time of that one's last answer.
         std::optional<Instant> restartedAfter;
         /// Numbers the processes that run side by side, from 0. A restart keeps the number.
         int replica = 0;
@@ -45,7 +46,8 @@ private:
         /// Cores, between its last two scrapes.
         double cpuRate = 0;
         int replica = 0;
-        /// Series that a later scrape lacked. Should one come back, it goes on from here and not from zero.
+        /// The last values of series that have disappeared from its scrapes. If one returns, its increase is taken from
+        /// this value, and not from zero.
         std::map<metrics::SeriesKey, double> absent;
     };
 

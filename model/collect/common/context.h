@@ -13,9 +13,9 @@ struct Context {
     RunClock& clock;
     kube::Credentials& credentials;
     kube::WatchGroup& watches;
-    /// Stamps a fact and passes it on.
+    /// Passes on a fact, with the present time.
     std::function<void(Fact)> observe;
-    /// For a source that is late, within `Settings::lateness`.
+    /// Passes on a fact with an earlier time, which should be at most `Settings::lateness` ago.
     std::function<void(Instant, Fact)> observeAt;
 
     void fail(const Target& target, const kube::Failure& failure, Instant since) const;

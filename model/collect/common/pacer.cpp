@@ -4,7 +4,8 @@ namespace leaseline::collect {
 
 namespace {
 
-/// The end of a gap is known no better than this many periods.
+/// The backoff stops growing at this many periods, because the end of a gap is only as exact as the time between
+/// retries.
 constexpr int slowestRetry = 5;
 constexpr Duration slowestRetryOfSlowSources = 10s;
 
@@ -52,7 +53,8 @@ void Pacer::succeeded()
 void Pacer::failed(Duration retryAfter)
 {
     m_notBefore = m_clock.now() + retryAfter;
-    // The time that a hung target made us wait counts, so that its return is seen soon.
+    // The backoff counts from the start of the attempt, so a timeout does not add to it, and a hung target's return is
+    // seen soon.
     const Duration pause = std::min<Duration>(m_period, 1s) / 2;
     ended(retryAfter > 0s ? m_notBefore + m_backoff.next()
                           : std::max(m_started + m_backoff.next(), m_notBefore + pause));

@@ -8,16 +8,17 @@ namespace leaseline::collect {
 /// Times the attempts of a polled source: one at a time, at a steady pace, and further apart while they fail.
 class Pacer : public QObject {
 public:
-    /// `attempt` must lead to `succeeded`, `failed` or `rest`. After a sleep, `abort` drops the attempt in flight.
+    /// Each call of `attempt` must be followed by `succeeded`, `failed` or `rest`. `abort` is called when the
+    /// workstation wakes from sleep, and must drop the attempt in flight.
     Pacer(RunClock& clock, Duration period, std::function<void()> attempt, std::function<void()> abort);
 
-    /// Attempts now or, if one is in flight, right after it. A server's Retry-After still holds.
+    /// Starts an attempt now or, if one is in flight, right after it. A server's Retry-After is still respected.
     void hurry();
     void setPeriod(Duration period);
 
     void succeeded();
     void failed(Duration retryAfter = 0s);
-    /// The attempt is over, and the next can wait this long unless something hurries it.
+    /// Ends the attempt, and puts the next one off for this long, unless `hurry` is called.
     void rest(Duration length) { ended(m_clock.now() + length); }
 
     /// When the latest attempt began.

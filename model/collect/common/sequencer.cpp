@@ -12,14 +12,14 @@ void Sequencer::add(Instant time, WallTime wall, Fact fact)
 
 Observations Sequencer::release(Instant now)
 {
-    Observations ripe;
-    // The start of the run comes first, whatever follows.
+    Observations ready;
+    // The first observation, which starts the run, is never held back.
     while (!m_held.empty() && (m_sequence == 0 || m_held.begin()->first <= now - m_lateness)) {
-        ripe.push_back(std::move(m_held.extract(m_held.begin()).mapped()));
-        ripe.back().sequence = ++m_sequence;
-        m_released = ripe.back().time;
+        ready.push_back(std::move(m_held.extract(m_held.begin()).mapped()));
+        ready.back().sequence = ++m_sequence;
+        m_released = ready.back().time;
     }
-    return ripe;
+    return ready;
 }
 
 } // namespace leaseline::collect

@@ -6,8 +6,8 @@
 
 namespace leaseline::collect {
 
-/// Numbers a run's facts in the order of their times. It holds each back for as long as a source may be late, so
-/// that the analysis never sees time run backwards.
+/// Puts a run's facts in the order of their times, and numbers them. It holds each one back for `lateness`, the longest
+/// that a source may be late, so that the analysis never sees time run backwards.
 class Sequencer {
 public:
     explicit Sequencer(Duration lateness)
@@ -15,9 +15,9 @@ public:
     {
     }
 
-    /// One that is too late for its place takes the earliest that is left.
+    /// A fact that is older than one already released gets the time of that one.
     void add(Instant time, WallTime wall, Fact fact);
-    /// Those that nothing can come before any more.
+    /// Returns the observations that have been held back for long enough.
     Observations release(Instant now);
     Observations releaseAll() { return release(Instant::max()); }
 

@@ -5,7 +5,7 @@
 
 namespace leaseline::collect {
 
-/// Keeps what a recording needs of metrics-server's answer. `nodes` is null while they are unknown.
+/// Reduces metrics-server's answer to what a recording keeps. `nodes` is null until the nodes have been listed.
 UsageSampled condenseUsage(std::vector<NodeUsage> usage, const NodeTable* nodes);
 
 /// Polls metrics-server for the usage of nodes.
@@ -13,12 +13,13 @@ class UsageCollector {
 public:
     UsageCollector(const Context& context, const NodeCollector& nodes);
 
-    /// Until the nodes are known, an answer can't say who is missing. So the run calls this when they are.
+    /// Polls now. Call it once the nodes have been listed: before that, we can't tell which nodes an answer leaves out.
     void poll() { m_pacer.hurry(); }
 
 private:
     void attempt();
-    /// A 503 comes from the aggregator, whose APIService says why.
+    /// A 503 comes from the API server's aggregation layer. This reads the reason from the APIService, then reports the
+    /// failure.
     void explainOutage(kube::Failure failure);
     void answered(const std::optional<kube::Failure>& failure);
 

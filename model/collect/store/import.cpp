@@ -14,15 +14,16 @@ namespace {
 
 using prometheus::TimedFacts;
 
-/// Some 4 MB for three schedulers.
-constexpr int scrapesAWindow = 120;
+/// This makes an answer of about 4 MB for three schedulers.
+constexpr int scrapesPerWindow = 120;
 constexpr Duration longestWindow = 1h;
 constexpr Duration longestRange = 31 * 24h;
-/// Before the range lie the scrapes that the first ones are differenced against.
+/// Reading starts this long before the range, because the first scrapes in it need earlier ones to take their increases
+/// from.
 constexpr Duration lookBack = 5min;
 constexpr Duration importAnswerTime = 30s;
-/// Each with half the window of the last.
-constexpr int triesOfAWindow = 4;
+/// Each retry asks for half as long a window.
+constexpr int triesPerWindow = 4;
 
 class Import {
 public:
@@ -62,15 +63,15 @@ private:
     prometheus::ClaimedLease m_claims;
     Sequencer m_sequencer{0s};
 
-    /// The window that is being read. The first is the look back.
+    /// The window of time that is being read. The first one is the `lookBack` before the range.
     WallTime m_after = m_request.from - lookBack;
     WallTime m_until = m_request.from;
     Duration m_longestWindow = longestWindow;
     int m_failures = 0;
-    /// The window's scrapes, while its Leases are read, and how far those have come.
+    /// The window's scrapes wait here while its Leases are read, which has been done up to `m_leasesUntil`.
     std::optional<prometheus::Reader::Batch> m_scrapes;
     WallTime m_leasesUntil;
-    /// Settled by the first window that has a scheduler.
+    /// Whether leadership comes from kube-state-metrics' Lease series. The first window that has a scheduler decides.
     std::optional<bool> m_usesLeases;
     bool m_hasBegun = false;
     Instant m_nextTick{1s};
@@ -110,7 +111,7 @@ void Import::readWindow()
 void Import::takeScrapes(prometheus::Reader::Batch batch)
 {
     if (!m_usesLeases && !m_reader.scrapes().routes().empty())
-        m_usesLeases = m_reader.survey().hasLeases;
+        m_usesLeases = m_reader.jobs().hasLeases;
     if (m_usesLeases != true) {
         take(std::move(batch));
         return;
@@ -143,11 +144,11 @@ void Import::readLeases()
 
 void Import::fail(const kube::Failure& failure)
 {
-    // A store that is busy, or limits its answers, may manage less at a time.
-    const bool mayPass = failure.fault == kube::Fault::Timeout || failure.status == 422 || failure.status == 429
-                         || failure.status >= 500 || failure.tooLarge
-                         || (m_hasBegun && failure.fault == kube::Fault::Unreachable);
-    if (!mayPass || ++m_failures >= triesOfAWindow) {
+    // If the store is busy, or limits the size of its answers, a shorter window may succeed.
+    const bool isWorthRetrying = failure.fault == kube::Fault::Timeout || failure.status == 422 || failure.status == 429
+                                 || failure.status >= 500 || failure.tooLarge
+                                 || (m_hasBegun && failure.fault == kube::Fault::Unreachable);
+    if (!isWorthRetrying || ++m_failures >= triesPerWindow) {
         end(Error{QString("Can't read %1: %2. %3")
                       .arg(m_request.address.shown(), failure.detail, failure.nextStep)
                       .trimmed()});
@@ -164,7 +165,7 @@ void Import::fail(const kube::Failure& failure)
 
 void Import::begin(const TimedFacts& first)
 {
-    const auto& cluster = m_reader.survey().cluster;
+    const auto& cluster = m_reader.jobs().cluster;
     const QString context = !cluster.isEmpty()  ? cluster
                             : m_request.cluster ? plainLine(m_request.cluster->context)
                                                 : m_request.address.access().api.base.host();
@@ -226,8 +227,9 @@ void Import::take(prometheus::Reader::Batch batch)
     }
     m_failures = 0;
     m_after = m_until;
-    m_until = std::min(
-        m_request.to, m_after + std::min(m_longestWindow, scrapesAWindow * m_reader.scrapes().interval().value_or(2s)));
+    m_until =
+        std::min(m_request.to,
+                 m_after + std::min(m_longestWindow, scrapesPerWindow * m_reader.scrapes().interval().value_or(2s)));
     readWindow();
 }
 

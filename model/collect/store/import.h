@@ -7,24 +7,24 @@ namespace leaseline::collect {
 
 struct ImportRequest {
     prometheus::Address address;
-    /// For a service.
+    /// Needed only if the address is a service, which is reached through the API server.
     std::optional<kube::ClusterAccess> cluster;
     WallTime from;
     WallTime to;
 
-    /// What is wrong with the range.
+    /// Why this range can't be imported, if it can't.
     std::optional<Error> problem() const;
 };
 
 struct ImportHandlers {
     /// Takes the next observations. An error ends the import.
     std::function<std::optional<Error>(const Observations&)> store;
-    /// Gets the share that is done, several times a second. False cancels.
+    /// Is called several times a second with the share that is done, from 0 to 1. Returning false cancels the import.
     std::function<bool(double)> goOn;
 };
 
-/// Turns a past range of a store into a run's observations, in bounded requests. It runs an event loop of its own.
-/// Gives notes for the user.
+/// Reads a past range from Prometheus, one window of time after another, and turns it into a run's observations. It
+/// runs its own event loop. Returns notes for the user.
 Result<QStringList> importRange(const ImportRequest& request, const ImportHandlers& handlers);
 
 } // namespace leaseline::collect

@@ -6,13 +6,15 @@ namespace leaseline::collect {
 
 namespace {
 
-/// Enough to learn the longest usual interval from, and the most that is read again after an outage.
+/// How far back to read. It is enough to learn the longest usual scrape interval from, and the most that is read after
+/// an outage.
 constexpr Duration history = 5min;
-/// A scrape has the time of its start, and is stored at its end, which may be this much later.
+/// A scrape's samples are dated at its start, but stored at its end, which may be this much later.
 constexpr Duration scrapeTimeout = 10s;
-constexpr Duration surveyPeriod = 30s;
+constexpr Duration jobSearchPeriod = 30s;
 
-/// After an outage, a scrape's counts include those before it. Only a process's last is needed, and the failures.
+/// Thins out the scrapes that piled up while the store could not be read. Counters are cumulative, so of those older
+/// than `before` only the last of each unbroken series of scrapes is needed. All failures are kept.
 void dropSuperseded(prometheus::TimedFacts& facts, Instant before)
 {
     std::set<QString> scrapedLater;
@@ -22,7 +24,7 @@ void dropSuperseded(prometheus::TimedFacts& facts, Instant before)
         const bool isScrape = std::holds_alternative<Scraped>(timed->fact);
         if (target && !isScrape)
             scrapedLater.erase(target->name);
-        // The scrape from before the run is a baseline.
+        // The scrape from before the run is kept, because the first increases are taken from it.
         if (!isScrape || scrapedLater.insert(target->name).second || timed->time >= before || timed->time <= Instant())
             kept.push_back(std::move(*timed));
     }
@@ -42,7 +44,7 @@ PrometheusCollector::PrometheusCollector(const Context& context)
 
 void PrometheusCollector::attempt()
 {
-    !m_timedAt || m_pacer.started() - *m_timedAt >= surveyPeriod ? askTime() : read();
+    !m_timedAt || m_pacer.started() - *m_timedAt >= jobSearchPeriod ? askTime() : read();
 }
 
 void PrometheusCollector::askTime()
@@ -54,8 +56,8 @@ void PrometheusCollector::askTime()
                         : answer.error());
             return;
         }
-        // It read its clock between our question and its answer. While the old offset fits that, samples keep their
-        // pace.
+        // The store read its clock between our request and its response. The old offset is kept while it fits that
+        // span, so that the times between samples don't jump.
         const auto now = m_context.clock.now();
         const auto theirs = answer->series.front().samples.front().time;
         const auto earliest = theirs - now.time_since_epoch();
@@ -78,11 +80,11 @@ void PrometheusCollector::read()
         return std::chrono::floor<std::chrono::milliseconds>(m_origin + time.time_since_epoch());
     };
     const Instant until = m_context.clock.now() - m_context.settings.prometheusDelay;
-    const bool surveys = m_timedAt == m_pacer.started() || m_reader.scrapes().routes().empty();
+    const bool searchesForJobs = m_timedAt == m_pacer.started() || m_reader.scrapes().routes().empty();
     const Instant after =
-        surveys || !m_readUntil ? until - history : std::max(until - history, *m_readUntil - 2 * scrapeTimeout);
+        searchesForJobs || !m_readUntil ? until - history : std::max(until - history, *m_readUntil - 2 * scrapeTimeout);
     const Instant settled = until - std::min(scrapeTimeout, m_reader.scrapes().interval().value_or(scrapeTimeout));
-    m_reader.read({onStoreClock(after), onStoreClock(until), onStoreClock(settled), !surveys},
+    m_reader.read({onStoreClock(after), onStoreClock(until), onStoreClock(settled), !searchesForJobs},
                   [this, until](auto batch) { batch ? take(std::move(*batch), until) : fail(batch.error()); });
 }
 
@@ -101,7 +103,7 @@ void PrometheusCollector::take(prometheus::Reader::Batch batch, Instant until)
         m_context.observe(SourceAlive{Target::only(Source::Prometheus)});
     else
         m_context.observe(prometheus::partialResults(batch.partial, started));
-    // A survey is not cheap.
+    // While no scheduler is known, each read repeats the costly search for their jobs, so it is done less often.
     m_reader.scrapes().routes().empty() ? m_pacer.rest(5s) : m_pacer.succeeded();
 }
 

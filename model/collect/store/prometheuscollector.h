@@ -6,7 +6,8 @@
 
 namespace leaseline::collect {
 
-/// Takes the schedulers' scrapes from a store, and observes each at the time when the store made it.
+/// Reads the schedulers' scrapes from Prometheus during a live run, and gives each the time at which Prometheus made
+/// it.
 class PrometheusCollector {
 public:
     explicit PrometheusCollector(const Context& context);
@@ -22,7 +23,7 @@ private:
     prometheus::Store m_store;
     prometheus::Reader m_reader{m_store};
     Pacer m_pacer;
-    /// What the store's clock read at the run's start, and when we last asked.
+    /// The time on the store's clock at the start of the run, and when we last asked the store for its time.
     WallTime m_origin;
     std::optional<Instant> m_timedAt;
     std::optional<Instant> m_readUntil;

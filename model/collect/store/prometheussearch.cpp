@@ -30,7 +30,7 @@ constexpr auto knownServices = std::to_array<KnownService>({
     {"^prometheus-operated$"},
 });
 
-QString placeOfService(const kube::Json& service, const KnownService& known)
+QString locationOfService(const kube::Json& service, const KnownService& known)
 {
     const auto ports = service["spec"]["ports"].items();
     const auto web = std::ranges::find_if(ports, [](const kube::Json& port) {
@@ -43,18 +43,18 @@ QString placeOfService(const kube::Json& service, const KnownService& known)
 
 QStringList storesAmong(const kube::Json& services)
 {
-    QStringList places;
+    QStringList locations;
     for (const auto& known : knownServices) {
         const QRegularExpression pattern(known.pattern);
         for (const auto& service : services["items"].items()) {
             const bool isKnown = service["metadata"]["name"].text().contains(pattern)
                                  || service["metadata"]["labels"]["app"].text().contains(pattern);
             if (isKnown && !service["spec"]["ports"].items().empty())
-                places << placeOfService(service, known);
+                locations << locationOfService(service, known);
         }
     }
-    places.removeDuplicates();
-    return places;
+    locations.removeDuplicates();
+    return locations;
 }
 
 } // namespace
@@ -75,10 +75,11 @@ void PrometheusSearch::list(const QString& path, bool isLastTry)
         }
         kube::JsonParser parser;
         const auto services = response ? parser.parse(response->body) : Error();
-        const auto places = services ? storesAmong(*services) : QStringList();
-        m_candidates = places.mid(0, mostCandidates);
-        const bool isOpenShift = std::ranges::any_of(
-            places, [](const QString& place) { return place.section('/', 0, 0) == prometheus::openShiftNamespace; });
+        const auto locations = services ? storesAmong(*services) : QStringList();
+        m_candidates = locations.mid(0, mostCandidates);
+        const bool isOpenShift = std::ranges::any_of(locations, [](const QString& location) {
+            return location.section('/', 0, 0) == prometheus::openShiftNamespace;
+        });
         isOpenShift ? findOpenShiftsRoute() : tryNextCandidate();
     });
 }
@@ -91,7 +92,7 @@ void PrometheusSearch::findOpenShiftsRoute()
         kube::JsonParser parser;
         const auto route = response ? parser.parse(response->body) : Error();
         const auto host = route ? (*route)["spec"]["host"].text() : QString();
-        // The advice is pasted into a shell.
+        // The user pastes the advice into a shell, so only a plain host name may go into it.
         static const QRegularExpression hostName("^[a-z0-9.-]+\\z");
         endWithoutService("OpenShift's store wants a token, which the service proxy does not pass on",
                           prometheus::openShiftAdvice(host.contains(hostName) ? host : QString()));
@@ -105,23 +106,24 @@ void PrometheusSearch::tryNextCandidate()
                        : m_context.observe(PrometheusSought{});
         return;
     }
-    const auto place = m_candidates.takeFirst();
-    const auto address = prometheus::Address::from({place});
+    const auto location = m_candidates.takeFirst();
+    const auto address = prometheus::Address::from({location});
     if (!address || !address->isService()) {
         tryNextCandidate();
         return;
     }
     m_stores.push_back(
         std::make_unique<prometheus::Store>(*address, m_context.clock, &m_context.credentials, candidateAnswerTime));
-    m_stores.back()->query("time()", {}, [this, place](const auto& answer) {
-        // Without the right to the service proxy it can't be tried, and `check` names that right once it is chosen.
+    m_stores.back()->query("time()", {}, [this, location](const auto& answer) {
+        // Without permission to use the service proxy, the candidate can't be tested. It is suggested anyway, and
+        // `check` names the missing permission once the user chooses it.
         if (answer || (answer.error().status == 403 && answer.error().serverMessage.contains(u"services/proxy"))) {
-            m_context.observe(PrometheusSought{place});
+            m_context.observe(PrometheusSought{location});
             return;
         }
         if (!m_firstFailure) {
             m_firstFailure = answer.error();
-            m_firstFailure->detail.prepend("the cluster has the service " + place + ", which can't be read: ");
+            m_firstFailure->detail.prepend("the cluster has the service " + location + ", which can't be read: ");
         }
         tryNextCandidate();
     });

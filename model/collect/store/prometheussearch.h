@@ -6,8 +6,8 @@
 
 namespace leaseline::collect {
 
-/// Looks once for a store among the cluster's services, and asks it for its time, so that no way is suggested that
-/// can't work.
+/// Looks once for a Prometheus among the cluster's services. Each candidate gets a small query, so that we don't
+/// suggest one that can't be read.
 class PrometheusSearch {
 public:
     explicit PrometheusSearch(const Context& context);

@@ -10,7 +10,7 @@ QString nameOfAutoscaler(const kube::Json& object)
 }
 
 /// autoscaling/v1 is the one version that every release serves. It has the conditions as JSON in an annotation.
-std::optional<InactiveAutoscaler> troubleOf(const kube::Json& object)
+std::optional<InactiveAutoscaler> asInactive(const kube::Json& object)
 {
     const auto conditions = object["metadata"]["annotations"]["autoscaling.alpha.kubernetes.io/conditions"].view();
     kube::JsonParser parser;
@@ -33,29 +33,29 @@ AutoscalerCollector::AutoscalerCollector(const Context& context)
 
 void AutoscalerCollector::listed(const kube::Json& object)
 {
-    if (const auto trouble = troubleOf(object))
-        m_inactive[trouble->name] = *trouble;
+    if (const auto inactive = asInactive(object))
+        m_inactive[inactive->name] = *inactive;
 }
 
 void AutoscalerCollector::listEnded()
 {
     AutoscalersSeen seen{.complete = true};
-    for (const auto& [name, trouble] : m_inactive)
-        seen.inactive.push_back(trouble);
+    for (const auto& [name, inactive] : m_inactive)
+        seen.inactive.push_back(inactive);
     context().observe(std::move(seen));
 }
 
 void AutoscalerCollector::changed(Change change, const kube::Json& object, bool /*replayed*/)
 {
     const auto name = nameOfAutoscaler(object);
-    const auto trouble = change == Change::Deleted ? std::nullopt : troubleOf(object);
-    if (!trouble) {
+    const auto inactive = change == Change::Deleted ? std::nullopt : asInactive(object);
+    if (!inactive) {
         if (m_inactive.erase(name) > 0)
             context().observe(AutoscalersSeen{.cleared = {name}});
         return;
     }
-    if (std::exchange(m_inactive[name], *trouble) != *trouble)
-        context().observe(AutoscalersSeen{.inactive = {*trouble}});
+    if (std::exchange(m_inactive[name], *inactive) != *inactive)
+        context().observe(AutoscalersSeen{.inactive = {*inactive}});
 }
 
 void AutoscalerCollector::failed(const kube::Failure& failure, Instant since)

@@ -11,7 +11,8 @@ QString collectionPath(const QString& name)
 
 kube::WatchSpec specFor(const QString& name)
 {
-    // A dead leader is declared only once the watch has proved itself alive, so its heartbeat is short.
+    // A Lease counts as expired only once the watch has shown that it still works, so this watch is asked to show that
+    // often.
     return {.path = collectionPath(name),
             .fieldSelector = name.contains('/') ? "metadata.name=" + name.section('/', 1) : QString(),
             .heartbeat = 5s,
@@ -20,7 +21,7 @@ kube::WatchSpec specFor(const QString& name)
             .readsLastObject = true};
 }
 
-/// A Lease that a Node owns is that node's sign of life. Nobody else could take it over.
+/// A Lease that a Node owns is that node's heartbeat, and not an election.
 bool isOwnedByNode(const kube::Json& lease)
 {
     return std::ranges::any_of(lease["metadata"]["ownerReferences"].items(),
@@ -53,7 +54,7 @@ public:
     }
 
 private:
-    /// Of each Lease by its UID, the count of transitions.
+    /// The `leaseTransitions` of each Lease, by its UID.
     using Transitions = QHash<QString, qint64>;
 
     bool isFollowed(const kube::Json& object) const
@@ -75,7 +76,8 @@ private:
         m_listedTransitions[object["metadata"]["uid"].text()] = m_listed.back().transitions.value_or(0);
     }
 
-    /// A restore can raise etcd's revision, and a new cluster may have a higher one. Then only the objects tell.
+    /// Looks for signs that the cluster was restored or replaced. Resource versions don't always show it: a restore can
+    /// raise etcd's revision, and a new cluster may have a higher one.
     std::optional<HistoryLost::Evidence> compareWithLastList() const
     {
         bool anyRemains = false;
@@ -106,7 +108,7 @@ private:
         context().observe(LeasesSeen{.watch = target().name, .complete = true, .leases = std::exchange(m_listed, {})});
     }
 
-    /// After a restore of etcd, a watch cache that has run on replays the lost history to a new watch.
+    /// If an API server kept running while etcd was restored, its watch cache replays the lost writes to a new watch.
     bool isOlderThanList(const LeaseRecord& record) const
     {
         return m_lostHistory && context().clock.now() - m_listedAt < longestLagAllowed
@@ -186,7 +188,8 @@ void LeaseCollector::follow(const QString& name)
 
 void LeaseCollector::lookForOpenShift()
 {
-    // A wake from sleep asks too, and the attempt must end for a later one to begin.
+    // The pacer also calls this after the workstation has slept, when no search was asked for. That attempt must be
+    // ended, or no later one could begin.
     if (!m_searched) {
         m_search.rest(24h);
         return;

@@ -5,7 +5,8 @@
 
 namespace leaseline::collect {
 
-/// A collector of one watched collection, whose health is that of one target.
+/// The base of a collector that lists and watches one kind of object. It reports the watch's failures and signs of life
+/// under one target.
 class WatchCollector : public kube::WatchListener {
 public:
     void start() { m_watch.start(); }

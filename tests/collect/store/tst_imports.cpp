@@ -145,11 +145,11 @@ private slots:
         VERIFY_CONTAINS(
             Imported({store.url()}).error,
             "several clusters: the label cluster is perf and prod. Choose one, as with --prometheus-selector");
-        VERIFY_CONTAINS(Imported({.place = store.url(), .selector = "cluster=~p.*"}).error, "several clusters");
-        VERIFY_CONTAINS(Imported({.place = store.url(), .selector = "cluster=dev"}).error,
+        VERIFY_CONTAINS(Imported({.location = store.url(), .selector = "cluster=~p.*"}).error, "several clusters");
+        VERIFY_CONTAINS(Imported({.location = store.url(), .selector = "cluster=dev"}).error,
                         "no samples of a scheduler in this range");
         for (const char* selector : {"cluster=perf", "{cluster=\"perf\", job!=\"x\"}"}) {
-            const Imported run({.place = store.url(), .selector = selector});
+            const Imported run({.location = store.url(), .selector = selector});
             QCOMPARE(run.attempts(), coarseAttempts);
             QCOMPARE(run.summary["cluster"]["context"], "perf");
         }
@@ -229,7 +229,7 @@ private slots:
         tellCoarseFailover(store);
         const auto secret = writeFile(m_folder.filePath("secret"), "hush-1\n");
         prometheus::Options options{
-            .place = store.url() + "/prometheus/", .tokenFile = secret, .headers = {"X-Scope-OrgID: hush-2"}};
+            .location = store.url() + "/prometheus/", .tokenFile = secret, .headers = {"X-Scope-OrgID: hush-2"}};
         VERIFY_CONTAINS(Imported(options).error, "name the store's CA with --prometheus-ca");
         QVERIFY(store.calls().isEmpty());
 
@@ -240,7 +240,7 @@ private slots:
 
         store.intercept = [](const Call& call) { call.answer(401, "no: hush-1 " + call.head); };
         options.tokenFile.clear();
-        options.place.replace("//", "//user:hush-1@");
+        options.location.replace("//", "//user:hush-1@");
         const auto error = Imported(options).error;
         const auto basic = QByteArray("user:hush-1").toBase64();
         QCOMPARE(store.calls().last().header("Authorization"), "Basic " + basic);
@@ -275,7 +275,7 @@ private slots:
     {
         QFETCH(QStringList, fields);
         QFETCH(QString, reason);
-        const auto address = prometheus::Address::from({.place = fields[0],
+        const auto address = prometheus::Address::from({.location = fields[0],
                                                         .tokenFile = fields.value(1),
                                                         .headers = fields.value(2).split('|', Qt::SkipEmptyParts),
                                                         .selector = fields.value(3)});

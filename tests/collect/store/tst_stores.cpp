@@ -1,5 +1,5 @@
 #include "model/catalog/recordedseries.h"
-#include "model/collect/store/scrapes/survey.h"
+#include "model/collect/store/scrapes/schedulerjobs.h"
 #include "model/metrics/exposition.h"
 #include "tests/support/imported.h"
 #include "tests/support/json.h"
@@ -342,7 +342,7 @@ private slots:
         FakeStore store;
         store.intercept = [](const Call& call) { call.answer(400, "no org id"); };
         VERIFY_CONTAINS(Imported({store.url()}).error, "400 no org id. See the store's log.");
-        VERIFY_CONTAINS(Imported({.place = store.url(), .selector = "a=b"}).error, "Check --prometheus-selector.");
+        VERIFY_CONTAINS(Imported({.location = store.url(), .selector = "a=b"}).error, "Check --prometheus-selector.");
         store.intercept = [](const Call& call) { call.answer(403, "{\"message\":\"Missing Authentication Token\"}"); };
         VERIFY_CONTAINS(Imported({store.url()}).error, "signed with SigV4. Run aws-sigv4-proxy");
     }

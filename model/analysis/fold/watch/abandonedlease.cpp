@@ -4,7 +4,8 @@ namespace leaseline::analysis {
 
 namespace {
 
-/// A scheduler has a leader gauge from when it joins the election, which is once its cache is full.
+/// A scheduler gets its leader gauge when it joins the election, right after filling its cache. So one that works
+/// without that gauge has leader election off.
 std::optional<Instant> byMissingGauge(const Timeline& timeline, const LeaseTrack& lease)
 {
     constexpr Duration startingTime = 30s;
@@ -16,7 +17,7 @@ std::optional<Instant> byMissingGauge(const Timeline& timeline, const LeaseTrack
         return std::nullopt;
     const auto& state = replica->second;
     const Instant started = state.processStarted.value_or(Instant());
-    // A store may have dropped the gauge, so there the process must be one that never held the Lease.
+    // Prometheus may drop the gauge, so with that route the Lease must also have no holder.
     const bool isStore = route.kind == RouteKind::Prometheus;
     const bool isAfterLease = !lease.wasRenewedInSight() || started > lease.lastRenewal();
     const bool isAtWork = state.hasWorked || (!isStore && state.seen - started > startingTime);
@@ -24,17 +25,19 @@ std::optional<Instant> byMissingGauge(const Timeline& timeline, const LeaseTrack
                                                                                             : std::nullopt;
 }
 
-/// A leader that has lost the Lease still finishes the binds that it has begun, so these must come well after that.
+/// Looks for binds while the Lease has no holder. A leader that has lost the Lease still finishes the binds that it
+/// began, so only binds well after that count.
 std::optional<Instant> byBinds(const Timeline& timeline, const LeaseTrack& lease)
 {
     constexpr Duration lastBindsTime = 5s;
-    // Nor may the news of a takeover be on its way.
-    constexpr Duration newsTime = 3s;
+    // The newest binds don't count either: they may be a new leader's, whose takeover the Lease watch has not shown
+    // yet.
+    constexpr Duration leaseWatchDelay = 3s;
     if (lease.isHeld() || lease.leaderless.empty() || !timeline.healthOf({Source::Leases, lease.watch}).isGood())
         return std::nullopt;
     const Instant free =
         lease.leaderless.back().from + (lease.wasRenewedInSight() ? lease.duration + lastBindsTime : 0s);
-    const Instant until = lease.watchedUntil - newsTime;
+    const Instant until = lease.watchedUntil - leaseWatchDelay;
     if (until <= free)
         return std::nullopt;
     for (const auto& interval : endingIn(timeline.pods.intervals, {std::max(free, until - 30s), until})) {
@@ -48,7 +51,8 @@ std::optional<Instant> byBinds(const Timeline& timeline, const LeaseTrack& lease
 
 std::optional<Instant> workingWithoutLeaseSince(const Timeline& timeline, const LeaseTrack& lease)
 {
-    // A pod that loses a selected label looks bound.
+    // With a pod selector, binds prove nothing: a pod that loses a selected label leaves the watch just as a bound one
+    // does.
     const auto since = byMissingGauge(timeline, lease);
     return since || !timeline.run.podSelector.isEmpty() ? since : byBinds(timeline, lease);
 }

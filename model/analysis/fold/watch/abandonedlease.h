@@ -4,7 +4,7 @@
 
 namespace leaseline::analysis {
 
-/// If the scheduler works although nobody renews its Lease, since when it has.
+/// If the scheduler is working although nobody renews its Lease, as with leader election off, returns since when.
 std::optional<Instant> workingWithoutLeaseSince(const Timeline& timeline, const LeaseTrack& lease);
 
 } // namespace leaseline::analysis

@@ -6,14 +6,14 @@ void BindLedger::addCounted(Span scrape, double binds)
 {
     if (binds > 0)
         m_counted.push_back({scrape, binds});
-    settle();
+    match();
 }
 
 void BindLedger::addShown(Instant time, double binds)
 {
     if (binds > 0)
         m_shown.push_back({{time, time}, binds});
-    settle();
+    match();
 }
 
 void BindLedger::forgetShownBefore(Instant time)
@@ -22,12 +22,12 @@ void BindLedger::forgetShownBefore(Instant time)
         m_shown.pop_front();
 }
 
-std::optional<Instant> BindLedger::owedSince() const
+std::optional<Instant> BindLedger::unshownSince() const
 {
     return m_counted.empty() ? std::nullopt : std::optional(m_counted.front().span.to);
 }
 
-void BindLedger::settle()
+void BindLedger::match()
 {
     while (!m_counted.empty() && !m_shown.empty()) {
         auto& counted = m_counted.front();

@@ -6,21 +6,22 @@
 
 namespace leaseline::analysis {
 
-/// Sets the binds that the leader has counted against those that the pod watch has shown. A bind is in the API server
-/// before the leader counts it, so one that is counted and not shown means that the watch is behind.
+/// Matches the binds that the leader's metrics have counted with those that the pod watch has shown. A bind is stored
+/// in the API server before the leader counts it, so one that is counted but not shown means that the watch is behind.
 class BindLedger {
 public:
-    /// By a scrape that was asked for and answered in that span.
+    /// `scrape` runs from the request for the scrape that counted them to its response.
     void addCounted(Span scrape, double binds);
     void addShown(Instant time, double binds);
-    /// Binds that were shown and never counted, as a leader's last ones are, must not cover for later ones.
+    /// Some binds are shown and never counted, such as the last ones of a leader that died. They must not be matched
+    /// with later ones.
     void forgetShownBefore(Instant time);
-    /// The watch will never show what is outstanding.
-    void writeOff() { m_counted.clear(); }
+    /// Call it when the watch will never show the binds that it has not shown yet.
+    void forgetUnshown() { m_counted.clear(); }
 
-    /// When the oldest bind was counted that the watch has yet to show.
-    std::optional<Instant> owedSince() const;
-    /// The last time at which the watch is known to have shown every bind, with some among them that were new.
+    /// Of the binds that the watch has not shown yet, when the oldest was counted.
+    std::optional<Instant> unshownSince() const;
+    /// The time of the last scrape that counted new binds and whose binds the watch has all shown.
     std::optional<Instant> confirmedAt() const { return m_confirmedAt; }
 
 private:
@@ -29,7 +30,7 @@ private:
         double binds = 0;
     };
 
-    void settle();
+    void match();
 
     /// At most one of the two has entries.
     std::deque<Entry> m_counted;

@@ -10,7 +10,7 @@ using Kind = LeadershipChange::Kind;
 
 constexpr Duration clockTolerance = 1s;
 /// After a break, a watch needs a moment to replay what it missed.
-constexpr Duration catchUp = 1500ms;
+constexpr Duration replayTime = 1500ms;
 
 void endTerm(LeaseTrack& track, Instant time)
 {
@@ -33,7 +33,7 @@ void endLeaderless(LeaseTrack& track, Instant time)
         track.leaderless.editLast().to = std::max(track.leaderless.back().from, time);
 }
 
-/// The holder's next write shows that the Lease had not run out. We had only heard of it late.
+/// For when the holder's next write shows that the Lease had not expired, and only our watch was late.
 void undoExpiry(LeaseTrack& track)
 {
     if (track.terms.empty() || track.leaderless.empty())
@@ -43,8 +43,8 @@ void undoExpiry(LeaseTrack& track)
     track.state = LeaseTrack::State::Held;
 }
 
-/// A program's sign of life is named after its holder, and is never acquired. A recording of format 1 does not say
-/// who owns a Lease.
+/// Some programs renew a Lease only to show that they are alive. Such a Lease is named after its holder, and is never
+/// acquired. It is recognised by that, because recordings of format 1 don't have a Lease's owner.
 bool isHeartbeat(const LeaseRecord& record, const QString& watch)
 {
     return !record.isIdentity && !record.acquireTime && !record.transitions && !record.holder.isEmpty()
@@ -81,11 +81,11 @@ LeaseDelay LeaseAnalysis::add(const LeasesSeen& seen, Instant time)
 
 void LeaseAnalysis::judgeExpiry(const QString& watch, Instant currentAt)
 {
-    // Each write would otherwise cost a look at every Lease.
+    // Without this limit, every write would cause a pass over all Leases.
     constexpr Duration shortestStep = 100ms;
     const auto& health = m_timeline.healthOf({Source::Leases, watch});
     auto& judgedAt = m_watches[watch].judgedAt;
-    if (!health.isGood() || currentAt < std::max(health.good().back().from + catchUp, judgedAt + shortestStep))
+    if (!health.isGood() || currentAt < std::max(health.good().back().from + replayTime, judgedAt + shortestStep))
         return;
     judgedAt = currentAt;
     for (auto& [name, track] : m_leadership.leases) {
@@ -99,7 +99,7 @@ void LeaseAnalysis::judgeExpiry(const QString& watch, Instant currentAt)
     }
 }
 
-void LeaseAnalysis::distrust(const QString& watch, Instant since)
+void LeaseAnalysis::markChangesUnobserved(const QString& watch, Instant since)
 {
     auto& changes = m_leadership.changes;
     for (size_t index = changes.size(); index > 0 && changes[index - 1].at > since; --index) {
@@ -123,7 +123,7 @@ void LeaseAnalysis::forgetHistory(Span lost)
             track.unseen.push_back(lost);
             track.lateRenewal.reset();
             track.clockOffsets.clear();
-            m_memories[name] = {.isRestored = true};
+            m_lastKnown[name] = {.isRestored = true};
         }
     }
 }
@@ -143,44 +143,47 @@ void LeaseAnalysis::abandonSchedulerLease(Instant since)
 void LeaseAnalysis::update(const LeaseRecord& record, const LeasesSeen& seen, Instant time, LeaseDelay& delay)
 {
     auto& leases = record.isIdentity ? m_leadership.apiServerLeases : m_leadership.leases;
-    const auto [place, isNew] = leases.try_emplace(record.name, LeaseTrack{record.name, seen.watch});
-    auto& track = place->second;
-    auto& memory = m_memories[record.name];
+    const auto [entry, isNew] = leases.try_emplace(record.name, LeaseTrack{record.name, seen.watch});
+    auto& track = entry->second;
+    auto& known = m_lastKnown[record.name];
     const bool isFromBefore =
         record.acquireTime && *record.acquireTime < m_timeline.clock.at(Instant()) - clockTolerance;
     if (isNew && seen.complete && !isFromBefore
         && !m_timeline.healthOf({Source::Leases, seen.watch}).wasGoodAt(Instant()))
         track.unseen.push_back({Instant(), time});
-    if (record == memory.record && track.state != LeaseTrack::State::Deleted)
+    if (record == known.record && track.state != LeaseTrack::State::Deleted)
         return;
 
-    Sighting now{record.renewTime, time, !seen.complete && !seen.replayed};
-    // A release is written by the holder. A list or a store may show one that another holder wrote.
-    const bool isSameWriter = !memory.record.holder.isEmpty() && seen.resolution == 0s
-                              && (record.holder.isEmpty() ? !seen.complete : record.holder == memory.record.holder);
+    SeenWrite now{record.renewTime, time, !seen.complete && !seen.replayed};
+    // Only the holder releases a Lease. But a list or a sample from Prometheus may show a release by a later holder
+    // that we never saw.
+    const bool isSameWriter = !known.record.holder.isEmpty() && seen.resolution == 0s
+                              && (record.holder.isEmpty() ? !seen.complete : record.holder == known.record.holder);
     if (isSameWriter) {
-        const auto& last = memory.renewal;
-        if (const auto lag = followDelay(track, last, now); lag > longestLagAllowed)
+        const auto& last = known.renewal;
+        if (const auto lag = estimateDelay(track, last, now); lag > longestLagAllowed)
             delay.laggedSince = last.seen - lag;
         if (now.live)
             delay.latest = now.delay;
-        if (track.state == LeaseTrack::State::Expired && !seen.complete && now.made() - last.made() <= track.duration
-            && last.written && now.written <= *last.written + track.duration)
+        if (track.state == LeaseTrack::State::Expired && !seen.complete
+            && now.madeAt() - last.madeAt() <= track.duration && last.written
+            && now.written <= *last.written + track.duration)
             undoExpiry(track);
     }
     if (record.holder.isEmpty()) {
-        release(track, memory, now, seen.complete);
-        memory.record = record;
+        release(track, known, now, seen.complete);
+        known.record = record;
     } else {
-        renew(track, memory, record, now, seen);
+        renew(track, known, record, now, seen);
     }
 }
 
-Duration LeaseAnalysis::followDelay(const LeaseTrack& track, const Sighting& last, Sighting& now)
+Duration LeaseAnalysis::estimateDelay(const LeaseTrack& track, const SeenWrite& last, SeenWrite& now)
 {
     if (!last.written || now.written <= last.written)
         return 0s;
-    // After a break the count starts anew. A cluster in a virtual machine has slept with us, and so has its clock.
+    // After a break in the watch, the delay starts again from zero. If the workstation slept, a cluster in a virtual
+    // machine on it slept too, and its clock stood still.
     const auto& health = m_timeline.healthOf({Source::Leases, track.watch});
     const bool hadBreak = !health.isGood() || health.good().back().from > last.seen;
     if (now.live && (!last.live || (hadBreak && !health.laggedSince(last.seen))))
@@ -188,63 +191,63 @@ Duration LeaseAnalysis::followDelay(const LeaseTrack& track, const Sighting& las
     const Duration ours = now.seen - last.seen;
     const Duration theirs = *now.written - *last.written;
     const Duration usual = track.usualPause.value_or(theirs);
-    // A write that came at the usual time was not held up, whatever its writer's clock did. And no two clocks differ
-    // in their rate by a thousandth.
+    // A write that arrived after the usual pause was not held up, whatever its writer's clock did. A thousandth is
+    // taken off, which is more than two clocks drift apart.
     const Duration growth = std::min(ours - theirs, std::max(Duration::zero(), ours - usual)) - ours / 1000;
     const Duration delay = last.delay + growth;
-    now.delay = now.age = std::max(Duration::zero(), delay);
+    now.delay = now.totalDelay = std::max(Duration::zero(), delay);
     if (now.live)
         now.delay = std::min(now.delay, now.seen - m_watches[track.watch].currentAt);
     if (!last.live || !now.live)
         return 0s;
     if (delay < 0s && ours < usual / 4)
-        now.bunching = last.bunching + std::min(-delay, usual - ours);
-    // A holder starts its pause when its write has returned. So a slow API server lengthens the time between its
-    // writes, and a slow way to us does not.
-    return last.delay + now.bunching - std::max(Duration::zero(), theirs - usual);
+        now.burstDelay = last.burstDelay + std::min(-delay, usual - ours);
+    // A holder starts its pause when its write has returned. So a slow API server lengthens the time between the
+    // holder's own timestamps, which a lagging watch does not. That extra time is therefore not counted as lag.
+    return last.delay + now.burstDelay - std::max(Duration::zero(), theirs - usual);
 }
 
-void LeaseAnalysis::release(LeaseTrack& track, Memory& memory, const Sighting& now, bool isListed)
+void LeaseAnalysis::release(LeaseTrack& track, LastKnown& known, const SeenWrite& now, bool isListed)
 {
-    if (!memory.release) {
+    if (!known.release) {
         // A leader gives up at its renew deadline, about two thirds of the Lease, and then releases it.
         const Duration normal = std::min(track.longestNormalPause(),
                                          std::max(track.duration * 3 / 5, track.usualPause.value_or(0s) * 3 / 2));
-        memory.release = now;
-        memory.missedRenewals = !isListed && notePause(track, memory.renewal, now, normal);
+        known.release = now;
+        known.missedRenewals = !isListed && notePause(track, known.renewal, now, normal);
     }
-    // After a list it is unknown whether the holder renewed again before it let go.
+    // A list does not show whether the holder renewed again before it released the Lease.
     if (isListed) {
-        memory.renewal.written.reset();
-        memory.releasedUnseen = true;
+        known.renewal.written.reset();
+        known.releasedUnseen = true;
     }
     track.state = LeaseTrack::State::Released;
-    beginLeaderless(track, memory.missedRenewals ? memory.renewal.made() : now.made());
+    beginLeaderless(track, known.missedRenewals ? known.renewal.madeAt() : now.madeAt());
 }
 
-void LeaseAnalysis::renew(LeaseTrack& track, Memory& memory, const LeaseRecord& record, const Sighting& now,
+void LeaseAnalysis::renew(LeaseTrack& track, LastKnown& known, const LeaseRecord& record, const SeenWrite& now,
                           const LeasesSeen& seen)
 {
-    const auto& last = memory.record;
+    const auto& last = known.record;
     const auto time = now.seen;
     // The same identity with more transitions has lost the Lease and won it back.
-    const bool cameBack = memory.release || (last.transitions && record.transitions > last.transitions);
-    const bool isFirst = track.holder.isEmpty() || (memory.isRestored && !now.live);
+    const bool cameBack = known.release || (last.transitions && record.transitions > last.transitions);
+    const bool isFirst = track.holder.isEmpty() || (known.isRestored && !now.live);
     if (record.holder != track.holder || cameBack) {
         if (!isFirst && !record.isIdentity)
-            addChange(track, memory, record, now, seen);
+            addChange(track, known, record, now, seen);
         endTerm(track, time);
         track.clockOffsets.clear();
     } else if (!seen.complete && record.renewTime != last.renewTime) {
-        notePause(track, memory.renewal, now, track.longestNormalPause());
-        // The first renewal comes right after the takeover, and is no measure of the period.
+        notePause(track, known.renewal, now, track.longestNormalPause());
+        // The first renewal comes right after the takeover, so the pause before it is shorter than the usual one.
         if (last.renewTime && record.renewTime > last.renewTime && last.renewTime != last.acquireTime)
             track.usualPause = std::min(track.usualPause.value_or(Duration::max()),
                                         std::max<Duration>(*record.renewTime - *last.renewTime, 1s));
     }
     if (now.live && record.renewTime && record.renewTime != last.renewTime) {
         auto& offsets = track.clockOffsets;
-        offsets.push_back(*record.renewTime - m_timeline.clock.at(now.made()));
+        offsets.push_back(*record.renewTime - m_timeline.clock.at(now.madeAt()));
         offsets.erase(offsets.begin(), offsets.end() - std::min<qsizetype>(std::ssize(offsets), 3));
     }
     if (track.terms.empty() || !track.terms.back().span.isOpen()) {
@@ -253,57 +256,60 @@ void LeaseAnalysis::renew(LeaseTrack& track, Memory& memory, const LeaseRecord& 
     }
 
     track.holder = record.holder;
-    track.renewals.push_back(std::max(now.made(), track.lastRenewal()));
+    track.renewals.push_back(std::max(now.madeAt(), track.lastRenewal()));
     if (record.durationSeconds > 0)
         track.duration =
             std::chrono::seconds(std::min<qint64>(*record.durationSeconds, std::numeric_limits<int>::max()));
     const bool looksFresh = record.renewTime
                             && m_timeline.clock.at(time) - *record.renewTime
                                    < std::min<Duration>(track.duration, record.isIdentity ? 1min : 1h);
-    const bool isDoubtful = isFirst && !now.live && (!looksFresh || memory.isRestored);
+    const bool isDoubtful = isFirst && !now.live && (!looksFresh || known.isRestored);
     track.state = isDoubtful ? LeaseTrack::State::Unconfirmed : LeaseTrack::State::Held;
     auto renewal = now;
-    if (memory.isRestored && !now.live)
+    if (known.isRestored && !now.live)
         renewal.written.reset();
-    memory = {record, renewal};
+    known = {record, renewal};
 }
 
-bool LeaseAnalysis::notePause(LeaseTrack& track, const Sighting& last, const Sighting& now, Duration normal)
+bool LeaseAnalysis::notePause(LeaseTrack& track, const SeenWrite& last, const SeenWrite& now, Duration normal)
 {
-    // The writer's own times are free of our delays. Ours guard against a step of its clock.
-    const bool byUs = last.live && now.live;
-    const Duration ours = now.seen - last.seen + last.age + now.bunching - last.bunching;
+    // Take the shorter of the two measures: the writer's times don't include our delays, and ours don't include a step
+    // of its clock.
+    const bool sawBothLive = last.live && now.live;
+    const Duration ours = now.seen - last.seen + last.totalDelay + now.burstDelay - last.burstDelay;
     const auto theirs = last.written && now.written ? std::optional(*now.written - *last.written) : std::nullopt;
-    const Duration length = byUs ? std::min(ours + ours / 100, theirs.value_or(ours)) : theirs.value_or(0s);
+    const Duration length = sawBothLive ? std::min(ours + ours / 100, theirs.value_or(ours)) : theirs.value_or(0s);
     if (track.holder.isEmpty() || track.state == LeaseTrack::State::Unconfirmed || length <= normal)
         return false;
-    track.lateRenewal = {
-        hostOfHolder(track.holder), {byUs ? last.made() : std::max(Instant(), now.made() - length), now.seen}, length};
+    track.lateRenewal = {hostOfHolder(track.holder),
+                         {sawBothLive ? last.madeAt() : std::max(Instant(), now.madeAt() - length), now.seen},
+                         length};
     return true;
 }
 
-void LeaseAnalysis::addChange(LeaseTrack& track, const Memory& memory, const LeaseRecord& record, const Sighting& now,
-                              const LeasesSeen& seen)
+void LeaseAnalysis::addChange(LeaseTrack& track, const LastKnown& known, const LeaseRecord& record,
+                              const SeenWrite& now, const LeasesSeen& seen)
 {
     const bool isLive = now.live && m_timeline.healthOf({Source::Leases, seen.watch}).isGood();
     LeadershipChange change{.lease = track.name,
                             .at = now.seen,
-                            .kind = !isLive          ? Kind::Unobserved
-                                    : memory.release ? Kind::Released
-                                                     : Kind::Expired,
+                            .kind = !isLive         ? Kind::Unobserved
+                                    : known.release ? Kind::Released
+                                                    : Kind::Expired,
                             .from = hostOfHolder(track.holder),
                             .to = hostOfHolder(record.holder),
-                            .releasedUnseen = memory.releasedUnseen,
-                            .missedRenewals = memory.missedRenewals};
+                            .releasedUnseen = known.releasedUnseen,
+                            .missedRenewals = known.missedRenewals};
     change.newProcessOnSameHost = change.from == change.to && track.holder != record.holder;
     const auto acquired = record.acquireTime ? record.acquireTime : record.renewTime;
-    const auto written = [&](const Sighting& start) {
+    const auto written = [&](const SeenWrite& start) {
         return acquired && start.written ? std::optional(*acquired - *start.written) : std::nullopt;
     };
-    const auto since = [&](const Sighting& start) -> std::optional<Duration> {
-        const Duration ours = now.seen - start.made();
+    const auto since = [&](const SeenWrite& start) -> std::optional<Duration> {
+        const Duration ours = now.seen - start.madeAt();
         const auto theirs = written(start);
-        // What we saw late bounds the truth from one side only.
+        // If we saw one end of the span late, our own measure is only a bound, and can contradict the Lease's in one
+        // direction only.
         const bool tooShort = isLive && theirs < ours - clockTolerance;
         const bool tooLong = start.live && theirs > ours + clockTolerance;
         if (theirs > 0s && !tooShort && !tooLong)
@@ -313,28 +319,29 @@ void LeaseAnalysis::addChange(LeaseTrack& track, const Memory& memory, const Lea
         change.byOurClock = change.byOurClock || theirs.has_value();
         return std::max<Duration>(ours, 1ms);
     };
-    // A slow write can make the two measures differ too, but only clocks can put a takeover before a renewal.
-    if (acquired && acquired < memory.renewal.written) {
+    // A slow write can also make our measure differ from the Lease's, but only clock skew can date a takeover before a
+    // renewal.
+    if (acquired && acquired < known.renewal.written) {
         const bool oldWasOff = !track.clockOffsets.empty() && track.clockOffsets.back() > clockTolerance;
         change.skewedHost = oldWasOff ? change.from : change.to;
     }
     if (seen.resolution > 0s)
         change.uncertainty = seen.resolution;
 
-    // A list hides every write between our last sight and now. A replay hides none.
+    // A list skips every write since the last one that we saw, so it gives no durations. A replay skips none.
     auto& durations = m_writtenDurations.emplace_back();
-    const auto& lost = memory.release && !memory.missedRenewals ? *memory.release : memory.renewal;
+    const auto& lost = known.release && !known.missedRenewals ? *known.release : known.renewal;
     if (!seen.complete) {
         change.leaderless = since(lost);
-        change.sinceLastRenewal = since(memory.renewal);
+        change.sinceLastRenewal = since(known.renewal);
         const auto ifPositive = [](std::optional<Duration> length) { return length > 0s ? length : std::nullopt; };
-        durations = {ifPositive(written(lost)), ifPositive(written(memory.renewal))};
+        durations = {ifPositive(written(lost)), ifPositive(written(known.renewal))};
     }
-    if (const auto& before = memory.record.transitions; before && record.transitions > *before + 1)
-        track.unseen.push_back({memory.renewal.seen, now.seen});
+    if (const auto& before = known.record.transitions; before && record.transitions > *before + 1)
+        track.unseen.push_back({known.renewal.seen, now.seen});
 
     if (change.kind == Kind::Expired)
-        beginLeaderless(track, now.seen - change.leaderless.value_or(now.seen - memory.renewal.seen));
+        beginLeaderless(track, now.seen - change.leaderless.value_or(now.seen - known.renewal.seen));
     m_leadership.changes.push_back(change);
 }
 
@@ -344,7 +351,7 @@ void LeaseAnalysis::remove(LeaseTrack& track, Instant time)
     endTerm(track, time);
     endLeaderless(track, time);
     // A Lease that is created anew counts its transitions from zero.
-    m_memories[track.name].record.transitions.reset();
+    m_lastKnown[track.name].record.transitions.reset();
 }
 
 } // namespace leaseline::analysis

@@ -4,15 +4,15 @@
 
 namespace leaseline::analysis {
 
-/// What the writes to Leases say of the watch that they came on.
+/// How far behind the cluster a Lease watch is, going by the times that holders write in their Leases.
 struct LeaseDelay {
-    /// If the watch has been found further behind than is allowed, since when.
+    /// Set if the watch has been behind by more than `longestLagAllowed`: the time at which that began.
     std::optional<Instant> laggedSince;
-    /// How late the last write came, if it was a live one.
+    /// How late the last write reached us. Unknown if it came from a list or a replay.
     std::optional<Duration> latest;
 };
 
-/// Turns Lease records into terms, leaderless stretches and changes of leader.
+/// Turns Lease records into terms (one holder's time as leader), stretches without a leader, and changes of leader.
 class LeaseAnalysis {
 public:
     LeaseAnalysis(const Timeline& timeline, Leadership& leadership)
@@ -23,42 +23,47 @@ public:
 
     LeaseDelay add(const LeasesSeen& seen, Instant time);
 
-    /// A Lease expires only when its watch proves to have been current after the deadline. A silent watch and a dead
-    /// leader look the same until then.
+    /// Call it when the watch is known to have shown every write up to `currentAt`. It marks the Leases that had
+    /// expired by then. No later time is used, because a dead leader and a dead watch are both just silent.
     void judgeExpiry(const QString& watch, Instant currentAt);
-    /// The watch's heartbeat ended on time, so no later write can have been held up from before it.
+    /// The watch ended at the time that we asked for, so it was not behind then. A write that arrives later was made
+    /// after that.
     void noteCurrent(const QString& watch, Instant time) { m_watches[watch].currentAt = time; }
-    /// The changes that the watch showed since then came late, so only the Leases' own times count for them.
-    void distrust(const QString& watch, Instant since);
-    /// The next records continue none of those that we know.
+    /// The watch turned out to be behind since then. Its changes of leader become `Unobserved`, with durations from the
+    /// Leases' own times alone.
+    void markChangesUnobserved(const QString& watch, Instant since);
+    /// The cluster was restored or replaced, so the next records must not be compared with those that we know.
     void forgetHistory(Span lost);
-    /// The scheduler has been at work without its Lease since then.
+    /// The scheduler has been working without its Lease since then, as it does with leader election off.
     void abandonSchedulerLease(Instant since);
 
 private:
     /// One write to a Lease, on the writer's clock and on ours.
-    struct Sighting {
+    struct SeenWrite {
         std::optional<WallTime> written;
         Instant seen;
-        /// We saw it as it happened. Otherwise `seen` is only the latest that it can have been.
+        /// It came as a live watch event. For one from a list or a replay, `seen` is only the latest time that it can
+        /// have been made.
         bool live = false;
-        /// How much longer it took to reach us than the same writer's promptest write.
+        /// How much longer it took to reach us than the same writer's fastest write did.
         Duration delay = 0s;
-        /// Of writes that came in a bunch: by how much the first was late, beyond its `delay`.
-        Duration bunching = 0s;
-        /// Like `delay`, but also what a slow API server took before the write was made.
-        Duration age = 0s;
+        /// When held-up writes arrive in a burst, this is how much later the first of them was than its `delay` showed.
+        Duration burstDelay = 0s;
+        /// `delay`, plus the time that a slow API server took to store the write.
+        Duration totalDelay = 0s;
 
-        Instant made() const { return seen - delay; }
+        /// When the write was made, on our clock.
+        Instant madeAt() const { return seen - delay; }
     };
 
-    struct Memory {
+    /// What the next write to a Lease is compared with.
+    struct LastKnown {
         LeaseRecord record;
-        Sighting renewal;
-        std::optional<Sighting> release;
+        SeenWrite renewal;
+        std::optional<SeenWrite> release;
         bool missedRenewals = false;
         bool releasedUnseen = false;
-        /// The record is from a restored copy, so its times may be any age.
+        /// The next record may come from a restored backup of etcd, so its times can be of any age.
         bool isRestored = false;
     };
 
@@ -74,20 +79,20 @@ private:
     };
 
     void update(const LeaseRecord& record, const LeasesSeen& seen, Instant time, LeaseDelay& delay);
-    /// Fills in `now`'s delay. Gives how far the watch was behind at `last`, at the least.
-    Duration followDelay(const LeaseTrack& track, const Sighting& last, Sighting& now);
-    static void release(LeaseTrack& track, Memory& memory, const Sighting& now, bool isListed);
-    void renew(LeaseTrack& track, Memory& memory, const LeaseRecord& record, const Sighting& now,
+    /// Fills in the delays of `now`. Returns a lower bound on how far the watch was behind when it showed `last`.
+    Duration estimateDelay(const LeaseTrack& track, const SeenWrite& last, SeenWrite& now);
+    static void release(LeaseTrack& track, LastKnown& known, const SeenWrite& now, bool isListed);
+    void renew(LeaseTrack& track, LastKnown& known, const LeaseRecord& record, const SeenWrite& now,
                const LeasesSeen& seen);
-    /// Notes a pause between two writes of one holder that was longer than `normal`, and returns whether it was.
-    static bool notePause(LeaseTrack& track, const Sighting& last, const Sighting& now, Duration normal);
-    void addChange(LeaseTrack& track, const Memory& memory, const LeaseRecord& record, const Sighting& now,
+    /// If the pause between two writes of one holder was longer than `normal`, records a late renewal and returns true.
+    static bool notePause(LeaseTrack& track, const SeenWrite& last, const SeenWrite& now, Duration normal);
+    void addChange(LeaseTrack& track, const LastKnown& known, const LeaseRecord& record, const SeenWrite& now,
                    const LeasesSeen& seen);
     void remove(LeaseTrack& track, Instant time);
 
     const Timeline& m_timeline;
     Leadership& m_leadership;
-    std::map<QString, Memory> m_memories;
+    std::map<QString, LastKnown> m_lastKnown;
     std::map<QString, Watch> m_watches;
     /// One for each of the timeline's changes.
     std::vector<WrittenDurations> m_writtenDurations;

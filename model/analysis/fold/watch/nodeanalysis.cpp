@@ -16,7 +16,7 @@ void NodeAnalysis::add(const NodesSeen& seen, Instant time)
                 removed << name;
         }
     }
-    // The first list tells how the run began.
+    // The first list is taken as the state at the start of the run.
     const Instant from = std::exchange(m_listed, true) ? time : Instant();
     for (const auto& name : std::as_const(removed))
         set(name, std::nullopt, from);
@@ -61,12 +61,12 @@ void NodeAnalysis::add(const UsageSampled& sample, Instant time)
     kept.reserve(sample.controlPlane.size() + sample.busiest.size());
     for (const auto* nodes : {&sample.controlPlane, &sample.busiest}) {
         for (const auto& node : *nodes) {
-            auto& place = m_usagePlaces[node.name];
-            if (place == 0) {
+            auto& number = m_usageNameNumbers[node.name];
+            if (number == 0) {
                 m_nodes.usageNames.push_back(node.name);
-                place = qint32(m_nodes.usageNames.size());
+                number = qint32(m_nodes.usageNames.size());
             }
-            kept.push_back({place - 1, float(node.cpuCores), float(node.memoryBytes)});
+            kept.push_back({number - 1, float(node.cpuCores), float(node.memoryBytes)});
         }
     }
     usage.push_back({time, sample.reporting, missing, sample.zeroCpu, std::move(kept),

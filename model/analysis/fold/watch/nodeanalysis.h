@@ -6,7 +6,7 @@
 
 namespace leaseline::analysis {
 
-/// Counts nodes, and relates their usage to what they can give.
+/// Counts nodes, and charts the usage of control-plane nodes as a share of what is allocatable.
 class NodeAnalysis {
 public:
     NodeAnalysis(const Timeline& timeline, Nodes& nodes, FamilyWriter counts, FamilyWriter usage)
@@ -19,7 +19,7 @@ public:
 
     void add(const NodesSeen& seen, Instant time);
     void add(const UsageSampled& sample, Instant time);
-    /// A working watch says that the counts still hold.
+    /// Extends the counts to that time, if the node watch is working.
     void tick(Instant time);
 
 private:
@@ -30,7 +30,7 @@ private:
     FamilyWriter m_countFamilies;
     FamilyWriter m_usageFamilies;
     /// Each node's position in `usageNames`, counted from 1.
-    QHash<QString, qint32> m_usagePlaces;
+    QHash<QString, qint32> m_usageNameNumbers;
     int m_ready = 0;
     bool m_listed = false;
 };

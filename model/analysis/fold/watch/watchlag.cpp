@@ -17,13 +17,13 @@ void WatchLag::noteAlive(const SourceAlive& alive, Instant time)
     const auto& target = alive.target;
     if (alive.lateness > longestLagAllowed) {
         fallBehind(target, time - *alive.lateness, Inference::LateHeartbeat);
-        // The pod watch's gap ends with the interval that holds what came late.
+        // The pod watch's gap ends later, with the interval that contains the late events.
         if (target != podWatch)
             catchUp(target, time);
     } else if (target == podWatch) {
-        m_lastNewsWasOld = m_lastNewsWasOld && !alive.lateness;
+        m_lastNewPodCameLate = m_lastNewPodCameLate && !alive.lateness;
         if (time - std::max(m_lastPodEvent, m_lastCountedBind) > drainedAfter)
-            m_binds.writeOff();
+            m_binds.forgetUnshown();
     } else if (target.source == Source::Leases && isBehind(target)
                && (alive.lateness || time - m_evidenceAt[target] > drainedAfter)) {
         catchUp(target, time);
@@ -35,7 +35,7 @@ void WatchLag::noteLeases(const QString& watch, const LeaseDelay& delay, Instant
     const Target target{Source::Leases, watch};
     if (delay.laggedSince) {
         fallBehind(target, *delay.laggedSince, Inference::LateRenewals);
-        spread(*delay.laggedSince);
+        markOtherWatchesBehind(*delay.laggedSince);
     }
     if (delay.latest > longestLagAllowed)
         m_evidenceAt[target] = time;
@@ -45,7 +45,8 @@ void WatchLag::noteLeases(const QString& watch, const LeaseDelay& delay, Instant
 
 void WatchLag::noteCountedBinds(Span span, Instant asked, double binds)
 {
-    // The leader counts a bind a moment after it is made, which may have been just before our list.
+    // The leader counts a bind a moment after making it. A bind that it counts just after our list may be one that the
+    // watch will never show.
     const bool wasWatched = (isBehind(podWatch) || m_timeline.healthOf(podWatch).isGood())
                             && m_watchedSince < span.from - longestLagAllowed;
     if (!wasWatched || !m_timeline.run.podSelector.isEmpty() || binds <= 0)
@@ -56,18 +57,19 @@ void WatchLag::noteCountedBinds(Span span, Instant asked, double binds)
 
 bool WatchLag::isExplainedByCluster(Duration lag, Span interval) const
 {
-    // A pod gets its timestamp before validating webhooks and etcd have had their say.
+    // A pod gets its creation timestamp before validating webhooks run and etcd stores it, so a slow cluster also makes
+    // new pods look late.
     const auto& api = m_timeline.healthOf(Source::ApiServer).gaps();
     const bool wasNotReady = !api.empty() && api.back().status == 500 && api.back().span.to > interval.from - lag;
     return wasNotReady || m_binds.confirmedAt() > interval.from - longestLagAllowed;
 }
 
-void WatchLag::examinePods(const PodsCounted& counted, Instant time)
+void WatchLag::checkPodsForLag(const PodsCounted& counted, Instant time)
 {
     const Span span{counted.from, time};
     if (m_watchedSince == stillOpen || counted.from - 100ms > m_lastInterval.to) {
         m_watchedSince = counted.from;
-        m_binds.writeOff();
+        m_binds.forgetUnshown();
     }
     m_lastInterval = span;
     const auto all = m_timeline.podsOf({.schedulers = counted.schedulers}, PodScope::All);
@@ -78,21 +80,22 @@ void WatchLag::examinePods(const PodsCounted& counted, Instant time)
     if (isOld)
         fallBehind(podWatch, time - *counted.worstLag - span.length(), Inference::LatePodCreations);
     if (counted.lastLag || time - m_lastPodEvent > drainedAfter)
-        m_lastNewsWasOld = isOld && counted.lastLag > longestLagAllowed;
+        m_lastNewPodCameLate = isOld && counted.lastLag > longestLagAllowed;
 
-    // A profile of ours is known only from the scrape after its first bind, so every scheduler's binds count.
+    // The binds of all schedulers count, because we learn that a profile is our scheduler's only from the scrape after
+    // its first bind.
     m_binds.addShown(time, all.bound);
     m_binds.forgetShownBefore(time - 30s - 2 * m_timeline.scrapeInterval());
-    // With news as fresh as this, what is still outstanding is lost and not late.
-    if (counted.lastLag == 0s && isBehind(podWatch) && m_binds.owedSince() < time - drainedAfter)
-        m_binds.writeOff();
-    if (const auto since = m_binds.owedSince(); since && time - *since > longestLagAllowed)
+    // The watch now shows new pods without delay, so binds that it still has not shown will never come.
+    if (counted.lastLag == 0s && isBehind(podWatch) && m_binds.unshownSince() < time - drainedAfter)
+        m_binds.forgetUnshown();
+    if (const auto since = m_binds.unshownSince(); since && time - *since > longestLagAllowed)
         fallBehind(podWatch, *since - m_timeline.scrapeInterval(), Inference::UnshownBinds);
 }
 
-void WatchLag::releasePods(Instant time)
+void WatchLag::checkPodsForCatchUp(Instant time)
 {
-    if (isBehind(podWatch) && !m_lastNewsWasOld && m_evidenceAt[podWatch] < m_lastInterval.from
+    if (isBehind(podWatch) && !m_lastNewPodCameLate && m_evidenceAt[podWatch] < m_lastInterval.from
         && !leasesLaggedSince(m_lastInterval.from))
         catchUp(podWatch, time);
 }
@@ -101,12 +104,12 @@ void WatchLag::noteFailure(const SourceFailed& failure)
 {
     m_behind.erase(failure.target);
     if (failure.target == podWatch) {
-        m_binds.writeOff();
-        m_lastNewsWasOld = false;
+        m_binds.forgetUnshown();
+        m_lastNewPodCameLate = false;
         m_watchedSince = stillOpen;
     }
     if (failure.target.source == Source::Leases && failure.cause == GapCause::Lagging)
-        spread(failure.since);
+        markOtherWatchesBehind(failure.since);
 }
 
 void WatchLag::tick(Instant time)
@@ -118,7 +121,7 @@ void WatchLag::tick(Instant time)
 void WatchLag::forgetAll()
 {
     m_behind.clear();
-    m_lastNewsWasOld = false;
+    m_lastNewPodCameLate = false;
 }
 
 void WatchLag::fallBehind(const Target& target, Instant since, Inference evidence)
@@ -137,7 +140,7 @@ void WatchLag::catchUp(const Target& target, Instant time)
         m_handlers.caughtUp(target, time);
 }
 
-void WatchLag::spread(Instant since)
+void WatchLag::markOtherWatchesBehind(Instant since)
 {
     for (const auto& target : {podWatch, nodeWatch})
         fallBehind(target, since, Inference::LeasesBehind);

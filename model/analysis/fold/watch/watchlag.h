@@ -7,8 +7,8 @@
 
 namespace leaseline::analysis {
 
-/// Decides when a watch is behind the cluster, and when it has caught up. The witnesses are the cluster's own: the
-/// times in Leases and pods, the leader's count of binds, and the end of a watch that was asked to end at a set time.
+/// Decides when a watch is behind the cluster, and when it has caught up. It goes by what the cluster itself says: the
+/// timestamps in Leases and pods, the leader's count of binds, and whether a watch ends at the time that we asked for.
 class WatchLag {
 public:
     struct Handlers {
@@ -31,10 +31,10 @@ public:
     void noteLeases(const QString& watch, const LeaseDelay& delay, Instant time);
     /// The leader counted these binds in `span`, by a scrape that was asked for at `asked`.
     void noteCountedBinds(Span span, Instant asked, double binds);
-    /// These two go before and after the interval is added to the timeline.
-    void examinePods(const PodsCounted& counted, Instant time);
-    void releasePods(Instant time);
-    /// A collector's own report.
+    /// Call the first before the interval is added to the timeline, and the second after.
+    void checkPodsForLag(const PodsCounted& counted, Instant time);
+    void checkPodsForCatchUp(Instant time);
+    /// For a failure that a collector reported. Its gap replaces any that was opened here.
     void noteFailure(const SourceFailed& failure);
     void tick(Instant time);
     void forgetAll();
@@ -42,8 +42,9 @@ public:
 private:
     void fallBehind(const Target& target, Instant since, Inference evidence);
     void catchUp(const Target& target, Instant time);
-    /// The watches share one way to the API server, so the Leases' delay is taken for that of all.
-    void spread(Instant since);
+    /// All watches take the same network path to the API server, so when the Lease watch is behind, the pod and node
+    /// watches are taken to be behind too.
+    void markOtherWatchesBehind(Instant since);
     bool leasesLaggedSince(Instant time) const;
     bool isExplainedByCluster(Duration lag, Span interval) const;
 
@@ -53,8 +54,8 @@ private:
     /// When each was last found to be behind.
     std::map<Target, Instant> m_evidenceAt;
     BindLedger m_binds;
-    /// The last news of a pod's creation was old, and nothing has shown since that the watch has caught up.
-    bool m_lastNewsWasOld = false;
+    /// The last new pod reached us late, and nothing since has shown that the watch has caught up.
+    bool m_lastNewPodCameLate = false;
     /// When the pod watch last had an event, or the leader counted a bind.
     Instant m_lastPodEvent;
     Instant m_lastCountedBind;

@@ -14,7 +14,7 @@ namespace leaseline::prometheus {
 
 namespace {
 
-/// The path is not repeated: people paste the secret where it belongs.
+/// The error does not quote the path, because people sometimes pass the secret itself in its place.
 Result<QByteArray> readOption(const QString& option, const QString& path)
 {
     const auto content = kube::readBounded(path, kube::limits::credentialBytes);
@@ -34,7 +34,7 @@ Result<QString> matchersOf(QString text)
     QString matchers;
     qsizetype consumed = 0;
     for (const auto& match : matcher.globalMatch(text)) {
-        // A shell takes the quotes away.
+        // The user's shell may have removed the quotes around the value.
         const auto value = match.captured(3);
         matchers += ',' + match.captured(1) + match.captured(2)
                     + (value.front() == '"' || value.front() == '\'' ? value : quoted(value));
@@ -52,13 +52,13 @@ Result<Address> Address::from(const Options& options)
     static const QRegularExpression service(
         R"(^([a-z0-9][a-z0-9-]*)/((?:https?:)?[a-z0-9][a-z0-9-]*:[a-z0-9-]+)((?:/[\w~-][\w.~-]*)*)/?\z)");
     Address address;
-    if (const auto parts = service.match(options.place); parts.hasMatch()) {
+    if (const auto parts = service.match(options.location); parts.hasMatch()) {
         if (!(options.caFile + options.tokenFile + options.user + options.passwordFile).isEmpty())
             return Error{"The API server's service proxy passes on no credentials, and checks no CA. Leave those "
                          "options out, or give --prometheus a URL."};
         address.m_servicePath = QString("/api/v1/namespaces/%1/services/%2/proxy%3")
                                     .arg(parts.captured(1), parts.captured(2), parts.captured(3));
-        address.m_shown = options.place;
+        address.m_shown = options.location;
     } else if (const auto error = address.takeUrl(options)) {
         return *error;
     }
@@ -85,7 +85,7 @@ kube::Endpoint Address::endpoint(const kube::Endpoint& api) const
 
 std::optional<Error> Address::takeUrl(const Options& options)
 {
-    const QUrl url(options.place, QUrl::StrictMode);
+    const QUrl url(options.location, QUrl::StrictMode);
     if (!url.isValid() || url.host().isEmpty() || (url.scheme() != "http" && url.scheme() != "https") || url.hasQuery()
         || url.hasFragment())
         return Error{

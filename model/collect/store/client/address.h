@@ -4,10 +4,11 @@
 
 namespace leaseline::prometheus {
 
-/// A store as the user names it.
+/// The `--prometheus` options. Here and in the manual, a "store" is Prometheus or anything else that has its HTTP API,
+/// such as Thanos, Mimir or VictoriaMetrics.
 struct Options {
     /// A URL, or `NAMESPACE/SERVICE:PORT`. Either may end in a path prefix.
-    QString place;
+    QString location;
     QString caFile;
     QString tokenFile;
     QString user;
@@ -18,19 +19,19 @@ struct Options {
     QString selector;
 };
 
-/// A store with Prometheus's HTTP API, and the way to it.
+/// Where a store is, and how to authenticate to it.
 class Address {
 public:
     /// Reads the files that are named. An error never quotes a secret.
     static Result<Address> from(const Options& options);
 
-    /// Behind the API server's service proxy, and so reached with the cluster's credentials.
+    /// Whether it is reached through the API server's service proxy, and so with the cluster's credentials.
     bool isService() const { return !m_servicePath.isEmpty(); }
-    /// For a URL: its own credentials, and never the cluster's.
+    /// The credentials for a store that is given by URL. They are never the cluster's.
     const kube::ClusterAccess& access() const { return m_access; }
     /// `api` is the API server, which only a service needs.
     kube::Endpoint endpoint(const kube::Endpoint& api) const;
-    /// Holds no secret.
+    /// The address as it may be shown and recorded, without any secret.
     const QString& shown() const { return m_shown; }
     /// Matchers, each with a comma before it. May be empty.
     const QString& selector() const { return m_selector; }
@@ -46,7 +47,7 @@ private:
     QString m_selector;
 };
 
-/// As a string in PromQL.
+/// The text as a PromQL string literal.
 QString quoted(QString text);
 
 } // namespace leaseline::prometheus

@@ -7,10 +7,10 @@ namespace leaseline::prometheus {
 
 inline constexpr const char* openShiftNamespace = "openshift-monitoring";
 
-/// Replaces the next step, which a channel words for an API server.
+/// Gives the failure a next step that fits a store. The one that it comes with was written for an API server.
 kube::Failure withStoreAdvice(kube::Failure failure, const Address& address);
 
-/// The way to OpenShift's store. `routeHost` is that of the route thanos-querier, if it is known.
+/// How to connect to OpenShift's store. `routeHost` is the host of the Route thanos-querier, if it is known.
 QString openShiftAdvice(const QString& routeHost = {});
 
 } // namespace leaseline::prometheus

@@ -57,10 +57,10 @@ bool addSeries(std::vector<TimeSeries>& all, const kube::Json& item, bool isMatr
 std::vector<TimeSeries> tidied(std::vector<TimeSeries> all)
 {
     std::vector<TimeSeries> distinct;
-    std::unordered_multimap<size_t, size_t> placesByHash;
+    std::unordered_multimap<size_t, size_t> indexesByHash;
     for (auto& series : all) {
         const size_t hash = qHashRange(series.labels.begin(), series.labels.end());
-        const auto [first, last] = placesByHash.equal_range(hash);
+        const auto [first, last] = indexesByHash.equal_range(hash);
         const auto same = std::find_if(first, last, [&](const auto& entry) {
             const auto& known = distinct[entry.second];
             return known.isFromNative == series.isFromNative && known.labels == series.labels;
@@ -68,7 +68,7 @@ std::vector<TimeSeries> tidied(std::vector<TimeSeries> all)
         if (same != last) {
             std::ranges::copy(series.samples, std::back_inserter(distinct[same->second].samples));
         } else {
-            placesByHash.emplace(hash, distinct.size());
+            indexesByHash.emplace(hash, distinct.size());
             distinct.push_back(std::move(series));
         }
     }
@@ -85,11 +85,13 @@ std::vector<TimeSeries> tidied(std::vector<TimeSeries> all)
     return distinct;
 }
 
-/// Thanos and Mimir warn, and VictoriaMetrics has a flag.
+/// Why the result is partial, or nothing if it is whole. Thanos and Mimir say so in a warning, and VictoriaMetrics sets
+/// a flag.
 QString whatIsMissing(const kube::Json& answer)
 {
     for (const auto& warning : answer["warnings"].items()) {
-        // A note on the query says nothing of the data. Neither does Thanos's, that no store has such labels or times.
+        // Two warnings don't mean that data is missing: a remark on the PromQL, and Thanos's that none of its stores
+        // has such labels or times.
         if (!warning.view().starts_with("PromQL ") && !warning.view().starts_with("No StoreAPIs matched"))
             return plainMessage(warning.text());
     }

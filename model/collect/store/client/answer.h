@@ -21,15 +21,16 @@ struct TimeSeries {
     Labels labels;
     /// Oldest first.
     std::vector<Sample> samples;
-    /// It stands for a part of a native histogram.
+    /// It was made from a native histogram by `classicSeriesOf`.
     bool isFromNative = false;
 
     /// Empty if it is absent, as in Prometheus.
     QString label(const QString& name) const;
-    /// What the target itself called so. The store renames a label that meets one of its own.
+    /// The label as the scraped target exposed it. If the store adds a label of the same name, it renames the target's
+    /// to `exported_NAME`.
     QString ownLabel(const QString& name) const;
     QString name() const { return label(QStringLiteral("__name__")); }
-    /// Only of a sample at this very time.
+    /// Nothing unless there is a sample at exactly this time.
     std::optional<double> valueAt(WallTime time) const;
 };
 
@@ -44,9 +45,9 @@ struct Answer {
 /// each bucket's bound has one spelling.
 Result<Answer> parseAnswer(kube::JsonParser& parser, QByteArrayView body);
 
-/// Of a `[time, value]` pair.
+/// The time of a `[time, value]` pair.
 std::optional<WallTime> sampleTimeOf(const kube::Json& pair);
-/// As the value of the label `le`.
+/// A bucket's bound, as the value of the label `le`.
 QString spellBound(double bound);
 
 } // namespace leaseline::prometheus

@@ -8,12 +8,13 @@ namespace leaseline::prometheus {
 
 namespace {
 
-/// A client or a store halves its resolution when it has too many buckets. Merging to this one hides that.
+/// A client or a store halves a histogram's resolution when it has too many buckets. We merge all buckets to this
+/// coarse resolution, so that such a change does not show.
 constexpr double bucketsPerDoubling = 4;
-/// Of the finest exponential schema.
+/// The resolution of the finest exponential schema.
 constexpr double mostBucketsPerDoubling = 256;
 
-/// The lower and the upper one.
+/// A bucket's lower and upper bound.
 using Bounds = std::pair<double, double>;
 
 bool isExponentialBound(double bound)

@@ -6,8 +6,8 @@ namespace leaseline::prometheus {
 
 namespace {
 
-/// Without `dedup`, Thanos merges its replicas series by series, so that no scrape is whole. Without `nocache`,
-/// VictoriaMetrics answers for 30 s ago. Most stores ignore both, and Google's refuses them.
+/// Without `dedup=false`, Thanos merges its replicas series by series, so that no scrape is whole. Without `nocache=1`,
+/// VictoriaMetrics answers as of 30 s ago. Most stores ignore both, and Google's refuses them.
 const char* const extraParameters = "&dedup=false&nocache=1";
 
 /// Google's store answers 400, and Azure's 501.

@@ -18,7 +18,8 @@ struct Selection {
 /// `{MATCHERS}[LENGTH]`.
 QString rangeOf(const QString& matchers, Duration length);
 
-/// Sends instant queries to a store, one at a time, and learns from its refusals how it must be asked.
+/// Sends instant queries to a store, one at a time. If the store refuses a form of query, it uses a simpler one from
+/// then on.
 class Store {
 public:
     using Answered = std::function<void(const Result<Answer, kube::Failure>&)>;
@@ -27,7 +28,7 @@ public:
     Store(Address address, RunClock& clock, kube::Credentials* cluster, Duration timeLimit);
 
     const Address& address() const { return m_address; }
-    /// Without a time, the store takes its own present.
+    /// Without a time, the query is evaluated at the store's present time.
     void query(const QString& expression, std::optional<WallTime> time, Answered answered);
     /// Takes one query, or one for each name where the store refuses a regular expression for names.
     void select(const Selection& selection, WallTime time, Answered answered);

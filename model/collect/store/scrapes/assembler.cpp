@@ -66,23 +66,23 @@ bool hasSeriesOf(const metrics::Scrape& scrape, MetricId id)
     return std::ranges::any_of(*scrape.layout, [&](const auto& key) { return key.name.startsWith(name); });
 }
 
-/// By its start time. Some stores drop that, and then a counter that fell must tell.
+/// Goes by the process's start time. Where a store drops that metric, a counter that fell shows the restart.
 bool hasRestarted(const metrics::Scrape& scrape, const metrics::Scrape& last)
 {
     const auto start = valueOf(scrape, metric::processStart);
     const auto lastStart = valueOf(last, metric::processStart);
     if (start && lastStart)
         return std::abs(*start - *lastStart) > catalog::startTolerance;
-    for (size_t place = 0; place < last.values.size(); ++place) {
-        const auto& key = (*last.layout)[place];
+    for (size_t position = 0; position < last.values.size(); ++position) {
+        const auto& key = (*last.layout)[position];
         if (schedulerSeries().neverFalls(metrics::viewOf(key.name))
-            && valueOf(scrape, key).value_or(last.values[place]) < last.values[place])
+            && valueOf(scrape, key).value_or(last.values[position]) < last.values[position])
             return true;
     }
     return false;
 }
 
-/// A process never loses a counter.
+/// A running process never stops exposing a counter, so a missing one means that the scrape is incomplete.
 bool lacksACounter(const metrics::Scrape& scrape, const metrics::Scrape& last)
 {
     return scrape.layout != last.layout && std::ranges::any_of(*last.layout, [&](const metrics::SeriesKey& key) {
@@ -120,14 +120,15 @@ std::optional<metrics::Scrape> Assembler::scrapeAt(const KeyedSeries& series, Wa
 
     m_last = scrape;
     m_incompleteInARow = 0;
-    for (size_t place = 0; place < scrape.values.size() && !m_offsets.empty(); ++place) {
-        if (const auto offset = m_offsets.find((*scrape.layout)[place]); offset != m_offsets.end())
-            scrape.values[place] -= offset->second;
+    for (size_t position = 0; position < scrape.values.size() && !m_offsets.empty(); ++position) {
+        if (const auto offset = m_offsets.find((*scrape.layout)[position]); offset != m_offsets.end())
+            scrape.values[position] -= offset->second;
     }
     return scrape;
 }
 
-/// A new leader's series of attempts are new too. If they show late, several scrapes' attempts would count in one.
+/// A new leader's first attempts create new series, which a store may show late. The scrapes before they show are
+/// refused, or the attempts of several scrapes would all count in one.
 bool Assembler::awaitsFirstAttempts(const metrics::Scrape& scrape, WallTime time)
 {
     const auto tries = valueOf(scrape, metric::algorithmLatency, "_count");
@@ -141,18 +142,19 @@ bool Assembler::awaitsFirstAttempts(const metrics::Scrape& scrape, WallTime time
     return false;
 }
 
-/// When a store changes between classic and native histograms, the new buckets hold all that the old ones counted.
+/// When a store changes between classic and native histograms, the new buckets start with all that the old ones had
+/// counted. This sets offsets so that it does not look like an increase.
 void Assembler::rebaseNewBuckets(const metrics::Scrape& scrape)
 {
-    for (size_t place = 0; place < m_last.values.size(); ++place) {
-        const auto& key = (*m_last.layout)[place];
+    for (size_t position = 0; position < m_last.values.size(); ++position) {
+        const auto& key = (*m_last.layout)[position];
         if (key.name.endsWith("_bucket") && !valueOf(scrape, key))
-            m_goneBuckets[key] = m_last.values[place] - m_offsets[key];
+            m_goneBuckets[key] = m_last.values[position] - m_offsets[key];
     }
-    for (size_t place = 0; place < scrape.values.size(); ++place) {
-        const auto& key = (*scrape.layout)[place];
+    for (size_t position = 0; position < scrape.values.size(); ++position) {
+        const auto& key = (*scrape.layout)[position];
         if (key.name.endsWith("_bucket") && !valueOf(m_last, key))
-            m_offsets[key] = scrape.values[place] - m_goneBuckets[key];
+            m_offsets[key] = scrape.values[position] - m_goneBuckets[key];
     }
 }
 

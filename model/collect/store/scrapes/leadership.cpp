@@ -14,7 +14,8 @@ std::map<WallTime, std::map<QString, LeaseRecord>> recordsIn(const Answer& answe
     for (const auto& series : answer.series) {
         const auto name = series.label("lease");
         const auto space = series.ownLabel("namespace");
-        // Old releases give the renewal no namespace, so it has the exporter's. Other namespaces hold other elections.
+        // Old releases of kube-state-metrics don't label the renewal with the Lease's namespace, so only the owner's is
+        // checked. A Lease of the same name in another namespace is another election.
         const bool isOwner = series.name() == u"kube_lease_owner";
         if (isOwner && space != u"kube-system" && space != "openshift-" + name)
             continue;
@@ -80,17 +81,17 @@ TimedFacts SampledLeases::take(const Answer& answer, WallTime origin, WallTime u
 
 bool SampledLeases::update(const std::map<QString, LeaseRecord>& records)
 {
-    bool isNews = false;
+    bool tookAny = false;
     for (const auto& [name, record] : records) {
         const auto known = m_leases.find(name);
         const bool lags = known != m_leases.end() && record.renewTime && record.renewTime < known->second.renewTime
                           && *known->second.renewTime - *record.renewTime < 30s;
         if (!record.name.isEmpty() && !lags) {
             m_leases[name] = record;
-            isNews = true;
+            tookAny = true;
         }
     }
-    return isNews;
+    return tookAny;
 }
 
 void ClaimedLease::note(const Scraped& scraped, Instant time)
@@ -139,7 +140,7 @@ std::optional<Fact> ClaimedLease::take(const TimedFact& timed)
         m_claims, {}, [this](const auto& each) { return std::pair(counts(each.second), each.second.since); });
     const auto& claim = leader->second;
     if (!counts(claim)) {
-        // One that does not answer may still lead, so this is no time without a leader.
+        // A replica that does not answer may still lead, so this is a gap in our data, and not time without a leader.
         if (timed.time <= Instant() || (!m_lease.transitions && timed.time < Instant(5s)))
             return std::nullopt;
         const auto* failed = std::get_if<SourceFailed>(&timed.fact);

@@ -3,19 +3,21 @@
 #include "model/catalog/scrapeindex.h"
 #include "model/collect/store/scrapes/scrapes.h"
 
-/// Who led, where no Lease was watched. Both give lists of Leases, so every change is an unobserved one.
+/// Two ways for an import to tell who led, since it has no Lease watch. Both report the Leases as lists, so every
+/// change of leader is `Unobserved`.
 namespace leaseline::prometheus {
 
 SourceFailed noLeasesSince(Instant since);
 
-/// From kube-state-metrics' series of the Leases.
+/// Rebuilds the Leases from kube-state-metrics' series.
 class SampledLeases {
 public:
     /// `origin` is what the store's clock read at the run's start.
     TimedFacts take(const Answer& answer, WallTime origin, WallTime until);
 
 private:
-    /// Gives whether any of them is news. A second exporter may lag behind the first.
+    /// Returns whether any record was taken. One that is older than what we know is skipped, since a second exporter
+    /// may lag behind the first.
     bool update(const std::map<QString, LeaseRecord>& records);
 
     ScrapeSchedule m_schedule;
@@ -23,7 +25,7 @@ private:
     std::map<QString, LeaseRecord> m_leases;
 };
 
-/// From what the schedulers say of themselves.
+/// Makes up the scheduler's Lease from the replicas' leader gauges, for a store without kube-state-metrics.
 class ClaimedLease {
 public:
     /// Takes each fact about a scheduler, in order, and gives what it says of the Lease.
@@ -31,11 +33,12 @@ public:
 
 private:
     struct Claim {
-        /// Nothing while it does not answer.
+        /// Unknown while the replica does not answer.
         std::optional<bool> leads;
         bool ledLast = false;
-        /// It has made attempts, and none for the default profile. Its gauge is then about another Lease.
+        /// It has made attempts, but none for the default profile. Its leader gauge is then about another Lease.
         bool isAnotherScheduler = false;
+        /// When it began to claim that it leads.
         Instant since;
         /// How long before that it was last seen not to lead.
         Duration uncertainty = 0s;
@@ -51,7 +54,7 @@ private:
     bool m_seesDefaultScheduler = false;
     LeaseRecord m_lease{usualSchedulerLease};
     Instant m_claimedAt = Instant::min();
-    /// When a leader last said so.
+    /// When the leader last claimed to lead.
     Instant m_confirmed;
 };
 

@@ -8,12 +8,12 @@ void Reader::read(const Window& window, Done done)
     m_done = std::move(done);
     m_partial.clear();
     // The last samples of a job that has stopped working must not hide one that still works.
-    m_surveysFrom = m_scrapes.unscrapedSince().value_or(m_surveysFrom);
-    if (window.knowsJobs && !m_survey.jobs.isEmpty())
+    m_jobSearchFrom = m_scrapes.unscrapedSince().value_or(m_jobSearchFrom);
+    if (window.knowsJobs && !m_jobs.names.isEmpty())
         askForScrapeTimes();
     else
-        m_store.query(surveyQuery(m_store.address().selector(), surveyLength()), window.until,
-                      thenCall(&Reader::takeSurvey));
+        m_store.query(liveJobsQuery(m_store.address().selector(), jobSearchLength()), window.until,
+                      thenCall(&Reader::takeLiveJobs));
 }
 
 Store::Answered Reader::thenCall(void (Reader::*goOn)(const Answer&))
@@ -29,17 +29,17 @@ Store::Answered Reader::thenCall(void (Reader::*goOn)(const Answer&))
     };
 }
 
-Duration Reader::surveyLength() const
+Duration Reader::jobSearchLength() const
 {
-    return m_window.until - std::max(m_window.after, m_surveysFrom);
+    return m_window.until - std::max(m_window.after, m_jobSearchFrom);
 }
 
-void Reader::takeSurvey(const Answer& answer)
+void Reader::takeLiveJobs(const Answer& answer)
 {
-    if (!acceptSurvey(answer))
+    if (!acceptJobs(answer))
         return;
-    if (m_survey.jobs.isEmpty())
-        m_store.query(deadJobsQuery(m_store.address().selector(), surveyLength()), m_window.until,
+    if (m_jobs.names.isEmpty())
+        m_store.query(deadJobsQuery(m_store.address().selector(), jobSearchLength()), m_window.until,
                       thenCall(&Reader::takeDeadJobs));
     else
         askForScrapeTimes();
@@ -47,33 +47,33 @@ void Reader::takeSurvey(const Answer& answer)
 
 void Reader::takeDeadJobs(const Answer& answer)
 {
-    if (!acceptSurvey(answer))
+    if (!acceptJobs(answer))
         return;
-    m_survey.areDead = true;
-    m_survey.jobs.isEmpty() ? takeScrapeTimes({}) : askForScrapeTimes();
+    m_jobs.areDead = true;
+    m_jobs.names.isEmpty() ? takeScrapeTimes({}) : askForScrapeTimes();
 }
 
-bool Reader::acceptSurvey(const Answer& answer)
+bool Reader::acceptJobs(const Answer& answer)
 {
-    auto survey = surveyOf(answer, m_store.address().selector());
+    auto found = schedulerJobsIn(answer, m_store.address().selector());
     // A cluster that begins where another ended must not continue its lines.
-    if (survey && !survey->cluster.isEmpty() && !m_survey.cluster.isEmpty() && survey->cluster != m_survey.cluster)
-        survey = kube::Failure{kube::Fault::Malformed,
-                               "the store holds several clusters: " + m_survey.cluster + " and " + survey->cluster,
-                               "Choose one with --prometheus-selector."};
-    if (!survey) {
-        m_survey.jobs.clear();
-        std::exchange(m_done, {})(survey.error());
+    if (found && !found->cluster.isEmpty() && !m_jobs.cluster.isEmpty() && found->cluster != m_jobs.cluster)
+        found = kube::Failure{kube::Fault::Malformed,
+                              "the store holds several clusters: " + m_jobs.cluster + " and " + found->cluster,
+                              "Choose one with --prometheus-selector."};
+    if (!found) {
+        m_jobs.names.clear();
+        std::exchange(m_done, {})(found.error());
         return false;
     }
-    if (survey->replaces(m_survey))
-        m_survey = *survey;
+    if (found->replaces(m_jobs))
+        m_jobs = *found;
     return true;
 }
 
 void Reader::askForScrapeTimes()
 {
-    m_store.select(scrapeTimesSelection(m_survey, m_store.address().selector(), m_window.until - m_window.after),
+    m_store.select(scrapeTimesSelection(m_jobs, m_store.address().selector(), m_window.until - m_window.after),
                    m_window.until, thenCall(&Reader::takeScrapeTimes));
 }
 
@@ -81,7 +81,7 @@ void Reader::takeScrapeTimes(const Answer& answer)
 {
     // Prometheus 3 leaves out the sample at a range's very start.
     if (const auto oldest = m_scrapes.takeScrapeTimes(answer, m_window.settled))
-        m_store.select(samplesSelection(m_survey, m_store.address().selector(), m_window.until - *oldest + 1ms),
+        m_store.select(samplesSelection(m_jobs, m_store.address().selector(), m_window.until - *oldest + 1ms),
                        m_window.until, thenCall(&Reader::takeSamples));
     else
         takeSamples({});

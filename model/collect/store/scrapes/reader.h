@@ -1,8 +1,8 @@
 #pragma once
 
 #include "model/collect/store/client/store.h"
+#include "model/collect/store/scrapes/schedulerjobs.h"
 #include "model/collect/store/scrapes/scrapes.h"
-#include "model/collect/store/scrapes/survey.h"
 
 namespace leaseline::prometheus {
 
@@ -15,7 +15,7 @@ public:
         WallTime until;
         /// A scrape that was due before this, and is not there, was missed.
         WallTime settled;
-        /// The last survey will do.
+        /// Skip the search for the schedulers' jobs, if an earlier one has found some.
         bool knowsJobs = false;
     };
     struct Batch {
@@ -33,25 +33,25 @@ public:
 
     /// After a failure the same window can be read again.
     void read(const Window& window, Done done);
-    const Survey& survey() const { return m_survey; }
+    const SchedulerJobs& jobs() const { return m_jobs; }
     Scrapes& scrapes() { return m_scrapes; }
 
 private:
-    /// Gives a handler that goes on after an answer, and ends the read after a failure.
+    /// Returns a handler that calls `goOn` with the answer, or ends the read if the query failed.
     Store::Answered thenCall(void (Reader::*goOn)(const Answer&));
-    Duration surveyLength() const;
-    void takeSurvey(const Answer& answer);
+    Duration jobSearchLength() const;
+    void takeLiveJobs(const Answer& answer);
     void takeDeadJobs(const Answer& answer);
-    /// If not, the read has ended with the reason.
-    bool acceptSurvey(const Answer& answer);
+    /// If it returns false, it has ended the read with a failure.
+    bool acceptJobs(const Answer& answer);
     void askForScrapeTimes();
     void takeScrapeTimes(const Answer& answer);
     void takeSamples(const Answer& answer);
 
     Store& m_store;
     Scrapes m_scrapes;
-    Survey m_survey;
-    WallTime m_surveysFrom;
+    SchedulerJobs m_jobs;
+    WallTime m_jobSearchFrom;
     Window m_window;
     QString m_partial;
     Done m_done;

@@ -2,20 +2,20 @@
 
 namespace leaseline::prometheus {
 
-void ScrapeLog::add(const ScrapeTraces& traces)
+void ScrapeLog::add(const ScrapeTimes& scrapeTimes)
 {
-    for (const auto* series : traces.up) {
+    for (const auto* series : scrapeTimes.up) {
         for (const auto& [time, value] : series->samples)
             m_up[time] |= value != 0;
     }
-    for (const auto& [labels, times] : traces.copies) {
+    for (const auto& [labels, times] : scrapeTimes.copies) {
         auto& known = m_copies[labels];
         known.insert(times.begin(), times.end());
         m_upIsShared = m_upIsShared || showsOtherEndpoints(known);
     }
-    m_upIsShared = m_upIsShared || traces.up.size() > 1;
+    m_upIsShared = m_upIsShared || scrapeTimes.up.size() > 1;
 
-    // Until it has been reached, only `up` can tell when a scrape is missing.
+    // Until the store has scraped the scheduler successfully, the schedule can only be learned from `up`.
     if (!m_hasMetrics && !m_copies.empty()) {
         const auto last = m_schedule.last();
         m_schedule = {};
@@ -38,7 +38,7 @@ bool ScrapeLog::hasFailure() const
     return std::ranges::any_of(m_up, [](const auto& up) { return !up.second; });
 }
 
-/// Whether `up` has samples between scrapes that came on time, and not just once.
+/// Whether other endpoints write to `up` too. They do if `up` has samples between two punctual scrapes, at least twice.
 bool ScrapeLog::showsOtherEndpoints(const std::set<WallTime>& scrapes) const
 {
     const std::vector times(scrapes.begin(), scrapes.end());
@@ -80,7 +80,8 @@ std::vector<ScrapeOutcome> ScrapeLog::takeOutcomes(WallTime settled)
     return outcomes;
 }
 
-/// With half of the known pauses still ahead, the interval changes just where the store's did.
+/// Learns the interval from scrapes that are not taken yet. The median then covers as many pauses after the present
+/// scrape as before it, so it changes just where the store's interval did.
 void ScrapeLog::learnAhead()
 {
     const auto followed = m_copies.find(m_followedCopy);
@@ -111,7 +112,7 @@ std::optional<ScrapeLog::NextScrape> ScrapeLog::nextScrape() const
     return earliest;
 }
 
-/// Accounts for the scrapes that were overdue before `end`.
+/// Adds an outcome for the scrapes that became overdue before `end`.
 void ScrapeLog::explainUntil(WallTime end, std::optional<WallTime> scrape, std::vector<ScrapeOutcome>& outcomes)
 {
     while (true) {
@@ -139,7 +140,7 @@ void ScrapeLog::explainUntil(WallTime end, std::optional<WallTime> scrape, std::
     }
 }
 
-/// An `up` sample that came on time, and can only be the scheduler's own.
+/// The next failure that an `up` sample shows, if that sample came on time and can't be another endpoint's.
 std::optional<ScrapeOutcome> ScrapeLog::certainFailureBefore(WallTime scrape) const
 {
     const auto& last = m_schedule.last();
@@ -159,7 +160,7 @@ std::optional<ScrapeOutcome> ScrapeLog::failureAround(WallTime due) const
 {
     const auto step = m_schedule.interval();
     const auto end = m_up.upper_bound(m_schedule.overdue());
-    // A failure goes first, since another endpoint may answer while `/metrics` does not.
+    // A sample of 0 is preferred, because another endpoint may answer while `/metrics` does not.
     const auto best = std::ranges::min_element(m_up.upper_bound(due - step / 2), end, {}, [&](const auto& up) {
         return std::pair(up.second, abs(up.first - due));
     });
@@ -177,7 +178,7 @@ void ScrapeLog::forgetWhatIsTaken()
 {
     if (!m_schedule.last())
         return;
-    // A few intervals stay, in which other endpoints can be noticed.
+    // A few intervals are kept, because `showsOtherEndpoints` needs them.
     const auto keptFrom = *m_schedule.last() - 4 * m_schedule.interval();
     m_up.erase(m_up.begin(), m_up.lower_bound(keptFrom));
     for (auto& [labels, times] : m_copies)

@@ -13,30 +13,30 @@ struct ScrapeOutcome {
         Down,
         /// `up` is 1, and the store kept none of the scheduler's metrics.
         NoMetrics,
-        /// The store has nothing, until the next outcome.
+        /// The store has no sample at all, from this outcome until the next.
         Missing,
     };
 
     Kind kind = Kind::Scraped;
-    /// Of the scrape. For a missing one, when it was overdue.
+    /// When the scrape was made. For a missing one, when it became overdue.
     WallTime time;
     /// When the scrape was due.
     WallTime due;
     /// 0 while it is unknown.
     Duration interval = 0s;
-    /// For `Scraped`: whose samples to take.
+    /// For `Scraped`, the copy whose samples to take.
     Labels copy;
 };
 
-/// Turns the traces of one scheduler into one outcome for each scrape interval.
+/// Decides what came of each scrape of one scheduler that was due.
 ///
-/// It follows one copy, and changes to another where that one misses a scrape. `up` alone does not show a scrape: other
-/// endpoints of the process, such as `/metrics/slis`, may write to the very same series. Then it serves only to
-/// explain a scrape that is overdue.
+/// It follows one copy (see targets.h), and changes to another when that one misses a scrape. A sample of `up` does not
+/// prove a scrape of `/metrics`, because other endpoints of the process, such as `/metrics/slis`, may write to the same
+/// series. Where they do, `up` is used only to explain a scrape that is overdue.
 class ScrapeLog {
 public:
-    /// Traces may repeat.
-    void add(const ScrapeTraces& traces);
+    /// Times that were added before may be added again.
+    void add(const ScrapeTimes& scrapeTimes);
     /// The outcomes that have not been given yet. A scrape that was overdue before `settled` will not come any more.
     std::vector<ScrapeOutcome> takeOutcomes(WallTime settled);
 

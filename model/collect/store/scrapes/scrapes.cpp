@@ -21,9 +21,9 @@ void sortByTime(TimedFacts& facts)
 
 std::optional<WallTime> Scrapes::takeScrapeTimes(const Answer& answer, WallTime settled)
 {
-    for (const auto& [name, traces] : m_targets.tracesIn(answer)) {
+    for (const auto& [name, scrapeTimes] : m_targets.scrapeTimesByScheduler(answer)) {
         if (m_schedulers.size() < mostSchedulers || m_schedulers.contains(name))
-            m_schedulers[name].log.add(traces);
+            m_schedulers[name].log.add(scrapeTimes);
     }
     std::optional<WallTime> oldest;
     for (auto& [name, scheduler] : m_schedulers) {
@@ -60,7 +60,7 @@ TimedFacts Scrapes::take(const Answer& samples, WallTime settled)
     for (const auto& [labels, series] : m_targets.seriesByCopy(samples))
         copies[labels] = keyed(series);
 
-    // All that are new become routes at once, or the first would for a moment look like the only one.
+    // All new schedulers become routes together, or the first would for a moment look like the only one.
     std::multimap<WallTime, std::pair<QString, ScrapeOutcome>> outcomes;
     for (auto& [name, scheduler] : m_schedulers) {
         if (!scheduler.outcomes.empty() && !std::exchange(scheduler.isRoute, true))
@@ -81,7 +81,8 @@ TimedFacts Scrapes::take(const Answer& samples, WallTime settled)
         if (outcome.kind == Outcome::Scraped) {
             scrape = scheduler.assembler.scrapeAt(copies[outcome.copy], time, !samples.partial.isEmpty());
         }
-        // A Date header is rounded down, and its reader adds half a second.
+        // The analysis adds half a second to a Date header, which is rounded down. This time is exact, so that is taken
+        // off first.
         facts.push_back({instant, scrape ? Scraped{{Source::Scheduler, name}, instant, time - 500ms, std::move(*scrape)}
                                          : Fact(failureOf(name, outcome))});
     }

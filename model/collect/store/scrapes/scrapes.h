@@ -6,7 +6,7 @@
 
 namespace leaseline::prometheus {
 
-/// A fact, and when it held. A time before the run's start is moved up by whoever observes it.
+/// A fact and its time. That may be before the start of the run, and the `Sequencer` then moves it to the start.
 struct TimedFact {
     Instant time;
     Fact fact;
@@ -28,16 +28,18 @@ public:
     void setOrigin(WallTime origin) { m_origin = origin; }
     Instant instantOf(WallTime time) const { return Instant(time - m_origin); }
 
-    /// Notes from a few series which scrapes the store has, and which failed. One that was overdue before `settled`
-    /// is missing. Gives the time of the oldest scrape that `take` needs the samples of, if there is one.
+    /// The first step of a read. From the answer to `scrapeTimesSelection`, it notes which scrapes the store has and
+    /// which failed. One that was overdue before `settled` counts as missing. Returns the time of the oldest scrape
+    /// whose samples `take` needs, if there is one.
     std::optional<WallTime> takeScrapeTimes(const Answer& answer, WallTime settled);
-    /// Gives each scrape or failure of the scrape times so far once, and of those before the run's start only the last.
+    /// The second step. Returns each scrape or failure that has been noted and not yet returned. Of those before the
+    /// start of the run, it returns only the last.
     TimedFacts take(const Answer& samples, WallTime settled);
 
     const std::vector<ScrapeRoute>& routes() const { return m_routes; }
-    /// The shortest that a scheduler is scraped at.
+    /// The shortest interval at which any scheduler is scraped.
     std::optional<Duration> interval() const;
-    /// If all schedulers have gone without a scrape for several intervals: when their next ones were overdue.
+    /// If no scheduler has been scraped for several intervals, returns when the next scrape became overdue.
     std::optional<WallTime> unscrapedSince() const;
 
 private:
@@ -47,7 +49,7 @@ private:
         std::vector<ScrapeOutcome> outcomes;
         Assembler assembler;
         bool isRoute = false;
-        /// As the route has it.
+        /// The interval that is reported in its route.
         Duration interval = 0s;
     };
 

@@ -10,7 +10,8 @@ Duration medianOf(std::vector<Duration> pauses)
     return pauses[(pauses.size() - 1) / 2];
 }
 
-/// Two agents that write to the same series give a short and a long pause in turn. Each scrapes once in both.
+/// If two agents write to the same series, its pauses are short and long in turn. Each agent's interval is then the sum
+/// of the two.
 std::optional<Duration> intervalOfTwoWriters(const std::vector<Duration>& pauses)
 {
     std::vector<Duration> unevenPairs;

@@ -12,7 +12,7 @@ namespace leaseline::prometheus {
 
 namespace {
 
-/// A store puts this before a scraped label that meets one of its own.
+/// A store puts this before the name of a scraped label if it adds a label of the same name.
 constexpr QLatin1String renamedPrefix("exported_");
 constexpr size_t mostCopies = 512;
 
@@ -61,7 +61,8 @@ bool isLocal(const QString& host)
 QString hostIn(const Labels& labels)
 {
     const auto pod = podIn(labels);
-    // A mirror pod's name ends in its node's. Any other pod calls itself by its own, and may share the node.
+    // A mirror pod's name ends in its node's, and it holds the Lease under the node's name. Any other pod holds it
+    // under its own name, and may share its node.
     if (const auto node = nodeIn(labels); !node.isEmpty())
         return pod.isEmpty() || pod.endsWith(node) ? node : pod;
     static const QRegularExpression mirrorPod("^(?:openshift-)?kube-scheduler-(.+)$");
@@ -131,7 +132,7 @@ metrics::SeriesKey schedulersKeyOf(const TimeSeries& series)
     return key;
 }
 
-std::map<QString, ScrapeTraces> Targets::tracesIn(const Answer& answer)
+std::map<QString, ScrapeTimes> Targets::scrapeTimesByScheduler(const Answer& answer)
 {
     const auto times = scrapeTimesIn(answer);
     const QString startTimeName = newestName(metric::processStart);
@@ -144,7 +145,7 @@ std::map<QString, ScrapeTraces> Targets::tracesIn(const Answer& answer)
     for (const auto& [labels, ofCopy] : times)
         inNamingOrder.emplace(namingOrderOf(labels), labels);
 
-    std::map<QString, ScrapeTraces> traces;
+    std::map<QString, ScrapeTimes> scrapeTimes;
     for (const auto& [order, labels] : inNamingOrder) {
         const auto known = m_copies.find(labels);
         if (known == m_copies.end() && m_copies.size() >= mostCopies)
@@ -153,7 +154,7 @@ std::map<QString, ScrapeTraces> Targets::tracesIn(const Answer& answer)
         if (const auto start = startTimes.find(labels); start != startTimes.end())
             copy.processStart = start->second->valueAt(copy.seen);
         copy.scheduler = known != m_copies.end() ? known->second.scheduler : nameFor(labels, copy);
-        traces[copy.scheduler].copies[labels] = times.at(labels);
+        scrapeTimes[copy.scheduler].copies[labels] = times.at(labels);
         m_copies[labels] = copy;
     }
     for (const auto& series : answer.series) {
@@ -161,9 +162,9 @@ std::map<QString, ScrapeTraces> Targets::tracesIn(const Answer& answer)
             continue;
         const auto labels = storesLabelsOf(series);
         const auto known = m_copies.find(labels);
-        traces[known != m_copies.end() ? known->second.scheduler : hostFor(labels)].up.push_back(&series);
+        scrapeTimes[known != m_copies.end() ? known->second.scheduler : hostFor(labels)].up.push_back(&series);
     }
-    return traces;
+    return scrapeTimes;
 }
 
 QString Targets::hostFor(const Labels& labels) const
@@ -179,7 +180,8 @@ QString Targets::hostFor(const Labels& labels) const
     return instance.isEmpty() ? "scheduler" : instance;
 }
 
-/// Its host's name, unless another process that runs at the same time has that.
+/// The name for a new copy's scheduler: its host's name, unless another process that runs at the same time already has
+/// that.
 QString Targets::nameFor(const Labels& labels, const Copy& copy) const
 {
     const auto isRival = [&](const Copy& other) {
@@ -228,8 +230,9 @@ std::map<Labels, std::vector<const TimeSeries*>> Targets::seriesByCopy(const Ans
             withMoreLabels.emplace_back(std::move(labels), &series);
         }
     }
-    // These have labels of the scheduler's that we don't keep. But if the copy has that metric without them, they
-    // come from another endpoint.
+    // The remaining series have extra labels. Usually those are labels of the scheduler's that we don't keep, and the
+    // series belongs to the closest copy. But if that copy already has the metric, the series comes from another
+    // endpoint.
     for (const auto& [labels, series] : withMoreLabels) {
         const Labels* nearest = nullptr;
         for (const auto& [ofCopy, copy] : m_copies) {

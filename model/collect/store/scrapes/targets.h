@@ -7,26 +7,28 @@
 
 namespace leaseline::prometheus {
 
-/// A series by its name and the labels that the scheduler gave it. The store's own can change in the life of a process.
+/// A series' name and the labels that the scheduler gave it. The labels that the store added are left out, because they
+/// can change while a process runs.
 metrics::SeriesKey schedulersKeyOf(const TimeSeries& series);
 
-/// What a store shows of its scrapes of one scheduler.
+/// When a store scraped one scheduler.
 ///
-/// Several jobs, or the replicas of a store, may scrape one process. Each then has a copy of its series, which is
-/// known by the labels that the store added.
-struct ScrapeTraces {
+/// Several jobs, or several replicas of a store, may scrape the same process, so the store may have its series several
+/// times. Each such set of series is called a "copy", and is identified by the labels that the store added.
+struct ScrapeTimes {
     /// When each copy has samples of the scheduler's own metrics.
     std::map<Labels, std::set<WallTime>> copies;
     /// Each `up` series of its host.
     std::vector<const TimeSeries*> up;
 };
 
-/// Works out which scheduler each of a store's series belongs to. A copy keeps the name that it got at first sight.
+/// Works out which scheduler each of a store's series belongs to. Once a copy has been given to a scheduler, it stays
+/// with it.
 class Targets {
 public:
     /// By the scheduler's name. The result points into the answer.
-    std::map<QString, ScrapeTraces> tracesIn(const Answer& answer);
-    /// By copy. Series of no copy that `tracesIn` has seen are left out.
+    std::map<QString, ScrapeTimes> scrapeTimesByScheduler(const Answer& answer);
+    /// By copy. Series of no copy that `scrapeTimesByScheduler` has seen are left out.
     std::map<Labels, std::vector<const TimeSeries*>> seriesByCopy(const Answer& samples) const;
     void forgetUnseenSince(WallTime time);
 

@@ -1,4 +1,4 @@
-#include "model/collect/store/scrapes/survey.h"
+#include "model/collect/store/scrapes/schedulerjobs.h"
 
 #include "model/base/text.h"
 #include "model/collect/store/client/address.h"
@@ -29,16 +29,17 @@ QStringList signatureNames()
     return names;
 }
 
-QString jobMatchers(const Survey& survey, const QString& selector)
+QString jobMatchers(const SchedulerJobs& found, const QString& selector)
 {
     static const QRegularExpression special(R"(([\\.+*?()|\[\]{}^$]))");
-    auto jobs = survey.jobs;
+    auto jobs = found.names;
     for (auto& job : jobs)
         job.replace(special, R"(\\1)");
     return ",job=~" + quoted(jobs.join('|')) + selector;
 }
 
-/// Gives one short sample for each series that has any, and for that of the scheduler's Lease.
+/// A query that returns the number of samples of each series that matches, and of the scheduler's Lease. That keeps the
+/// answer small.
 QString presenceQuery(QStringList matchers, const QString& selector, Duration length)
 {
     matchers << R"(__name__="kube_lease_owner",lease="kube-scheduler",lease_holder!="")";
@@ -62,14 +63,15 @@ bool namesCluster(const QString& label)
 std::optional<kube::Failure> findSeveralClusters(const std::map<QString, std::set<QString>>& valuesByLabel,
                                                  const QString& selector)
 {
-    // One cluster could span these, so a selector that names the label vouches for all its values.
-    static const QStringList places{"env",    "environment", "region",     "location",
-                                    "tenant", "tenant_id",   "project_id", "prometheus"};
+    // These labels usually tell clusters apart, but one cluster could have several values of them. So if the user's
+    // selector names the label, its values are accepted as one cluster.
+    static const QStringList locationLabels{"env",    "environment", "region",     "location",
+                                            "tenant", "tenant_id",   "project_id", "prometheus"};
     for (const bool isCertain : {true, false}) {
         for (const auto& [label, values] : valuesByLabel) {
-            const bool counts =
-                isCertain ? namesCluster(label)
-                          : places.contains(label) && !selector.contains(QRegularExpression(',' + label + "[=!]"));
+            const bool counts = isCertain ? namesCluster(label)
+                                          : locationLabels.contains(label)
+                                                && !selector.contains(QRegularExpression(',' + label + "[=!]"));
             if (!counts || values.size() < 2)
                 continue;
             return kube::Failure{kube::Fault::Malformed,
@@ -84,20 +86,20 @@ std::optional<kube::Failure> findSeveralClusters(const std::map<QString, std::se
 
 } // namespace
 
-bool Survey::replaces(const Survey& earlier) const
+bool SchedulerJobs::replaces(const SchedulerJobs& earlier) const
 {
-    if (jobs.isEmpty() || earlier.jobs.isEmpty() || earlier.areDead)
-        return !jobs.isEmpty();
-    if (rankOfJob(jobs.front()) >= rankOfJob(earlier.jobs.front()))
+    if (names.isEmpty() || earlier.names.isEmpty() || earlier.areDead)
+        return !names.isEmpty();
+    if (rankOfJob(names.front()) >= rankOfJob(earlier.names.front()))
         return true;
-    // While the scheduler is down, a second scheduler's job still works. And when it is back, the job that reaches it
-    // first is not the only one.
+    // Change to a job of lower rank only if it has worked for a while and has the same profiles. While our scheduler is
+    // down, a second scheduler's job still works. When ours is back, the first job to reach it may not be the best one.
     constexpr int samplesOfASteadyJob = 4;
     const auto isKnown = [&](const QString& profile) { return earlier.profiles.contains(profile); };
     return mostSamples >= samplesOfASteadyJob && (earlier.profiles.isEmpty() || std::ranges::any_of(profiles, isKnown));
 }
 
-QString surveyQuery(const QString& selector, Duration length)
+QString liveJobsQuery(const QString& selector, Duration length)
 {
     QStringList matchers;
     for (const auto& name : signatureNames())
@@ -111,13 +113,13 @@ QString deadJobsQuery(const QString& selector, Duration length)
     return presenceQuery({R"(__name__="up",job=~".*kube-scheduler.*|scheduler")"}, selector, length);
 }
 
-Result<Survey, kube::Failure> surveyOf(const Answer& answer, const QString& selector)
+Result<SchedulerJobs, kube::Failure> schedulerJobsIn(const Answer& answer, const QString& selector)
 {
-    Survey survey;
+    SchedulerJobs found;
     int bestRank = 0;
     for (const auto& series : answer.series) {
         if (series.labels.contains("lease_holder"))
-            survey.hasLeases = true;
+            found.hasLeases = true;
         else
             bestRank = std::max(bestRank, rankOfJob(series.label("job")));
     }
@@ -126,31 +128,31 @@ Result<Survey, kube::Failure> surveyOf(const Answer& answer, const QString& sele
     for (const auto& series : answer.series) {
         const bool isLease = series.labels.contains("lease_holder");
         if (!isLease && rankOfJob(series.label("job")) == bestRank) {
-            survey.jobs << series.label("job");
-            survey.profiles << series.ownLabel("profile");
-            survey.mostSamples = std::max(survey.mostSamples, series.samples.front().value);
+            found.names << series.label("job");
+            found.profiles << series.ownLabel("profile");
+            found.mostSamples = std::max(found.mostSamples, series.samples.front().value);
         }
         for (const auto& [label, value] : series.labels) {
             if (!isLease || namesCluster(label))
                 valuesByLabel[label].insert(value);
-            if (namesCluster(label) && (survey.cluster.isEmpty() || label == u"cluster"))
-                survey.cluster = value;
+            if (namesCluster(label) && (found.cluster.isEmpty() || label == u"cluster"))
+                found.cluster = value;
         }
     }
     if (const auto failure = findSeveralClusters(valuesByLabel, selector))
         return *failure;
-    survey.jobs.removeDuplicates();
-    survey.profiles.removeDuplicates();
-    survey.profiles.removeAll(QString());
-    return survey;
+    found.names.removeDuplicates();
+    found.profiles.removeDuplicates();
+    found.profiles.removeAll(QString());
+    return found;
 }
 
-Selection scrapeTimesSelection(const Survey& survey, const QString& selector, Duration length)
+Selection scrapeTimesSelection(const SchedulerJobs& found, const QString& selector, Duration length)
 {
-    return {signatureNames() << "up" << newestName(metric::processStart), jobMatchers(survey, selector), length};
+    return {signatureNames() << "up" << newestName(metric::processStart), jobMatchers(found, selector), length};
 }
 
-Selection samplesSelection(const Survey& survey, const QString& selector, Duration length)
+Selection samplesSelection(const SchedulerJobs& found, const QString& selector, Duration length)
 {
     QStringList names;
     for (const auto* row : catalog::scrapedMetricsOf(Source::Scheduler)) {
@@ -159,7 +161,7 @@ Selection samplesSelection(const Survey& survey, const QString& selector, Durati
         std::ranges::copy(row->seriesNames(), std::back_inserter(names));
     }
     names.removeDuplicates();
-    return {names, jobMatchers(survey, selector), length};
+    return {names, jobMatchers(found, selector), length};
 }
 
 Selection leasesSelection(const QString& selector, Duration length)
