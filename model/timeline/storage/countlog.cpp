@@ -18,7 +18,8 @@ void CountLog::add(Instant time, size_t key, double count)
         m_moments.push_back({time, std::ssize(m_entries)});
     m_keyCount = std::max(m_keyCount, key + 1);
     const int highestShift = (int(std::bit_width(key | 1)) - 1) / keyBits * keyBits;
-    for (auto left = quint32(std::llround(std::min(count, largestCount))); left > 0; left -= m_entries.back().count) {
+    for (auto left = quint32(std::llround(std::min(count, largestCount))); left > 0;
+         left -= std::min(left, countMask)) {
         for (int shift = highestShift; shift > 0; shift -= keyBits)
             m_entries.push_back({quint32(key >> shift) & keyMask, 0});
         m_entries.push_back({quint32(key) & keyMask, std::min(left, countMask) & countMask});

@@ -7,7 +7,8 @@ void HistogramLog::add(Instant time, const QString& name, const metrics::Histogr
     if (histogram.isEmpty())
         return;
     // The keys are edited only for a new bucket, so that snapshots go on sharing them.
-    auto keys = m_keys.contains(name) ? m_keys.at(name) : SharedMap<Bounds, size_t>();
+    const auto known = m_keys.find(name);
+    auto keys = known != m_keys.end() ? known->second : SharedMap<Bounds, size_t>();
     const size_t keysBefore = m_keyCount;
     for (const auto& bucket : histogram.buckets()) {
         const Bounds bounds{bucket.upperBound, bucket.lowerBound};

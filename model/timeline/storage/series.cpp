@@ -24,9 +24,15 @@ void Series::add(Instant time, double value, bool aboveTopBucket)
 void Series::addLevel(Instant time, double value)
 {
     constexpr Duration longestStep = 30s;
-    const size_t count = m_points.size();
-    if (count >= 2 && !m_interrupted && isLevelUpTo(count - 1) && m_points.back().value == float(value)
-        && time - m_points[count - 2].time <= longestStep)
+    const auto extendsLevel = [&] {
+        const auto& last = m_points.back();
+        if (last.startsRun || last.value != float(value))
+            return false;
+        // The first point always starts a run, so there is one before this.
+        const auto& before = m_points[m_points.size() - 2];
+        return before.value == last.value && time - before.time <= longestStep;
+    };
+    if (!m_interrupted && extendsLevel())
         m_points.editLast().time = time;
     else
         add(time, value);
