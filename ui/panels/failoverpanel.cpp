@@ -1,5 +1,6 @@
 #include "ui/panels/failoverpanel.h"
 
+#include "model/report/wording/failovertext.h"
 #include "model/report/wording/wording.h"
 #include "ui/drawing.h"
 
@@ -25,8 +26,8 @@ void FailoverPanel::showFailover(const analysis::Failover& failover, const Timel
     const bool goesOn = failover.phase != Phase::Over && !timeline.ended;
     m_title = QString("Failover %1 · ").arg(failover.number)
               + (goesOn ? "in progress" : report::shortLeaseName(failover.change.lease));
-    m_story = analysis::storyOf(failover);
-    m_figures = analysis::figuresOf(failover, timeline);
+    m_story = report::storyOf(failover);
+    m_figures = report::figuresOf(failover, timeline);
     const Duration sinceTakeover =
         failover.drain.value_or(failover.phase == Phase::Draining ? timeline.end - failover.change.at : 0s);
     const Duration untilBind = std::min(failover.firstBind.value_or(sinceTakeover), sinceTakeover);

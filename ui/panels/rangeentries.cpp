@@ -1,7 +1,7 @@
 #include "ui/panels/rangeentries.h"
 
 #include "model/base/text.h"
-#include "model/report/wording/figures.h"
+#include "model/report/wording/figuretext.h"
 #include "model/report/wording/findingtext.h"
 #include "model/report/wording/wording.h"
 
@@ -30,8 +30,12 @@ std::vector<Entry> rangeEntries(const Timeline& timeline, Span range, bool isSel
         !summary.failovers.empty() || !summary.elections.outages.empty() ? Level::Bad
         : !summary.elections.proof.isExact()                             ? Level::Warning
                                                                          : Level::Good);
-    for (const auto& [name, value, source] : report::schedulingFigures(summary))
-        addFigure(name, value, source);
+    for (const auto& section : report::sectionsOf(summary)) {
+        for (const auto& line : section.lines) {
+            if (line.source && !section.isOfTheEnd)
+                addFigure(line.title, line.text, *line.source);
+        }
+    }
 
     QStringList titles;
     for (const auto& finding : summary.findings)
@@ -41,8 +45,8 @@ std::vector<Entry> rangeEntries(const Timeline& timeline, Span range, bool isSel
         add(counted(std::ssize(summary.findings), "finding"), listSome(titles, 4), Level::Warning);
 
     QStringList shares;
-    for (const auto& [name, share] : report::coverageRows(summary))
-        shares << name + ' ' + share;
+    for (const auto& line : report::coverageLines(summary))
+        shares << line.title + ' ' + line.text;
     const bool isWhole = std::ranges::all_of(summary.coverage, [](const auto& each) { return each.second >= 1; });
     add("Coverage", shares.join('\n'), isWhole ? Level::Good : Level::Warning);
     return entries;

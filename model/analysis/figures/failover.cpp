@@ -1,8 +1,6 @@
 #include "model/analysis/figures/failover.h"
 
 #include "model/analysis/figures/podwaits.h"
-#include "model/base/text.h"
-#include "model/report/wording/wording.h"
 
 namespace leaseline::analysis {
 
@@ -88,16 +86,16 @@ void addRecovery(Failover& failover, const Timeline& timeline)
     const bool lostSight = (seenTo < change.at || !anyWaited) && timeline.end - seenTo >= 3s;
     if (!drained && (fellBehind || (!stillWatching && lostSight))) {
         failover.phase = hasLeader ? Phase::Over : Phase::Leaderless;
-        failover.whyNoRecovery = timeline.run.podWatch ? "the pod watch did not see it all" : "the pod watch is off";
+        failover.whyNoRecovery = timeline.run.podWatch ? Why::RecoveryUnseen : Why::PodWatchOff;
         return;
     }
     if (!anyWaited) {
-        failover.whyNoRecovery = stillWatching ? "" : "no schedulable pod was waiting";
+        failover.whyNoRecovery = stillWatching ? std::nullopt : std::optional(Why::NoPodWaited);
         return;
     }
     failover.backlogPeak = peak;
     if (!drained) {
-        failover.recoveryProof = Proof::atLeast("the backlog was not seen to drain");
+        failover.recoveryProof = Proof::atLeast(Why::DrainUnseen);
         const auto last = endingIn(timeline.pods.intervals, {stall, seenTo}).end() - 1;
         longest = std::max(longest, stillWaitingAt(timeline, last, PodScope::Own).ages.longest);
     }
@@ -134,7 +132,7 @@ Failover failoverOf(const Timeline& timeline, size_t changeIndex)
     Failover failover{.number = changeIndex + 1, .change = timeline.leadership.changes.at(changeIndex)};
     const auto& change = failover.change;
     if (change.kind == LeadershipChange::Kind::Unobserved) {
-        failover.whyNoRecovery = "the change was not observed";
+        failover.whyNoRecovery = Why::ChangeUnobserved;
         return failover;
     }
     if (change.sinceLastRenewal)
@@ -162,58 +160,6 @@ std::optional<Failover> openFailover(const Timeline& timeline)
                       .lastRenewal = lease->lastRenewal()};
     addRecovery(failover, timeline);
     return failover;
-}
-
-QString storyOf(const Failover& failover)
-{
-    using Kind = LeadershipChange::Kind;
-    const auto& change = failover.change;
-    const char* how = change.uncertainty                ? " lost the lease between two samples"
-                      : change.kind == Kind::Unobserved ? " lost the lease while our watch was down or behind"
-                      : change.kind == Kind::Expired    ? " stopped renewing"
-                      : change.missedRenewals           ? " missed renewals, then released the lease"
-                                                        : " released the lease";
-    if (change.to.isEmpty())
-        return change.from + how + "; nobody has taken over yet.";
-    const char* warmth = !failover.standbyWasCold ? "" : *failover.standbyWasCold ? ", cold" : ", warm";
-    const QString who = change.from != change.to      ? change.to
-                        : change.newProcessOnSameHost ? "a new process there"
-                                                      : "it";
-    return change.from + how + "; " + who + " took over" + warmth + '.';
-}
-
-std::vector<std::pair<QString, QString>> figuresOf(const Failover& failover, const Timeline& timeline)
-{
-    const bool goesOn = failover.phase != Phase::Over && !timeline.ended;
-    const QString soFar = goesOn ? " so far" : "";
-    const auto timeOr = [&](std::optional<Duration> duration, const QString& suffix = {}) -> QString {
-        return duration ? formatDuration(*duration) + suffix : goesOn ? "not yet" : "unknown";
-    };
-    const QString ofRecovery = failover.recoveryProof.isExact() ? "" : goesOn ? soFar : " or more";
-    const auto& renewal = failover.lastRenewal;
-    std::vector<std::pair<QString, QString>> figures{
-        {"Last renewal", renewal ? report::formatFineMoment(timeline, *renewal) : "unknown"},
-        {"Without a leader", timeOr(failover.change.leaderless,
-                                    failover.phase == Phase::Leaderless && goesOn                           ? soFar
-                                    : failover.phase == Phase::Leaderless || failover.change.releasedUnseen ? " or more"
-                                                                                                            : "")}};
-    if (const auto& uncertainty = failover.change.uncertainty)
-        figures.front() = {"Time is late by up to", formatDuration(*uncertainty)};
-    if (!isSchedulerLease(failover.change.lease))
-        return figures;
-    if (failover.whyNoRecovery.isEmpty())
-        figures.insert(
-            figures.end(),
-            {{"First bind after takeover",
-              failover.firstBind ? formatSeconds(toSeconds(*failover.firstBind)) : timeOr({})},
-             {"Backlog peak", failover.backlogPeak ? counted(*failover.backlogPeak, "pod") + ofRecovery : "none yet"},
-             {"Backlog drained in", timeOr(failover.drain)},
-             {"Longest wait of a pod", timeOr(failover.longestWait, ofRecovery)}});
-    else
-        figures.emplace_back("Recovery", failover.whyNoRecovery);
-    if (failover.standbyMemory)
-        figures.emplace_back("Standby memory before", formatBytes(*failover.standbyMemory));
-    return figures;
 }
 
 } // namespace leaseline::analysis

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/analysis/figures/measure.h"
+#include "model/analysis/figures/proof/measure.h"
 #include "model/timeline/timeline.h"
 
 namespace leaseline::analysis {
@@ -25,16 +25,13 @@ struct Failover {
     std::optional<Duration> longestWait;
     /// For those last two, which are only bounds until the backlog has drained.
     Proof recoveryProof;
-    /// Why those are empty, if they are and will stay so.
-    QString whyNoRecovery;
+    /// Why the figures from `firstBind` on are empty, if they are and will stay so.
+    std::optional<Why> whyNoRecovery;
 
     std::optional<bool> standbyWasCold;
     std::optional<double> standbyMemory;
 
-    Proof leaderlessProof() const
-    {
-        return change.releasedUnseen ? Proof::atLeast("the Lease was released while it was out of sight") : Proof();
-    }
+    Proof leaderlessProof() const { return change.releasedUnseen ? Proof::atLeast(Why::ReleaseUnseen) : Proof(); }
 };
 
 /// For any other Lease's change, only the change itself is filled in.
@@ -42,11 +39,5 @@ Failover failoverOf(const Timeline& timeline, size_t changeIndex);
 
 /// The one that is under way with no new leader yet, if there is one.
 std::optional<Failover> openFailover(const Timeline& timeline);
-
-/// `cp-1 stopped renewing; cp-3 took over, warm.`
-QString storyOf(const Failover& failover);
-
-/// The figures as names and texts, for the window and the terminal.
-std::vector<std::pair<QString, QString>> figuresOf(const Failover& failover, const Timeline& timeline);
 
 } // namespace leaseline::analysis

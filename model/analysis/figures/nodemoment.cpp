@@ -11,14 +11,19 @@ std::optional<double> partOf(double used, std::optional<double> allocatable)
     return allocatable > 0 ? std::optional(used / allocatable.value_or(1)) : std::nullopt;
 }
 
+/// metrics-server's last answer before that time. Null if it was failing then.
+const UsageRecord* usageAt(const Timeline& timeline, Instant time)
+{
+    const auto& usage = timeline.nodes.usage;
+    const auto next = std::ranges::upper_bound(usage, time, {}, &UsageRecord::time);
+    return next != usage.begin() && timeline.healthOf(Source::MetricsServer).wasGoodAt(time) ? &*(next - 1) : nullptr;
+}
+
 } // namespace
 
 std::vector<NodeMoment> nodesAt(const Timeline& timeline, Instant time)
 {
-    const auto next = std::ranges::upper_bound(timeline.nodes.usage, time, {}, &UsageRecord::time);
-    const auto* usage = next != timeline.nodes.usage.begin() && timeline.healthOf(Source::MetricsServer).wasGoodAt(time)
-                            ? &*(next - 1)
-                            : nullptr;
+    const auto* usage = usageAt(timeline, time);
     QHash<QString, UsageRecord::Node> kept;
     for (const auto& node : usage != nullptr ? std::span(usage->nodes) : std::span<const UsageRecord::Node>())
         kept.insert(timeline.nodes.usageNames.at(node.name), node);
@@ -43,6 +48,20 @@ std::vector<NodeMoment> nodesAt(const Timeline& timeline, Instant time)
         nodes.push_back(std::move(moment));
     }
     return nodes;
+}
+
+Measures nodeCountsOf(const Timeline& timeline, Span range)
+{
+    Measures counts;
+    for (const char* name : {"total", "ready"})
+        counts[name] = Measure::ifKnown(timeline.series(metric::nodes, name).valueAt(range.to));
+    return counts;
+}
+
+std::optional<QStringList> nodesWithoutUsageAt(const Timeline& timeline, Instant time)
+{
+    const auto* usage = usageAt(timeline, time);
+    return usage != nullptr ? usage->missing : std::nullopt;
 }
 
 } // namespace leaseline::analysis

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/analysis/figures/proof/measure.h"
 #include "model/timeline/timeline.h"
 
 namespace leaseline::analysis {
@@ -20,5 +21,10 @@ struct NodeMoment {
 
 /// By name.
 std::vector<NodeMoment> nodesAt(const Timeline& timeline, Instant time);
+
+/// `total` and `ready`, at the range's end.
+Measures nodeCountsOf(const Timeline& timeline, Span range);
+/// The Ready nodes that metrics-server's last answer before that time left out. Nothing if that is unknown.
+std::optional<QStringList> nodesWithoutUsageAt(const Timeline& timeline, Instant time);
 
 } // namespace leaseline::analysis

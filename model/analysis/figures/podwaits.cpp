@@ -1,6 +1,7 @@
 #include "model/analysis/figures/podwaits.h"
 
-#include "model/base/text.h"
+#include "model/analysis/figures/proof/edges.h"
+#include "model/analysis/figures/proof/sight.h"
 
 namespace leaseline::analysis {
 
@@ -120,11 +121,12 @@ PodScope scopeOf(const Timeline& timeline, Stretch<PodInterval> intervals)
     return hasOwn ? PodScope::Own : PodScope::All;
 }
 
-Measures podWaitsOf(const Timeline& timeline, Span range, Span sampled, PodScope scope)
+Measures podWaitsOf(const Timeline& timeline, Span range)
 {
-    const auto intervals = endingIn(timeline.pods.intervals, sampled);
+    const auto intervals = samplesIn(timeline.pods.intervals, range);
     if (intervals.empty())
         return {};
+    const auto scope = scopeOf(timeline, intervals);
     const auto measured = measuredWaits(timeline, intervals, scope);
     const auto untimed = untimedWaits(timeline, intervals, scope);
     // What was waiting when the watch failed, or fell behind, may long be bound.
@@ -134,11 +136,10 @@ Measures podWaitsOf(const Timeline& timeline, Span range, Span sampled, PodScope
     if (measured.buckets.empty() && overdue == 0 && untimed.longest == 0s)
         return {};
 
-    const bool hasGap = timeline.healthOf(Source::Pods).covered(range) < range.length();
-    const auto unseen = hasGap ? Proof::atLeast("the pod watch did not see the whole range") : Proof();
+    const auto unseen = proofOfMaximum(timeline, Source::Pods, range);
     const auto unfinished =
-        Proof::atLeast(overdue > 0 || untimed.count == 0 ? counted(waiting.count, "pod") + " still waited at the end"
-                                                         : counted(untimed.count, "wait") + " could not be timed");
+        Proof::atLeast(overdue > 0 || untimed.count == 0 ? Reason{.why = Why::StillWaiting, .count = waiting.count}
+                                                         : Reason{.why = Why::UntimedWaits, .count = untimed.count});
     // The unknown waits at their shortest, and at their longest.
     auto least = measured;
     auto most = measured;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/analysis/figures/measure.h"
+#include "model/analysis/figures/proof/measure.h"
 #include "model/timeline/timeline.h"
 
 namespace leaseline::analysis {
@@ -20,7 +20,7 @@ StillWaiting stillWaitingAt(const Timeline& timeline, History<PodInterval>::cons
 /// Our scheduler's pods, or if it had none in the range, all.
 PodScope scopeOf(const Timeline& timeline, Stretch<PodInterval> intervals);
 
-/// `count`, `stillWaiting`, `p50`, `p90`, `p99` and `max`. `sampled` is the range by the pod watch's samples.
-Measures podWaitsOf(const Timeline& timeline, Span range, Span sampled, PodScope scope);
+/// `count`, `stillWaiting`, `p50`, `p90`, `p99` and `max`.
+Measures podWaitsOf(const Timeline& timeline, Span range);
 
 } // namespace leaseline::analysis

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/analysis/figures/elections.h"
-#include "model/analysis/figures/failover.h"
+#include "model/analysis/figures/catalog.h"
+#include "model/analysis/figures/proof/elections.h"
 
 namespace leaseline::analysis {
 
@@ -18,27 +18,18 @@ struct Summary {
     std::vector<Gap> gaps;
     Marks marks;
 
-    /// The next four come from the pod watch, else from the leader's metrics.
-    bool fromPodWatch = false;
-    Measure podsBound;
-    Measure pendingPeak;
-    Measure pendingLast;
-    Measures throughput;
-
-    /// `count` and the quantiles, and which of those lie above the top bucket.
-    Measures attemptLatency;
-    QStringList aboveTopBucket;
-    Measures podWait;
-
+    /// The rows of the catalogue, by their paths. A group in which there was nothing to measure is left out.
+    std::map<QString, Measure> figures;
+    /// The pod watch or the leader, for the figures that either can give.
+    Source podSource = Source::Scheduler;
     /// The share of the range that has data.
     std::map<Source, double> coverage;
-
     /// At the end of the range.
-    std::optional<double> nodesTotal;
-    std::optional<double> nodesReady;
     std::optional<QStringList> nodesWithoutUsage;
 
-    Source podSource() const { return fromPodWatch ? Source::Pods : Source::Scheduler; }
+    /// An unknown one if it was left out.
+    Measure figure(const QString& path) const;
+    Source sourceOf(const Figure& row) const { return row.source.value_or(podSource); }
 };
 
 Summary summarize(const Timeline& timeline, Span range);

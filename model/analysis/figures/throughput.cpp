@@ -1,6 +1,8 @@
 #include "model/analysis/figures/throughput.h"
 
-#include "model/analysis/figures/edges.h"
+#include "model/analysis/figures/podwaits.h"
+#include "model/analysis/figures/proof/edges.h"
+#include "model/analysis/figures/proof/podsource.h"
 
 #include <cmath>
 
@@ -48,7 +50,7 @@ public:
                 rates.push_back(step.binds / toSeconds(std::min(step.seen, stepLength)));
         }
         if (rates.empty()) {
-            const Measure none{{}, Proof::none("no whole 5 s step with work was seen")};
+            const Measure none{{}, Proof::none(Why::NoWholeStep)};
             return {{"p50", none}, {"p90", none}, {"p99", none}, {"max", none}};
         }
         std::ranges::sort(rates);
@@ -136,11 +138,10 @@ Measures together(const Steps& steps, const Mean& mean, const Proof& ofGaps)
     return figures;
 }
 
-} // namespace
-
-Measures throughputByPodWatch(const Timeline& timeline, Span range, PodScope scope)
+Measures throughputByPodWatch(const Timeline& timeline, Span range)
 {
     const Span sampled = sampledRange(timeline.pods.intervals, range);
+    const auto scope = scopeOf(timeline, endingIn(timeline.pods.intervals, sampled));
     const auto hasWork = [&](const PodInterval& each) { return timeline.podsOf(each, scope).waitingPeak > each.held; };
     const auto bindsIn = [&](const PodInterval& each) { return timeline.podsOf(each, scope).bound; };
     Steps steps(range);
@@ -167,12 +168,11 @@ Measures throughputByPodWatch(const Timeline& timeline, Span range, PodScope sco
         if (hasBegun)
             mean.bind(bindsIn(interval));
     }
-    auto figures =
-        together(steps, mean, hasGaps ? Proof::atLeast("the pod watch did not time the whole range") : Proof());
+    auto figures = together(steps, mean, hasGaps ? Proof::atLeast(Why::PodWatchUntimed) : Proof());
     const auto mayBeIdle = [&](const PodInterval& each) { return bindsIn(each) == 0 && each.maybeHeld > 0; };
     if (std::ranges::any_of(endingIn(timeline.pods.intervals, sampled), mayBeIdle)) {
         for (auto& [name, rate] : figures)
-            rate.proof &= Proof::atLeast("a plugin may have held the pods that waited");
+            rate.proof &= Proof::atLeast(Why::PodsMayBeHeld);
     }
     return figures;
 }
@@ -197,7 +197,19 @@ Measures throughputByLeader(const Timeline& timeline, Span range)
         if (interval.timed || interval.span.from >= sampled.from)
             mean.bind(interval.bound);
     }
-    return together(steps, mean, hasGaps ? Proof::atLeast("the leader was not timed throughout") : Proof());
+    return together(steps, mean, hasGaps ? Proof::atLeast(Why::LeaderUntimed) : Proof());
+}
+
+} // namespace
+
+Measures throughputOf(const Timeline& timeline, Span range)
+{
+    if (podSourceOf(timeline, range) == Source::Pods)
+        return throughputByPodWatch(timeline, range);
+    auto rates = throughputByLeader(timeline, range);
+    for (auto& [name, rate] : rates)
+        rate.proof &= proofOfLeaderAsStandIn(timeline);
+    return rates;
 }
 
 } // namespace leaseline::analysis

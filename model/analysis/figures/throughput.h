@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/analysis/figures/measure.h"
+#include "model/analysis/figures/proof/measure.h"
 #include "model/timeline/timeline.h"
 
 /// Pods a second. `mean` is the binds over the time in which a pod waited or was bound. `p50`, `p90`, `p99` and `max`
@@ -8,8 +8,6 @@
 /// had a pod that waited or was bound.
 namespace leaseline::analysis {
 
-/// Every pod's bind counts, but only the waiting of the pods in `scope`.
-Measures throughputByPodWatch(const Timeline& timeline, Span range, PodScope scope);
-Measures throughputByLeader(const Timeline& timeline, Span range);
+Measures throughputOf(const Timeline& timeline, Span range);
 
 } // namespace leaseline::analysis

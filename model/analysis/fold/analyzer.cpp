@@ -96,9 +96,9 @@ void Analyzer::addScrape(const Scraped& scraped, Instant time)
     const bool isScheduler = scraped.target.source == Source::Scheduler;
     if (isScheduler && m_scheduling.isOfOtherScheduler(scraped))
         component.setAside(scraped.target.name);
-    const auto reading = component.add(scraped, time);
-    if (const auto binds = reading && isScheduler ? m_scheduling.add(*reading) : std::nullopt)
-        m_lag.noteCountedBinds({reading->step.increase->since, time}, scraped.started, *binds);
+    const auto current = component.add(scraped, time);
+    if (const auto binds = current && isScheduler ? m_scheduling.add(*current) : std::nullopt)
+        m_lag.noteCountedBinds({current->step.increase->since, time}, scraped.started, *binds);
 }
 
 void Analyzer::addProbe(const ApiProbed& probe, Instant time)

@@ -105,42 +105,42 @@ bool ComponentAnalysis::isSetAside(const QString& routeName) const
     return routeNamed(m_state.otherRoutes, routeName) != nullptr;
 }
 
-std::optional<Reading> ComponentAnalysis::add(const Scraped& scraped, Instant time)
+std::optional<ReplicaScrape> ComponentAnalysis::add(const Scraped& scraped, Instant time)
 {
     const auto& name = scraped.target.name;
     if (isSetAside(name))
         return std::nullopt;
     auto& replica = m_replicas[name];
     const auto& index = catalog::updateIndex(replica.index, m_component, scraped.scrape);
-    Reading reading{
+    ReplicaScrape current{
         scraped, index, replica.processes.add(scraped.scrape, scraped.date, index, time - scraped.age), {time, time}};
-    noteState(reading, replica);
+    noteState(current, replica);
     const auto* route = routeNamed(m_state.routes, name);
-    m_charts.chartReplica(reading, route != nullptr && route->kind == RouteKind::ApiServer);
-    reading.leads = followLeader(reading);
-    measureSpan(reading, replica);
-    m_charts.chartLeader(reading);
-    return reading;
+    m_charts.chartReplica(current, route != nullptr && route->kind == RouteKind::ApiServer);
+    current.leads = followLeader(current);
+    measureSpan(current, replica);
+    m_charts.chartLeader(current);
+    return current;
 }
 
-void ComponentAnalysis::noteState(const Reading& reading, Replica& replica)
+void ComponentAnalysis::noteState(const ReplicaScrape& current, Replica& replica)
 {
-    const auto& step = reading.step;
-    const Instant time = reading.span.to;
-    auto& state = m_state.replicas[reading.scraped.target.name];
-    const bool claims = reading.index.claimsToLead(reading.values());
+    const auto& step = current.step;
+    const Instant time = current.span.to;
+    auto& state = m_state.replicas[current.scraped.target.name];
+    const bool claims = current.index.claimsToLead(current.values());
     if (claims && !state.claimsToLead)
         state.claimedAt = time;
     if (claims && (!state.claimsToLead || replica.claimedUnder.isEmpty()))
         replica.claimedUnder = m_holder;
     state.claimsToLead = claims;
-    state.leaderStatus = reading.index.leaderStatus(reading.values());
-    state.asked = reading.scraped.started;
+    state.leaderStatus = current.index.leaderStatus(current.values());
+    state.asked = current.scraped.started;
     state.seen = time;
     state.processStarted = step.started;
     state.hasWorked =
-        (state.hasWorked && !step.isNew && !step.cameBack) || reading.index.showsLeaderWork(reading.values());
-    state.absentMetrics = reading.index.absentEssentials();
+        (state.hasWorked && !step.isNew && !step.cameBack) || current.index.showsLeaderWork(current.values());
+    state.absentMetrics = current.index.absentEssentials();
     state.processesSeen = std::max(state.processesSeen, step.replica + 1);
     if (step.cameBack)
         state.tookTurnsAt = time;
@@ -150,10 +150,10 @@ void ComponentAnalysis::noteState(const Reading& reading, Replica& replica)
     }
 }
 
-bool ComponentAnalysis::followLeader(const Reading& reading)
+bool ComponentAnalysis::followLeader(const ReplicaScrape& current)
 {
-    const auto& scraped = reading.scraped;
-    const Instant time = reading.span.to;
+    const auto& scraped = current.scraped;
+    const Instant time = current.span.to;
     if (!m_component.hasElection()) {
         m_state.leaderHealth.succeeded(time);
         return false;
@@ -161,7 +161,7 @@ bool ComponentAnalysis::followLeader(const Reading& reading)
     chooseLeader(time);
     // The leader's host may answer with a standby: a restarted one, while the dead process still holds the Lease.
     const bool atLeader = scraped.target.name == m_state.leaderRoute;
-    const bool leads = atLeader && reading.index.leaderStatus(reading.values()) != false;
+    const bool leads = atLeader && current.index.leaderStatus(current.values()) != false;
     if (leads)
         m_state.leaderHealth.succeeded(time);
     else if (m_state.leaderRoute.isEmpty() || (atLeader && scraped.started > m_leaderSince + takeoverTime))
@@ -169,22 +169,22 @@ bool ComponentAnalysis::followLeader(const Reading& reading)
     return leads;
 }
 
-void ComponentAnalysis::measureSpan(Reading& reading, Replica& replica) const
+void ComponentAnalysis::measureSpan(ReplicaScrape& current, Replica& replica) const
 {
-    const auto& scraped = reading.scraped;
-    auto& span = reading.span;
+    const auto& scraped = current.scraped;
+    auto& span = current.span;
     const Duration halfInterval = m_timeline.scrapeInterval(m_component.source) / 2;
     const bool isSlow = span.to - scraped.started > std::max(longestLagAllowed, halfInterval);
-    reading.hasRate = !std::exchange(replica.wasSlow, isSlow) && !isSlow;
+    current.hasRate = !std::exchange(replica.wasSlow, isSlow) && !isSlow;
 
     // A store is read some way behind the present, so its first samples may all lie before the run.
-    reading.hasIncrease = reading.step.increase && span.to - scraped.age > Instant();
-    if (!reading.hasIncrease)
+    current.hasIncrease = current.step.increase && span.to - scraped.age > Instant();
+    if (!current.hasIncrease)
         return;
-    const Instant since = reading.step.increase->since;
-    span.from = reading.leads && m_termBegan > Instant() ? std::max(since, m_termBegan) : since;
+    const Instant since = current.step.increase->since;
+    span.from = current.leads && m_termBegan > Instant() ? std::max(since, m_termBegan) : since;
     // Only the part inside the run counts, since a store's first interval begins before it.
-    reading.timed = span.overlap(m_timeline.whole()) - healthOf(scraped.target.name).covered(span) < halfInterval;
+    current.timed = span.overlap(m_timeline.whole()) - healthOf(scraped.target.name).covered(span) < halfInterval;
 }
 
 void ComponentAnalysis::failed(const Gap& gap, Instant time)

@@ -15,7 +15,7 @@ public:
 
     void add(const RoutesFound& found, Instant time);
     /// Gives nothing for a route to another instance of the program. The result refers to `scraped`.
-    std::optional<Reading> add(const Scraped& scraped, Instant time);
+    std::optional<ReplicaScrape> add(const Scraped& scraped, Instant time);
     void failed(const Gap& gap, Instant time);
     void slept(Span span) { m_state.leaderHealth.skip(span); }
 
@@ -37,10 +37,10 @@ private:
     bool isSetAside(const QString& routeName) const;
     bool runsBesideUsualPod(const ScrapeRoute& route, std::span<const ScrapeRoute> all) const;
     void noteReturn(const ScrapeRoute& route, Instant time);
-    void noteState(const Reading& reading, Replica& replica);
+    void noteState(const ReplicaScrape& current, Replica& replica);
     /// Gives whether the scrape is the leader's.
-    bool followLeader(const Reading& reading);
-    void measureSpan(Reading& reading, Replica& replica) const;
+    bool followLeader(const ReplicaScrape& current);
+    void measureSpan(ReplicaScrape& current, Replica& replica) const;
     QString findLeader() const;
     void explainMissingLeader(Instant since);
     void leaderFailed(Gap gap);

@@ -4,16 +4,16 @@ namespace leaseline::analysis {
 
 namespace {
 
-void countQueues(ScrapeInterval& interval, const Reading& reading)
+void countQueues(ScrapeInterval& interval, const ReplicaScrape& current)
 {
-    for (const auto& [queue, pods] : reading.index.sums(metric::queues, reading.values())) {
+    for (const auto& [queue, pods] : current.index.sums(metric::queues, current.values())) {
         interval.pending = interval.pending.value_or(0) + pods;
         if (queue == u"active" || queue == u"backoff")
             interval.waiting += pods;
         else
             (queue == u"unschedulable" ? interval.unschedulable : interval.held) += float(pods);
     }
-    const auto assumed = reading.index.sum(metric::schedulerCache, reading.values(), QStringLiteral("assumed_pods"));
+    const auto assumed = current.index.sum(metric::schedulerCache, current.values(), QStringLiteral("assumed_pods"));
     if (assumed && interval.pending) {
         interval.assumed = float(*assumed);
         *interval.pending += *assumed;
@@ -48,29 +48,29 @@ bool SchedulingAnalysis::isOfOtherScheduler(const Scraped& scraped)
     });
 }
 
-std::optional<double> SchedulingAnalysis::add(const Reading& reading)
+std::optional<double> SchedulingAnalysis::add(const ReplicaScrape& current)
 {
-    for (const auto& profile : profilesIn(reading.scraped)) {
+    for (const auto& profile : profilesIn(current.scraped)) {
         if (!m_scheduling.profiles.contains(profile))
             m_scheduling.profiles << profile;
     }
-    ScrapeInterval interval{.span = reading.span, .timed = reading.timed, .hasRate = reading.hasRate};
-    if (reading.hasIncrease)
-        countIncrease(interval, reading);
-    if (reading.leads)
-        countQueues(interval, reading);
-    if (reading.leads || interval.bound > 0)
+    ScrapeInterval interval{.span = current.span, .timed = current.timed, .hasRate = current.hasRate};
+    if (current.hasIncrease)
+        countIncrease(interval, current);
+    if (current.leads)
+        countQueues(interval, current);
+    if (current.leads || interval.bound > 0)
         m_scheduling.scrapes.push_back(interval);
     // Before 1.19 the latency histogram counts failed binds too, so only the counter is a witness of binds.
-    return reading.timed ? reading.index.sum(metric::attempts, reading.increase(), QStringLiteral("scheduled"))
+    return current.timed ? current.index.sum(metric::attempts, current.increase(), QStringLiteral("scheduled"))
                          : std::nullopt;
 }
 
-void SchedulingAnalysis::countIncrease(ScrapeInterval& interval, const Reading& reading)
+void SchedulingAnalysis::countIncrease(ScrapeInterval& interval, const ReplicaScrape& current)
 {
-    const auto& index = reading.index;
-    const auto increase = reading.increase();
-    const Instant time = reading.span.to;
+    const auto& index = current.index;
+    const auto increase = current.increase();
+    const Instant time = current.span.to;
     interval.bound = index.sums(metric::leaderThroughput, increase).front().second;
     interval.refused = float(index.sum(metric::attempts, increase, QStringLiteral("unschedulable")).value_or(0));
     interval.errors = float(index.sum(metric::attempts, increase, QStringLiteral("error")).value_or(0));

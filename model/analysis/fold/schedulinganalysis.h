@@ -16,11 +16,11 @@ public:
     /// Whether the scrape is a second scheduler's: it shows other profiles than ours, while ours leads elsewhere.
     bool isOfOtherScheduler(const Scraped& scraped);
     /// Gives the binds that the scheduler's own counter shows since its last scrape, if that time had no gap.
-    std::optional<double> add(const Reading& reading);
+    std::optional<double> add(const ReplicaScrape& current);
 
 private:
     const QStringList& profilesIn(const Scraped& scraped);
-    void countIncrease(ScrapeInterval& interval, const Reading& reading);
+    void countIncrease(ScrapeInterval& interval, const ReplicaScrape& current);
 
     const Timeline& m_timeline;
     Scheduling& m_scheduling;

@@ -26,11 +26,11 @@ std::vector<LineValue> namedAsInRow(const catalog::Metric& row, std::vector<Line
     return named;
 }
 
-std::vector<LineValue> quantilesOf(const catalog::Metric& row, const Reading& reading)
+std::vector<LineValue> quantilesOf(const catalog::Metric& row, const ReplicaScrape& current)
 {
     std::vector<LineValue> lines;
-    for (const auto& group : reading.index.bucketsOf(row.id).groups()) {
-        const auto histogram = reading.index.histogram(row.id, reading.increase(), group);
+    for (const auto& group : current.index.bucketsOf(row.id).groups()) {
+        const auto histogram = current.index.histogram(row.id, current.increase(), group);
         for (const auto& [name, share] : std::span(quantiles).last(row.derivation == Derivation::P99 ? 1 : 3)) {
             const auto quantile = histogram.quantile(share);
             if (!quantile)
@@ -44,14 +44,14 @@ std::vector<LineValue> quantilesOf(const catalog::Metric& row, const Reading& re
     return lines;
 }
 
-/// A row's values at a scrape. For all but a level, the reading must have an increase over that span.
-std::vector<LineValue> linesOf(const catalog::Metric& row, const Reading& reading, Span span)
+/// A row's values at a scrape. For all but a level, the scrape must have an increase over that span.
+std::vector<LineValue> linesOf(const catalog::Metric& row, const ReplicaScrape& current, Span span)
 {
     if (row.derivation == Derivation::Quantiles || row.derivation == Derivation::P99)
-        return namedAsInRow(row, quantilesOf(row, reading));
-    const auto values = row.derivation == Derivation::Level  ? reading.index.sums(row.id, reading.values())
-                        : row.derivation == Derivation::Mean ? reading.index.means(row.id, reading.increase())
-                                                             : reading.index.sums(row.id, reading.increase());
+        return namedAsInRow(row, quantilesOf(row, current));
+    const auto values = row.derivation == Derivation::Level  ? current.index.sums(row.id, current.values())
+                        : row.derivation == Derivation::Mean ? current.index.means(row.id, current.increase())
+                                                             : current.index.sums(row.id, current.increase());
     const double divisor = row.derivation == Derivation::Rate ? toSeconds(span.length()) : 1;
     std::vector<LineValue> lines;
     lines.reserve(values.size());
@@ -86,15 +86,15 @@ ScrapeCharts::ScrapeCharts(const catalog::Component& component, const Timeline& 
     }
 }
 
-void ScrapeCharts::chartReplica(const Reading& reading, bool sharesProcess)
+void ScrapeCharts::chartReplica(const ReplicaScrape& current, bool sharesProcess)
 {
-    const auto& target = reading.scraped.target;
-    const auto& step = reading.step;
+    const auto& target = current.scraped.target;
+    const auto& step = current.step;
     // At a front door each process has lines of its own, which a new process beside it leaves alone.
     if (m_component.isAtFrontDoor() ? step.restartedAfter.has_value() : step.isNew)
         interruptReplica(target.name);
 
-    const Span span{step.increase ? step.increase->since : reading.span.to, reading.span.to};
+    const Span span{step.increase ? step.increase->since : current.span.to, current.span.to};
     // A scrape that was made out of turn covers too little time. A front door has an interval of its own.
     const Duration shortest = m_component.isAtFrontDoor() ? 1us : m_timeline.scrapeInterval(target.source) / 2;
     const bool hasIncrease =
@@ -103,14 +103,14 @@ void ScrapeCharts::chartReplica(const Reading& reading, bool sharesProcess)
         if (row->isOfProcess && sharesProcess)
             m_families[row->id].addLull({m_timeline.whole(), Lull::Reason::SharedProcess});
         else if (row->derivation == Derivation::Level || hasIncrease)
-            chartOfReplica(*row, reading, span);
+            chartOfReplica(*row, current, span);
     }
 }
 
-void ScrapeCharts::chartOfReplica(const catalog::Metric& row, const Reading& reading, Span span)
+void ScrapeCharts::chartOfReplica(const catalog::Metric& row, const ReplicaScrape& current, Span span)
 {
-    const auto& route = reading.scraped.target.name;
-    const int process = m_component.isAtFrontDoor() ? reading.step.replica : 0;
+    const auto& route = current.scraped.target.name;
+    const int process = m_component.isAtFrontDoor() ? current.step.replica : 0;
     const auto seriesNameOf = [&](const QString& line) -> QString {
         return m_component.isAtFrontDoor() ? lineOfProcess(line, process) : line.isEmpty() ? route : route + ' ' + line;
     };
@@ -120,7 +120,7 @@ void ScrapeCharts::chartOfReplica(const catalog::Metric& row, const Reading& rea
     for (auto line = row.lines.begin(); known.size() < row.lines.size() && line != row.lines.end(); ++line)
         known.insert(seriesNameOf(line->name));
 
-    auto lines = linesOf(row, reading, span);
+    auto lines = linesOf(row, current, span);
     for (auto& line : lines) {
         line.name = seriesNameOf(line.name);
         known.insert(line.name);
@@ -132,37 +132,37 @@ void ScrapeCharts::chartOfReplica(const catalog::Metric& row, const Reading& rea
     }
     if (row.derivation == Derivation::Rate) {
         family.lastSpan = span;
-        family.lastIncreases = reading.index.sums(row.id, reading.increase());
+        family.lastIncreases = current.index.sums(row.id, current.increase());
     }
 }
 
-void ScrapeCharts::chartLeader(const Reading& reading)
+void ScrapeCharts::chartLeader(const ReplicaScrape& current)
 {
     // A scrape that was made out of turn covers too little time to give a rate, or to call that time idle.
-    const bool isLongEnough = reading.span.length() >= m_timeline.scrapeInterval(m_component.source) / 2;
+    const bool isLongEnough = current.span.length() >= m_timeline.scrapeInterval(m_component.source) / 2;
     for (const auto* row : m_leaderRows) {
-        bool isCharted = reading.leads;
+        bool isCharted = current.leads;
         if (row->derivation == Derivation::Quantiles || row->derivation == Derivation::P99) {
             // A replica's observations count even if it has lost the lead since it made them.
-            isCharted = reading.timed;
+            isCharted = current.timed;
         } else if (row->derivation != Derivation::Level) {
-            isCharted = reading.leads && reading.timed && reading.hasRate && isLongEnough;
-            if (row->derivation == Derivation::Rate && reading.leads && reading.timed && !reading.hasRate)
+            isCharted = current.leads && current.timed && current.hasRate && isLongEnough;
+            if (row->derivation == Derivation::Rate && current.leads && current.timed && !current.hasRate)
                 m_families[row->id].interrupt();
         }
         if (isCharted)
-            chartOfLeader(*row, reading, isLongEnough);
+            chartOfLeader(*row, current, isLongEnough);
     }
 }
 
-void ScrapeCharts::chartOfLeader(const catalog::Metric& row, const Reading& reading, bool isLongEnough)
+void ScrapeCharts::chartOfLeader(const catalog::Metric& row, const ReplicaScrape& current, bool isLongEnough)
 {
     auto& family = m_families[row.id];
-    const auto lines = linesOf(row, reading, reading.span);
+    const auto lines = linesOf(row, current, current.span);
     for (const auto& line : lines)
-        addPoint(family.series[line.name], row, line, reading.span.to);
+        addPoint(family.series[line.name], row, line, current.span.to);
 
-    if (!reading.leads || (row.derivation != Derivation::Level && !isLongEnough))
+    if (!current.leads || (row.derivation != Derivation::Level && !isLongEnough))
         return;
     for (auto& [name, series] : family.series) {
         if (!hasLine(lines, name))
@@ -173,8 +173,8 @@ void ScrapeCharts::chartOfLeader(const catalog::Metric& row, const Reading& read
     // A histogram has no series until its first observation, so it is missing only if the leader has worked.
     const bool isIdle = row.derivation == Derivation::Mean
                         || (row.type == catalog::MetricType::Histogram
-                            && (reading.index.has(row.id) || !reading.index.showsLeaderWork(reading.increase())));
-    family.addLull({reading.span, isIdle ? Lull::Reason::Idle : Lull::Reason::NotReported});
+                            && (current.index.has(row.id) || !current.index.showsLeaderWork(current.increase())));
+    family.addLull({current.span, isIdle ? Lull::Reason::Idle : Lull::Reason::NotReported});
 }
 
 void ScrapeCharts::interruptReplica(const QString& route)

@@ -8,7 +8,7 @@
 namespace leaseline::analysis {
 
 /// One scrape, with what is known of its replica and of the time since that process last answered.
-struct Reading {
+struct ReplicaScrape {
     const Scraped& scraped;
     const catalog::ScrapeIndex& index;
     Processes::Step step;
@@ -32,15 +32,15 @@ public:
     ScrapeCharts(const catalog::Component& component, const Timeline& timeline, FamilyWriter families);
 
     /// `sharesProcess` says that the route's process also runs other components.
-    void chartReplica(const Reading& reading, bool sharesProcess);
-    void chartLeader(const Reading& reading);
+    void chartReplica(const ReplicaScrape& current, bool sharesProcess);
+    void chartLeader(const ReplicaScrape& current);
 
     void interruptReplica(const QString& route);
     void interruptLeader();
 
 private:
-    void chartOfReplica(const catalog::Metric& row, const Reading& reading, Span span);
-    void chartOfLeader(const catalog::Metric& row, const Reading& reading, bool isLongEnough);
+    void chartOfReplica(const catalog::Metric& row, const ReplicaScrape& current, Span span);
+    void chartOfLeader(const catalog::Metric& row, const ReplicaScrape& current, bool isLongEnough);
 
     const catalog::Component& m_component;
     const Timeline& m_timeline;

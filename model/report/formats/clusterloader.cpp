@@ -1,9 +1,9 @@
 #include "model/report/formats/clusterloader.h"
 
-#include "model/analysis/figures/edges.h"
+#include "model/analysis/figures/proof/edges.h"
 #include "model/analysis/figures/summary.h"
 #include "model/base/text.h"
-#include "model/report/wording/figures.h"
+#include "model/report/wording/figuretext.h"
 
 #include <QJsonDocument>
 #include <QJsonObject>
@@ -40,7 +40,7 @@ QString whyNoHistogram(const Summary& summary, const char* histogram)
 {
     if (summary.coverage.at(Source::Scheduler) == 0)
         return "the leader's metrics were never read. See the gaps in: leaseline summary";
-    if (summary.attemptLatency.empty())
+    if (!summary.figure("scheduling.attemptLatency.count").value)
         return "the leader was not seen to schedule a pod. Choose a range with load in it.";
     return QString("the leader's metrics lack %1. Use summary --json, which says null.").arg(histogram);
 }
@@ -57,10 +57,10 @@ Result<ClusterloaderFiles> clusterloaderFilesOf(const Timeline& timeline, Span r
         if (phases[phase].isEmpty())
             return unknownFigure(figure, whyNoHistogram(summary, histogram));
     }
-    const auto& rates = summary.throughput;
-    if (rates.empty() || !rates.at("max").value)
+    const auto rate = [&](const QString& key) { return summary.figure("scheduling.throughput." + key).value; };
+    if (!rate("max"))
         return unknownFigure("Throughput",
-                             summary.coverage.at(summary.podSource()) < 1
+                             summary.coverage.at(summary.podSource) < 1
                                  ? "no whole 5 s step with work was timed. See the gaps in: leaseline summary"
                                  : "no whole 5 s step with work was seen. Choose a longer range.");
 
@@ -78,7 +78,7 @@ Result<ClusterloaderFiles> clusterloaderFilesOf(const Timeline& timeline, Span r
                                      {"preemptionEvaluationLatency", metric::preemptionLatency.toString()}})
         latencies[key] = percentilesOf(phases[phase], key, aboveTop);
 
-    const auto rounded = [&](const char* key) { return std::round(rates.at(key).value.value_or(0) * 100) / 100; };
+    const auto rounded = [&](const char* key) { return std::round(rate(key).value_or(0) * 100) / 100; };
     const QJsonObject throughput{
         {"perc50", rounded("p50")}, {"perc90", rounded("p90")}, {"perc99", rounded("p99")}, {"max", rounded("max")}};
     QString suffix = '_' + testName + '_' + formatRfc3339(timeline.clock.at(range.to)).left(19) + "Z.json";
@@ -94,7 +94,7 @@ Result<ClusterloaderFiles> clusterloaderFilesOf(const Timeline& timeline, Span r
         result.warnings << "The leader's metrics time no extension point, so each is written as 0.";
     if (const double share = summary.coverage.at(Source::Scheduler); share < 1)
         result.warnings << "The leader's metrics cover " + formatCoverage(share) + " of the range.";
-    if (summary.fromPodWatch && summary.coverage.at(Source::Pods) < 1)
+    if (summary.podSource == Source::Pods && summary.coverage.at(Source::Pods) < 1)
         result.warnings << "The pod watch covers " + formatCoverage(summary.coverage.at(Source::Pods))
                                + " of the range.";
     return result;

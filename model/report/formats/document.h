@@ -5,6 +5,7 @@
 #include <QStringList>
 
 #include <map>
+#include <set>
 #include <variant>
 
 namespace leaseline::report {
@@ -21,6 +22,8 @@ struct Document {
     struct Table {
         QStringList header;
         std::vector<QStringList> rows;
+        /// The row and column of each cell that has a word such as `unknown` in place of a value.
+        std::set<std::pair<size_t, size_t>> cellsWithoutValue;
     };
     struct Tile {
         QString title;

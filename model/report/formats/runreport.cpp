@@ -1,8 +1,10 @@
 #include "model/report/formats/runreport.h"
 
 #include "model/base/text.h"
-#include "model/report/wording/figures.h"
+#include "model/report/wording/failovertext.h"
+#include "model/report/wording/figuretext.h"
 #include "model/report/wording/findingtext.h"
+#include "model/report/wording/reasontext.h"
 #include "model/report/wording/wording.h"
 
 namespace leaseline::report {
@@ -11,11 +13,11 @@ using namespace analysis;
 
 namespace {
 
-Document::Table tableOf(const QStringList& header, const Rows& rows)
+Document::Table tableOf(const QStringList& header, const std::vector<FigureLine>& lines)
 {
     Document::Table table{header};
-    for (const auto& [name, value] : rows)
-        table.rows.push_back({name, value});
+    for (const auto& line : lines)
+        table.rows.push_back({line.title, line.text});
     return table;
 }
 
@@ -24,33 +26,35 @@ Document::Tile changesTile(const Summary& summary)
     const auto& [proof, outages] = summary.elections;
     const QString title = "Changes of leader";
     if (!proof.isExact() && summary.failovers.empty())
-        return {title, "unknown", proof.reason};
+        return {title, "unknown", textOf(proof.reason)};
     const auto count =
-        qualified(QString::number(summary.failovers.size()), proof.isExact() ? Proof() : Proof::atLeast({}));
+        qualified(QString::number(summary.failovers.size()), proof.isExact() ? Proof() : Proof::atLeast(proof.reason));
     const auto hasLength = [](const Failover& each) { return each.change.leaderless.has_value(); };
     if (outages.empty() && std::ranges::none_of(summary.failovers, hasLength))
         return {title, count,
                 summary.failovers.empty() ? "the election was in sight" : "time without a leader unknown"};
-    return {title, count, describeChanges(summary).section("; ", 1)};
+    return {title, count, describeOutages(summary)};
 }
 
 std::vector<Document::Tile> headlinesOf(const Summary& summary)
 {
-    const auto seen = [&](Source source) {
-        return "data for " + formatCoverage(summary.coverage.at(source)) + " of the time";
+    const auto tile = [&](const QString& path, const QString& note) -> Document::Tile {
+        return {findFigure(path)->title, formatFigure(summary, path), note};
     };
-    const auto& waits = summary.podWait;
-    const auto& rates = summary.throughput;
+    const auto withCoverage = [&](const QString& path) {
+        const double share = summary.coverage.at(summary.sourceOf(*findFigure(path)));
+        return tile(path, "data for " + formatCoverage(share) + " of the time");
+    };
+    const auto noteOn = [&](const char* name, const QString& path, const char* whenEmpty = "") -> QString {
+        return summary.figures.contains(path) ? name + (' ' + formatFigure(summary, path)) : whenEmpty;
+    };
     return {
         changesTile(summary),
-        {"Attempt latency p99", formatMeasure(summary.attemptLatency, "p99", formatSeconds), seen(Source::Scheduler)},
-        {"Pod wait p99", formatMeasure(waits, "p99", formatSeconds),
-         waits.empty() ? "no wait was measured" : "longest " + formatMeasure(waits, "max", formatSeconds)},
-        {"Pods bound", formatMeasure(summary.podsBound, formatNumber), seen(summary.podSource())},
-        {"Throughput, mean", formatMeasure(rates, "mean", formatRate),
-         rates.empty() ? "no work was seen" : "most " + formatMeasure(rates, "max", formatRate)},
-        {"Pending pods, peak", formatMeasure(summary.pendingPeak, formatNumber),
-         "at the end " + formatMeasure(summary.pendingLast, formatNumber)},
+        withCoverage("scheduling.attemptLatency.p99"),
+        tile("scheduling.podWait.p99", noteOn("longest", "scheduling.podWait.max", "no wait was measured")),
+        withCoverage("scheduling.podsBound"),
+        tile("scheduling.throughput.mean", noteOn("most", "scheduling.throughput.max", "no work was seen")),
+        tile("scheduling.pendingPeak", noteOn("at the end", "scheduling.pendingLast")),
     };
 }
 
@@ -108,15 +112,15 @@ Document reportOf(const Summary& summary, const Timeline& timeline)
     if (!marks.rows.empty())
         addTable(document, "Marks", marks);
 
-    addTable(document, schedulingTitle(summary), tableOf({"Figure", "Value"}, schedulingRows(summary)));
-    addTable(document, "Nodes, at the end", tableOf({"Figure", "Value"}, nodeRows(summary)));
+    for (const auto& section : sectionsOf(summary))
+        addTable(document, section.title, tableOf({"Figure", "Value"}, section.lines));
 
     Document::Table gaps{{"From", "To", "Gap", "Cause", "Detail"}};
     for (const auto& gap : summary.gaps)
         gaps.rows.push_back({formatMoment(timeline, gap.span.from), endOf(gap.span), headlineOf(gap, timeline),
                              nameOf(gap.cause), explanationOf(gap, timeline)});
     addTable(document, "Gaps in the data", gaps);
-    addTable(document, "Coverage", tableOf({"Source", "Share of the range with data"}, coverageRows(summary)));
+    addTable(document, "Coverage", tableOf({"Source", "Share of the range with data"}, coverageLines(summary)));
     return document;
 }
 

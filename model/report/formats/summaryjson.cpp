@@ -13,19 +13,19 @@ using namespace analysis;
 
 namespace {
 
-QJsonValue number(std::optional<double> value, double perUnit = 1e9)
+QJsonValue number(std::optional<double> value, FigureUnit unit, bool isFromBuckets = false)
 {
+    const double perUnit = isFromBuckets                     ? 1e9
+                           : unit == FigureUnit::Seconds     ? 1e6
+                           : unit == FigureUnit::Share       ? 1e4
+                           : unit == FigureUnit::PodsASecond ? 100
+                                                             : 1;
     return value ? QJsonValue(std::round(*value * perUnit) / perUnit) : QJsonValue();
-}
-
-std::optional<double> inSeconds(std::optional<Duration> duration)
-{
-    return duration ? std::optional(secondsInJson(*duration)) : std::nullopt;
 }
 
 QJsonValue seconds(std::optional<Duration> duration)
 {
-    return number(inSeconds(duration), 1e3);
+    return duration ? QJsonValue(secondsRoundedUp(*duration)) : QJsonValue();
 }
 
 QJsonValue moment(const Timeline& timeline, Instant time)
@@ -33,92 +33,101 @@ QJsonValue moment(const Timeline& timeline, Instant time)
     return time == stillOpen ? QJsonValue() : formatRfc3339(timeline.clock.at(time));
 }
 
-/// Writes figures into JSON objects, and keeps what each proves.
-class FigureWriter {
+/// A JSON object that holds figures, and says beside them which are not exact.
+class FigureObject {
 public:
-    explicit FigureWriter(std::map<QString, Proof>& proofs)
-        : m_proofs(proofs)
+    FigureObject(QString path, std::map<QString, Proof>& proofs, QJsonObject others = {})
+        : m_path(std::move(path))
+        , m_proofs(proofs)
+        , m_json(std::move(others))
     {
     }
 
-    /// `lowerBounds` and `unproved` name the keys beside them whose values are not exact.
-    QJsonObject objectOf(const QString& path, const Measures& figures, double perUnit, QJsonObject json = {})
+    void add(const QString& key, const Measure& measure, FigureUnit unit, bool isFromBuckets = false)
     {
-        QJsonArray lowerBounds;
-        QJsonArray unproved;
-        for (const auto& key : inReadingOrder(figures)) {
-            const auto& [value, proof] = figures.at(key);
-            json[key] = number(value, perUnit);
-            if (proof.isExact())
-                continue;
-            m_proofs[path + '.' + key] = proof;
-            if (value)
-                (proof.certainty == Certainty::LowerBound ? lowerBounds : unproved).append(key);
+        m_json[key] = number(measure.value, unit, isFromBuckets);
+        if (isFromBuckets)
+            m_lists["aboveTopBucket"] += measure.isAboveTopBucket ? QStringList(key) : QStringList();
+        if (measure.proof.isExact())
+            return;
+        m_proofs[m_path + '.' + key] = measure.proof;
+        if (measure.value)
+            m_lists[measure.isLowerBound() ? "lowerBounds" : "unproved"] << key;
+    }
+
+    /// `nodes` has the two lists only if they hold anything.
+    QJsonObject toJson(bool withEmptyLists = true) const
+    {
+        auto json = m_json;
+        if (withEmptyLists) {
+            json.insert("lowerBounds", QJsonArray());
+            json.insert("unproved", QJsonArray());
         }
-        json["lowerBounds"] = lowerBounds;
-        json["unproved"] = unproved;
+        for (auto [name, keys] : m_lists) {
+            keys.sort();
+            if (keys.removeOne("max"))
+                keys << "max";
+            json[name] = QJsonArray::fromStringList(keys);
+        }
         return json;
     }
 
-    QJsonValue groupOf(const QString& path, const Measures& figures, double perUnit, const QJsonObject& more = {})
-    {
-        return figures.empty() ? QJsonValue() : objectOf(path, figures, perUnit, more);
-    }
-
 private:
-    static QStringList inReadingOrder(const Measures& figures)
-    {
-        QStringList keys;
-        for (const auto& [key, figure] : figures)
-            keys << key;
-        if (keys.removeOne("max"))
-            keys << "max";
-        return keys;
-    }
-
+    QString m_path;
     std::map<QString, Proof>& m_proofs;
+    QJsonObject m_json;
+    std::map<QString, QStringList> m_lists;
 };
 
-QJsonObject changeOf(const Failover& failover, const Timeline& timeline, const QString& path, FigureWriter& writer)
+QJsonObject changeOf(const Failover& failover, const Timeline& timeline, const QString& path,
+                     std::map<QString, Proof>& proofs)
 {
     const auto& change = failover.change;
     const auto& cold = failover.standbyWasCold;
-    const auto figure = [&](std::optional<double> value, const Proof& proof = {}) {
-        return value                              ? Measure::of(*value, proof)
-               : failover.whyNoRecovery.isEmpty() ? Measure()
-                                                  : Measure{{}, Proof::none(failover.whyNoRecovery)};
-    };
-    return writer.objectOf(path,
-                           {{"leaderlessSeconds", figure(inSeconds(change.leaderless), failover.leaderlessProof())},
-                            {"firstBindSeconds", figure(inSeconds(failover.firstBind))},
-                            {"bindStallSeconds", figure(inSeconds(failover.bindStall))},
-                            {"backlogPeak", figure(failover.backlogPeak, failover.recoveryProof)},
-                            {"drainSeconds", figure(inSeconds(failover.drain))},
-                            {"longestWaitSeconds", figure(inSeconds(failover.longestWait), failover.recoveryProof)}},
-                           1e3,
-                           {{"lease", change.lease},
-                            {"at", moment(timeline, change.at)},
-                            {"kind", nameOf(change.kind)},
-                            {"from", change.from},
-                            {"to", change.to},
-                            {"sinceLastRenewalSeconds", seconds(change.sinceLastRenewal)},
-                            {"uncertaintySeconds", seconds(change.uncertainty)},
-                            {"byOurClock", change.byOurClock},
-                            {"missedRenewals", change.missedRenewals},
-                            {"standby", cold ? *cold ? "cold" : "warm" : QJsonValue()},
-                            {"standbyMemoryBytes", number(failover.standbyMemory, 1)}});
+    FigureObject object(path, proofs,
+                        {{"lease", change.lease},
+                         {"at", moment(timeline, change.at)},
+                         {"kind", nameOf(change.kind)},
+                         {"from", change.from},
+                         {"to", change.to},
+                         {"sinceLastRenewalSeconds", seconds(change.sinceLastRenewal)},
+                         {"uncertaintySeconds", seconds(change.uncertainty)},
+                         {"byOurClock", change.byOurClock},
+                         {"missedRenewals", change.missedRenewals},
+                         {"standby", cold ? *cold ? "cold" : "warm" : QJsonValue()}});
+    for (const auto& row : allFailoverFigures())
+        object.add(row.key, row.compute(failover), row.unit);
+    return object.toJson();
 }
 
-QJsonObject schedulingOf(const Summary& summary, FigureWriter& writer)
+/// Puts a value at the end of a path, and makes the objects on the way. An object is merged with the one that is there.
+void putAt(QJsonObject& json, const QString& path, const QJsonValue& value)
 {
-    return writer.objectOf(
-        "scheduling",
-        {{"podsBound", summary.podsBound}, {"pendingPeak", summary.pendingPeak}, {"pendingLast", summary.pendingLast}},
-        1,
-        {{"throughput", writer.groupOf("scheduling.throughput", summary.throughput, 100)},
-         {"attemptLatency", writer.groupOf("scheduling.attemptLatency", summary.attemptLatency, 1e9,
-                                           {{"aboveTopBucket", QJsonArray::fromStringList(summary.aboveTopBucket)}})},
-         {"podWait", writer.groupOf("scheduling.podWait", summary.podWait, 1e6)}});
+    const auto key = path.section('.', 0, 0);
+    auto inner = json.value(key).toObject();
+    if (key != path) {
+        putAt(inner, path.section('.', 1), value);
+    } else {
+        const auto more = value.toObject();
+        for (auto entry = more.begin(); entry != more.end(); ++entry)
+            inner.insert(entry.key(), *entry);
+    }
+    json[key] = inner.isEmpty() ? value : inner;
+}
+
+/// A group in which there was nothing to measure is null.
+void addFigures(ProvedJson& proved, const Summary& summary)
+{
+    std::map<QString, FigureObject> groups;
+    for (const auto& row : allFigures()) {
+        if (const auto found = summary.figures.find(row.path); found != summary.figures.end())
+            groups.try_emplace(row.group(), row.group(), proved.proofs)
+                .first->second.add(row.key(), found->second, row.unit, row.isFromBuckets);
+        else
+            putAt(proved.json, row.group(), QJsonValue());
+    }
+    for (const auto& [path, object] : groups)
+        putAt(proved.json, path, object.toJson(path != u"nodes"));
 }
 
 QJsonObject rangeOf(const Summary& summary, const Timeline& timeline)
@@ -138,11 +147,6 @@ QJsonObject rangeOf(const Summary& summary, const Timeline& timeline)
 
 } // namespace
 
-double secondsInJson(Duration duration)
-{
-    return double(std::chrono::ceil<std::chrono::milliseconds>(duration).count()) / 1e3;
-}
-
 QJsonObject toJson(const Summary& summary, const Timeline& timeline)
 {
     return toProvedJson(summary, timeline).json;
@@ -151,16 +155,17 @@ QJsonObject toJson(const Summary& summary, const Timeline& timeline)
 ProvedJson toProvedJson(const Summary& summary, const Timeline& timeline)
 {
     ProvedJson proved;
-    FigureWriter writer(proved.proofs);
     QJsonArray changes;
     for (const auto& failover : summary.failovers)
-        changes.append(changeOf(failover, timeline, QString("leadershipChanges[%1]").arg(changes.size()), writer));
+        changes.append(
+            changeOf(failover, timeline, QString("leadershipChanges[%1]").arg(changes.size()), proved.proofs));
     QJsonArray outages;
-    for (const auto& outage : summary.elections.outages)
-        outages.append(writer.objectOf(
-            QString("openOutages[%1]").arg(outages.size()),
-            {{"leaderlessSeconds", Measure::of(secondsInJson(outage.length), Proof::atLeast("it has not ended"))}}, 1e3,
-            {{"lease", outage.lease}}));
+    for (const auto& outage : summary.elections.outages) {
+        FigureObject object(QString("openOutages[%1]").arg(outages.size()), proved.proofs, {{"lease", outage.lease}});
+        object.add("leaderlessSeconds", Measure::of(secondsRoundedUp(outage.length), Proof::atLeast(Why::OutageGoesOn)),
+                   FigureUnit::Seconds);
+        outages.append(object.toJson());
+    }
     QJsonArray incomplete;
     if (!summary.findingsProof.isExact())
         incomplete.append("findings");
@@ -203,13 +208,11 @@ ProvedJson toProvedJson(const Summary& summary, const Timeline& timeline)
         {"leadershipChanges", changes},
         {"gaps", gaps},
         {"findings", findings},
-        {"scheduling", schedulingOf(summary, writer)},
         {"coverage", coverageToJson(summary.coverage)},
-        {"nodes", QJsonObject{{"total", number(summary.nodesTotal, 1)},
-                              {"ready", number(summary.nodesReady, 1)},
-                              {"withoutUsage", without ? QJsonArray::fromStringList(*without) : QJsonValue()}}},
+        {"nodes", QJsonObject{{"withoutUsage", without ? QJsonArray::fromStringList(*without) : QJsonValue()}}},
         {"marks", marks},
     };
+    addFigures(proved, summary);
     return proved;
 }
 

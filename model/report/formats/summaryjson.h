@@ -20,7 +20,4 @@ QJsonObject toJson(const analysis::Summary& summary, const Timeline& timeline);
 /// Rounded down, so that 1 means that nothing is missing.
 QJsonObject coverageToJson(const std::map<Source, double>& coverage);
 
-/// Rounded up to a millisecond.
-double secondsInJson(Duration duration);
-
 } // namespace leaseline::report

@@ -1,6 +1,7 @@
 #include "model/report/formats/summarytext.h"
 
-#include "model/report/wording/figures.h"
+#include "model/report/wording/failovertext.h"
+#include "model/report/wording/figuretext.h"
 #include "model/report/wording/findingtext.h"
 #include "model/report/wording/wording.h"
 
@@ -10,11 +11,11 @@ using namespace analysis;
 
 namespace {
 
-QString section(const QString& title, const Rows& rows)
+QString section(const QString& title, const std::vector<FigureLine>& lines)
 {
     QString text = '\n' + title + '\n';
-    for (const auto& [name, value] : rows)
-        text += "  " + name.leftJustified(18) + value + '\n';
+    for (const auto& line : lines)
+        text += "  " + (line.title + ' ').leftJustified(18) + line.text + '\n';
     return text;
 }
 
@@ -55,13 +56,14 @@ QString toText(const Summary& summary, const Timeline& timeline)
     for (const auto& mark : summary.marks)
         entry(mark.time, mark.text, {});
 
-    text += section(schedulingTitle(summary), schedulingRows(summary)) + section("Nodes, at the end", nodeRows(summary))
-            + "\nGaps\n";
+    for (const auto& each : sectionsOf(summary))
+        text += section(each.title, each.lines);
+    text += "\nGaps\n";
     for (const auto& gap : summary.gaps)
         entry(gap.span.from, headlineOf(gap, timeline), nameOf(gap.cause) + ": " + explanationOf(gap, timeline));
     if (summary.gaps.empty())
         text += "  none\n";
-    return text + section("Coverage", coverageRows(summary));
+    return text + section("Coverage", coverageLines(summary));
 }
 
 } // namespace leaseline::report

@@ -2,7 +2,8 @@
 
 #include "model/base/text.h"
 #include "model/report/formats/summaryjson.h"
-#include "model/report/wording/figures.h"
+#include "model/report/wording/failovertext.h"
+#include "model/report/wording/figuretext.h"
 #include "model/report/wording/findingtext.h"
 #include "model/report/wording/wording.h"
 
@@ -12,6 +13,40 @@
 namespace leaseline::report {
 
 using namespace analysis;
+
+namespace {
+
+struct ComparedFigure {
+    QString key;
+    /// As `--require` would name it.
+    QString path;
+    QString title;
+    FigureUnit unit = FigureUnit::Count;
+    bool isOfFailovers = false;
+    /// A run without a failover has no value for it.
+    bool needsAFailover = false;
+};
+
+std::vector<ComparedFigure> comparedFigures()
+{
+    std::vector<ComparedFigure> all{
+        {"failovers", "count(leadershipChanges)", "Scheduler failovers", FigureUnit::Count, true}};
+    for (const auto& row : allFailoverFigures()) {
+        if (row.titleOfHighest != nullptr)
+            all.push_back({row.key, QString("max(leadershipChanges.%1)").arg(row.key), row.titleOfHighest, row.unit,
+                           true, !row.isZeroWithoutFailover});
+    }
+    for (const auto& row : allFigures()) {
+        if (row.comparedAs != nullptr)
+            all.push_back({row.comparedAs, row.path, row.title, row.unit});
+    }
+    all.push_back({"findings", "count(findings)", "Findings"});
+    all.push_back({"schedulerCoverage", "coverage.scheduler", "Coverage of the leader's metrics", FigureUnit::Share});
+    all.push_back({"podCoverage", "coverage.pods", "Coverage of the pod watch", FigureUnit::Share});
+    return all;
+}
+
+} // namespace
 
 std::optional<Instant> Comparison::Run::firstFailover() const
 {
@@ -30,56 +65,48 @@ std::optional<double> Comparison::Row::difference() const
     return std::round((values[1].value.toDouble() - values[0].value.toDouble()) * 1e9) / 1e9;
 }
 
+std::optional<QString> Comparison::Row::differenceText() const
+{
+    const auto change = difference();
+    // A difference that would be shown as zero is none.
+    if (!change || formatValue(std::abs(*change), unit) == formatValue(0, unit))
+        return std::nullopt;
+    const QString sign = *change > 0 ? "+" : "−";
+    if (unit == FigureUnit::Share)
+        return sign + formatPercent(std::abs(*change) + 1e-9) + " points";
+    const double first = values[0].value.toDouble();
+    return sign + formatValue(std::abs(*change), unit)
+           + (first > 0 ? " (" + sign + formatNumber(100 * std::abs(*change) / first) + "%)" : QString());
+}
+
 Comparison::Comparison(std::array<Run, 2> runs)
     : m_runs(std::move(runs))
 {
-    for (size_t side = 0; side < 2; ++side) {
-        m_summaries.at(side) = summarize(*m_runs.at(side).timeline, m_runs.at(side).range);
-        // The other Leases' changes have no recovery figures, and would make the scheduler's unknown.
-        std::erase_if(m_summaries.at(side).failovers,
-                      [](const Failover& each) { return !isSchedulerLease(each.change.lease); });
-    }
-    static const auto figures = std::to_array<std::tuple<const char*, const char*, const char*, Unit>>({
-        {"failovers", "count(leadershipChanges)", "Scheduler failovers", Unit::Count},
-        {"leaderlessSeconds", "max(leadershipChanges.leaderlessSeconds)", "Longest time without a leader",
-         Unit::Seconds},
-        {"firstBindSeconds", "max(leadershipChanges.firstBindSeconds)", "Slowest first bind after a takeover",
-         Unit::Seconds},
-        {"bindStallSeconds", "max(leadershipChanges.bindStallSeconds)", "Longest stall of binds", Unit::Seconds},
-        {"drainSeconds", "max(leadershipChanges.drainSeconds)", "Longest drain of the backlog", Unit::Seconds},
-        {"standbyMemoryBytes", "max(leadershipChanges.standbyMemoryBytes)", "Standby memory before a takeover",
-         Unit::Bytes},
-        {"podsBound", "scheduling.podsBound", "Pods bound", Unit::Count},
-        {"pendingPeak", "scheduling.pendingPeak", "Pending pods, peak", Unit::Count},
-        {"throughputMean", "scheduling.throughput.mean", "Throughput, mean", Unit::Rate},
-        {"throughputP50", "scheduling.throughput.p50", "Throughput p50", Unit::Rate},
-        {"throughputMax", "scheduling.throughput.max", "Throughput, most", Unit::Rate},
-        {"attemptLatencyP50", "scheduling.attemptLatency.p50", "Attempt latency p50", Unit::Seconds},
-        {"attemptLatencyP99", "scheduling.attemptLatency.p99", "Attempt latency p99", Unit::Seconds},
-        {"podWaitP50", "scheduling.podWait.p50", "Pod wait p50", Unit::Seconds},
-        {"podWaitP99", "scheduling.podWait.p99", "Pod wait p99", Unit::Seconds},
-        {"podWaitMax", "scheduling.podWait.max", "Pod wait, longest", Unit::Seconds},
-        {"findings", "count(findings)", "Findings", Unit::Count},
-        {"schedulerCoverage", "coverage.scheduler", "Coverage of the leader's metrics", Unit::Share},
-        {"podCoverage", "coverage.pods", "Coverage of the pod watch", Unit::Share},
-    });
-    for (const auto& [key, path, title, unit] : figures) {
-        Row row{key, title, unit};
-        const bool isOfRecovery = QString(path).startsWith("max(") && row.key != u"leaderlessSeconds";
-        for (size_t side = 0; side < 2; ++side) {
-            const auto& summary = m_summaries.at(side);
-            const auto& timeline = *m_runs.at(side).timeline;
-            const auto* lease = timeline.schedulerLease();
-            const auto ofScheduler = QString(path).replace(
-                "leadershipChanges",
-                lease != nullptr ? "leadershipChanges[lease=" + lease->name + ']' : "leadershipChanges");
-            const auto value = FigurePath::parse(ofScheduler)->valueIn(summary, timeline);
-            if (isOfRecovery && summary.failovers.empty())
-                row.isMoot.at(side) = value.proof.isExact();
-            else
-                row.values.at(side) = value;
-        }
-        m_rows.push_back(std::move(row));
+    for (const auto& figure : comparedFigures())
+        m_rows.push_back({figure.key, figure.title, figure.unit});
+    addValuesOf(0);
+    addValuesOf(1);
+}
+
+void Comparison::addValuesOf(size_t side)
+{
+    const auto& timeline = *m_runs.at(side).timeline;
+    auto& summary = m_summaries.at(side) = summarize(timeline, m_runs.at(side).range);
+    m_json.at(side) = report::toJson(summary, timeline);
+    std::erase_if(summary.failovers, [](const Failover& each) { return !isSchedulerLease(each.change.lease); });
+
+    const auto json = toProvedJson(summary, timeline);
+    const auto* lease = timeline.schedulerLease();
+    auto row = m_rows.begin();
+    for (const auto& figure : comparedFigures()) {
+        const auto path = *FigurePath::parse(figure.path);
+        const auto value = (figure.isOfFailovers && lease != nullptr ? path.ofLease(lease->name) : path)
+                               .valueIn(json, summary, timeline);
+        if (figure.needsAFailover && summary.failovers.empty())
+            row->hadNoFailover.at(side) = value.proof.isExact();
+        else
+            row->values.at(side) = value;
+        ++row;
     }
 }
 
@@ -97,41 +124,27 @@ std::array<QString, 2> Comparison::namesOf(const std::array<QString, 2>& paths)
     return {"first", "second"};
 }
 
-QString Comparison::format(double value, Unit unit)
-{
-    switch (unit) {
-    case Unit::Seconds: return formatSeconds(value);
-    case Unit::Rate: return formatRate(value);
-    case Unit::Bytes: return formatBytes(value);
-    case Unit::Share: return formatCoverage(value + 1e-9);
-    case Unit::Count: break;
-    }
-    return formatNumber(value);
-}
-
 Document::Table Comparison::table() const
 {
     Document::Table table{{"Figure", m_runs[0].name, m_runs[1].name, "Difference"}};
     for (const auto& row : m_rows) {
         QStringList cells(row.title);
+        const auto add = [&](const std::optional<QString>& value, const char* otherwise) {
+            if (!value)
+                table.cellsWithoutValue.emplace(table.rows.size(), cells.size());
+            cells << value.value_or(otherwise);
+        };
         for (size_t side = 0; side < 2; ++side) {
             const auto& each = row.values.at(side);
-            cells << (row.isMoot.at(side)   ? "no failover"
-                      : each.value.isNull() ? "unknown"
-                                            : qualified(format(each.value.toDouble(), row.unit), each.proof));
+            add(each.value.isNull()
+                    ? std::nullopt
+                    : std::optional(qualified(formatValue(each.value.toDouble(), row.unit), each.proof)),
+                row.hadNoFailover.at(side) ? "no failover" : "unknown");
         }
-        const auto difference = row.difference();
-        QString text = row.isMoot[0] || row.isMoot[1] ? "–" : !difference ? "unknown" : "none";
-        if (difference && format(std::abs(*difference), row.unit) != format(0, row.unit)) {
-            const QString sign = *difference > 0 ? "+" : "−";
-            const double first = row.values[0].value.toDouble();
-            text = sign + format(std::abs(*difference), row.unit);
-            if (row.unit == Unit::Share)
-                text.replace("%", " points");
-            else if (first > 0)
-                text += " (" + sign + formatNumber(100 * std::abs(*difference) / first) + "%)";
-        }
-        table.rows.push_back(cells << text);
+        add(row.differenceText(), row.hadNoFailover[0] || row.hadNoFailover[1] ? "–"
+                                  : row.difference()                           ? "none"
+                                                                               : "unknown");
+        table.rows.push_back(cells);
     }
     return table;
 }
@@ -165,8 +178,9 @@ QString Comparison::toText() const
     QString text;
     for (const auto& [name, timeline, range] : m_runs)
         text += name + ": " + timeline->run.context + " · " + describeRun(*timeline, range) + '\n';
-    auto [header, rows] = table();
-    rows.insert(rows.begin(), header);
+    auto differences = table();
+    auto& rows = differences.rows;
+    rows.insert(rows.begin(), differences.header);
     std::array<qsizetype, 3> widths{};
     for (const auto& row : rows) {
         for (size_t column = 0; column < widths.size(); ++column)
@@ -182,9 +196,9 @@ QString Comparison::toText() const
 QJsonObject Comparison::toJson() const
 {
     QJsonArray runs;
-    for (const auto& [name, timeline, range] : m_runs) {
-        auto summary = report::toJson(summarize(*timeline, range), *timeline);
-        summary["name"] = name;
+    for (size_t side = 0; side < 2; ++side) {
+        auto summary = m_json.at(side);
+        summary["name"] = m_runs.at(side).name;
         runs.append(summary);
     }
     QJsonObject differences;

@@ -34,23 +34,28 @@ public:
     QJsonObject toJson() const;
 
 private:
-    enum class Unit { Count, Seconds, Rate, Bytes, Share };
     struct Row {
         QString key;
         QString title;
-        Unit unit = Unit::Count;
+        analysis::FigureUnit unit = analysis::FigureUnit::Count;
         std::array<FigureValue, 2> values;
         /// It is a figure of a failover, and that run is known to have had none.
-        std::array<bool, 2> isMoot{};
+        std::array<bool, 2> hadNoFailover{};
 
         /// None unless both are known exactly.
         std::optional<double> difference() const;
+        /// Nothing where there is no difference to show.
+        std::optional<QString> differenceText() const;
     };
 
-    static QString format(double value, Unit unit);
+    void addValuesOf(size_t side);
 
     std::array<Run, 2> m_runs;
+    /// With only the scheduler's failovers. The other Leases' changes have no recovery figures, and would make the
+    /// scheduler's unknown.
     std::array<analysis::Summary, 2> m_summaries;
+    /// The whole summaries.
+    std::array<QJsonObject, 2> m_json;
     std::vector<Row> m_rows;
 };
 

@@ -1,8 +1,7 @@
 #include "model/report/verdicts/figurepath.h"
 
-#include "model/analysis/figures/sight.h"
+#include "model/analysis/figures/proof/sight.h"
 #include "model/analysis/findings/finders.h"
-#include "model/report/wording/wording.h"
 
 #include <QJsonArray>
 #include <QRegularExpression>
@@ -18,13 +17,6 @@ QJsonObject fullSummaryJson()
 {
     constexpr Duration some = 1s;
     const Span span{Instant(), Instant(some)};
-    const auto one = Measure::of(1, Proof::atLeast({}));
-    const auto all = [&](std::initializer_list<const char*> keys) {
-        Measures figures;
-        for (const char* key : keys)
-            figures[key] = one;
-        return figures;
-    };
     Summary summary{.range = span,
                     .sampled = {{Source::Pods, span}, {Source::Scheduler, span}},
                     .failovers = {{.change = {.leaderless = some, .sinceLastRenewal = some, .uncertainty = some},
@@ -35,20 +27,13 @@ QJsonObject fullSummaryJson()
                                    .longestWait = some,
                                    .standbyWasCold = true,
                                    .standbyMemory = 1}},
-                    .elections = {Proof::atLeast({}), {OpenOutage()}},
+                    .elections = {Proof::atLeast(Why::NotMeasured), {OpenOutage()}},
                     .findings = {{.span = span, .subjects = {"a"}}},
                     .gaps = {{.span = span, .nextStep = "a"}},
                     .marks = {Mark()},
-                    .podsBound = one,
-                    .pendingPeak = one,
-                    .pendingLast = one,
-                    .throughput = all({"mean", "p50", "p90", "p99", "max"}),
-                    .attemptLatency = all({"count", "p50", "p90", "p99"}),
-                    .aboveTopBucket = {"p99"},
-                    .podWait = all({"count", "stillWaiting", "p50", "p90", "p99", "max"}),
-                    .nodesTotal = 1,
-                    .nodesReady = 1,
                     .nodesWithoutUsage = QStringList("a")};
+    for (const auto& row : allFigures())
+        summary.figures[row.path] = Measure::of(1);
     for (const auto source : catalog::coveredSources())
         summary.coverage[source] = 1;
     return toJson(summary, Timeline{.version = "a"});
@@ -96,14 +81,22 @@ Result<FigurePath> FigurePath::parse(const QString& text)
     return path;
 }
 
+FigurePath FigurePath::ofLease(const QString& lease) const
+{
+    auto path = *this;
+    path.m_steps.front().field = "lease";
+    path.m_steps.front().wanted = lease;
+    return path;
+}
+
 std::optional<Error> FigurePath::check()
 {
     static const auto everything = fullSummaryJson();
     QJsonValue value = everything;
     bool isList = false;
     const auto noSuchKey = [&](const QString& key) {
-        const auto keys = value.toObject().keys();
-        return Error{"there is no key " + key + (keys.isEmpty() ? " there" : ", only " + keys.join(", "))};
+        const auto known = value.toObject().keys();
+        return Error{"there is no key " + key + (known.isEmpty() ? " there" : ", only " + known.join(", "))};
     };
     for (const auto& step : m_steps) {
         if (!value.toObject().contains(step.key))
@@ -136,10 +129,18 @@ std::optional<Error> FigurePath::check()
 
 bool FigurePath::isTime() const
 {
-    const auto& name = m_steps.back().key;
-    const bool isOfWaits = m_steps.size() == 3 && (m_steps[1].key == u"attemptLatency" || m_steps[1].key == u"podWait");
+    const auto* row = findFigure(keys());
+    // The times in lists have their unit in their keys.
     return m_function != u"count"
-           && (name.endsWith(u"Seconds") || (isOfWaits && name != u"count" && name != u"stillWaiting"));
+           && (row != nullptr ? row->unit == FigureUnit::Seconds : m_steps.back().key.endsWith(u"Seconds"));
+}
+
+QString FigurePath::keys() const
+{
+    QStringList all;
+    for (const auto& step : m_steps)
+        all << step.key;
+    return all.join('.');
 }
 
 QString FigurePath::filterOn(QStringView field) const
@@ -186,13 +187,13 @@ FigureValue FigurePath::combine(const std::vector<FigureValue>& items) const
 {
     const auto absent = std::ranges::find_if(items, [](const FigureValue& item) { return item.value.isNull(); });
     if (absent != items.end())
-        return {{}, items.size() > 1 ? Proof::none("one of its items was not measured") : absent->proof};
+        return {{}, items.size() > 1 ? Proof::none(Why::ItemNotMeasured) : absent->proof};
     if (m_function.isEmpty())
         return items.front();
     if (m_function == u"count")
         return {qint64(items.size())};
     if (items.empty())
-        return m_function == u"min" ? FigureValue{{}, Proof::none("the list is empty")} : FigureValue{0};
+        return m_function == u"min" ? FigureValue{{}, Proof::none(Why::EmptyList)} : FigureValue{0};
 
     double result = m_function == u"sum" ? 0 : items.front().value.toDouble();
     Proof proof;
@@ -213,7 +214,7 @@ Proof FigurePath::proofOfList(const Summary& summary, const Timeline& timeline) 
         return proofOfFindings(timeline, summary.range, filterOn(u"id"));
     if (const auto source = filterOn(u"source");
         first.key == u"gaps" && source == nameOf(Source::Pods) && !timeline.run.podWatch)
-        return Proof::none("the pods were not watched");
+        return Proof::none(Why::PodsNotWatched);
     if (first.key != u"leadershipChanges" && first.key != u"openOutages")
         return {};
     auto proof = electionSightOf(timeline, summary.range, filterOn(u"lease")).proof;
@@ -224,13 +225,18 @@ Proof FigurePath::proofOfList(const Summary& summary, const Timeline& timeline) 
     };
     if (!sure.contains(first.field) && first.wanted != nameOf(LeadershipChange::Kind::Unobserved)
         && std::ranges::any_of(summary.failovers, isUnobserved))
-        proof &= Proof::atLeast("a change was not observed, and may be of that kind");
+        proof &= Proof::atLeast(Why::ChangeMayMatch);
     return proof;
 }
 
 FigureValue FigurePath::valueIn(const Summary& summary, const Timeline& timeline) const
 {
-    auto figure = combine(follow(toProvedJson(summary, timeline)));
+    return valueIn(toProvedJson(summary, timeline), summary, timeline);
+}
+
+FigureValue FigurePath::valueIn(const ProvedJson& json, const Summary& summary, const Timeline& timeline) const
+{
+    auto figure = combine(follow(json));
     if (m_function.isEmpty())
         return figure;
 
@@ -252,7 +258,7 @@ void FigurePath::addOpenOutages(FigureValue& figure, const std::vector<OpenOutag
     const auto& name = m_steps.back().key;
     const bool isItsLength = name == u"leaderlessSeconds" || name == u"sinceLastRenewalSeconds";
     for (const auto& outage : outages) {
-        const QString reason = "the range ends with no " + shortLeaseName(outage.lease) + " leading";
+        const Reason reason{Why::EndsWithoutLeader, {Source::Leases, outage.lease}};
         const double soFar = toSeconds(std::chrono::floor<std::chrono::milliseconds>(outage.length));
         const double ended = figure.value.toDouble();
         if (m_function == u"count") {
@@ -274,16 +280,19 @@ std::vector<Source> FigurePath::sources(const Summary& summary) const
     const auto& group = m_steps.front().key;
     const auto name = m_steps.size() > 1 ? m_steps[1].key : QString();
     if (group == u"leadershipChanges" || group == u"openOutages") {
-        static const QStringList byPodWatch{"firstBindSeconds", "bindStallSeconds", "backlogPeak", "drainSeconds",
-                                            "longestWaitSeconds"};
-        return byPodWatch.contains(name) ? std::vector{Source::Leases, Source::Pods} : std::vector{Source::Leases};
+        const bool needsPodWatch = std::ranges::any_of(allFailoverFigures(), [&](const FailoverFigure& row) {
+            return row.needsPodWatch && name == QLatin1StringView(row.key);
+        });
+        return needsPodWatch ? std::vector{Source::Leases, Source::Pods} : std::vector{Source::Leases};
     }
-    if (group == u"scheduling")
-        return {name == u"attemptLatency" ? Source::Scheduler
-                : name == u"podWait"      ? Source::Pods
-                                          : summary.podSource()};
-    if (group == u"nodes")
-        return {name == u"withoutUsage" ? Source::MetricsServer : Source::Nodes};
+    if (name == u"withoutUsage")
+        return {Source::MetricsServer};
+    // The lists beside a group's figures rest on what its figures do.
+    const auto parent = keys().section('.', 0, -2);
+    for (const auto& row : allFigures()) {
+        if (row.path == keys() || (row.group() == parent && findFigure(keys()) == nullptr))
+            return {summary.sourceOf(row)};
+    }
     if (group == u"findings")
         return sourcesOfFindings(filterOn(u"id"));
     if (group == u"gaps")

@@ -25,6 +25,10 @@ public:
     static Result<FigurePath> parse(const QString& text);
 
     FigureValue valueIn(const analysis::Summary& summary, const Timeline& timeline) const;
+    /// The same, with the summary's JSON made already.
+    FigureValue valueIn(const ProvedJson& json, const analysis::Summary& summary, const Timeline& timeline) const;
+    /// For a path into `leadershipChanges`: the same path among the changes of one Lease.
+    FigurePath ofLease(const QString& lease) const;
     /// Of its value, when that is known.
     QJsonValue::Type type() const { return m_type; }
     /// Whether it is in seconds, so that a limit on it may be a time.
@@ -42,6 +46,8 @@ private:
     };
 
     std::optional<Error> check();
+    /// The path without its function, its filters and its indexes.
+    QString keys() const;
     /// Each value that the path leads to.
     std::vector<FigureValue> follow(const ProvedJson& summary) const;
     FigureValue combine(const std::vector<FigureValue>& items) const;

@@ -2,7 +2,8 @@
 
 #include "model/base/text.h"
 #include "model/report/formats/summaryjson.h"
-#include "model/report/wording/figures.h"
+#include "model/report/wording/figuretext.h"
+#include "model/report/wording/reasontext.h"
 
 #include <QRegularExpression>
 
@@ -37,7 +38,7 @@ QString Verdict::grounds() const
            : value.isDouble() ? (figure.isLowerBound() ? "at least " : "") + QString::number(value.toDouble(), 'g', 10)
                               : value.toVariant().toString());
     if (!figure.proof.isExact())
-        text += ", as " + figure.proof.reason;
+        text += ", as " + textOf(figure.proof.reason);
     QStringList shares;
     for (const auto& [source, share] : coverage)
         shares << nameOf(source) + ' ' + formatCoverage(share);
@@ -55,7 +56,7 @@ QJsonObject Verdict::toJson() const
             {"holds", holds},
             {"value", figure.isUnknown() ? QJsonValue() : figure.value},
             {"isLowerBound", figure.isLowerBound()},
-            {"caveat", figure.proof.isExact() ? QJsonValue() : figure.proof.reason},
+            {"caveat", figure.proof.isExact() ? QJsonValue() : textOf(figure.proof.reason)},
             {"coverage", coverageToJson(coverage)}};
 }
 

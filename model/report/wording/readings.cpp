@@ -1,6 +1,10 @@
 #include "model/report/wording/readings.h"
 
+#include "model/analysis/figures/present.h"
+#include "model/analysis/figures/proof/podsource.h"
+#include "model/analysis/figures/scheduling.h"
 #include "model/base/text.h"
+#include "model/report/wording/figuretext.h"
 #include "model/report/wording/wording.h"
 
 namespace leaseline::report {
@@ -10,7 +14,7 @@ namespace {
 using namespace analysis;
 
 /// The reading of a source that gives no data now, if that is so.
-std::optional<Reading> blind(const Timeline& timeline, Source source)
+std::optional<Reading> readingWithoutData(const Timeline& timeline, Source source)
 {
     const auto& health = timeline.healthOf(source);
     if (health.isGood())
@@ -25,11 +29,6 @@ std::optional<Reading> blind(const Timeline& timeline, Source source)
                    .level = source == Source::ApiServer ? Level::Bad : Level::Warning};
 }
 
-Span last(const Timeline& timeline, Duration length)
-{
-    return {timeline.end - std::max(length, 2 * timeline.scrapeInterval()), timeline.end};
-}
-
 bool isLate(const LeaseTrack& lease, const Timeline& timeline)
 {
     return timeline.end - lease.lastRenewal() > lease.duration / 2;
@@ -38,7 +37,7 @@ bool isLate(const LeaseTrack& lease, const Timeline& timeline)
 Reading leader(const Timeline& timeline)
 {
     const auto* lease = timeline.schedulerLease();
-    if (auto reading = blind(timeline, Source::Leases)) {
+    if (auto reading = readingWithoutData(timeline, Source::Leases)) {
         if (!timeline.scheduler().leaderHealth.isGood())
             return *reading;
         return {.value = timeline.scheduler().leaderRoute,
@@ -74,17 +73,13 @@ Reading leader(const Timeline& timeline)
 
 Reading latency(const Timeline& timeline)
 {
-    if (auto reading = blind(timeline, Source::Scheduler))
+    if (auto reading = readingWithoutData(timeline, Source::Scheduler))
         return *reading;
-    const auto range = last(timeline, 10s);
-    const auto recent = timeline.scheduling.attempts.sum(range)[timedAttempts];
-    double bound = 0;
-    for (const auto& interval : endingIn(timeline.scheduling.scrapes, range))
-        bound += interval.timed ? interval.bound : 0;
-    const auto median = recent.quantile(0.5);
-    const auto tail = recent.quantile(0.99);
-    const QString window = "last " + formatDuration(range.length());
-    if (!tail && bound > 0)
+    const auto recent = recentAttemptsOf(timeline);
+    const auto median = recent.latency.quantile(0.5);
+    const auto tail = recent.latency.quantile(0.99);
+    const QString window = "last " + formatDuration(recent.span.length());
+    if (!tail && recent.anyBound)
         return {.value = "no data", .note = "the leader does not report it"};
     if (!median || !tail)
         return {.value = "idle", .note = "none scheduled, " + window};
@@ -93,30 +88,14 @@ Reading latency(const Timeline& timeline)
             .level = tail->aboveTopBucket ? Level::Warning : Level::Good};
 }
 
-bool usesPodWatch(const Timeline& timeline)
-{
-    return timeline.run.podWatch
-           && (timeline.healthOf(Source::Pods).isGood() || !timeline.scheduler().leaderHealth.isGood());
-}
-
 Reading pending(const Timeline& timeline)
 {
-    const bool byWatch = usesPodWatch(timeline);
-    if (auto reading = blind(timeline, byWatch ? Source::Pods : Source::Scheduler))
+    if (auto reading = readingWithoutData(timeline, podSourceNow(timeline)))
         return *reading;
-    Backlog backlog;
-    if (byWatch && !timeline.pods.intervals.empty()) {
-        backlog = timeline.pods.intervals.back().backlog();
-        const int held = timeline.pods.intervals.back().held;
-        backlog += {-held, 0, held};
-    } else if (!byWatch && !timeline.scheduling.scrapes.empty() && timeline.scheduling.scrapes.back().pending) {
-        const auto& queues = timeline.scheduling.scrapes.back();
-        const auto whole = [](double pods) { return int(std::clamp(pods, 0.0, 1e8)); };
-        backlog = {whole(queues.waiting + queues.assumed.value_or(0)), whole(queues.unschedulable), whole(queues.held)};
-    } else {
+    const auto known = backlogNow(timeline);
+    if (!known)
         return {.value = "no data", .note = "the leader reports no queues"};
-    }
-
+    const auto& backlog = *known;
     QStringList parts;
     for (const auto& [count, name] :
          {std::pair(backlog.waiting, "waiting"), {backlog.unschedulable, "unschedulable"}, {backlog.gated, "gated"}}) {
@@ -133,42 +112,23 @@ Reading pending(const Timeline& timeline)
 
 Reading throughput(const Timeline& timeline)
 {
-    const bool byWatch = usesPodWatch(timeline);
-    if (auto reading = blind(timeline, byWatch ? Source::Pods : Source::Scheduler))
+    if (auto reading = readingWithoutData(timeline, podSourceNow(timeline)))
         return *reading;
-    const Instant recent = last(timeline, 5s).from;
-    double total = 0;
-    double binds = 0;
-    Duration length = 0s;
-    const auto add = [&](Span span, bool timed, double count) {
-        total += count;
-        if (timed && span.to > recent) {
-            binds += count;
-            length += span.length();
-        }
-    };
-    if (byWatch) {
-        for (const auto& interval : timeline.pods.intervals)
-            add(interval.span, interval.timed, double(interval.binds()));
-    } else {
-        for (const auto& interval : timeline.scheduling.scrapes)
-            add(interval.span, interval.timed && interval.hasRate, interval.bound);
-    }
-    const bool isWhole = timeline.healthOf(byWatch ? Source::Pods : Source::Scheduler).covered(timeline.whole())
-                         == timeline.whole().length();
-    const QString note =
-        (isWhole ? "" : "at least ") + formatNumber(total) + " bound" + (timeline.ended ? "" : " so far");
-    if (length < timeline.run.interval / 2 && length < 500ms)
+    const auto bound = podsBoundOf(timeline, timeline.whole());
+    const QString note = bound.value
+                             ? formatMeasure(bound, FigureUnit::Count) + " bound" + (timeline.ended ? "" : " so far")
+                             : QString();
+    const auto rate = throughputNow(timeline);
+    if (!rate)
         return {.value = "–", .note = note};
-    const double rate = binds / toSeconds(length);
-    return {.value = formatNumber(rate < 10 ? rate : std::round(rate)) + " pods/s",
+    return {.value = formatValue(*rate < 10 ? *rate : std::round(*rate), FigureUnit::PodsASecond),
             .note = note,
-            .level = binds > 0 ? Level::Good : Level::Neutral};
+            .level = *rate > 0 ? Level::Good : Level::Neutral};
 }
 
 Reading nodes(const Timeline& timeline)
 {
-    if (auto reading = blind(timeline, Source::Nodes))
+    if (auto reading = readingWithoutData(timeline, Source::Nodes))
         return *reading;
     QStringList unready;
     for (const auto& [name, node] : timeline.nodes.current) {
@@ -185,7 +145,7 @@ Reading nodes(const Timeline& timeline)
 
 Reading apiServer(const Timeline& timeline)
 {
-    if (auto reading = blind(timeline, Source::ApiServer)) {
+    if (auto reading = readingWithoutData(timeline, Source::ApiServer)) {
         if (const auto* gap = timeline.healthOf(Source::ApiServer).openGap()) {
             reading->value = gap->status == 500 ? "not ready" : labelOf(*gap);
             reading->note = detailOf(*gap);
@@ -200,7 +160,7 @@ Reading apiServer(const Timeline& timeline)
 
 Reading metricsServer(const Timeline& timeline)
 {
-    auto reading = blind(timeline, Source::MetricsServer);
+    auto reading = readingWithoutData(timeline, Source::MetricsServer);
     if (reading || timeline.nodes.usage.empty())
         return reading.value_or(Reading());
     const auto& usage = timeline.nodes.usage.back();

@@ -1,4 +1,6 @@
 #include "model/analysis/figures/failover.h"
+#include "model/report/wording/failovertext.h"
+#include "model/report/wording/reasontext.h"
 #include "tests/support/json.h"
 #include "tests/support/story.h"
 #include "tests/support/suite.h"
@@ -43,9 +45,9 @@ private slots:
         stall();
         const auto& timeline = m_story->timeline();
         const auto open = analysis::openFailover(timeline).value();
-        QCOMPARE(storyOf(open), "a stopped renewing; nobody has taken over yet.");
-        QCOMPARE(figuresOf(open, timeline).at(1).second, "17 s so far");
-        QCOMPARE(figuresOf(open, timeline).at(3).second, "517 pods so far");
+        QCOMPARE(report::storyOf(open), "a stopped renewing; nobody has taken over yet.");
+        QCOMPARE(report::figuresOf(open, timeline).at(1).second, "17 s so far");
+        QCOMPARE(report::figuresOf(open, timeline).at(3).second, "517 pods so far");
 
         m_story->at(27.5).lease("b").at(28).pods(0, {540, 7}).at(29).pods(300, {270, 7}, 1, 0.3);
         QVERIFY(!analysis::openFailover(timeline));
@@ -77,7 +79,8 @@ private slots:
         stall(0);
         m_story->at(27.5).lease("b").at(28).pods(0, {0, 7}).at(29).pods(30, {0, 7});
         QCOMPARE(recovery(), "null null null null");
-        QCOMPARE(analysis::failoverOf(m_story->timeline(), 0).whyNoRecovery, "no schedulable pod was waiting");
+        QCOMPARE(report::textOf(analysis::Reason{analysis::failoverOf(m_story->timeline(), 0).whyNoRecovery.value()}),
+                 "no schedulable pod was waiting");
     }
 
     void anotherSchedulersBindsAreNotTheNewLeaders()

@@ -58,7 +58,9 @@ private slots:
         {
             return run.timeline().series(metric::leaderThroughput, "bound").points();
         };
-        QVERIFY(eventually([&] { return rates().size() > 8; }));
+        const auto hasRate = [](const ScrapeInterval& interval) { return interval.timed && interval.hasRate; };
+        QVERIFY(eventually([&] { return std::ranges::count_if(run.timeline().scheduling.scrapes, hasRate) > 9; }));
+        QVERIFY(!rates().empty());
         QCOMPARE(run.gaps(Source::Scheduler), QStringList());
         QCOMPARE(run.timeline().scrapeInterval(), 200ms);
         VERIFY_NEAR(rates().back().value, 50, 1);

@@ -1,5 +1,6 @@
 #include "ui/timeline/interaction/overview.h"
 
+#include "model/analysis/figures/proof/podsource.h"
 #include "ui/drawing.h"
 #include "ui/timeline/lanes/lanestack.h"
 #include "ui/timeline/paint/decimate.h"
@@ -99,7 +100,7 @@ void Overview::drawRun(QPainter& painter) const
     painter.setBrush(m_theme.window);
     painter.drawRoundedRect(box.adjusted(-0.5, -0.5, 0.5, 0.5), 3, 3);
 
-    const bool byWatch = !timeline.pods.intervals.empty();
+    const bool byWatch = analysis::podSourceOfRun(timeline) == Source::Pods;
     const auto runs = decimate(
         byWatch ? timeline.series(metric::backlog, "pending") : timeline.series(metric::queues, "active"), time);
     double highest = 10;

@@ -1,5 +1,6 @@
 #include "ui/timeline/lanes/lanes.h"
 
+#include "model/analysis/figures/proof/podsource.h"
 #include "ui/timeline/lanes/findingslane.h"
 #include "ui/timeline/lanes/leadershiplane.h"
 #include "ui/timeline/lanes/scrapelane.h"
@@ -34,7 +35,7 @@ ChartContent podWait(const Timeline& timeline)
 
 ChartContent pendingPods(const Timeline& timeline)
 {
-    if (timeline.lacks(metric::queues) && timeline.run.podWatch)
+    if (analysis::podWatchStandsInFor(timeline, metric::queues))
         return {"Pending pods, from the pod watch",
                 metric::backlogByClass,
                 {{metric::backlogByClass, "gated", {}, Ink::Purple},
@@ -64,7 +65,7 @@ ChartContent pendingPods(const Timeline& timeline)
 
 ChartContent throughput(const Timeline& timeline)
 {
-    if (timeline.pods.intervals.empty() && (!timeline.run.podWatch || !timeline.scheduling.scrapes.empty()))
+    if (analysis::podSourceOfRun(timeline) == Source::Scheduler)
         return {"Throughput, pods/s, by the leader's metrics",
                 metric::leaderThroughput,
                 {{metric::leaderThroughput, "bound", {}, Ink::Green}},

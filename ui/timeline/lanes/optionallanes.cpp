@@ -1,3 +1,4 @@
+#include "model/analysis/figures/proof/podsource.h"
 #include "model/report/wording/wording.h"
 #include "ui/timeline/lanes/lanes.h"
 
@@ -77,7 +78,7 @@ LaneKind metricLane(const char* id, const char* title, MetricId metricId, Unit u
 
 void usePodWatchIfUncounted(ChartContent& content, const Timeline& timeline)
 {
-    if (timeline.lacks(metric::attempts) && timeline.run.podWatch)
+    if (analysis::podWatchStandsInFor(timeline, metric::attempts))
         content = {content.title + ", from the pod watch",
                    metric::throughput,
                    {{metric::throughput, "bound", "scheduled", Ink::Green}},

@@ -1,7 +1,6 @@
-#include "model/analysis/figures/sight.h"
+#include "model/analysis/figures/proof/sight.h"
 
 #include "model/analysis/findings/finders.h"
-#include "model/base/text.h"
 
 namespace leaseline::analysis {
 
@@ -68,21 +67,21 @@ Spans askedSpans(const Health& health, Span range)
     return seen;
 }
 
-Proof proofBy(const QString& what, const Health& health, std::optional<Duration> hole, Span range)
+Proof proofBy(const Target& what, const Health& health, std::optional<Duration> hole, Span range)
 {
     if (health.covered(range) == 0s && hole)
-        return Proof::none(what + " never in sight");
-    return hole ? Proof::atLeast(what + " out of sight for " + formatDuration(*hole)) : Proof();
+        return Proof::none({Why::NeverInSight, what});
+    return hole ? Proof::atLeast({Why::OutOfSight, what, *hole}) : Proof();
 }
 
-Proof proofBy(const QString& what, const Health& health, Span range, Duration period = 0s)
+Proof proofBy(const Target& what, const Health& health, Span range, Duration period = 0s)
 {
     return proofBy(what, health, tooLongHole(health.goodParts(range), range, period), range);
 }
 
 Proof proofOfLeader(const Timeline& timeline, Span range)
 {
-    return proofBy("the leading scheduler was", timeline.scheduler().leaderHealth,
+    return proofBy({Source::Scheduler}, timeline.scheduler().leaderHealth,
                    tooLongHole(leaderSeen(timeline, range), range, timeline.scrapeInterval()), range);
 }
 
@@ -95,7 +94,7 @@ Proof proofOfReplicas(const Timeline& timeline, Span range)
             const Spans rest{{range.from, part.from}, {part.to, range.to}};
             if ((gap.upstream || gap.cause == GapCause::Denied) && part.length() > 0s
                 && tooLongHole(rest, range, timeline.scrapeInterval()))
-                proof &= Proof::atLeast(route.name + " was out of reach for " + formatDuration(part.length()));
+                proof &= Proof::atLeast({Why::OutOfReach, gap.target, part.length()});
         }
     }
     return proof;
@@ -103,10 +102,10 @@ Proof proofOfReplicas(const Timeline& timeline, Span range)
 
 Proof proofOfLeases(const Timeline& timeline, Span range)
 {
-    auto proof = proofBy("the Leases were", timeline.healthOf(Source::Leases), range, timeline.scrapeInterval());
+    auto proof = proofBy({Source::Leases}, timeline.healthOf(Source::Leases), range, timeline.scrapeInterval());
     for (const auto& [target, health] : timeline.health) {
         if (target.source == Source::Leases)
-            proof &= proofBy("the Leases of " + target.name + " were", health, range, timeline.scrapeInterval());
+            proof &= proofBy(target, health, range, timeline.scrapeInterval());
     }
     return proof;
 }
@@ -116,7 +115,7 @@ Proof proofOfBacklog(const Timeline& timeline, Span range)
 {
     if (!timeline.run.podWatch)
         return proofOfLeader(timeline, range);
-    auto proof = proofBy("the pods were", timeline.healthOf(Source::Pods), range);
+    auto proof = proofBy({Source::Pods}, timeline.healthOf(Source::Pods), range);
     const auto* gap = timeline.scheduler().leaderHealth.gapAt(range.middle());
     const auto pods = endingIn(timeline.pods.intervals, range);
     const bool podsSuffice = gap != nullptr && gap->cause == GapCause::NotExposed
@@ -135,22 +134,22 @@ Proof proofOfApiServer(const Timeline& timeline, Span range)
         if (gap.cause == GapCause::HttpError)
             seen.push_back(gap.span);
     }
-    auto proof = proofBy("the API server was", health, tooLongHole(seen, range, timeline.run.interval), range);
+    auto proof = proofBy({Source::ApiServer}, health, tooLongHole(seen, range, timeline.run.interval), range);
     if (const auto metrics = timeline.health.find(Target::apiMetrics());
         metrics != timeline.health.end() && metrics->second.good().empty())
-        proof &= Proof::atLeast("the API server's metrics were never in sight");
+        proof &= Proof::atLeast({Why::NeverInSight, Target::apiMetrics()});
     return proof;
 }
 
 /// What a cluster does not have can't fail. That proves nothing to someone who asks for that very finding.
-Proof proofOfOptional(const Timeline& timeline, Source source, const QString& what, Span range, bool isAskedFor)
+Proof proofOfOptional(const Timeline& timeline, Source source, Span range, bool isAskedFor)
 {
     const auto& health = timeline.healthOf(source);
     const auto* gap = health.gapAt(range.middle());
     if (!isAskedFor && !timeline.run.imported && gap != nullptr && gap->cause == GapCause::NotExposed)
         return {};
     const Duration period = source == Source::MetricsServer ? timeline.run.usageInterval : 0s;
-    return proofBy(what, health,
+    return proofBy({source}, health,
                    tooLongHole(health.good().empty() ? Spans() : askedSpans(health, range), range, period), range);
 }
 
@@ -176,17 +175,17 @@ Proof proofOfFindings(const Timeline& timeline, Span range, const QString& id)
     if (needs.testFlag(Need::Leases))
         proof &= proofOfLeases(timeline, range);
     if (needs == Needs(Need::Leases) && timeline.schedulerLease() == nullptr)
-        proof &= Proof::none("the scheduler's election was not seen");
+        proof &= Proof::none(Why::ElectionUnseen);
     if (needs.testFlag(Need::Leader))
         proof &= proofOfLeader(timeline, range);
     if (needs.testFlag(Need::Replicas))
         proof &= proofOfReplicas(timeline, range);
     if (needs.testFlag(Need::Nodes))
-        proof &= proofBy("the nodes were", timeline.healthOf(Source::Nodes), range);
+        proof &= proofBy({Source::Nodes}, timeline.healthOf(Source::Nodes), range);
     if (needs.testFlag(Need::NodeUsage))
-        proof &= proofOfOptional(timeline, Source::MetricsServer, "metrics-server was", range, isAskedFor);
+        proof &= proofOfOptional(timeline, Source::MetricsServer, range, isAskedFor);
     if (needs.testFlag(Need::Autoscalers))
-        proof &= proofOfOptional(timeline, Source::Autoscalers, "the autoscalers were", range, isAskedFor);
+        proof &= proofOfOptional(timeline, Source::Autoscalers, range, isAskedFor);
     if (needs.testFlag(Need::ApiServer))
         proof &= proofOfApiServer(timeline, range);
     return proof;
@@ -206,6 +205,21 @@ std::vector<Source> sourcesOfFindings(const QString& id)
             sources.push_back(source);
     }
     return sources;
+}
+
+Proof proofOfMaximum(const Timeline& timeline, Source source, Span range)
+{
+    return timeline.healthOf(source).covered(range) < range.length() ? Proof::atLeast({Why::PartlySeen, {source}})
+                                                                     : Proof();
+}
+
+Proof proofOfTotal(const Timeline& timeline, Source source, Span range, Why loss)
+{
+    const auto& health = timeline.healthOf(source);
+    if (health.covered(range) == range.length())
+        return {};
+    return range.from == Instant() || health.wasGoodAt(range.from) ? Proof::atLeast({loss, {source}})
+                                                                   : Proof::none(Why::StartsInGap);
 }
 
 std::optional<Duration> leaderMissedFor(const Timeline& timeline, Span range)

@@ -1,6 +1,4 @@
-#include "model/analysis/figures/elections.h"
-
-#include "model/report/wording/wording.h"
+#include "model/analysis/figures/proof/elections.h"
 
 namespace leaseline::analysis {
 
@@ -10,20 +8,19 @@ namespace {
 Proof proofOfWatch(const Health& watch, Span range)
 {
     if (watch.covered(range) == 0s)
-        return Proof::none("the Leases were not in sight");
-    return watch.wasGoodAt(range.to - 1us) ? Proof() : Proof::atLeast("the Leases were out of sight at the end");
+        return Proof::none(Why::LeasesNeverSeen);
+    return watch.wasGoodAt(range.to - 1us) ? Proof() : Proof::atLeast({Why::LeasesUnseenAtEnd, {Source::Leases}});
 }
 
 Proof proofOfLease(const LeaseTrack& lease, Span range)
 {
-    const auto name = report::shortLeaseName(lease.name);
     const bool isOver = lease.isGone() && (lease.terms.empty() || lease.terms.back().span.to < range.to);
     if (isOver && lease.state == LeaseTrack::State::Abandoned)
-        return Proof::atLeast("the scheduler runs without an election");
+        return Proof::atLeast(Why::NoElection);
     if (isOver && isSchedulerLease(lease.name))
-        return Proof::atLeast("the scheduler's Lease is gone");
+        return Proof::atLeast(Why::SchedulerLeaseGone);
     if (std::ranges::any_of(lease.unseen, [&](Span span) { return span.overlap(range) > 0s; }))
-        return Proof::atLeast("the " + name + " Lease may have changed hands while it was out of sight");
+        return Proof::atLeast({Why::HandoverUnseen, {Source::Leases, lease.name}});
     return {};
 }
 
@@ -56,7 +53,7 @@ ElectionSight electionSightOf(const Timeline& timeline, Span range, const QStrin
         const auto found = timeline.leadership.leases.find(lease);
         if (found == timeline.leadership.leases.end()) {
             sight.proof = proofOfWatch(timeline.healthOf(Source::Leases), range);
-            sight.proof &= Proof::none("no Lease has that NAMESPACE/NAME");
+            sight.proof &= Proof::none(Why::NoSuchLease);
             return sight;
         }
         sight.proof = proofOfWatch(timeline.healthOf({Source::Leases, found->second.watch}), range);
@@ -67,7 +64,7 @@ ElectionSight electionSightOf(const Timeline& timeline, Span range, const QStrin
     sight.proof = proofOfWatch(timeline.healthOf(Source::Leases), range);
     for (const auto& [target, watch] : timeline.health) {
         if (target.source == Source::Leases && !proofOfWatch(watch, range).isExact())
-            sight.proof &= Proof::atLeast("the Leases of " + target.name + " were out of sight at the end");
+            sight.proof &= Proof::atLeast({Why::LeasesUnseenAtEnd, target});
     }
     const auto* scheduler = timeline.schedulerLease();
     for (const auto& [name, track] : timeline.leadership.leases) {
@@ -77,7 +74,7 @@ ElectionSight electionSightOf(const Timeline& timeline, Span range, const QStrin
             add(track);
     }
     if (scheduler == nullptr)
-        sight.proof &= Proof::atLeast("the scheduler's election was not seen");
+        sight.proof &= Proof::atLeast(Why::ElectionUnseen);
     return sight;
 }
 

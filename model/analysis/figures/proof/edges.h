@@ -28,4 +28,11 @@ Span sampledRange(const History<Interval>& intervals, Span range)
     return {sampleFor(intervals, range.from), sampleFor(intervals, range.to)};
 }
 
+/// The samples that count for the range.
+template <typename Interval>
+Stretch<Interval> samplesIn(const History<Interval>& intervals, Span range)
+{
+    return endingIn(intervals, sampledRange(intervals, range));
+}
+
 } // namespace leaseline::analysis

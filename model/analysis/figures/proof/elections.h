@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/analysis/figures/measure.h"
+#include "model/analysis/figures/proof/measure.h"
 #include "model/timeline/timeline.h"
 
 namespace leaseline::analysis {

@@ -1,10 +1,15 @@
 #pragma once
 
-#include "model/analysis/figures/measure.h"
+#include "model/analysis/figures/proof/measure.h"
 #include "model/timeline/timeline.h"
 
 /// Whether we saw enough of a range for an empty list, or a count, to mean anything.
 namespace leaseline::analysis {
+
+/// For the highest value in a range: if the source has a gap there, a higher one may have been missed.
+Proof proofOfMaximum(const Timeline& timeline, Source source, Span range);
+/// For what adds up over a range: a gap loses some of it, and a gap that began earlier brings some from before.
+Proof proofOfTotal(const Timeline& timeline, Source source, Span range, Why loss = Why::PartlySeen);
 
 /// For the findings with that id, or with none for all.
 Proof proofOfFindings(const Timeline& timeline, Span range, const QString& id = {});

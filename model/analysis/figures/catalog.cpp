@@ -1,0 +1,119 @@
+#include "model/analysis/figures/catalog.h"
+
+#include "model/analysis/figures/nodemoment.h"
+#include "model/analysis/figures/podwaits.h"
+#include "model/analysis/figures/scheduling.h"
+#include "model/analysis/figures/throughput.h"
+
+namespace leaseline::analysis {
+
+namespace {
+
+Measure ofFailover(const Failover& failover, std::optional<double> value, const Proof& proof = {})
+{
+    return value ? Measure::of(*value, proof)
+                 : Measure{{}, Proof::none(failover.whyNoRecovery.value_or(Why::NotMeasured))};
+}
+
+Measure ofFailover(const Failover& failover, std::optional<Duration> length, const Proof& proof = {})
+{
+    return ofFailover(failover, length ? std::optional(secondsRoundedUp(*length)) : std::nullopt, proof);
+}
+
+} // namespace
+
+std::span<const Figure> allFigures()
+{
+    using enum FigureUnit;
+    // clang-format off
+    static const std::vector<Figure> rows{
+        {.path = "scheduling.podsBound", .title = "Pods bound", .unit = Count, .compute = podsBoundOf,
+         .comparedAs = "podsBound"},
+        {.path = "scheduling.pendingPeak", .title = "Pending pods, peak", .unit = Count, .compute = pendingPeakOf,
+         .comparedAs = "pendingPeak"},
+        {.path = "scheduling.pendingLast", .title = "Pending pods, at the end", .unit = Count,
+         .compute = pendingLastOf},
+
+        {.path = "scheduling.throughput.mean", .title = "Throughput, mean", .unit = PodsASecond,
+         .computeGroup = throughputOf, .comparedAs = "throughputMean"},
+        {.path = "scheduling.throughput.p50", .title = "Throughput p50", .unit = PodsASecond,
+         .computeGroup = throughputOf, .comparedAs = "throughputP50"},
+        {.path = "scheduling.throughput.p90", .title = "Throughput p90", .unit = PodsASecond,
+         .computeGroup = throughputOf},
+        {.path = "scheduling.throughput.p99", .title = "Throughput p99", .unit = PodsASecond,
+         .computeGroup = throughputOf},
+        {.path = "scheduling.throughput.max", .title = "Throughput, most", .unit = PodsASecond,
+         .computeGroup = throughputOf, .comparedAs = "throughputMax"},
+
+        {.path = "scheduling.attemptLatency.count", .title = "Successful attempts", .unit = Count,
+         .source = Source::Scheduler, .computeGroup = attemptLatencyOf},
+        {.path = "scheduling.attemptLatency.p50", .title = "Attempt latency p50", .unit = Seconds,
+         .source = Source::Scheduler, .computeGroup = attemptLatencyOf, .comparedAs = "attemptLatencyP50",
+         .isFromBuckets = true},
+        {.path = "scheduling.attemptLatency.p90", .title = "Attempt latency p90", .unit = Seconds,
+         .source = Source::Scheduler, .computeGroup = attemptLatencyOf, .isFromBuckets = true},
+        {.path = "scheduling.attemptLatency.p99", .title = "Attempt latency p99", .unit = Seconds,
+         .source = Source::Scheduler, .computeGroup = attemptLatencyOf, .comparedAs = "attemptLatencyP99",
+         .isFromBuckets = true},
+
+        {.path = "scheduling.podWait.count", .title = "Timed waits", .unit = Count,
+         .source = Source::Pods, .computeGroup = podWaitsOf},
+        {.path = "scheduling.podWait.stillWaiting", .title = "Pods still waiting", .unit = Count,
+         .source = Source::Pods, .computeGroup = podWaitsOf},
+        {.path = "scheduling.podWait.p50", .title = "Pod wait p50", .unit = Seconds,
+         .source = Source::Pods, .computeGroup = podWaitsOf, .comparedAs = "podWaitP50"},
+        {.path = "scheduling.podWait.p90", .title = "Pod wait p90", .unit = Seconds,
+         .source = Source::Pods, .computeGroup = podWaitsOf},
+        {.path = "scheduling.podWait.p99", .title = "Pod wait p99", .unit = Seconds,
+         .source = Source::Pods, .computeGroup = podWaitsOf, .comparedAs = "podWaitP99"},
+        {.path = "scheduling.podWait.max", .title = "Pod wait, longest", .unit = Seconds,
+         .source = Source::Pods, .computeGroup = podWaitsOf, .comparedAs = "podWaitMax"},
+
+        {.path = "nodes.ready", .title = "Ready nodes", .unit = Count,
+         .source = Source::Nodes, .computeGroup = nodeCountsOf},
+        {.path = "nodes.total", .title = "Nodes", .unit = Count,
+         .source = Source::Nodes, .computeGroup = nodeCountsOf},
+    };
+    // clang-format on
+    return rows;
+}
+
+const Figure* findFigure(const QString& path)
+{
+    const auto rows = allFigures();
+    const auto found = std::ranges::find(rows, path, &Figure::path);
+    return found != rows.end() ? &*found : nullptr;
+}
+
+std::span<const FailoverFigure> allFailoverFigures()
+{
+    using enum FigureUnit;
+    // clang-format off
+    static const std::vector<FailoverFigure> rows{
+        {.key = "leaderlessSeconds", .unit = Seconds,
+         .compute = [](const Failover& f) { return ofFailover(f, f.change.leaderless, f.leaderlessProof()); },
+         .titleOfHighest = "Longest time without a leader", .isZeroWithoutFailover = true},
+        {.key = "firstBindSeconds", .unit = Seconds, .needsPodWatch = true,
+         .compute = [](const Failover& f) { return ofFailover(f, f.firstBind); },
+         .titleOfHighest = "Slowest first bind after a takeover"},
+        {.key = "bindStallSeconds", .unit = Seconds, .needsPodWatch = true,
+         .compute = [](const Failover& f) { return ofFailover(f, f.bindStall); },
+         .titleOfHighest = "Longest stall of binds"},
+        {.key = "backlogPeak", .unit = Count, .needsPodWatch = true,
+         .compute = [](const Failover& f) {
+             return ofFailover(f, std::optional<double>(f.backlogPeak), f.recoveryProof);
+         }},
+        {.key = "drainSeconds", .unit = Seconds, .needsPodWatch = true,
+         .compute = [](const Failover& f) { return ofFailover(f, f.drain); },
+         .titleOfHighest = "Longest drain of the backlog"},
+        {.key = "longestWaitSeconds", .unit = Seconds, .needsPodWatch = true,
+         .compute = [](const Failover& f) { return ofFailover(f, f.longestWait, f.recoveryProof); }},
+        {.key = "standbyMemoryBytes", .unit = Bytes,
+         .compute = [](const Failover& f) { return Measure::ifKnown(f.standbyMemory); },
+         .titleOfHighest = "Standby memory before a takeover"},
+    };
+    // clang-format on
+    return rows;
+}
+
+} // namespace leaseline::analysis

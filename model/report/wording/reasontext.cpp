@@ -1,0 +1,82 @@
+#include "model/report/wording/reasontext.h"
+
+#include "model/base/text.h"
+#include "model/report/wording/wording.h"
+
+namespace leaseline::report {
+
+namespace {
+
+/// With its verb. A target without a name stands for its whole source.
+QString subjectOf(const Target& target)
+{
+    if (target == Target::apiMetrics())
+        return "the API server's metrics were";
+    switch (target.source) {
+    case Source::Scheduler: return "the leading scheduler was";
+    case Source::ApiServer: return "the API server was";
+    case Source::Leases: return target.name.isEmpty() ? "the Leases were" : "the Leases of " + target.name + " were";
+    case Source::Pods:
+    case Source::Nodes:
+    case Source::Autoscalers: return "the " + nameOf(target.source) + " were";
+    default: return nameOf(target.source) + " was";
+    }
+}
+
+QString partlySeen(Source source)
+{
+    return source == Source::Pods        ? "the pod watch did not see the whole range"
+           : source == Source::Scheduler ? "the leader was not seen throughout"
+                                         : subjectOf({source}) + " not seen throughout";
+}
+
+} // namespace
+
+QString textOf(const analysis::Reason& reason)
+{
+    using analysis::Why;
+    const auto length = formatDuration(reason.length);
+    switch (reason.why) {
+    case Why::NeverInSight: return subjectOf(reason.target) + " never in sight";
+    case Why::OutOfSight: return subjectOf(reason.target) + " out of sight for " + length;
+    case Why::PartlySeen: return partlySeen(reason.target.source);
+    case Why::OutOfReach: return reason.target.name + " was out of reach for " + length;
+    case Why::StartsInGap: return "the range starts in a gap";
+    case Why::AboveTopBucket: return "it lies above the top bucket";
+    case Why::LeasesNeverSeen: return "the Leases were not in sight";
+    case Why::LeasesUnseenAtEnd: return subjectOf(reason.target) + " out of sight at the end";
+    case Why::NoElection: return "the scheduler runs without an election";
+    case Why::ElectionUnseen: return "the scheduler's election was not seen";
+    case Why::SchedulerLeaseGone: return "the scheduler's Lease is gone";
+    case Why::NoSuchLease: return "no Lease has that NAMESPACE/NAME";
+    case Why::HandoverUnseen:
+        return "the " + shortLeaseName(reason.target.name) + " Lease may have changed hands while it was out of sight";
+    case Why::EndsWithoutLeader: return "the range ends with no " + shortLeaseName(reason.target.name) + " leading";
+    case Why::ReleaseUnseen: return "the Lease was released while it was out of sight";
+    case Why::OutageGoesOn: return "it has not ended";
+    case Why::ChangeMayMatch: return "a change was not observed, and may be of that kind";
+    case Why::ChangeUnobserved: return "the change was not observed";
+    case Why::RecoveryUnseen: return "the pod watch did not see it all";
+    case Why::PodWatchOff: return "the pod watch is off";
+    case Why::NoPodWaited: return "no schedulable pod was waiting";
+    case Why::DrainUnseen: return "the backlog was not seen to drain";
+    case Why::StillWaiting: return counted(reason.count, "pod") + " still waited at the end";
+    case Why::UntimedWaits: return counted(reason.count, "wait") + " could not be timed";
+    case Why::PodsNotWatched: return "the pods were not watched";
+    case Why::BindsMissed: return "some binds may have been missed";
+    case Why::PodWatchUntimed: return "the pod watch did not time the whole range";
+    case Why::PodsMayBeHeld: return "a plugin may have held the pods that waited";
+    case Why::NoWholeStep: return "no whole 5 s step with work was seen";
+    case Why::AttemptsMissed: return "some attempts may have been missed";
+    case Why::LeaderMissed: return "the leader was out of sight for " + length;
+    case Why::LeaderUntimed: return "the leader was not timed throughout";
+    case Why::OnlyLeadersPods: return "only the leader's own pods were seen";
+    case Why::ScrapesTooRare: return "a backlog may have come and gone between two scrapes";
+    case Why::ItemNotMeasured: return "one of its items was not measured";
+    case Why::EmptyList: return "the list is empty";
+    case Why::NotMeasured: break;
+    }
+    return "it was not measured";
+}
+
+} // namespace leaseline::report

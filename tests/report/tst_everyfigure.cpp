@@ -1,0 +1,77 @@
+#include "model/report/formats/runreport.h"
+#include "model/report/formats/summarytext.h"
+#include "model/report/verdicts/comparison.h"
+#include "model/report/verdicts/requirement.h"
+#include "tests/support/story.h"
+#include "tests/support/suite.h"
+
+using namespace leaseline;
+using namespace leaseline::test;
+
+/// A row in the catalogue of figures is all that a figure needs to be in every output.
+class EveryFigureTest : public QObject {
+    Q_OBJECT
+
+    Story m_story;
+
+private slots:
+    void initTestCase() { tellFailover(m_story); }
+
+    void isInEveryOutput_data()
+    {
+        QTest::addColumn<QString>("path");
+        for (const auto& row : analysis::allFigures())
+            QTest::newRow(qPrintable(row.path)) << row.path;
+    }
+
+    void isInEveryOutput()
+    {
+        QFETCH(const QString, path);
+        QCOMPARE(std::ranges::count(analysis::allFigures(), path, &analysis::Figure::path), 1);
+        const auto& row = *analysis::findFigure(path);
+        QVERIFY((row.compute == nullptr) != (row.computeGroup == nullptr));
+
+        // A value that no other figure has shows where this one is written.
+        const auto& timeline = m_story.timeline();
+        auto summary = analysis::summarize(timeline, timeline.whole());
+        const bool isShare = row.unit == analysis::FigureUnit::Share;
+        const double value = isShare || row.unit == analysis::FigureUnit::Seconds ? 0.437 : 437;
+        summary.figures[path] = analysis::Measure::of(value);
+        const QString digits = isShare ? "43.7" : "437";
+        VERIFY_CONTAINS(report::toText(summary, timeline), digits);
+        VERIFY_CONTAINS(report::toMarkdown(report::reportOf(summary, timeline)), digits);
+        const auto requirement = report::Requirement::parse(path + " == " + QString::number(value));
+        VERIFY_OK(requirement);
+        const auto verdict = requirement->judge(summary, timeline);
+        QVERIFY2(verdict.holds, qPrintable(verdict.toText()));
+        QVERIFY(verdict.coverage.contains(summary.sourceOf(row)));
+    }
+
+    void theStoryItselfHasNoSuchValue()
+    {
+        const auto& timeline = m_story.timeline();
+        const auto summary = analysis::summarize(timeline, timeline.whole());
+        const QString text =
+            report::toText(summary, timeline) + report::toMarkdown(report::reportOf(summary, timeline));
+        QVERIFY(!text.contains("437") && !text.contains("43.7"));
+    }
+
+    void isComparedIfItsRowSaysSo()
+    {
+        const std::shared_ptr<const Timeline> timeline = std::make_shared<Timeline>(m_story.timeline());
+        const Span later{Story::instant(60), timeline->end};
+        const report::Comparison comparison({{{"all", timeline, timeline->whole()}, {"later", timeline, later}}});
+        const auto differences = comparison.toJson().value("differences").toObject();
+        const auto summary = analysis::summarize(*timeline, later);
+        for (const auto& row : analysis::allFigures()) {
+            if (row.comparedAs == nullptr)
+                continue;
+            VERIFY_CONTAINS(comparison.toText(), row.title);
+            QCOMPARE(differences.value(row.comparedAs)["second"],
+                     report::FigurePath::parse(row.path)->valueIn(summary, *timeline).value);
+        }
+    }
+};
+
+LEASELINE_SUITE(EveryFigureTest)
+#include "tst_everyfigure.moc"
