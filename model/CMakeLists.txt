@@ -25,7 +25,6 @@ function(leaseline_folder folder)
     list(REMOVE_DUPLICATES allowed)
     set_target_properties(${target} PROPERTIES LEASELINE_ALLOWED_FOLDERS "${allowed}")
 
-    if(LEASELINE_CHECK_INCLUDES)
     get_target_property(sources ${target} SOURCES)
     set(checked ${CMAKE_CURRENT_BINARY_DIR}/${target}.checked)
     add_custom_command(OUTPUT ${checked} DEPENDS ${sources} checkincludes.cmake VERBATIM
@@ -34,7 +33,6 @@ function(leaseline_folder folder)
         COMMAND ${CMAKE_COMMAND} -E touch ${checked}
         COMMENT "Checking the includes of model/${folder}")
     target_sources(${target} PRIVATE ${checked})
-    endif()
 
     # Precompiling takes several seconds, so all folders share two sets of headers: with Qt Network, and without.
     set(headers <QObject> <QDateTime> <QHash> <QJsonObject> <QRegularExpression> <algorithm> <chrono> <deque> <map>
@@ -85,4 +83,4 @@ leaseline_folder(report/wording USES analysis/figures)
 leaseline_folder(report/formats USES report/wording)
 leaseline_folder(report/verdicts USES report/formats)
 
-leaseline_folder(feed USES analysis/fold collect recording report/verdicts)
+leaseline_folder(feed USES analysis/fold collect recording)

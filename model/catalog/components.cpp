@@ -22,9 +22,13 @@ std::span<const Component> components()
              {RouteKind::ApiServer, "/metrics", "", "/version", "k3s"}},
          .port = {.usual = 10259, .ignored = 10251},
          .credentials = Credentials::IfTrusted,
-         .adviceWithoutRoute = "That is usual on GKE and AKS. If you know an address, pass --scheduler-url, or if a "
-                               "store has them, --prometheus.",
-         .adviceWithoutLeader = "If this lasts, give a route to each replica with --scheduler-url HOST=URL.",
+         .advice = {
+             .withoutRoute = "That is usual on GKE and AKS. If you know an address, pass --scheduler-url, or if a "
+                             "store has them, --prometheus.",
+             .withoutLeader = "If this lasts, give a route to each replica with --scheduler-url HOST=URL.",
+             .ifPortIsClosed = "If the scheduler is running, check its --bind-address and --secure-port: a "
+                               "port-forward reaches only loopback.",
+             .withoutWebSockets = "Without them, use --scheduler-url or --prometheus."},
          // If a cluster has both, the usual one is a leftover.
          .leases = {openShiftLease, usualSchedulerLease},
          .leaderWork = metric::leaderThroughput},

@@ -62,6 +62,18 @@ enum class Credentials {
     IfTrusted,
 };
 
+/// The next steps that differ between components. Each may be empty.
+struct Advice {
+    /// The cluster offers no route to it.
+    const char* withoutRoute = "";
+    /// Only standbys answer.
+    const char* withoutLeader = "";
+    /// Nothing listens on its pod's port.
+    const char* ifPortIsClosed = "";
+    /// A gateway lets no port-forward pass. It follows a sentence on the headers that a WebSocket needs.
+    const char* withoutWebSockets = "";
+};
+
 struct Component {
     Source source = Source::Scheduler;
     /// Scripts rely on these.
@@ -83,9 +95,7 @@ struct Component {
     std::vector<Discovery> discoveries;
     MetricsPort port;
     Credentials credentials = Credentials::Never;
-    /// The next step where the cluster offers no route, and where only standbys answer.
-    const char* adviceWithoutRoute = "";
-    const char* adviceWithoutLeader = "";
+    Advice advice;
 
     /// The `namespace/name` of its election's Lease. The first one that exists counts. Empty without an election.
     QStringList leases;

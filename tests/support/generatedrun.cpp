@@ -132,15 +132,15 @@ void GeneratedRun::addPods(Steps& steps, const View& view) const
     auto pods = m_pods;
     if (m_fault == Fault::HeldPod)
         pods.push_back({m_faultTime});
-    const auto sightingOf = [count = m_pods.size()](size_t index) {
-        return collect::PodSighting{
+    const auto seenPodOf = [count = m_pods.size()](size_t index) {
+        return collect::SeenPod{
             .uid = std::to_string(index), .schedulerName = "default-scheduler", .hasClaims = index == count};
     };
     addHiding(steps, view, Target::only(Source::Pods), [=](Story& story, double time) {
-        std::vector<collect::PodSighting> listed;
+        std::vector<collect::SeenPod> listed;
         for (size_t index = 0; index < pods.size(); ++index) {
             if (pods[index].created <= time && time < pods[index].bound)
-                listed.push_back(sightingOf(index));
+                listed.push_back(seenPodOf(index));
         }
         collector->ledger.replace(listed, Story::instant(story.now()));
         collector->isWatching = true;
@@ -155,11 +155,11 @@ void GeneratedRun::addPods(Steps& steps, const View& view) const
                     collector->lag.add(Story::wall(std::floor(pod.created)),
                                        {now, Story::wall(story.now()), Story::wall(story.now() - 0.3)});
                 collector->worstLag = std::max(collector->worstLag, collector->lastLag);
-                collector->ledger.update(sightingOf(index), now, false);
+                collector->ledger.update(seenPodOf(index), now, false);
             });
         if (pod.bound < length && !view.hides(Source::Pods, pod.bound))
             steps.emplace(view.arrival(Source::Pods, pod.bound), [=](Story& story) {
-                collector->ledger.remove(sightingOf(index), Story::instant(story.now()), false);
+                collector->ledger.remove(seenPodOf(index), Story::instant(story.now()), false);
             });
     }
     for (int second = 1; second <= int(length); ++second) {

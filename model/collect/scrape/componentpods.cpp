@@ -58,7 +58,7 @@ ComponentPod componentPodOf(const kube::Json& pod, const catalog::Component& com
             own = container;
     }
     return {.port = {metadata["namespace"].text(), metadata["name"].text(), declaredPort(own, component.port),
-                     component.port.usesTls},
+                     component.port.usesTls, component.advice.ifPortIsClosed, component.advice.withoutWebSockets},
             .node = pod["spec"]["nodeName"].text(),
             .hostNetwork = pod["spec"]["hostNetwork"].isTrue(),
             .isMirror = metadata["annotations"]["kubernetes.io/config.mirror"].exists()};

@@ -120,7 +120,7 @@ void RouteSearch::giveUp()
     }
     m_context.observe(SourceFailed{Target::whole(m_component.source), GapCause::NotExposed,
                                    QString("this cluster offers no route to its %1's metrics").arg(m_component.noun),
-                                   m_component.adviceWithoutRoute, m_pacer.started()});
+                                   m_component.advice.withoutRoute, m_pacer.started()});
     m_pacer.rest(searchAgainAfter);
 }
 

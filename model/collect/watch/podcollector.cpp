@@ -7,9 +7,9 @@ namespace {
 /// When a pod is bound, it stops matching the field selector, and the watch sends DELETED with the pod as it was
 /// before. A pod that is really deleted differs by its deletionTimestamp. The selector leaves the phase out, because a
 /// pod that fails would then also leave the watch and look bound.
-PodSighting sightingOf(const kube::Json& pod)
+SeenPod seenPodOf(const kube::Json& pod)
 {
-    using State = PodSighting::State;
+    using State = SeenPod::State;
     const auto metadata = pod["metadata"];
     const auto phase = pod["status"]["phase"].view();
     const auto scheduled = pod["status"]["conditions"].ofType("PodScheduled");
@@ -64,7 +64,7 @@ void PodCollector::flush()
 
 void PodCollector::listed(const kube::Json& object)
 {
-    m_listed.push_back(sightingOf(object));
+    m_listed.push_back(seenPodOf(object));
 }
 
 void PodCollector::listEnded()
@@ -78,7 +78,7 @@ void PodCollector::listEnded()
 void PodCollector::changed(Change change, const kube::Json& object, bool replayed)
 {
     const auto now = context().clock.now();
-    const auto pod = sightingOf(object);
+    const auto pod = seenPodOf(object);
     replayed = replayed || context().watches.isBuffered();
     if (change == Change::Deleted) {
         m_ledger.remove(pod, now, replayed);

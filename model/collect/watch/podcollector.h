@@ -26,7 +26,7 @@ private:
     void bufferingChanged() override;
     void measureLag(const kube::Json& pod, Instant arrival);
 
-    std::vector<PodSighting> m_listed;
+    std::vector<SeenPod> m_listed;
     PodLedger m_ledger;
     CreationLag m_creationLag;
     /// How far the watch was behind during the present interval.

@@ -4,7 +4,7 @@ namespace leaseline::collect {
 
 namespace {
 
-using State = PodSighting::State;
+using State = SeenPod::State;
 
 /// Any pod may name any scheduler, so the names are bounded.
 constexpr size_t schedulerNamesLimit = 64;
@@ -22,7 +22,7 @@ int* counterOf(Backlog& backlog, State state)
 
 } // namespace
 
-void PodLedger::replace(const std::vector<PodSighting>& pods, Instant now)
+void PodLedger::replace(const std::vector<SeenPod>& pods, Instant now)
 {
     const auto known = std::exchange(m_pods, {});
     m_groups.clear();
@@ -41,7 +41,7 @@ void PodLedger::replace(const std::vector<PodSighting>& pods, Instant now)
     }
 }
 
-void PodLedger::update(const PodSighting& pod, Instant now, bool replayed)
+void PodLedger::update(const SeenPod& pod, Instant now, bool replayed)
 {
     auto& entry = m_pods[pod.uid];
     const bool isNew = entry.group == nullptr;
@@ -57,7 +57,7 @@ void PodLedger::update(const PodSighting& pod, Instant now, bool replayed)
     setState(entry, pod.state);
 }
 
-void PodLedger::remove(const PodSighting& pod, Instant now, bool replayed)
+void PodLedger::remove(const SeenPod& pod, Instant now, bool replayed)
 {
     auto found = m_pods.extract(pod.uid);
     if (found.empty())

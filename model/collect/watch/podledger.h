@@ -10,7 +10,7 @@
 namespace leaseline::collect {
 
 /// The few fields of a pod that matter to the backlog.
-struct PodSighting {
+struct SeenPod {
     /// `Over` is a pod that is being deleted, or has succeeded or failed.
     enum class State { Waiting, Unschedulable, Gated, Over };
 
@@ -26,13 +26,13 @@ class PodLedger {
 public:
     /// Replaces all pods with those of a list. A pod that was already known keeps the start of its wait. For any other
     /// pod the start is unknown, so its wait will not be timed.
-    void replace(const std::vector<PodSighting>& pods, Instant now);
+    void replace(const std::vector<SeenPod>& pods, Instant now);
 
     /// A `replayed` event happened at some unknown earlier time, so it is counted but starts or ends no timed wait.
-    void update(const PodSighting& pod, Instant now, bool replayed);
+    void update(const SeenPod& pod, Instant now, bool replayed);
     bool knows(const std::string& uid) const { return m_pods.contains(uid); }
     /// The pod has left the watch. That counts as a bind, unless the pod is gated or `Over`.
-    void remove(const PodSighting& pod, Instant now, bool replayed);
+    void remove(const SeenPod& pod, Instant now, bool replayed);
 
     /// Returns the counts of the present interval, and begins the next one.
     PodsCounted cut(Instant now);
@@ -47,7 +47,7 @@ private:
     };
     struct TrackedPod {
         ComponentPods* group = nullptr;
-        PodSighting::State state = PodSighting::State::Over;
+        SeenPod::State state = SeenPod::State::Over;
         bool hasClaims = false;
         /// When we first saw it without a gate.
         Instant since;
@@ -56,7 +56,7 @@ private:
     };
 
     ComponentPods& groupOf(const QString& schedulerName);
-    void setState(TrackedPod& entry, PodSighting::State state);
+    void setState(TrackedPod& entry, SeenPod::State state);
 
     std::unordered_map<std::string, TrackedPod> m_pods;
     std::map<QString, ComponentPods> m_groups;

@@ -36,8 +36,8 @@ Endpoint PortForward::relayEndpoint(Disclosure disclosure)
         disclosure = std::min(disclosure, Disclosure::Certificate);
     if (!m_destination.usesTls)
         disclosure = Disclosure::Nothing;
-    // A scheduler makes a new self-signed certificate at each start, so there is nothing to verify. Trust rests
-    // on the API server, which chose the pod.
+    // A control-plane pod makes a new self-signed certificate at each start, so there is nothing to verify. Trust
+    // rests on the API server, which chose the pod.
     return {.base = QUrl((m_destination.usesTls ? "https://" : "http://") + m_secretHost),
             .proxy = {QNetworkProxy::HttpProxy, "127.0.0.1", m_relay.serverPort()},
             .verify = false,

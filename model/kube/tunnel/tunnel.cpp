@@ -16,17 +16,20 @@ constexpr char errorChannel = 1;
 
 /// The error channel carries only the container runtime's own words. It wraps the common case, a closed port, in
 /// several layers that name sandboxes and namespaces, so that case gets a short sentence of ours.
-Failure portFailure(const QString& text, quint16 port)
+Failure portFailure(const QString& text, const PodPort& destination)
 {
     const bool refused = text.contains("connection refused", Qt::CaseInsensitive);
-    return {.detail = refused ? QString("connection refused on port %1").arg(port) : plainMessage(text),
-            .nextStep = "If the scheduler is running, check its --bind-address and --secure-port: a port-forward "
-                        "reaches only loopback."};
+    return {.detail = refused ? QString("connection refused on port %1").arg(destination.port) : plainMessage(text),
+            .nextStep = destination.adviceIfClosed};
 }
 
-const char* const webSocketAdvice =
-    "A port-forward needs WebSockets, so a gateway before the API server must pass on the Upgrade and Connection "
-    "headers. Without them, use --scheduler-url or --prometheus.";
+QString webSocketAdvice(const PodPort& destination)
+{
+    return ("A port-forward needs WebSockets, so a gateway before the API server must pass on the Upgrade and "
+            "Connection headers. "
+            + destination.adviceWithoutWebSockets)
+        .trimmed();
+}
 
 /// Stands for an answer that claims to open a WebSocket and does not, or that is not HTTP at all.
 constexpr int faultyUpgrade = 101;
@@ -62,11 +65,11 @@ int takeRefusalStatus(QWebSocket& socket)
     return reader.status() != 0 ? reader.status() : faultyUpgrade;
 }
 
-Failure notUpgraded(int status)
+Failure notUpgraded(int status, const PodPort& destination)
 {
     Failure failure{.fault = Fault::HttpError,
                     .detail = QString("%1 in place of a WebSocket, for the port-forward").arg(status),
-                    .nextStep = webSocketAdvice,
+                    .nextStep = webSocketAdvice(destination),
                     .status = status,
                     .upstream = true};
     if (status == faultyUpgrade)
@@ -190,7 +193,7 @@ void Tunnel::readMessage(const QByteArray& message)
         m_carriedData = true;
         emit received(message.sliced(1));
     } else if (message[0] == errorChannel) {
-        close(portFailure(QString::fromUtf8(message.sliced(1)), m_destination.port));
+        close(portFailure(QString::fromUtf8(message.sliced(1)), m_destination));
     }
 }
 
@@ -213,7 +216,7 @@ void Tunnel::socketFailed(int status)
                                                    .nextStep = "See the API server's own state."}
                                          : m_credentials.api().untrusted(m_tlsErrors);
     if (m_tlsErrors.isEmpty() && m_socket->error() == QAbstractSocket::RemoteHostClosedError)
-        failure.nextStep += QString(" ") + webSocketAdvice;
+        failure.nextStep += ' ' + webSocketAdvice(m_destination);
     failure.detail.prepend("no tunnel, because the API server can't be reached: ");
     failure.upstream = true;
     close(failure);
@@ -229,15 +232,17 @@ Failure Tunnel::refusal(int status) const
         failure.nextStep = grantAdvice("get and create", "pods/portforward", m_destination.podNamespace)
                            + " Behind kubectl proxy, see its --reject-paths. A gateway must allow WebSockets.";
         break;
-    case 404: failure.nextStep = QString("The pod may be gone. ") + webSocketAdvice; break;
-    case 405: failure.nextStep = QString("The kubelet may have its debugging handlers off. ") + webSocketAdvice; break;
+    case 404: failure.nextStep = "The pod may be gone. " + webSocketAdvice(m_destination); break;
+    case 405:
+        failure.nextStep = "The kubelet may have its debugging handlers off. " + webSocketAdvice(m_destination);
+        break;
     case 429:
         // The longest wait that an API server asks for while it shuts down.
         failure.retryAfter = 5s;
         break;
     default:
         if (status < 500 || status == 501)
-            return notUpgraded(status);
+            return notUpgraded(status, m_destination);
         if (status <= 503)
             failure.fault = Fault::Unreachable;
         failure.nextStep = "Check that the node is up, and that the API server reaches its kubelet.";

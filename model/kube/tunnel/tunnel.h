@@ -12,6 +12,9 @@ struct PodPort {
     quint16 port = 0;
     /// False for a port that speaks plain HTTP. No credential is ever sent to one.
     bool usesTls = true;
+    /// The next step if nothing listens on the port, and what to use if a gateway lets no port-forward pass.
+    QString adviceIfClosed;
+    QString adviceWithoutWebSockets;
 
     bool operator==(const PodPort&) const = default;
 };

@@ -76,7 +76,7 @@ QString nextStepOf(const Gap& gap)
     case Inference::Asleep: return "Keep the workstation awake during a test.";
     case Inference::PodReplaced:
         return "That is normal after a change to its manifest. If it lasts, see the kubelet's log.";
-    case Inference::OnlyStandbys: return catalog::component(gap.target.source).adviceWithoutLeader;
+    case Inference::OnlyStandbys: return catalog::component(gap.target.source).advice.withoutLeader;
     case Inference::LateHeartbeat:
     case Inference::LateRenewals:
     case Inference::LatePodCreations:

@@ -6,11 +6,11 @@
 
 using namespace leaseline;
 using namespace leaseline::collect;
-using State = PodSighting::State;
+using State = SeenPod::State;
 
 namespace {
 
-PodSighting pod(const char* uid, State state = State::Waiting, const char* scheduler = "default-scheduler")
+SeenPod pod(const char* uid, State state = State::Waiting, const char* scheduler = "default-scheduler")
 {
     return {uid, scheduler, state};
 }

@@ -195,14 +195,9 @@ std::vector<Source> sourcesOfFindings(const QString& id)
 {
     const auto needs = needsOf(id);
     std::vector<Source> sources;
-    for (const auto& [need, source] : {std::pair(Need::Leader | Need::Backlog, Source::Scheduler),
-                                       {Need::Leases, Source::Leases},
-                                       {Need::Backlog, Source::Pods},
-                                       {Need::Nodes, Source::Nodes},
-                                       {Need::NodeUsage, Source::MetricsServer},
-                                       {Need::ApiServer, Source::ApiServer}}) {
-        if (needs.testAnyFlags(need))
-            sources.push_back(source);
+    for (const auto& needed : neededSources) {
+        if (needs.testAnyFlags(needed.needs))
+            sources.push_back(needed.source);
     }
     return sources;
 }
