@@ -7,12 +7,24 @@
 namespace leaseline {
 
 /// Names a row of the catalogue of metrics, and the family of series that the row gives.
-struct MetricId {
-    std::string_view text;
+class MetricId {
+public:
+    constexpr MetricId(std::string_view text = {})
+        : m_text(text)
+    {
+        // FNV-1a.
+        for (const char byte : text)
+            m_hash = (m_hash ^ quint8(byte)) * 0x100000001b3;
+    }
 
-    QString toString() const { return QString::fromLatin1(QByteArrayView(text)); }
-    bool operator==(const MetricId&) const = default;
-    bool operator<(const MetricId& other) const { return text < other.text; }
+    QString toString() const { return QString::fromLatin1(QByteArrayView(m_text)); }
+    /// Ids are compared by a hash, because the fold looks up dozens for each scrape. The order means nothing.
+    bool operator==(const MetricId& other) const { return m_hash == other.m_hash; }
+    bool operator<(const MetricId& other) const { return m_hash < other.m_hash; }
+
+private:
+    std::string_view m_text;
+    quint64 m_hash = 0xcbf29ce484222325;
 };
 
 } // namespace leaseline

@@ -22,7 +22,7 @@ NamedValues podsBound(const ScrapeIndex& index, Values values)
 {
     return {
         {QStringLiteral("bound"), index.has(metric::attemptLatency)
-                                      ? index.histogram(metric::attemptLatency, values).count()
+                                      ? index.bucketsOf(metric::attemptLatency).count(values)
                                       : index.sum(metric::attempts, values, QStringLiteral("scheduled")).value_or(0)}};
 }
 
@@ -187,7 +187,7 @@ const Metric& metricOf(MetricId id)
     const auto rows = allMetrics();
     const auto found = std::ranges::find(rows, id, &Metric::id);
     if (found == rows.end())
-        qFatal("The catalogue of metrics has no row %s", std::string(id.text).c_str());
+        qFatal("The catalogue of metrics has no row %s", qPrintable(id.toString()));
     return *found;
 }
 

@@ -30,8 +30,6 @@ ScrapeIndex::ScrapeIndex(const Component& component, std::shared_ptr<const metri
         m_hasOwnMetrics = m_hasOwnMetrics || name.starts_with(component.metricPrefix);
         if (recorded.neverFalls(name))
             m_counters.push_back(position);
-        else if (recorded.typeOf(name) == MetricType::Histogram)
-            m_histogramSums.push_back(position);
     }
 }
 

@@ -17,8 +17,6 @@ public:
     const std::shared_ptr<const metrics::Layout>& layout() const { return m_layout; }
     /// The positions of the series that never fall in the life of a process.
     const std::vector<size_t>& counters() const { return m_counters; }
-    /// The positions of histograms' sums. They are differenced too, but may be NaN, and so prove no restart.
-    const std::vector<size_t>& histogramSums() const { return m_histogramSums; }
     /// If not, something else has answered, or the component's metrics are filtered out.
     bool hasOwnMetrics() const { return m_hasOwnMetrics; }
 
@@ -59,7 +57,6 @@ private:
     QString m_election;
     std::map<MetricId, Entry> m_entries;
     std::vector<size_t> m_counters;
-    std::vector<size_t> m_histogramSums;
     std::vector<MetricId> m_absentEssentials;
     bool m_hasOwnMetrics = false;
 };

@@ -73,6 +73,13 @@ bool reportsGaps(Source source)
 
 QString leaseline::nameOf(Source source)
 {
-    const auto* info = catalog::infoOf(source);
-    return info != nullptr ? info->id : catalog::component(source).id;
+    static const auto names = [] {
+        QStringList all;
+        for (const auto each : catalog::allSources()) {
+            const auto* info = catalog::infoOf(each);
+            all << (info != nullptr ? info->id : catalog::component(each).id);
+        }
+        return all;
+    }();
+    return names.at(qsizetype(source));
 }

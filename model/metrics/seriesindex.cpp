@@ -91,6 +91,24 @@ BucketIndex::BucketIndex(const Layout& layout, const SeriesQuery& query)
     }
 }
 
+double BucketIndex::count(Values values, const QString& group) const
+{
+    const auto found = m_groups.find(group);
+    if (found == m_groups.end())
+        return 0;
+    double total = 0;
+    for (const auto& buckets : found->second) {
+        if (buckets.size() < 2 || !std::isinf(buckets.back().first) || values[buckets.back().second] == 0)
+            continue;
+        // Buckets are read one by one, so the last may be a little behind the others.
+        double highest = 0;
+        for (const auto& [upperBound, position] : buckets)
+            highest = std::isfinite(values[position]) ? std::max(highest, values[position]) : highest;
+        total += highest;
+    }
+    return total;
+}
+
 Histogram BucketIndex::histogram(Values values, const QString& group) const
 {
     Histogram all;

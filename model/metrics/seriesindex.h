@@ -53,6 +53,8 @@ public:
     /// Whether the layout has the histogram, even if none of its series is wanted.
     bool isPresent() const { return m_isPresent; }
     const QStringList& groups() const { return m_groupNames; }
+    /// The count of the merged histogram, which is quicker than making it.
+    double count(Values values, const QString& group = {}) const;
     /// All series of the group, merged.
     Histogram histogram(Values values, const QString& group = {}) const;
 

@@ -36,7 +36,7 @@ Family& FamilyWriter::operator[](MetricId id)
 {
     const auto [entry, isNew] = m_families.try_emplace(id);
     if (isNew && catalog::metricOf(id).source != m_source)
-        qFatal("The family %s is another source's", std::string(id.text).c_str());
+        qFatal("The family %s is another source's", qPrintable(id.toString()));
     return entry->second;
 }
 

@@ -39,7 +39,7 @@ struct Lull {
 struct Family {
     std::map<QString, Series> series;
     History<Lull> lulls;
-    /// For a rate of each replica: the span of its newest points, and the increases that they stand for.
+    /// For a rate at a front door: the span of its newest points, and the increases that they stand for.
     Span lastSpan;
     metrics::NamedValues lastIncreases;
 

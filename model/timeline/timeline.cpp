@@ -51,7 +51,7 @@ const Health& Timeline::healthOf(Source source) const
     if (source != Source::Leases)
         return healthOf(Target::only(source));
     const auto* lease = schedulerLease();
-    return healthOf({source, lease != nullptr ? lease->watch : "kube-system"});
+    return healthOf({source, lease != nullptr ? lease->watch : QStringLiteral("kube-system")});
 }
 
 const ComponentState& Timeline::component(Source source) const

@@ -1,7 +1,7 @@
 #include "tests/bench/longrun.h"
 
 #include "model/base/overloaded.h"
-#include "model/catalog/scrapeindex.h"
+#include "model/catalog/recordedseries.h"
 #include "model/metrics/seriesindex.h"
 #include "model/recording/reader.h"
 #include "model/recording/writer.h"
@@ -37,11 +37,12 @@ std::map<QString, std::vector<double>> risesIn(const Observations& demo)
     for (const auto& [name, scrapes] : ends) {
         if (*scrapes.first.layout != *scrapes.second.layout)
             qFatal("%s's series change in the demo's calm part. Choose another.", qPrintable(name));
-        const catalog::ScrapeIndex index(catalog::component(Source::Scheduler), scrapes.first.layout);
-        rises[name].resize(index.layout()->size());
-        for (const auto* places : {&index.counters(), &index.histogramSums()}) {
-            for (const size_t place : *places)
-                rises[name][place] = scrapes.second.values[place] - scrapes.first.values[place];
+        const auto& recorded = catalog::RecordedSeries::of(Source::Scheduler);
+        for (size_t position = 0; position < scrapes.first.values.size(); ++position) {
+            const auto type = recorded.typeOf(metrics::viewOf((*scrapes.first.layout)[position].name));
+            rises[name].push_back(type == catalog::MetricType::Gauge
+                                      ? 0
+                                      : scrapes.second.values[position] - scrapes.first.values[position]);
         }
     }
     return rises;

@@ -74,6 +74,7 @@ private slots:
         const auto hasId = [&](const Metric& each) { return each.id.toString() == id; };
         QCOMPARE(std::ranges::count_if(allMetrics(), hasId), 1);
         const auto& row = *std::ranges::find_if(allMetrics(), hasId);
+        QCOMPARE(std::ranges::count(allMetrics(), row.id, &Metric::id), 1);
         const auto derivation = row.derivation;
         if (derivation != Derivation::None)
             QVERIFY2(row.source && *row.unit != '\0', "a row that gives series needs a source and a unit");
@@ -138,6 +139,7 @@ private slots:
         QCOMPARE(index.leaderStatus(scrape.values), true);
         QCOMPARE(index.sums(metric::queues, scrape.values).size(), 4);
         QCOMPARE(index.histogram(metric::attemptLatency, scrape.values).count(), 250);
+        QCOMPARE(index.bucketsOf(metric::attemptLatency).count(scrape.values), 250);
     }
 
     void choosesTheLatencyHistogramByPresence()

@@ -212,6 +212,8 @@ void ComponentAnalysis::chooseLeader(Instant time)
     const auto* lease = m_timeline.leadership.leaseOf(m_component);
     const auto holder = lease != nullptr ? lease->holder : QString();
     const bool newHolder = std::exchange(m_holder, holder) != holder;
+    if (newHolder)
+        m_holdersHost = hostOfHolder(holder);
     const auto leader = findLeader();
     const bool newRoute = std::exchange(m_state.leaderRoute, leader) != leader;
     if (!newHolder && !newRoute)
@@ -229,7 +231,7 @@ QString ComponentAnalysis::findLeader() const
 {
     const auto& routes = m_state.routes;
     const auto& leases = m_timeline.healthOf(Source::Leases);
-    const auto* byLease = m_holder.isEmpty() ? nullptr : routeToHost(routes, hostOfHolder(m_holder));
+    const auto* byLease = m_holder.isEmpty() ? nullptr : routeToHost(routes, m_holdersHost);
     if (byLease != nullptr && leases.isGood())
         return byLease->name;
 
@@ -271,7 +273,7 @@ void ComponentAnalysis::explainMissingLeader(Instant since)
         adopted.span.from = since;
         leaderFailed(adopted);
     } else if (!m_state.routes.empty()) {
-        const auto host = hostOfHolder(m_holder);
+        const auto& host = m_holdersHost;
         leaderFailed({host.isEmpty() ? Target::whole(m_component.source) : Target{m_component.source, host},
                       GapCause::Standby,
                       {since},

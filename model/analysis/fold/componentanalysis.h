@@ -56,6 +56,7 @@ private:
     /// The names and addresses of the routes to other instances.
     std::set<std::pair<QString, QString>> m_others;
     QString m_holder;
+    QString m_holdersHost;
     /// When the leader's route or the Lease's holder last changed.
     Instant m_leaderSince;
     /// The earliest time at which the present holder can have begun to work.

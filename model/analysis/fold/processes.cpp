@@ -108,21 +108,18 @@ bool Processes::isSame(const Process& known, const Process& now, std::optional<D
 std::optional<std::vector<double>> Processes::increaseOver(const Process& process, const metrics::Scrape& scrape,
                                                            const catalog::ScrapeIndex& index)
 {
-    const bool sameLayout = process.last.layout == scrape.layout;
-    auto before = sameLayout ? std::map<metrics::SeriesKey, double>() : byKey(process.last);
-    if (!sameLayout)
-        before.insert(process.absent.begin(), process.absent.end());
-
     std::vector<double> increase(scrape.values.size());
-    const auto rose = [&](size_t position) {
+    if (process.last.layout == scrape.layout) {
+        std::ranges::transform(scrape.values, process.last.values, increase.begin(), std::minus());
+    } else {
+        auto before = byKey(process.last);
+        before.insert(process.absent.begin(), process.absent.end());
         // A series that appears in a known process starts from zero.
-        increase[position] =
-            scrape.values[position]
-            - (sameLayout ? process.last.values[position] : before[canonical((*scrape.layout)[position])]);
-        return !(increase[position] < 0);
-    };
-    std::ranges::for_each(index.histogramSums(), rose);
-    return std::ranges::all_of(index.counters(), rose) ? std::optional(std::move(increase)) : std::nullopt;
+        for (size_t position = 0; position < increase.size(); ++position)
+            increase[position] = scrape.values[position] - before[canonical((*scrape.layout)[position])];
+    }
+    const bool anyFell = std::ranges::any_of(index.counters(), [&](size_t position) { return increase[position] < 0; });
+    return anyFell ? std::nullopt : std::optional(std::move(increase));
 }
 
 void Processes::carryOver(Process& known, Process& now)

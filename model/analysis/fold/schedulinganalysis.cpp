@@ -77,8 +77,10 @@ void SchedulingAnalysis::countIncrease(ScrapeInterval& interval, const ReplicaSc
     m_scheduling.attempts.add(time, interval.timed ? timedAttempts : untimedAttempts,
                               index.histogram(metric::attemptLatency, increase));
 
-    for (const auto phase : {metric::algorithmLatency, metric::podLatency, metric::preemptionLatency})
-        m_scheduling.phases.add(time, phase.toString(), index.histogram(phase, increase));
+    for (const auto phase : {metric::algorithmLatency, metric::podLatency, metric::preemptionLatency}) {
+        if (const auto histogram = index.histogram(phase, increase); !histogram.isEmpty())
+            m_scheduling.phases.add(time, phase.toString(), histogram);
+    }
     for (const auto& point : index.bucketsOf(metric::extensionPoints).groups())
         m_scheduling.phases.add(time, point, index.histogram(metric::extensionPoints, increase, point));
 }

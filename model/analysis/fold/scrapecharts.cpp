@@ -6,71 +6,35 @@ namespace {
 
 using catalog::Derivation;
 
-struct LineValue {
-    QString name;
-    double value = 0;
-    bool aboveTopBucket = false;
-};
-
-/// Keeps the lines that the row names, under their names.
-std::vector<LineValue> namedAsInRow(const catalog::Metric& row, std::vector<LineValue> lines)
+bool isOfQuantiles(const catalog::Metric& row)
 {
-    if (row.lines.empty())
-        return lines;
-    std::vector<LineValue> named;
-    for (const auto& wanted : row.lines) {
-        const auto found = std::ranges::find(lines, QLatin1StringView(wanted.labelValue), &LineValue::name);
-        if (found != lines.end())
-            named.push_back({wanted.name, found->value, found->aboveTopBucket});
-    }
-    return named;
+    return row.derivation == Derivation::Quantiles || row.derivation == Derivation::P99;
 }
 
-std::vector<LineValue> quantilesOf(const catalog::Metric& row, const ReplicaScrape& current)
+/// Calls `visit` with the key and the value of each line. For all but a level, the scrape must have an increase over
+/// that span.
+template <typename Visit>
+void forEachValue(const catalog::Metric& row, const ReplicaScrape& current, Span span, Visit visit)
 {
-    std::vector<LineValue> lines;
-    for (const auto& group : current.index.bucketsOf(row.id).groups()) {
-        const auto histogram = current.index.histogram(row.id, current.increase(), group);
+    const auto& index = current.index;
+    if (!isOfQuantiles(row)) {
+        const double divisor = row.derivation == Derivation::Rate ? toSeconds(span.length()) : 1;
+        for (const auto& [key, value] : row.derivation == Derivation::Level  ? index.sums(row.id, current.values())
+                                        : row.derivation == Derivation::Mean ? index.means(row.id, current.increase())
+                                                                             : index.sums(row.id, current.increase()))
+            visit(key, metrics::Quantile{value / divisor});
+        return;
+    }
+    for (const auto& group : index.bucketsOf(row.id).groups()) {
+        const auto histogram = index.histogram(row.id, current.increase(), group);
         for (const auto& [name, share] : std::span(quantiles).last(row.derivation == Derivation::P99 ? 1 : 3)) {
-            const auto quantile = histogram.quantile(share);
-            if (!quantile)
-                break;
-            lines.push_back({row.derivation == Derivation::P99 ? group
-                             : group.isEmpty()                 ? QString(name)
-                                                               : group + ' ' + name,
-                             quantile->value, quantile->aboveTopBucket});
+            if (const auto quantile = histogram.quantile(share))
+                visit(row.derivation == Derivation::P99 ? group
+                      : group.isEmpty()                 ? QString(name)
+                                                        : group + ' ' + name,
+                      *quantile);
         }
     }
-    return lines;
-}
-
-/// A row's values at a scrape. For all but a level, the scrape must have an increase over that span.
-std::vector<LineValue> linesOf(const catalog::Metric& row, const ReplicaScrape& current, Span span)
-{
-    if (row.derivation == Derivation::Quantiles || row.derivation == Derivation::P99)
-        return namedAsInRow(row, quantilesOf(row, current));
-    const auto values = row.derivation == Derivation::Level  ? current.index.sums(row.id, current.values())
-                        : row.derivation == Derivation::Mean ? current.index.means(row.id, current.increase())
-                                                             : current.index.sums(row.id, current.increase());
-    const double divisor = row.derivation == Derivation::Rate ? toSeconds(span.length()) : 1;
-    std::vector<LineValue> lines;
-    lines.reserve(values.size());
-    for (const auto& [name, value] : values)
-        lines.push_back({name, value / divisor});
-    return namedAsInRow(row, std::move(lines));
-}
-
-void addPoint(Series& series, const catalog::Metric& row, const LineValue& line, Instant time)
-{
-    if (row.derivation == Derivation::Quantiles || row.derivation == Derivation::P99)
-        series.add(time, line.value, line.aboveTopBucket);
-    else
-        series.addLevel(time, line.value);
-}
-
-bool hasLine(const std::vector<LineValue>& lines, const QString& name)
-{
-    return std::ranges::find(lines, name, &LineValue::name) != lines.end();
 }
 
 } // namespace
@@ -80,9 +44,60 @@ ScrapeCharts::ScrapeCharts(const catalog::Component& component, const Timeline& 
     , m_timeline(timeline)
     , m_families(families)
 {
-    for (const auto* row : catalog::scrapedMetricsOf(component.source)) {
-        if (row->derivation != Derivation::None)
-            (row->scope == catalog::Scope::Leader ? m_leaderRows : m_replicaRows).push_back(row);
+}
+
+std::vector<ScrapeCharts::Chart> ScrapeCharts::chartsOf(catalog::Scope scope)
+{
+    std::vector<Chart> charts;
+    for (const auto* row : catalog::scrapedMetricsOf(m_component.source)) {
+        if (row->derivation != Derivation::None && row->scope == scope)
+            charts.push_back({row, &m_families[row->id]});
+    }
+    return charts;
+}
+
+QString ScrapeCharts::seriesNameOf(const QString& line, const Process* process) const
+{
+    if (process == nullptr)
+        return line;
+    const auto& [route, number] = *process;
+    return m_component.isAtFrontDoor() ? lineOfProcess(line, number) : line.isEmpty() ? route : route + ' ' + line;
+}
+
+bool ScrapeCharts::addPoints(Chart& chart, const ReplicaScrape& current, Span span, const Process* process) const
+{
+    const auto& row = *chart.row;
+    auto& lines = chart.lines;
+    const auto addLine = [&](const QString& key, const QString& name) {
+        return lines.insert(lines.end(), {key, &chart.family->series[seriesNameOf(name, process)]});
+    };
+    // The lines that a row names exist even while they have no value.
+    for (const auto& named : std::span(row.lines).first(lines.empty() ? row.lines.size() : 0))
+        addLine(named.labelValue, named.name);
+    for (auto& line : lines)
+        line.hasNewPoint = false;
+
+    bool addedAny = false;
+    forEachValue(row, current, span, [&](const QString& key, metrics::Quantile point) {
+        auto line = std::ranges::find(lines, key, &Chart::Line::key);
+        if (line == lines.end() && !row.lines.empty())
+            return;
+        if (line == lines.end())
+            line = addLine(key, key);
+        if (isOfQuantiles(row))
+            line->series->add(span.to, point.value, point.aboveTopBucket);
+        else
+            line->series->addLevel(span.to, point.value);
+        line->hasNewPoint = addedAny = true;
+    });
+    return addedAny;
+}
+
+void ScrapeCharts::interrupt(Chart& chart, bool onlyWithoutNewPoint)
+{
+    for (auto& line : chart.lines) {
+        if (!onlyWithoutNewPoint || !line.hasNewPoint)
+            line.series->interrupt();
     }
 }
 
@@ -90,49 +105,32 @@ void ScrapeCharts::chartReplica(const ReplicaScrape& current, bool sharesProcess
 {
     const auto& target = current.scraped.target;
     const auto& step = current.step;
+    const bool isAtFrontDoor = m_component.isAtFrontDoor();
     // At a front door each process has lines of its own, which a new process beside it leaves alone.
-    if (m_component.isAtFrontDoor() ? step.restartedAfter.has_value() : step.isNew)
+    if (isAtFrontDoor ? step.restartedAfter.has_value() : step.isNew)
         interruptReplica(target.name);
+    const Process process{target.name, isAtFrontDoor ? step.replica : 0};
+    const auto [charts, isNew] = m_replicaCharts.try_emplace(process);
+    if (isNew)
+        charts->second = chartsOf(catalog::Scope::EachReplica);
 
     const Span span{step.increase ? step.increase->since : current.span.to, current.span.to};
     // A scrape that was made out of turn covers too little time. A front door has an interval of its own.
-    const Duration shortest = m_component.isAtFrontDoor() ? 1us : m_timeline.scrapeInterval(target.source) / 2;
+    const Duration shortest = isAtFrontDoor ? 1us : m_timeline.scrapeInterval(target.source) / 2;
     const bool hasIncrease =
         step.increase && span.length() >= shortest && m_timeline.healthOf(target).covered(span) == span.length();
-    for (const auto* row : m_replicaRows) {
-        if (row->isOfProcess && sharesProcess)
-            m_families[row->id].addLull({m_timeline.whole(), Lull::Reason::SharedProcess});
-        else if (row->derivation == Derivation::Level || hasIncrease)
-            chartOfReplica(*row, current, span);
-    }
-}
-
-void ScrapeCharts::chartOfReplica(const catalog::Metric& row, const ReplicaScrape& current, Span span)
-{
-    const auto& route = current.scraped.target.name;
-    const int process = m_component.isAtFrontDoor() ? current.step.replica : 0;
-    const auto seriesNameOf = [&](const QString& line) -> QString {
-        return m_component.isAtFrontDoor() ? lineOfProcess(line, process) : line.isEmpty() ? route : route + ' ' + line;
-    };
-    auto& family = m_families[row.id];
-    auto& known = m_lines[{route, process}][row.id];
-    // The lines that a row names exist even while they have no value.
-    for (auto line = row.lines.begin(); known.size() < row.lines.size() && line != row.lines.end(); ++line)
-        known.insert(seriesNameOf(line->name));
-
-    auto lines = linesOf(row, current, span);
-    for (auto& line : lines) {
-        line.name = seriesNameOf(line.name);
-        known.insert(line.name);
-        addPoint(family.series[line.name], row, line, span.to);
-    }
-    for (const auto& name : known) {
-        if (!hasLine(lines, name))
-            family.series[name].interrupt();
-    }
-    if (row.derivation == Derivation::Rate) {
-        family.lastSpan = span;
-        family.lastIncreases = current.index.sums(row.id, current.increase());
+    for (auto& chart : charts->second) {
+        const auto& row = *chart.row;
+        if (row.isOfProcess && sharesProcess) {
+            chart.family->addLull({m_timeline.whole(), Lull::Reason::SharedProcess});
+        } else if (row.derivation == Derivation::Level || hasIncrease) {
+            addPoints(chart, current, span, &process);
+            interrupt(chart, true);
+        }
+        if (isAtFrontDoor && row.derivation == Derivation::Rate && hasIncrease) {
+            chart.family->lastSpan = span;
+            chart.family->lastIncreases = current.index.sums(row.id, current.increase());
+        }
     }
 }
 
@@ -140,58 +138,51 @@ void ScrapeCharts::chartLeader(const ReplicaScrape& current)
 {
     // A scrape that was made out of turn covers too little time to give a rate, or to call that time idle.
     const bool isLongEnough = current.span.length() >= m_timeline.scrapeInterval(m_component.source) / 2;
-    for (const auto* row : m_leaderRows) {
+    for (auto& chart : m_leaderCharts) {
+        const auto derivation = chart.row->derivation;
         bool isCharted = current.leads;
-        if (row->derivation == Derivation::Quantiles || row->derivation == Derivation::P99) {
+        if (isOfQuantiles(*chart.row)) {
             // A replica's observations count even if it has lost the lead since it made them.
             isCharted = current.timed;
-        } else if (row->derivation != Derivation::Level) {
+        } else if (derivation != Derivation::Level) {
             isCharted = current.leads && current.timed && current.hasRate && isLongEnough;
-            if (row->derivation == Derivation::Rate && current.leads && current.timed && !current.hasRate)
-                m_families[row->id].interrupt();
+            if (derivation == Derivation::Rate && current.leads && current.timed && !current.hasRate)
+                interrupt(chart);
         }
         if (isCharted)
-            chartOfLeader(*row, current, isLongEnough);
+            chartOfLeader(chart, current, isLongEnough);
     }
 }
 
-void ScrapeCharts::chartOfLeader(const catalog::Metric& row, const ReplicaScrape& current, bool isLongEnough)
+void ScrapeCharts::chartOfLeader(Chart& chart, const ReplicaScrape& current, bool isLongEnough) const
 {
-    auto& family = m_families[row.id];
-    const auto lines = linesOf(row, current, current.span);
-    for (const auto& line : lines)
-        addPoint(family.series[line.name], row, line, current.span.to);
-
+    const auto& row = *chart.row;
+    const bool addedAny = addPoints(chart, current, current.span, nullptr);
     if (!current.leads || (row.derivation != Derivation::Level && !isLongEnough))
         return;
-    for (auto& [name, series] : family.series) {
-        if (!hasLine(lines, name))
-            series.interrupt();
-    }
-    if (!lines.empty())
+    interrupt(chart, true);
+    if (addedAny)
         return;
     // A histogram has no series until its first observation, so it is missing only if the leader has worked.
-    const bool isIdle = row.derivation == Derivation::Mean
-                        || (row.type == catalog::MetricType::Histogram
-                            && (current.index.has(row.id) || !current.index.showsLeaderWork(current.increase())));
-    family.addLull({current.span, isIdle ? Lull::Reason::Idle : Lull::Reason::NotReported});
+    const bool isIdle =
+        row.derivation == Derivation::Mean
+        || (isOfQuantiles(row) && (current.index.has(row.id) || !current.index.showsLeaderWork(current.increase())));
+    chart.family->addLull({current.span, isIdle ? Lull::Reason::Idle : Lull::Reason::NotReported});
 }
 
 void ScrapeCharts::interruptReplica(const QString& route)
 {
-    for (auto process = m_lines.lower_bound({route, 0}); process != m_lines.end() && process->first.first == route;
-         ++process) {
-        for (const auto& [id, names] : process->second) {
-            for (const auto& name : names)
-                m_families[id].series[name].interrupt();
-        }
+    for (auto process = m_replicaCharts.lower_bound({route, 0});
+         process != m_replicaCharts.end() && process->first.first == route; ++process) {
+        for (auto& chart : process->second)
+            interrupt(chart);
     }
 }
 
 void ScrapeCharts::interruptLeader()
 {
-    for (const auto* row : m_leaderRows)
-        m_families[row->id].interrupt();
+    for (auto& chart : m_leaderCharts)
+        interrupt(chart);
 }
 
 } // namespace leaseline::analysis

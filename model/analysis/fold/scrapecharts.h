@@ -3,8 +3,6 @@
 #include "model/analysis/fold/processes.h"
 #include "model/timeline/timeline.h"
 
-#include <set>
-
 namespace leaseline::analysis {
 
 /// One scrape, with what is known of its replica and of the time since that process last answered.
@@ -39,16 +37,34 @@ public:
     void interruptLeader();
 
 private:
-    void chartOfReplica(const catalog::Metric& row, const ReplicaScrape& current, Span span);
-    void chartOfLeader(const catalog::Metric& row, const ReplicaScrape& current, bool isLongEnough);
+    /// The lines that one row has drawn for the leader, or for one process.
+    struct Chart {
+        struct Line {
+            /// A value of the row's `splitBy`, or the name of a quantile.
+            QString key;
+            Series* series = nullptr;
+            bool hasNewPoint = false;
+        };
+
+        const catalog::Metric* row = nullptr;
+        Family* family = nullptr;
+        std::vector<Line> lines;
+    };
+    /// A route's name, and the number of a process at that address.
+    using Process = std::pair<QString, int>;
+
+    std::vector<Chart> chartsOf(catalog::Scope scope);
+    /// Gives whether it added any. Without a process, the chart is the leader's.
+    bool addPoints(Chart& chart, const ReplicaScrape& current, Span span, const Process* process) const;
+    QString seriesNameOf(const QString& line, const Process* process) const;
+    void chartOfLeader(Chart& chart, const ReplicaScrape& current, bool isLongEnough) const;
+    static void interrupt(Chart& chart, bool onlyWithoutNewPoint = false);
 
     const catalog::Component& m_component;
     const Timeline& m_timeline;
     FamilyWriter m_families;
-    std::vector<const catalog::Metric*> m_leaderRows;
-    std::vector<const catalog::Metric*> m_replicaRows;
-    /// The names of the series that each process has in each family, by its route and its number there.
-    std::map<std::pair<QString, int>, std::map<MetricId, std::set<QString>>> m_lines;
+    std::vector<Chart> m_leaderCharts = chartsOf(catalog::Scope::Leader);
+    std::map<Process, std::vector<Chart>> m_replicaCharts;
 };
 
 } // namespace leaseline::analysis

@@ -1,3 +1,4 @@
+#include "model/catalog/components.h"
 #include "model/kube/tunnel/portforward.h"
 #include "tests/support/fakecluster.h"
 #include "tests/support/program.h"
@@ -25,7 +26,12 @@ class TunnelTest : public QObject {
     {
         RunClock clock;
         kube::Credentials credentials(access, clock);
-        kube::Tunnel tunnel(credentials, {"kube-system", "scheduler", 10259}, nullptr);
+        const kube::PodPort port{.podNamespace = "kube-system",
+                                 .pod = "scheduler",
+                                 .port = 10259,
+                                 .adviceWithoutWebSockets =
+                                     catalog::component(Source::Scheduler).advice.withoutWebSockets};
+        kube::Tunnel tunnel(credentials, port, nullptr);
         std::optional<kube::Failure> failure;
         connect(&tunnel, &kube::Tunnel::closed, [&](const kube::Failure& reason) { failure = reason; });
         tunnel.open();
