@@ -98,7 +98,7 @@ void Collection::stop()
     send(m_sequencer.releaseAll());
 }
 
-void Collection::countNow()
+void Collection::sampleNow()
 {
     if (!m_collectors)
         return;
@@ -118,10 +118,10 @@ void Collection::countNow()
         emit sampled();
 }
 
-void Collection::countAt(Instant mark)
+void Collection::sampleAt(Instant mark)
 {
     if (const auto wait = mark - m_clock.now(); std::chrono::abs(wait) < 2s)
-        QTimer::singleShot(toTimeout(wait), Qt::PreciseTimer, this, &Collection::countNow);
+        QTimer::singleShot(toTimeout(wait), Qt::PreciseTimer, this, &Collection::sampleNow);
 }
 
 void Collection::noteSample(const Fact& fact)
@@ -189,7 +189,7 @@ void Collection::send(const Observations& observations)
     }
 }
 
-/// The little that one collector needs to know of another.
+/// Tells a collector what it needs to know of another: who holds its Lease, and that the nodes are known.
 void Collection::passOn(const Fact& fact)
 {
     if (const auto* seen = std::get_if<LeasesSeen>(&fact)) {

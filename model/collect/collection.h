@@ -19,21 +19,21 @@ public:
     ~Collection() override;
 
     void start();
-    /// Observes what is still pending, then the run's end. Nothing follows.
+    /// Reports the pod watch's last interval and then the end of the run. No observation follows that.
     void stop();
     /// Samples every source out of turn, so that a range can begin or end here. `sampled` follows.
-    void countNow();
-    /// The same at a mark, if that lies close to the present.
-    void countAt(Instant mark);
+    void sampleNow();
+    /// Does the same at the time of a mark, if that is within 2 s of the present.
+    void sampleAt(Instant mark);
     void trustSchedulerPods();
-    /// From now until the run ends.
+    /// Scrapes the API server from now until the run ends.
     void collectApiMetrics();
 
 signals:
     void observed(const leaseline::Observation& observation);
     /// Each source has had its first answer or failure.
     void ready();
-    /// Each source that worked at the last `countNow` has answered or failed since.
+    /// Each source that worked at the last `sampleNow` has answered or failed since.
     void sampled();
 
 private:
@@ -45,7 +45,7 @@ private:
     void passOn(const Fact& fact);
     void noteFirstAnswers(const Fact& fact);
     void noteSample(const Fact& fact);
-    /// Waits for the watches to open, since only that shows a gateway that buffers them.
+    /// Emits `ready` once the watches have opened. Only then is it known whether a gateway buffers them.
     void announceReady();
 
     kube::ClusterAccess m_access;

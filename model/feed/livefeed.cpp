@@ -58,7 +58,7 @@ public:
     {
         withCollection([whenSampled](Collection& collection) {
             connect(&collection, &Collection::sampled, &collection, whenSampled, Qt::SingleShotConnection);
-            collection.countNow();
+            collection.sampleNow();
         });
     }
 
@@ -143,7 +143,7 @@ private:
         }
         m_writer = std::move(*writer);
         m_markWatcher = std::make_unique<MarkWatcher>(path, [this](Instant mark) {
-            withCollection([mark](Collection& collection) { collection.countAt(mark); });
+            withCollection([mark](Collection& collection) { collection.sampleAt(mark); });
         });
         m_toFeed.send([feed = m_feed] {
             feed->m_isFileCreated = true;

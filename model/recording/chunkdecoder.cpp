@@ -10,7 +10,8 @@ namespace {
 
 /// Keeps sums of stored times far from overflow. It is about 9,000 years.
 constexpr qint64 largestTime = qint64(1) << 58;
-/// Enough for that long a wait. A sum of waits takes memory for each bucket up to the highest.
+/// A bucket with this index holds waits of `largestTime`. The limit matters because adding up waits takes memory for
+/// each bucket up to the highest.
 constexpr int waitBuckets = 2048;
 
 constexpr int fieldsOfAFormat1Failure = 7;
@@ -65,7 +66,8 @@ public:
     }
 
 private:
-    // After a fault in the stream no value has a type, so each read notices one without asking.
+    // After a fault in the stream Qt gives every value an invalid type, so each read's check of the type also notices
+    // the fault.
     bool require(bool condition) { return m_intact = m_intact && condition; }
     bool enter() { return require(m_cbor.isArray()) && m_cbor.enterContainer(); }
     bool hasNext() { return m_intact && m_cbor.isValid(); }
@@ -146,7 +148,7 @@ private:
     void read(Instant& value) { value = m_state.time - Duration(readWithin(0, largestTime)); }
     void read(WallTime& value) { value = WallTime(Duration(readWithin(-largestTime, largestTime))); }
 
-    /// A faulty string is the one value that keeps its type, so a list would read it again for ever.
+    /// Qt leaves a faulty string's type as it was, so without this check a list would read that string for ever.
     template <typename Text>
     void readPieces(Text& value, QCborStreamReader::StringResult<Text> (QCborStreamReader::*readPiece)())
     {
@@ -205,7 +207,7 @@ private:
             require(value.index < waitBuckets);
     }
 
-    /// Each chunk repeats a target's layout, which is mostly the last one to the byte.
+    /// Each chunk repeats a target's layout. Mostly it has the same bytes as the last one, and then needs no decoding.
     const std::shared_ptr<const metrics::Layout>& readLayout(ChunkDecoder::KnownLayout& known)
     {
         const auto rest = QByteArrayView(m_bytes).sliced(std::min<qsizetype>(m_cbor.currentOffset(), m_bytes.size()));

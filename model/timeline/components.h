@@ -55,19 +55,19 @@ struct ScrapeInterval {
     bool timed = false;
     /// Neither scrape was slow. A slow one may have read the counters at any time, and gives no rate.
     bool hasRate = false;
-    /// The count of its attempts' latencies, or the counter's where a store or a flag drops that histogram.
+    /// The pods that it bound: the count of its latency histogram or, where that is dropped, its counter of attempts.
     double bound = 0;
     /// Attempts that found no node, and attempts that failed.
     float refused = 0;
     float errors = 0;
     /// The leader's pods without a node at the end: those in any queue, and `assumed`.
     std::optional<double> pending;
-    /// Those of them that it should be working on.
+    /// The pods in the active and backoff queues, which it should be working on.
     double waiting = 0;
     float unschedulable = 0;
-    /// In any other queue, such as `gated`, where a plugin holds them.
+    /// The pods in any other queue, such as `gated`, where a plugin holds them.
     float held = 0;
-    /// A node is chosen for them, and they wait for a permit, a volume or the bind itself.
+    /// The pods that have been given a node, and wait for a permit, a volume or the bind itself.
     std::optional<float> assumed;
 };
 

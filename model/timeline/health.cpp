@@ -4,7 +4,7 @@ namespace leaseline {
 
 namespace {
 
-/// A first answer that comes in the time that any answer may take leaves no hole at the start of the run.
+/// A target whose first answer comes by this time counts as covered from the start of the run.
 constexpr Instant firstAnswerDue{5s};
 
 } // namespace
@@ -29,8 +29,9 @@ void Health::failed(Gap gap)
 {
     m_lastFailure = gap;
     if (const auto* open = openGap(); open != nullptr && open->cause == gap.cause && open->target == gap.target) {
-        // An attempt that was under way when the API server went down can't tell that this was the reason.
-        // And a reason may become known only after the first failure.
+        // A later failure replaces the gap's detail if it knows more. The first one may have been under way when the
+        // API server went down, and so could not tell that this was the cause. Or the cluster may give its reason only
+        // later.
         const bool blamesUpstream = ++m_failuresInGap == 2 && gap.upstream && !open->upstream;
         const bool addsReason = gap.status == open->status && open->reasons.isEmpty() && !gap.reasons.isEmpty();
         if (blamesUpstream || addsReason || gap.cause == GapCause::Lagging) {
@@ -61,7 +62,7 @@ void Health::explain(Gap gap)
     withdrawGaps(gap.span.from);
     m_since = gap.span.from;
     failed(gap);
-    // No later failure knows better.
+    // This keeps the next failure from replacing the explanation.
     m_failuresInGap = 2;
 }
 

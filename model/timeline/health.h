@@ -76,12 +76,12 @@ public:
     /// The newest failure by itself. Its start and its detail may differ from those of the gap that it continues.
     const std::optional<Gap>& lastFailure() const { return m_lastFailure; }
 
-    /// When it last gave data, or proved that it had none to give.
+    /// The time of its last data or, for a quiet watch, of its last heartbeat.
     Instant lastAnswer() const { return m_lastAnswer; }
     /// Whether the newest gap is a `lagging` one, and lasted until that time or longer.
     bool laggedSince(Instant time) const;
 
-    /// Whether the newest gap lasted beyond that time, and was no refusal of us and no absence by design.
+    /// Whether the newest gap lasted beyond that time and was an outage, which `denied` and `not-exposed` are not.
     bool hadOutageAfter(Instant time) const;
     /// How much of the range has data.
     Duration covered(Span range) const;
@@ -91,7 +91,7 @@ private:
     History<Gap> m_gaps;
     std::optional<Gap> m_lastFailure;
     int m_failuresInGap = 0;
-    /// The start of the present state. Nothing that is learned later reaches back before it.
+    /// When the present gap or stretch of data began. A failure that is reported later cannot start before this.
     Instant m_since;
     Instant m_lastAnswer;
 };

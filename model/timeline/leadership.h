@@ -15,7 +15,7 @@ struct Term {
 /// The history of one Lease.
 struct LeaseTrack {
     enum class State {
-        /// Held, says the record, but it is old and we have seen no renewal yet.
+        /// The record names a holder, but it is old and we have seen no renewal yet.
         Unconfirmed,
         Held,
         Expired,
@@ -35,7 +35,8 @@ struct LeaseTrack {
     /// The last identity that held it, also after a release.
     QString holder;
     Duration duration = 15s;
-    /// When each write by a holder was made, on our clock: its arrival, less the delay that its own time shows.
+    /// When each renewal was made, on our clock. That is the time of its arrival, minus the delay that its `renewTime`
+    /// shows.
     History<Instant> renewals;
     /// Until when the watch is known to have missed nothing.
     Instant watchedUntil;
@@ -47,7 +48,7 @@ struct LeaseTrack {
         Span span;
         Duration length;
     };
-    /// The holder's shortest pause between two renewals is its retry period.
+    /// The holder's retry period, taken to be its shortest pause between two renewals.
     std::optional<Duration> usualPause;
     std::optional<LateRenewal> lateRenewal;
     /// How far the holder's clock was ahead of ours, at its last few renewals.
@@ -57,7 +58,7 @@ struct LeaseTrack {
     const Term* termAt(Instant time) const;
     bool isHeld() const { return state == State::Held || state == State::Unconfirmed; }
     bool isGone() const { return state == State::Deleted || state == State::Abandoned; }
-    /// If not, it may be a leftover of a program that no longer runs.
+    /// A Lease that was never renewed during the run may be a leftover of a program that no longer runs.
     bool wasRenewedInSight() const { return renewals.size() > 1; }
     Instant lastRenewal() const { return renewals.empty() ? Instant() : renewals.back(); }
     /// A longer pause means that renewals were missed. With the default timings it is 5 s.
@@ -82,12 +83,12 @@ struct LeadershipChange {
     bool byOurClock = false;
     /// We did not see whether the holder renewed on time until its release, so `leaderless` may be too short.
     bool releasedUnseen = false;
-    /// For one that a store's samples show: it happened at most this long before `at`.
+    /// Set for a change that was read from a store's samples: it happened at most this long before `at`.
     std::optional<Duration> uncertainty;
-    /// A release that was no clean handover.
+    /// The holder had stopped renewing on time before it released the Lease.
     bool missedRenewals = false;
     bool newProcessOnSameHost = false;
-    /// The host to suspect, if the new holder wrote a time from before the old one's last renewal.
+    /// Set if the new holder wrote a time from before the old one's last renewal: the host whose clock is likely wrong.
     QString skewedHost;
 };
 

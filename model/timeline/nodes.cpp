@@ -15,7 +15,7 @@ std::optional<Instant> Nodes::readySince(const QString& node) const
 
 bool Nodes::hasReportedSince(const QString& node, Instant since) const
 {
-    // An answer that was asked for before the node was Ready does not miss it either.
+    // An answer that was requested before the node was Ready does not list it as missing, so it proves nothing.
     return std::any_of(
         std::ranges::upper_bound(usage, since + 1s, {}, &UsageRecord::time), usage.end(),
         [&](const UsageRecord& each) { return each.missing && !std::ranges::binary_search(*each.missing, node); });

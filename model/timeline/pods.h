@@ -46,14 +46,15 @@ struct PodInterval {
     int maybeHeld = 0;
     Waits ownWaits;
     Waits otherWaits;
-    /// Without their histograms.
+    /// The counts for each `schedulerName`. Their histograms of waits are emptied, since `Pods` keeps those.
     std::vector<PodCounts> schedulers;
 
     Backlog backlog() const;
     qint64 binds() const;
-    /// None if it lagged.
+    /// Empty if the watch lagged.
     Waits waits(PodScope scope) const;
-    /// Whether no gap lies between that time and this interval. Its start and the last one's end are read apart.
+    /// Whether this interval starts at that time, with no gap between. It allows 100 ms, since the two times come from
+    /// separate readings of the clock.
     bool follows(Instant time) const { return span.from <= time + 100ms; }
 };
 

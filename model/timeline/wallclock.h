@@ -18,7 +18,7 @@ public:
 
     /// The zone in which people read times. Scripts always get UTC.
     void setZone(const QTimeZone& zone) { m_zone = zone; }
-    /// As `at`, moved so that its digits in UTC are those of the zone.
+    /// The same as `at`, shifted by the zone's offset, so that formatting it as UTC gives the zone's digits.
     WallTime shownAt(Instant time) const;
     /// `UTC`, or such as `UTC+01:00`.
     QString zoneAt(Instant time) const;

@@ -13,8 +13,8 @@ WallTime past(double seconds)
 
 void tellCoarseFailover(FakeStore& store, const FakeStore::Labels& labels, double phase)
 {
-    for (int beat = -300; beat <= 600; beat += 30) {
-        const double time = beat + phase;
+    for (int step = -300; step <= 600; step += 30) {
+        const double time = step + phase;
         if (time < 200)
             store.scrape(FakeStore::targetOn("cp-1", labels), past(time), true, int(10 * (time + 400)));
         else

@@ -63,11 +63,13 @@ void addRecovery(Failover& failover, const Timeline& timeline)
         seenTo = interval.span.to;
         const auto own = timeline.podsOf(interval);
         const int waiting = own.backlog.waiting - interval.held;
-        // A pod was waiting if it outlasted an interval of the stall, or was there in the one with the takeover.
+        // A pod counts as having waited if it was still there at the end of an interval before the takeover, or at any
+        // moment of the interval with the takeover.
         anyWaited = anyWaited || (interval.span.to <= change.at ? waiting : own.waitingPeak - interval.held) > 0;
         peak = std::max(peak, std::min(interval.peak, own.waitingPeak + own.backlog.unschedulable + own.backlog.gated));
         longest = std::max(longest, interval.ownWaits.longest);
-        // A backlog that never passed its earlier level has not drained until the new leader has touched it.
+        // Until the new leader has bound a pod, only an empty backlog counts as drained. Afterwards its level from
+        // before the failover does too.
         const bool isBack =
             firstBind.value_or(stillOpen) <= interval.span.to ? own.backlog.waiting <= calm : waiting == 0;
         if (hasLeader && interval.span.to > change.at && (isBack || !anyWaited)) {
@@ -80,7 +82,7 @@ void addRecovery(Failover& failover, const Timeline& timeline)
         !drained && !timeline.ended && timeline.healthOf(Source::Pods).isGood() && timeline.end - seenTo < 3s;
     if (hasLeader && stillWatching)
         failover.phase = Phase::Draining;
-    // A watch that is falling behind is some way behind before that shows.
+    // A lag is noticed only some time after it began, so the last intervals before a lagging one may be wrong too.
     const auto next = endingIn(timeline.pods.intervals, {seenTo, stillOpen});
     const bool fellBehind = !next.empty() && next.front().lagged;
     const bool lostSight = (seenTo < change.at || !anyWaited) && timeline.end - seenTo >= 3s;
@@ -103,7 +105,8 @@ void addRecovery(Failover& failover, const Timeline& timeline)
         failover.longestWait = longest;
     if (drained)
         failover.drain = std::max(Duration::zero(), *drained - change.at);
-    // A bind after the drain is another pod's: those that waited turned out not to fit.
+    // If the first bind came after the drain, the pods that waited turned out not to fit, and that bind is of a later
+    // pod.
     if (!hasLeader || !firstBind || *firstBind > drained.value_or(seenTo))
         return;
     failover.firstBind = std::max(Duration::zero(), *firstBind - change.at);
@@ -114,7 +117,7 @@ void addRecovery(Failover& failover, const Timeline& timeline)
 void addStandby(Failover& failover, const Timeline& timeline)
 {
     const auto& change = failover.change;
-    // Its route may be gone by now, and its series are still there.
+    // The series are found by name, which works even if the route is gone by now.
     const auto name = timeline.routeNameOf(change.to);
     if (change.from == change.to
         && timeline.healthOf({Source::Scheduler, name}).covered({change.at - 1s, change.at}) == 0s)

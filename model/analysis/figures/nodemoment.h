@@ -13,13 +13,13 @@ struct NodeMoment {
     /// Shares of allocatable.
     std::optional<double> cpu;
     std::optional<double> memory;
-    /// It reported, but was not among the busiest, whom a recording keeps. `cpu` is then an upper bound.
+    /// It reported its usage, but a recording keeps only that of the busiest nodes. `cpu` is then an upper bound.
     bool isQuiet = false;
 
     bool operator==(const NodeMoment&) const = default;
 };
 
-/// By name.
+/// Sorted by name.
 std::vector<NodeMoment> nodesAt(const Timeline& timeline, Instant time);
 
 /// `total` and `ready`, at the range's end.

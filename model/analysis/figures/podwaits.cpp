@@ -7,7 +7,7 @@ namespace leaseline::analysis {
 
 namespace {
 
-using Place = History<PodInterval>::const_iterator;
+using IntervalPosition = History<PodInterval>::const_iterator;
 
 constexpr Duration underWayFor = 250ms;
 
@@ -37,7 +37,8 @@ WaitHistogram measuredWaits(const Timeline& timeline, Stretch<PodInterval> inter
     return waits;
 }
 
-/// Pods that stopped waiting with no time to show for it: seen late, waiting before we came, or deleted meanwhile.
+/// Pods that stopped waiting, and whose wait we could not time: we saw them late, they were waiting before the run
+/// began, or they were deleted while they waited.
 struct Untimed {
     int count = 0;
     /// One of them, or of the pods that waited beside them, waited at least this long.
@@ -69,8 +70,9 @@ Untimed untimedWaits(const Timeline& timeline, Stretch<PodInterval> intervals, P
     return untimed;
 }
 
-/// Pods that are under way at a range's end belong to the next range, if the recording shows that they went on.
-bool leaveRightAfter(const Timeline& timeline, Place interval, PodScope scope)
+/// Whether the pods that wait at the end of this interval were bound right after it. If so, they were just being
+/// scheduled, and their waits belong to the next range.
+bool leaveRightAfter(const Timeline& timeline, IntervalPosition interval, PodScope scope)
 {
     // The sample for a mark may come just before the usual one.
     for (auto next = interval + 1;
@@ -84,7 +86,7 @@ bool leaveRightAfter(const Timeline& timeline, Place interval, PodScope scope)
 
 } // namespace
 
-StillWaiting stillWaitingAt(const Timeline& timeline, Place interval, PodScope scope)
+StillWaiting stillWaitingAt(const Timeline& timeline, IntervalPosition interval, PodScope scope)
 {
     const auto atEnd = timeline.podsOf(*interval, scope);
     StillWaiting waiting{std::max(0, atEnd.backlog.waiting - interval->held)};
@@ -129,7 +131,7 @@ Measures podWaitsOf(const Timeline& timeline, Span range)
     const auto scope = scopeOf(timeline, intervals);
     const auto measured = measuredWaits(timeline, intervals, scope);
     const auto untimed = untimedWaits(timeline, intervals, scope);
-    // What was waiting when the watch failed, or fell behind, may long be bound.
+    // Pods that were waiting when the watch failed or fell behind may have been bound long since.
     const bool endIsSeen = timeline.healthOf(Source::Pods).wasGoodAt(range.to - 1us);
     const auto waiting = endIsSeen ? stillWaitingAt(timeline, intervals.end() - 1, scope) : StillWaiting();
     const int overdue = waiting.areOverdue ? waiting.count : 0;
@@ -140,7 +142,7 @@ Measures podWaitsOf(const Timeline& timeline, Span range)
     const auto unfinished =
         Proof::atLeast(overdue > 0 || untimed.count == 0 ? Reason{.why = Why::StillWaiting, .count = waiting.count}
                                                          : Reason{.why = Why::UntimedWaits, .count = untimed.count});
-    // The unknown waits at their shortest, and at their longest.
+    // Two histograms bound the truth: one takes the unknown waits to be as short as they can be, and one as long.
     auto least = measured;
     auto most = measured;
     least.add(0s, untimed.count);

@@ -14,10 +14,11 @@ struct StillWaiting {
     bool areOverdue = false;
 };
 
-/// Counts alone bound the ages: at best, the pods that wait are those that came last.
+/// We have only counts, so the ages are lower bounds: they assume that the pods which still wait are those that were
+/// created last.
 StillWaiting stillWaitingAt(const Timeline& timeline, History<PodInterval>::const_iterator interval, PodScope scope);
 
-/// Our scheduler's pods, or if it had none in the range, all.
+/// `Own` if our scheduler had any pod in these intervals, and otherwise `All`.
 PodScope scopeOf(const Timeline& timeline, Stretch<PodInterval> intervals);
 
 /// `count`, `stillWaiting`, `p50`, `p90`, `p99` and `max`.

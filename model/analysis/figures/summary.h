@@ -11,7 +11,7 @@ struct Summary {
     /// For `pods` and `scheduler`, the times of the samples that stand for the range's edges.
     std::map<Source, Span> sampled;
     std::vector<Failover> failovers;
-    /// Of all Leases. A requirement on one asks `electionSightOf` itself.
+    /// For all Leases together. A requirement on one Lease calls `electionSightOf` with its name.
     ElectionSight elections;
     std::vector<Finding> findings;
     Proof findingsProof;
@@ -27,7 +27,7 @@ struct Summary {
     /// At the end of the range.
     std::optional<QStringList> nodesWithoutUsage;
 
-    /// An unknown one if it was left out.
+    /// The figure with that path. It is unknown if its group was left out.
     Measure figure(const QString& path) const;
     Source sourceOf(const Figure& row) const { return row.source.value_or(podSource); }
 };

@@ -11,7 +11,8 @@ namespace leaseline::analysis {
 namespace {
 
 constexpr Duration stepLength = 5s;
-/// The first answer takes a moment, and so does the first scrape of a new leader.
+/// A step still counts if this much of it was not seen. A run's first answer takes a moment, and so does the first
+/// scrape of a new leader.
 constexpr Duration unseenAllowed = 250ms;
 
 class Steps {
@@ -158,7 +159,8 @@ Measures throughputByPodWatch(const Timeline& timeline, Span range)
                 steps.bind({burst.first, burst.last}, burst.count);
         }
     }
-    // Binds that came late may be from before the range, unless some of it was seen before them.
+    // Binds that were replayed at the start of the range may have been made before it, so they count only once some of
+    // the range has been timed.
     bool hasBegun = range.from == Instant();
     for (const auto& interval : endingIn(timeline.pods.intervals, sampled)) {
         hasBegun = hasBegun || interval.timed;

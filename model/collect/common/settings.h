@@ -59,7 +59,8 @@ struct Settings {
 
     Duration answerTime() const { return kube::limits::answerTimeFor(interval); }
     Duration prometheusPeriod() const { return std::min<Duration>(interval, 5s); }
-    /// How late a source may deliver: a sample shows, is asked for, and arrives.
+    /// How long after its time a sample from a Prometheus may reach us: it must show in the store, be asked for, and
+    /// arrive.
     Duration lateness() const { return prometheus ? prometheusDelay + prometheusPeriod() + 1s : 0s; }
 };
 

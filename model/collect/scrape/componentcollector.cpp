@@ -4,7 +4,8 @@ namespace leaseline::collect {
 
 namespace {
 
-/// No control plane has more. Anyone who may create pods could otherwise make us open tunnels without end.
+/// No control plane has more replicas. Without a limit, anyone who may create pods could make us open any number of
+/// tunnels.
 constexpr size_t replicasLimit = 32;
 
 std::vector<ReplicaAddress> addressesOf(const std::vector<SchedulerUrl>& urls)
@@ -43,7 +44,7 @@ ComponentCollector::ComponentCollector(const Context& context, const catalog::Co
         podsChanged();
     };
     const auto failed = [this](const kube::Failure& failure, Instant since) {
-        // Routes that are known go on working, and tell their own failures.
+        // Routes that are known already go on working without this watch, and report their own failures.
         if (m_routes.empty())
             m_context.fail(Target::whole(m_component.source), failure, since);
     };
@@ -97,7 +98,8 @@ void ComponentCollector::podsChanged()
     std::vector<ComponentPod> pods;
     for (const auto& [name, pod] : m_pods->pods())
         pods.push_back(pod);
-    // Neither a look-alike nor a second instance on the same node may take the usual pod's name or place.
+    // The usual pods come first. Then no other pod with the same label can take their node's name, or push them past
+    // the limit.
     std::ranges::stable_sort(pods, std::greater(), [this](const ComponentPod& pod) {
         return std::pair(pod.isMirror, m_component.isUsualPod(pod.port.pod, pod.node));
     });

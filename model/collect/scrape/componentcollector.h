@@ -12,8 +12,8 @@ class ComponentCollector {
 public:
     ComponentCollector(const Context& context, const catalog::Component& component, const NodeCollector& nodes);
 
-    /// The nodes have had an answer or a failure, or a control-plane node has changed. Whether a pod may see a
-    /// token depends on its node, so no tunnel opens before the first call.
+    /// Call this when the node watch first answers or fails, and when nodes change. Whether a pod may be sent a token
+    /// depends on its node, so no tunnel is opened before the first call.
     void nodesChanged();
     /// Takes any Lease, and heeds the component's own.
     void leaseSeen(const LeaseRecord& lease);

@@ -87,7 +87,7 @@ private:
     QString m_withheld;
 };
 
-/// Tries with credentials where the rules allow them. A peer that can't be verified is asked without.
+/// Sends credentials only to a peer whose certificate verifies, or that the user trusts. Any other is asked without.
 class UrlLink final : public ComponentLink {
 public:
     UrlLink(const Context& context, const catalog::Component& component, const QUrl& url)
@@ -138,7 +138,7 @@ private:
     void fetchAnonymously(const Fetched& fetched)
     {
         m_anonymous.fetch(metricsRequest({}), [this, fetched](const auto& response) {
-            // Its next process may have a certificate that verifies.
+            // After a failure, try with credentials again: a restarted process may have a certificate that verifies.
             m_verifies = !response;
             explainingRefusals(fetched, m_withheld)(response);
         });

@@ -79,7 +79,8 @@ void RouteSearch::answered(size_t index, const Result<kube::Response, kube::Fail
 
 void RouteSearch::askForMarker(size_t index)
 {
-    // If it is this kind of cluster, this discovery is chosen, and its own requests tell what is wrong.
+    // If the marker shows this kind of cluster, the discovery is chosen, and its own requests then report what is
+    // wrong.
     m_channel.fetch({m_component.discoveries.at(index).markerPath}, [this, index](const auto& marker) {
         if (marker && marker->body.contains(m_component.discoveries.at(index).markerText))
             choose(index);

@@ -8,8 +8,8 @@ namespace leaseline::report {
 
 namespace {
 
-/// A spreadsheet runs a cell that starts like a formula, and where its separator is the semicolon, a cell starts
-/// after each of those too.
+/// A spreadsheet runs a cell that starts like a formula. In locales whose separator is the semicolon, a new cell starts
+/// after each semicolon too.
 QByteArray textCell(QString text)
 {
     if (text.isEmpty())
@@ -77,7 +77,7 @@ QByteArray Csv::row(Instant time, const std::vector<Gap>& gaps, const Marks& mar
 
     QStringList causes;
     for (const auto& gap : gaps) {
-        // One that is shorter than a step still shows in a row.
+        // A gap that is shorter than a step still shows in the nearest row.
         if (gap.span.length() < m_step ? near.contains(gap.span.from) : gap.span.from <= time && time < gap.span.to)
             causes << titleOf(gap.target) + ": " + nameOf(gap.cause);
     }

@@ -7,8 +7,8 @@ namespace leaseline::report {
 
 namespace {
 
-/// Takes the meaning out of markup. A word joiner keeps a ticket system from making a link, a mention or a
-/// reference out of what is left.
+/// Escapes Markdown. It also puts an invisible word joiner after `@`, `#` and the start of a URL, so that a ticket
+/// system makes no mention, reference or link of them.
 QString escaped(QString text)
 {
     static const QRegularExpression markup(R"(([\\`*_\[\]<>|~&$]|^[-+=#]|(?<=^\d)[.)](?= )))");

@@ -21,7 +21,7 @@ public:
     };
 
     explicit Comparison(std::array<Run, 2> runs);
-    /// Short, and never the same.
+    /// Short names for two files, which always differ.
     static std::array<QString, 2> namesOf(const std::array<QString, 2>& paths);
 
     const std::array<Run, 2>& runs() const { return m_runs; }

@@ -150,10 +150,10 @@ QString FigurePath::filterOn(QStringView field) const
 
 std::vector<FigureValue> FigurePath::follow(const ProvedJson& summary) const
 {
-    std::vector<std::pair<QString, QJsonValue>> places{{{}, summary.json}};
+    std::vector<std::pair<QString, QJsonValue>> found{{{}, summary.json}};
     for (const auto& step : m_steps) {
-        decltype(places) next;
-        for (const auto& [parentPath, parent] : places) {
+        decltype(found) next;
+        for (const auto& [parentPath, parent] : found) {
             const QString path = parentPath.isEmpty() ? step.key : parentPath + '.' + step.key;
             const auto value = parent[step.key];
             const auto items = value.toArray();
@@ -169,11 +169,11 @@ std::vector<FigureValue> FigurePath::follow(const ProvedJson& summary) const
                     take(index);
             }
         }
-        places = std::move(next);
+        found = std::move(next);
     }
 
     std::vector<FigureValue> values;
-    for (const auto& [path, value] : places) {
+    for (const auto& [path, value] : found) {
         const auto proof = summary.proofs.find(path);
         const bool isAbsent = value.isNull() || value.isUndefined();
         values.push_back({isAbsent ? QJsonValue() : value, proof != summary.proofs.end() ? proof->second
@@ -240,7 +240,7 @@ FigureValue FigurePath::valueIn(const ProvedJson& json, const Summary& summary, 
     if (m_function.isEmpty())
         return figure;
 
-    // What was seen is a part of the whole list, so its count, sum and most are lower bounds. Its least is not.
+    // Only a part of the list was seen, so its count, sum and maximum are lower bounds, and its minimum is unknown.
     const auto ofList = proofOfList(summary, timeline);
     const bool isEmpty = figure.value.toDouble() == 0;
     if (ofList.certainty == Certainty::Unknown && isEmpty)
@@ -252,7 +252,7 @@ FigureValue FigurePath::valueIn(const ProvedJson& json, const Summary& summary, 
     return figure;
 }
 
-/// A failover that never ended is in no list, and is the worst of all.
+/// An outage that has not ended is in no list of changes, yet it must fail a limit on failovers.
 void FigurePath::addOpenOutages(FigureValue& figure, const std::vector<OpenOutage>& outages) const
 {
     const auto& name = m_steps.back().key;
@@ -267,7 +267,8 @@ void FigurePath::addOpenOutages(FigureValue& figure, const std::vector<OpenOutag
             figure = {{}, Proof::none(reason)};
             return;
         } else {
-            // Another filter than the Lease's name may leave this one out once it ends.
+            // With a filter on anything but the Lease, the outage may not match once it ends, so its length is not
+            // added.
             if (m_steps.front().field.isEmpty() || m_steps.front().field == u"lease")
                 figure.value = m_function == u"max" ? std::max(ended, soFar) : ended + soFar;
             figure.proof = Proof::atLeast(reason) &= figure.proof;

@@ -9,7 +9,7 @@ namespace leaseline::report {
 
 namespace {
 
-/// Changes the same way that follow each other this closely are one event.
+/// Nodes that become ready, or stop being ready, within this time of each other make one event.
 constexpr Duration together = 10s;
 
 void addReadiness(std::vector<Event>& events, const Timeline& timeline, bool ready)
@@ -71,7 +71,7 @@ std::vector<Event> eventsIn(const Timeline& timeline, Instant focus)
                           .mark = mark.id});
     addReadiness(events, timeline, false);
     addReadiness(events, timeline, true);
-    // A stretch that has ended in a change is told by that change.
+    // Only a stretch without a leader that still goes on is listed. One that has ended is told by its change of leader.
     for (const auto& [name, lease] : timeline.leadership.leases) {
         if (lease.leaderless.empty() || !lease.leaderless.back().isOpen())
             continue;

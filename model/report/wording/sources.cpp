@@ -160,7 +160,7 @@ std::optional<SourceStatus> whyUnusable(const Timeline& timeline)
         return std::nullopt;
     if (api.state == State::Failing)
         return api;
-    // Anyone may ask whether it is ready. With every other request refused, that is of no use.
+    // Anyone may ask `/readyz`, so its answer does not make the API server usable if every other request is refused.
     const auto failing = std::ranges::find(sources, State::Failing, &SourceStatus::state);
     return failing == sources.end() ? std::nullopt : std::optional(*failing);
 }

@@ -20,8 +20,8 @@ struct Stored {
         store.clockAhead = clockAhead;
         const auto start = wallNow() + clockAhead;
         // It has no way to be late, however busy the machine is.
-        for (int beat = -20; beat < 600; ++beat)
-            store.scrape(FakeStore::targetOn("cp-1"), start + beat * 200ms, true, 1000 + 10 * beat);
+        for (int step = -20; step < 600; ++step)
+            store.scrape(FakeStore::targetOn("cp-1"), start + step * 200ms, true, 1000 + 10 * step);
     }
 
     collect::Settings settings() const

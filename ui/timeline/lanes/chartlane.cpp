@@ -79,7 +79,7 @@ std::vector<Line> linesOf(const Canvas& canvas, const Scene& scene, const ChartC
     return lines;
 }
 
-/// None without data: an empty lane shows no scale, and so no zero.
+/// Nothing if there is no data, so that an empty lane shows no scale and cannot be read as zero.
 std::optional<ValueAxis> axisFor(const Extent& extent, Unit unit, bool logarithmic, double height)
 {
     if (std::isinf(extent.highest))
@@ -135,8 +135,7 @@ void cutToPlot(QPolygonF& points, const QRectF& plot)
         cut(points.last(), points[points.size() - 2], plot.right());
 }
 
-/// Gives the lines to draw, and itself draws what is no line: a lone point, and the mark of a value above the top
-/// bucket.
+/// Returns the lines to draw. It draws the rest itself: lone points, and the arrows at values above the top bucket.
 std::vector<SeriesPlot::Stroke> placeLines(const Canvas& canvas, const QRectF& plot, const ValueAxis& axis,
                                            const std::vector<Line>& lines)
 {

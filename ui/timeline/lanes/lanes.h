@@ -10,13 +10,13 @@ struct LaneKind {
     QString title;
     bool shownAtFirst = false;
     bool needsApiMetrics = false;
-    /// Either this,
+    /// A lane is either a chart of lines,
     std::optional<ChartSpec> chart;
-    /// or a lane of its own kind.
+    /// or has a class of its own, which this creates.
     std::unique_ptr<Lane> (*create)() = nullptr;
 };
 
-/// In their first order, from top to bottom.
+/// In their default order, from top to bottom.
 const std::vector<LaneKind>& laneKinds();
 QStringList laneIds();
 /// Null if there is none.

@@ -28,19 +28,19 @@ struct Flag {
 /// The texts that a flag for those items could show, the longest first.
 using FlagTexts = std::function<QStringList(size_t first, size_t last)>;
 
-std::vector<Flag> packFlags(const Canvas& canvas, const std::vector<double>& places, double top,
+std::vector<Flag> packFlags(const Canvas& canvas, const std::vector<double>& positions, double top,
                             const FlagTexts& textsOf)
 {
     std::vector<Flag> flags;
     const auto fit = [&](size_t first, size_t last) {
         const double leftLimit = flags.empty() ? canvas.axis.left - 0.5 : flags.back().box.right() + 2;
-        const double rightLimit = last + 1 < places.size() ? places[last + 1] - 3 : canvas.axis.right + 1;
-        if (rightLimit - leftLimit < narrowestFlag || rightLimit < places[last])
+        const double rightLimit = last + 1 < positions.size() ? positions[last + 1] - 3 : canvas.axis.right + 1;
+        if (rightLimit - leftLimit < narrowestFlag || rightLimit < positions[last])
             return false;
         for (const auto& text : textsOf(first, last)) {
             const double least = widthOf(text, flagFont()) + (text.size() > 2 ? 12 : 6);
-            const double width = std::max(least, places[last] - places[first] + 1);
-            const double left = std::min(places[first] - 0.5, rightLimit - width);
+            const double width = std::max(least, positions[last] - positions[first] + 1);
+            const double left = std::min(positions[first] - 0.5, rightLimit - width);
             if (left >= leftLimit - 1 && least <= widestFlag) {
                 flags.push_back({first, last, text, {left, top, width, flagHeight}});
                 return true;
@@ -49,10 +49,10 @@ std::vector<Flag> packFlags(const Canvas& canvas, const std::vector<double>& pla
         return false;
     };
 
-    for (size_t first = 0, last = 0; last < places.size();) {
+    for (size_t first = 0, last = 0; last < positions.size();) {
         if (fit(first, last)) {
             first = ++last;
-        } else if (last + 1 < places.size()) {
+        } else if (last + 1 < positions.size()) {
             ++last;
         } else if (!flags.empty()) {
             first = flags.back().first;
@@ -102,15 +102,15 @@ void drawChangeFlags(const Canvas& canvas, double top)
 {
     const auto shown = canvas.timeline.leadership.changesIn(canvas.axis.range);
     const size_t before = shown.begin().index();
-    std::vector<double> places;
+    std::vector<double> positions;
     for (const auto& change : shown)
-        places.push_back(canvas.axis.x(change.at));
+        positions.push_back(canvas.axis.x(change.at));
 
     const auto textsOf = [&](size_t first, size_t last) {
         return first == last ? changeTexts(canvas, shown[first], before + first + 1)
                              : QStringList(QString("%1–%2").arg(before + first + 1).arg(before + last + 1));
     };
-    for (const auto& flag : packFlags(canvas, places, top, textsOf)) {
+    for (const auto& flag : packFlags(canvas, positions, top, textsOf)) {
         const auto group = shown.part(flag.first, flag.last - flag.first + 1);
         const auto ofScheduler = std::ranges::find_if(group, isSchedulerLease, &LeadershipChange::lease);
         drawFlag(canvas, flag, colourOf(canvas, ofScheduler != group.end() ? *ofScheduler : group.front()));
@@ -122,9 +122,9 @@ void drawChangeFlags(const Canvas& canvas, double top)
 void drawMarkFlags(const Canvas& canvas, double top)
 {
     const auto marks = canvas.timeline.marksIn(canvas.axis.range);
-    std::vector<double> places;
+    std::vector<double> positions;
     for (const auto& mark : marks)
-        places.push_back(canvas.axis.x(mark.time));
+        positions.push_back(canvas.axis.x(mark.time));
 
     const auto textsOf = [&](size_t first, size_t last) {
         if (first != last)
@@ -135,7 +135,7 @@ void drawMarkFlags(const Canvas& canvas, double top)
         return texts;
     };
     canvas.drawRowLabel(top + flagHeight / 2, "marks");
-    for (const auto& flag : packFlags(canvas, places, top, textsOf)) {
+    for (const auto& flag : packFlags(canvas, positions, top, textsOf)) {
         drawFlag(canvas, flag, canvas.theme.muted);
         QStringList texts;
         for (size_t index = flag.first; index <= flag.last; ++index)

@@ -4,8 +4,8 @@
 
 namespace leaseline::analysis {
 
-/// The time of the sample that stands for one edge of a range: the nearest. It depends on that edge alone, so ranges
-/// that touch count everything once.
+/// The time of the sample that is nearest to one edge of a range. The choice depends on that edge alone, so two ranges
+/// that touch count each sample exactly once.
 template <typename Interval>
 Instant sampleFor(const History<Interval>& intervals, Instant edge)
 {
@@ -16,12 +16,12 @@ Instant sampleFor(const History<Interval>& intervals, Instant edge)
     if (later.empty() || edge == Instant())
         return before;
     const Instant after = later.front().span.to;
-    // What a sample brings from a gap may be of any time in it.
+    // A sample that ends a gap holds counts from anywhere in the gap, so it must not stand for an earlier edge.
     const bool isMeasured = later.front().timed && later.front().span.from < edge;
     return after - edge <= outOfTurn || (isMeasured && after - edge < edge - before) ? after : before;
 }
 
-/// The range as one source's samples measure it.
+/// The range with each edge moved to the nearest of one source's samples.
 template <typename Interval>
 Span sampledRange(const History<Interval>& intervals, Span range)
 {

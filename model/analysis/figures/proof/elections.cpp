@@ -4,7 +4,7 @@ namespace leaseline::analysis {
 
 namespace {
 
-/// A change during a gap shows once the Lease is seen again. So only a gap at the range's end hides one.
+/// A change of leader during a gap shows once the Lease is seen again, so only a gap at the range's end can hide one.
 Proof proofOfWatch(const Health& watch, Span range)
 {
     if (watch.covered(range) == 0s)

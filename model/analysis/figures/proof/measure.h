@@ -14,7 +14,8 @@ enum class Certainty {
     Exact,
     /// The true value is this or more.
     LowerBound,
-    /// The true value may be anything. A value beside it is that of the part which was seen.
+    /// The true value may be anything. If the measure has a value, that describes only the part of the range which was
+    /// seen.
     Unknown,
 };
 

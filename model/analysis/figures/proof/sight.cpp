@@ -21,7 +21,7 @@ Duration longestHole(Spans seen, Span range)
     return std::max(longest, range.to - reached);
 }
 
-/// Most findings need ten seconds of evidence, so a shorter hole hides none.
+/// The longest hole, if it is long enough to hide a finding. Most findings need ten seconds of evidence.
 std::optional<Duration> tooLongHole(Spans seen, Span range, Duration period = 0s)
 {
     const auto hole = longestHole(std::move(seen), range);
@@ -29,10 +29,10 @@ std::optional<Duration> tooLongHole(Spans seen, Span range, Duration period = 0s
                                                                                          : std::nullopt;
 }
 
-/// Where the leader was in sight, or there was none to see.
+/// The spans in which we had the leader's metrics, or in which nobody led.
 Spans leaderSeen(const Timeline& timeline, Span range)
 {
-    // How long a killed leader is missed for, where no Lease says since when.
+    // How long the scheduler is assumed to have had no leader before a takeover, where no Lease says.
     constexpr Duration usualTakeover = 30s;
     auto seen = timeline.scheduler().leaderHealth.goodParts(range);
     if (const auto* lease = timeline.schedulerLease())
@@ -44,7 +44,7 @@ Spans leaderSeen(const Timeline& timeline, Span range)
     return seen;
 }
 
-/// The same, and the gaps whose counts a later scrape of the same process brought.
+/// The same, plus the gaps that a later scrape of the same process made up for, since its counters ran on.
 Spans leaderCounted(const Timeline& timeline, Span range)
 {
     auto seen = leaderSeen(timeline, range);
@@ -55,7 +55,8 @@ Spans leaderCounted(const Timeline& timeline, Span range)
     return seen;
 }
 
-/// An answer with an error, or none at all, is still the target's own. A refusal of us or a broken way is not.
+/// The spans in which we could ask the target. If it then gave an error or no answer, that is news about it. If we were
+/// refused or could not reach the API server, we learned nothing.
 Spans askedSpans(const Health& health, Span range)
 {
     auto seen = health.goodParts(range);
@@ -110,7 +111,7 @@ Proof proofOfLeases(const Timeline& timeline, Span range)
     return proof;
 }
 
-/// A stall shows in the pod watch or in the leader's queues, and best in both.
+/// A stall can be found from the pod watch or from the leader's queues. With both, fewer cases stay open.
 Proof proofOfBacklog(const Timeline& timeline, Span range)
 {
     if (!timeline.run.podWatch)
@@ -141,7 +142,8 @@ Proof proofOfApiServer(const Timeline& timeline, Span range)
     return proof;
 }
 
-/// What a cluster does not have can't fail. That proves nothing to someone who asks for that very finding.
+/// A source that the cluster does not have can't have findings, so its absence leaves `count(findings)` exact. A
+/// requirement on that very finding stays unproved.
 Proof proofOfOptional(const Timeline& timeline, Source source, Span range, bool isAskedFor)
 {
     const auto& health = timeline.healthOf(source);

@@ -11,16 +11,16 @@ Proof proofOfMaximum(const Timeline& timeline, Source source, Span range);
 /// For what adds up over a range: a gap loses some of it, and a gap that began earlier brings some from before.
 Proof proofOfTotal(const Timeline& timeline, Source source, Span range, Why loss = Why::PartlySeen);
 
-/// For the findings with that id, or with none for all.
+/// Whether the list of findings with that id is complete. An empty id stands for all of them.
 Proof proofOfFindings(const Timeline& timeline, Span range, const QString& id = {});
 
 /// The sources that those findings rest on.
 std::vector<Source> sourcesOfFindings(const QString& id = {});
 
-/// The longest stretch in which a scheduler led and nothing that it did then was ever counted, if that is too long
-/// to pass over. The gap that a dying leader leaves is normal, and is none.
+/// The longest stretch in which a scheduler led and its attempts were never counted, if that is long enough to matter.
+/// The short gap between a leader's last scrape and its death is normal, and does not count.
 std::optional<Duration> leaderMissedFor(const Timeline& timeline, Span range);
-/// Whether no attempts were lost, but those between a leader's last scrape and its death.
+/// Whether every attempt was counted, apart from those between a leader's last scrape and its death.
 bool leaderWasCountedThroughout(const Timeline& timeline, Span range);
 
 } // namespace leaseline::analysis

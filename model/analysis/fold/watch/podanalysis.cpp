@@ -18,7 +18,8 @@ void chartWaits(Family& waits, const PodInterval& interval, const WaitHistogram&
                                                        : Lull::Reason::Idle});
 }
 
-/// Format 1 has one histogram for all schedulers. It is ours unless all the binds were another's.
+/// Format 1 has one histogram of waits for all schedulers. It counts as our scheduler's, unless every bind in the
+/// interval was another's.
 std::pair<WaitHistogram, WaitHistogram> ownAndOtherWaits(const Timeline& timeline, const PodsCounted& counted)
 {
     WaitHistogram own;
@@ -72,7 +73,7 @@ void PodAnalysis::add(const PodsCounted& counted, Instant time)
     countHeldPods(m_timeline, interval);
     if (m_timeline.podsOf(interval).backlog.waiting == 0 && waits.buckets.empty())
         waits = std::move(otherWaits);
-    // A name that shares its memory with the timeline's costs nothing.
+    // Sharing the profile's string saves a copy of the name in every interval.
     for (auto& scheduler : interval.schedulers) {
         scheduler.waits = {};
         if (const auto known = m_timeline.scheduling.profiles.indexOf(scheduler.schedulerName); known >= 0)
