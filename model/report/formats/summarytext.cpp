@@ -14,8 +14,11 @@ namespace {
 QString section(const QString& title, const std::vector<FigureLine>& lines)
 {
     QString text = '\n' + title + '\n';
+    qsizetype width = 18;
     for (const auto& line : lines)
-        text += "  " + (line.title + ' ').leftJustified(18) + line.text + '\n';
+        width = std::max(width, line.title.size() + 2);
+    for (const auto& line : lines)
+        text += "  " + line.title.leftJustified(width) + line.text + '\n';
     return text;
 }
 
