@@ -11,8 +11,11 @@ from pathlib import Path
 from . import supervisor
 from .binaries import DEFAULT_VERSION
 from .errors import LabError
-from .metrics_server import MODES
-from .plan import LAYOUTS
+from .plan import CONTROLLER_MANAGER, ETCD, LAYOUTS, SCHEDULER, SCHEDULER_PORT, SECOND_SCHEDULER
+from .standins.metrics_server import MODES
+
+_PROCESS_HELP = ("any that `status` lists, such as cp-1 (a scheduler) or etcd-cp-2; leader, etcd-leader or "
+                 "controller-manager-leader; or a component, such as etcd or api-server, for all its replicas")
 
 
 def _election(text: str) -> tuple[int, int, int]:
@@ -26,14 +29,27 @@ def _not_negative(text: str) -> float:
     return float(text)
 
 
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) == 0:
+        raise argparse.ArgumentTypeError(f"{text} is not a whole number from 1 up")
+    return int(text)
+
+
 def _add_up(up: argparse.ArgumentParser) -> None:
     up.add_argument("--version", help=f"the Kubernetes version (default: what is installed, else {DEFAULT_VERSION})")
     up.add_argument("--bin", default=os.environ.get("LEASELINE_LAB_BIN"), help="a folder with the programs")
     up.add_argument("--minutes", type=float, default=60, help="end by itself after this long (default: 60)")
     up.add_argument("--until-eof", action="store_true", help="also end when standard input closes")
     up.add_argument("--nodes", type=int, default=20, help="worker nodes, of 1,000 pods each (default: 20)")
+    up.add_argument("--whole-plane", action="store_true",
+                    help="three replicas of each component, each with a pod, and haproxy before the API servers")
+    for flag in ("--etcd-members", "--api-servers", "--controller-managers"):
+        up.add_argument(flag, type=int, choices=range(1, 4),
+                        help="a whole plane with this many (default: 3 with --whole-plane, else 1)")
+    up.add_argument("--etcd-quota", type=_positive, metavar="BYTES", help="(default: etcd's own, 2 GiB)")
+    up.add_argument("--controller-qps", type=_positive, help="each controller's requests a second (default: 20)")
     up.add_argument("--schedulers", type=int, default=3, choices=range(1, 6))
-    up.add_argument("--scheduler-port", type=int, default=10259)
+    up.add_argument("--scheduler-port", type=int, default=SCHEDULER_PORT)
     up.add_argument("--scheduler-qps", type=int, default=50, help="binds a second at most (default: 50)")
     up.add_argument("--election", type=_election, default=(15, 10, 2), metavar="LEASE,DEADLINE,RETRY",
                     help="election timings in seconds (default: 15,10,2)")
@@ -52,9 +68,10 @@ def _parser() -> argparse.ArgumentParser:
 
     _add_up(add("up", help="start the lab, print the path of its kubeconfig, and run until interrupted"))
     add("down", help="end the lab")
-    add("status", help="addresses, process ids and the leader, as JSON")
-    add("witness", help="every record of the scheduler's Lease and the time of every bind, as JSON")
-    add("kubectl", help="run the lab's kubectl").add_argument("arguments", nargs=argparse.REMAINDER)
+    add("status", help="addresses, process ids and the leaders, as JSON")
+    add("witness", help="what the lab did, and every election and bind that it saw, as JSON")
+    add("metrics", help="print a process's own /metrics").add_argument("process")
+    add("kubectl", help="run the lab's kubectl, with the arguments that follow")
 
     nodes = add("nodes", help="create worker nodes")
     nodes.add_argument("count", type=int)
@@ -73,16 +90,26 @@ def _parser() -> argparse.ArgumentParser:
     pods.add_argument("--padding", type=int, default=0, metavar="KB", help="make each larger, by 260 KB at most")
     pods.add_argument("--claim", metavar="NAME", help="make them wait for this ResourceClaim, which is not created")
     pods.add_argument("--scheduler-name", default="default-scheduler")
+    add("deployment", help="create a Deployment, and print its name").add_argument("replicas", type=_positive)
     add("wait-bound", help="wait until this many pods have been bound in all").add_argument("count", type=int)
 
-    for name, effect in {"kill": "send SIGKILL to", "term": "send SIGTERM to", "stop": "send SIGSTOP to",
-                         "cont": "send SIGCONT to", "restart": "start anew"}.items():
-        add(name, help=f"{effect} a process, and print its name").add_argument(
-            "process", help="leader, cp-1, cp-2, cp-3, api-server, etcd, or any other that `status` lists")
+    for name, signal in {"kill": "SIGKILL", "term": "SIGTERM", "stop": "SIGSTOP", "cont": "SIGCONT"}.items():
+        add(name, help=f"send {signal} to a process, and print its name").add_argument("process", help=_PROCESS_HELP)
+    restart = add("restart", help="kill a process if it runs, start it anew, and print its name")
+    restart.add_argument("process", help=_PROCESS_HELP)
+    restart.add_argument("--reason", help="what its pod gives as the reason for the last exit, such as OOMKilled")
     add("cut-off", help="restart a standby so that it fills its cache and then hears no more").add_argument("process")
-    add("wait-leader", help="wait until a running scheduler holds the Lease").add_argument("--other-than")
+    wait = add("wait-leader", help="wait until a running replica leads, and print its host")
+    wait.add_argument("--of", choices=(SCHEDULER, ETCD, CONTROLLER_MANAGER, SECOND_SCHEDULER), default=SCHEDULER)
+    wait.add_argument("--other-than", metavar="HOST_OR_PROCESS")
 
-    add("second-scheduler", help="start another scheduler on cp-1, with its own profile, port and Lease")
+    disk = add("slow-disk", help="delay each of etcd's syncs, and print the members' names")
+    disk.add_argument("milliseconds", type=_not_negative, help="0 removes the delay")
+    disk.add_argument("members", nargs="*", help="such as etcd-cp-2 or etcd-leader (default: all)")
+
+    second = add("second-scheduler", help="start another scheduler, with its own profile, port and Lease")
+    second.add_argument("--replicas", type=_positive, default=1, help="on cp-1, cp-2 and so on (default: 1)")
+    second.add_argument("--as-deployment", action="store_true", help="give it a Deployment's pods, not static ones")
     add("elections", help="kill the schedulers, leave their Lease behind, and start cp-1 alone").add_argument(
         "state", choices=("off",))
     heartbeats = add("heartbeats", help="give workers a Lease each in kube-system, and renew it every 2 s")
@@ -108,7 +135,7 @@ def _parser() -> argparse.ArgumentParser:
 
     for name, kind in {"prometheus": "a Prometheus", "victoria-metrics": "a VictoriaMetrics",
                        "untidy-prometheus": "a Prometheus with a dead job and a second endpoint"}.items():
-        add(name, help=f"scrape the schedulers with {kind}, and print its URL").add_argument(
+        add(name, help=f"scrape the control plane with {kind}, and print its URL").add_argument(
             "--lease-series", action="store_true", help="also give it kube-state-metrics' Lease series")
 
     metrics = add("metrics-server", help="make metrics-server work, fail with 503, list nothing, or misreport nodes")
@@ -117,8 +144,20 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _parse(words: list[str]) -> argparse.Namespace:
+    """All that follows the command `kubectl` is kubectl's own. argparse would claim an option that comes first."""
+    command = 0
+    while command < len(words) and words[command].startswith("-"):
+        command += 1 if "=" in words[command] else 2
+    if words[command:command + 1] != ["kubectl"]:
+        return _parser().parse_args(words)
+    options = _parser().parse_args(words[:command + 1])
+    options.arguments = words[command + 1:]
+    return options
+
+
 def main() -> int:
-    options = _parser().parse_args()
+    options = _parse(sys.argv[1:])
     try:
         if options.command == "up":
             asyncio.run(supervisor.up(options))

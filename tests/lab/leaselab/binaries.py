@@ -23,6 +23,7 @@ _HIDDEN = "LEASELINE_TEST_REAL_"
 class Binaries:
     paths: dict[str, str]
     version: str
+    etcd_version: str
 
     @property
     def minor(self) -> int:
@@ -36,9 +37,14 @@ def _look_in(search_path: str) -> Binaries | None:
     paths = {name: path for name in PROGRAMS if (path := shutil.which(name, path=search_path))}
     if len(paths) < len(PROGRAMS):
         return None
-    banner = subprocess.run([paths["kube-apiserver"], "--version"], check=False, capture_output=True, text=True).stdout
-    found = re.search(r"v(\d+\.\d+\.\d+)", banner)
-    return Binaries(paths, found[1]) if found else None
+    version, etcd_version = _version_of(paths["kube-apiserver"]), _version_of(paths["etcd"])
+    return Binaries(paths, version, etcd_version) if version and etcd_version else None
+
+
+def _version_of(program: str) -> str | None:
+    banner = subprocess.run([program, "--version"], check=False, capture_output=True, text=True).stdout
+    found = re.search(r"\d+\.\d+\.\d+", banner)
+    return found[0] if found else None
 
 
 @contextlib.contextmanager
@@ -76,54 +82,84 @@ def _installed(name: str, packages: list[str], programs: tuple[str, ...]) -> Pat
     return prefix / "bin"
 
 
-def _download_package(package: str, folder: Path) -> Path:
-    """Needs no root. Where the system's package lists are missing or out of date, it fetches lists of its own."""
-    result = _run_installer(["apt-get", "download", package], folder)
+def _download_packages(packages: list[str], folder: Path) -> list[Path]:
+    """Also fetches the libraries that they need and the system lacks. It needs no root.
+
+    Where the system's package lists are missing or out of date, it fetches lists of its own."""
+
+    def download(apt: list[str]) -> subprocess.CompletedProcess[str]:
+        planned = _run_installer([*apt, "--simulate", "--no-install-recommends", "install", *packages], folder)
+        libraries = re.findall(r"^Inst (lib\S+)", planned.stdout, re.MULTILINE)
+        return _run_installer([*apt, "download", *packages, *libraries], folder)
+
+    result = download(["apt-get"])
     if result.returncode != 0:
         (folder / "lists" / "partial").mkdir(parents=True)
-        apt = ["apt-get", "-o", f"Dir::State::Lists={folder}/lists", "-o", f"Dir::Cache={folder}"]
-        _run_installer([*apt, "update"], folder)
-        result = _run_installer([*apt, "download", package], folder)
+        own_lists = ["apt-get", "-o", f"Dir::State::Lists={folder}/lists", "-o", f"Dir::Cache={folder}"]
+        _run_installer([*own_lists, "update"], folder)
+        result = download(own_lists)
     if result.returncode != 0:
-        raise Unavailable(f"apt-get could not download {package}. Put that program on PATH.\n"
+        raise Unavailable(f"apt-get could not download {' '.join(packages)}. Put that program on PATH.\n"
                           f"{result.stderr.strip()[-800:]}")
-    return next(folder.glob("*.deb"))
+    return list(folder.glob("*.deb"))
 
 
-def _unpacked(package: str, program: str) -> str:
-    """A program from PATH, else out of its Debian package. Installing the package would start a system service."""
+def unpack(packages: list[str], program: str) -> Path:
+    """The folder into which these Debian packages are unpacked on first use, and which then holds `program`.
+
+    Installing them would start system services."""
     name = Path(program).name
-    if found := shutil.which(name):
-        return found
     if not shutil.which("apt-get") or not shutil.which("dpkg-deb"):
         raise Unavailable(f"The lab needs {name}, and can fetch it only on Debian or Ubuntu. Put it on PATH.")
     with _locked_cache() as cache:
-        prefix = cache / f"{package}-deb"
+        prefix = cache / f"{packages[0]}-deb"
         if not (prefix / program).exists():
-            print(f"lab: unpacking {package} into {prefix}", file=sys.stderr)
+            print(f"lab: unpacking {' '.join(packages)} into {prefix}", file=sys.stderr)
             with tempfile.TemporaryDirectory(dir=cache) as scratch:
                 files = Path(scratch) / "files"
-                result = _run_installer(["dpkg-deb", "-x", str(_download_package(package, Path(scratch))), str(files)])
-                if result.returncode != 0 or not (files / program).exists():
-                    raise Unavailable(f"The package {package} did not give {program}. Put {name} on PATH.\n"
-                                      f"{result.stderr.strip()[-800:]}")
+                results = [_run_installer(["dpkg-deb", "-x", str(package), str(files)])
+                           for package in _download_packages(packages, Path(scratch))]
+                if any(result.returncode != 0 for result in results) or not (files / program).exists():
+                    raise Unavailable(f"The package {packages[0]} did not give {program}. Put {name} on PATH.\n"
+                                      + "".join(result.stderr for result in results).strip()[-800:])
                 shutil.rmtree(prefix, ignore_errors=True)
                 files.rename(prefix)
-    return str(prefix / program)
+    return prefix
 
 
-def nginx() -> str:
-    return _unpacked("nginx", "usr/sbin/nginx")
+def library_path(prefix: Path) -> str:
+    """LD_LIBRARY_PATH for the programs that `unpack` put there."""
+    return os.pathsep.join(str(folder) for top in ("usr/lib", "lib") for folder in prefix.glob(f"{top}/*-linux-*"))
 
 
-def prometheus() -> str:
+def _debian_program(package: str, program: str) -> list[str]:
+    """The command for a program from PATH, else out of its Debian package."""
+    if found := shutil.which(Path(program).name):
+        return [found]
+    prefix = unpack([package], program)
+    return ["env", f"LD_LIBRARY_PATH={library_path(prefix)}", str(prefix / program)]
+
+
+def nginx() -> list[str]:
+    return _debian_program("nginx", "usr/sbin/nginx")
+
+
+def haproxy() -> list[str]:
+    return _debian_program("haproxy", "usr/sbin/haproxy")
+
+
+def strace() -> list[str]:
+    return _debian_program("strace", "usr/bin/strace")
+
+
+def prometheus() -> list[str]:
     if shutil.which("prometheus") or shutil.which("apt-get"):
-        return _unpacked("prometheus", "usr/bin/prometheus")
-    return str(_installed("prometheus", ["prometheus"], ("prometheus",)) / "prometheus")
+        return _debian_program("prometheus", "usr/bin/prometheus")
+    return [str(_installed("prometheus", ["prometheus"], ("prometheus",)) / "prometheus")]
 
 
-def victoria_metrics() -> str:
-    return _unpacked("victoria-metrics", "usr/bin/victoria-metrics")
+def victoria_metrics() -> list[str]:
+    return _debian_program("victoria-metrics", "usr/bin/victoria-metrics")
 
 
 def locate(version: str | None, folder: str | None) -> Binaries:

@@ -5,24 +5,27 @@ import contextlib
 import dataclasses
 import functools
 import shutil
-import signal
 import ssl
 import subprocess
-import time
-from collections.abc import Awaitable, Callable, Iterable
 
-import aiohttp
 from aiohttp import web
 
-from . import gateway, kubelet, metrics_server, objects, programs, stores
+from . import component_pods, objects, programs, stores
 from .api import Api
+from .direct_client import DirectClient
 from .errors import LabError
-from .heartbeats import Heartbeats
-from .link import Link
+from .etcd_leaders import EtcdLeaders
+from .faults.slow_disk import SlowDisks
+from .network import balancer, gateway
+from .network.link import Link
 from .pki import Authority
-from .plan import (API_PORT, GATEWAY_PORT, KUBELET_PORT, LEASE_SERIES_PORT, LINK_PORT, METRICS_SERVER_PORT,
-                   SECOND_SCHEDULER, SECOND_SCHEDULER_PORT, STORE_PORTS, Plan)
+from .plan import (API_PORT, API_SERVER, CONTROLLER_MANAGER, ETCD, GATEWAY_PORT, KUBELET_PORT, LEASE_SERIES_PORT,
+                   LINK_PORT, METRICS_SERVER_PORT, SCHEDULER, SECOND_SCHEDULER, STORE_PORTS, Plan, Replica)
 from .process import Process
+from .standins import kubelet, metrics_server
+from .standins.heartbeats import Heartbeats
+from .standins.pod_status import PodStatus
+from .waiting import wait_for
 from .witness import Witness
 
 
@@ -30,70 +33,78 @@ class Cluster:
     def __init__(self, plan: Plan, cleanup: contextlib.AsyncExitStack) -> None:
         self.plan = plan
         self._cleanup = cleanup
-        self._authority = Authority(plan.folder)
-        programs.write_credentials(plan, self._authority)
-        parts = [programs.etcd(plan), programs.api_server(plan), programs.controller_manager(plan)]
-        parts += [programs.scheduler(plan, host) for host in plan.hosts]
-        self.processes = {part.name: part for part in parts}
-        self.api = Api(plan.server, self._authority.client_context("admin"))
+        self.authority = Authority(plan.folder)
+        programs.write_credentials(plan, self.authority)
+        self.api = Api(plan.inner_server, self.authority.client_context("admin"))
+        cleanup.push_async_callback(self.api.close)
+        self.direct = DirectClient(self.authority)
         self.witness = Witness(self.api, plan.layout.namespace)
-        self.metrics_server = metrics_server.MetricsServer(self.api, parts)
+        self.processes: dict[str, Process] = {}
+        self.replicas: dict[str, Replica] = {}  # by the name of the process
+        for component in (ETCD, API_SERVER, CONTROLLER_MANAGER, SCHEDULER):
+            self._add_replicas(plan.replicas(component))
+        self.metrics_server = metrics_server.MetricsServer(self.api, list(self.processes.values()))
+        if plan.whole_plane:
+            self._adopt(balancer.process(plan))
+        self.etcd_leaders = EtcdLeaders([self.processes[name] for name in self.names(ETCD)])
+        self.slow_disks = SlowDisks()
         self.heartbeats = Heartbeats(self.api)
         self.link: Link | None = None
-        self._scheduler_hosts = plan.hosts
+        self._schedulers_in_use = self.names(SCHEDULER)
+        self._pod_statuses: dict[str, PodStatus] = {}
+        self._stand_ins: list[web.AppRunner] = []
         self._serves_lease_series = False
         self._nodes_in_snapshot: list[str] | None = None
         # False before the first API server, and from the moment that etcd's data is swapped until the next one.
         self._api_server_knows_etcd = False
-        cleanup.push_async_callback(self.api.close)
-        cleanup.push_async_callback(self.stop_link)
-        cleanup.callback(self.witness.stop)
-        cleanup.callback(self.heartbeats.forget_all)
+        cleanup.push_async_callback(self._close)
 
-    @property
-    def leader(self) -> str:
-        """The Lease holder's host, or the lone scheduler where there is no election."""
-        return self.witness.leader if self.plan.election else "cp-1"
+    def names(self, *components: str) -> list[str]:
+        """Of these components' processes."""
+        return [name for name, replica in self.replicas.items() if replica.component in components]
 
-    async def has_leader(self) -> bool:
+    def leader_of(self, component: str) -> Replica | None:
+        """etcd's leader, a Lease's holder even if it has ended, or the first replica where there is no election."""
+        if component == ETCD:
+            member = self.etcd_leaders.current()
+            return self.replicas[member.name] if member else None
+        replicas = [self.replicas[name] for name in self.names(component)]
+        lease = self.witness.leases[component]
+        if not self.plan.election and (component == SCHEDULER or not lease.records):
+            return next(iter(replicas), None)
+        return next((replica for replica in replicas if replica.host_name == lease.holder), None)
+
+    async def has_leader(self, component: str = SCHEDULER) -> bool:
         """Whether the leader is a running process, and not an earlier one on the same host."""
-        process = self.processes.get(self.leader)
-        if process is None or process.pid is None:
+        leader = self.leader_of(component)
+        if leader is None or self.processes[leader.name].pid is None:
             return False
-        return not self.plan.election or self.witness.renewed_at >= process.started_at
+        return (component == ETCD or not self.plan.election
+                or self.witness.leases[component].renewed_at >= self.processes[leader.name].started_at)
 
     async def start(self, workers: int) -> None:
         plan = self.plan
-        try:
-            for host in plan.hosts if plan.layout.has_pods else []:
-                await self._serve(kubelet.application(plan.scheduler_address(host)), plan.node_address(host),
-                                  KUBELET_PORT)
-            if plan.metrics_server:
-                await self._serve(self.metrics_server.application(), plan.metrics_server_address, METRICS_SERVER_PORT)
-            await self._start_empty(workers)
-        finally:
-            # Last in, first out: the programs must be gone before the stand-ins wait for their connections.
-            for process in self.processes.values():
-                self._cleanup.push_async_callback(process.end)
+        for host in plan.hosts if plan.layout.has_pods else []:
+            await self.serve(kubelet.application(functools.partial(self._address_of_pod, host)),
+                             plan.node_address(host), KUBELET_PORT)
+        if plan.metrics_server:
+            await self.serve(self.metrics_server.application(), plan.metrics_server_address, METRICS_SERVER_PORT)
+        await self._start_empty(workers)
 
-    async def launch(self, name: str) -> None:
-        """Starts one program and waits until it serves."""
-        process = self.processes[name]
-        process.start()
-        if name == "api-server":
-            # The schedulers read the client CA from this ConfigMap.
-            for path in ("/readyz", "/api/v1/namespaces/kube-system/configmaps/extension-apiserver-authentication",
-                         "/api/v1/namespaces/default"):
-                await self.wait_for(path, functools.partial(self.api.answers, path), [process])
-            if not self._api_server_knows_etcd:
-                self._api_server_knows_etcd = True
-                self.witness.start()
-        elif name == "gateway":
-            await self.wait_for("nginx to listen", lambda: self._listens(GATEWAY_PORT), [process])
-        elif name in STORE_PORTS:
-            await self.wait_for(f"the first scrapes of {name}", lambda: stores.has_scraped(self.plan, name), [process])
-        elif name in (*self.plan.hosts, SECOND_SCHEDULER):
-            await self.wait_for(f"{name} to serve", lambda: self._scheduler_says(name, "/healthz", "ok"), [process])
+    async def launch(self, *names: str) -> None:
+        """Starts these programs together, and waits until they serve."""
+        await asyncio.gather(*map(self._launch_one, names))
+
+    async def end(self, *names: str) -> None:
+        await asyncio.gather(*(self.processes[name].end() for name in names if name in self.processes))
+
+    async def serve(self, application: web.Application, address: str, port: int) -> None:
+        """Runs a stand-in until the lab ends."""
+        runner = web.AppRunner(application, access_log=None)
+        await runner.setup()
+        self._stand_ins.append(runner)
+        tls: ssl.SSLContext = self.authority.server_context("server")
+        await web.TCPSite(runner, address, port, ssl_context=tls, shutdown_timeout=0.5).start()
 
     async def add_store(self, name: str, with_leases: bool) -> None:
         if name in self.processes:
@@ -101,31 +112,34 @@ class Cluster:
         process = await asyncio.to_thread(stores.process, self.plan, name, with_leases)
         if with_leases and not self._serves_lease_series:
             self._serves_lease_series = True
-            await self._serve(stores.lease_series(self.witness, self.plan.layout.namespace),
-                              self.plan.prometheus_address, LEASE_SERIES_PORT)
+            await self.serve(stores.lease_series(self.witness.leases[SCHEDULER], self.plan.layout.namespace),
+                             self.plan.prometheus_address, LEASE_SERIES_PORT)
         self._adopt(process)
         if name == "prometheus":
             await stores.add_service(self.api)
         await self.launch(name)
 
-    async def add_second_scheduler(self) -> None:
-        if SECOND_SCHEDULER in self.processes:
+    async def add_second_scheduler(self, count: int, in_deployment: bool) -> None:
+        if self.names(SECOND_SCHEDULER):
             raise LabError(f"It has been started already. To start it anew, use `restart {SECOND_SCHEDULER}`.")
         if self.plan.binaries.minor < 25:
             raise LabError("A second scheduler needs Kubernetes 1.25 or later. Choose one with `up --version`.")
-        self._adopt(programs.second_scheduler(self.plan))
+        if count > len(self.plan.hosts):
+            raise LabError(f"Each replica needs a host, and this lab has {len(self.plan.hosts)}. Ask for fewer.")
+        self._add_replicas(self.plan.second_schedulers(count, in_deployment))
         await self._start_second_scheduler()
 
     async def switch_elections_off(self) -> None:
         """Leaves the old Lease behind, and cp-1 as the only scheduler."""
-        await self._end(self.plan.hosts)
-        layout = self.plan.layout
-        for host in self._scheduler_hosts[1:] if layout.has_pods else []:
-            await self.api.delete(f"/api/v1/namespaces/{layout.namespace}/pods/{layout.pod_prefix}-{host}")
-        self._scheduler_hosts = ["cp-1"]
+        await self.end(*self.names(SCHEDULER))
+        # In a whole plane, cp-1's pod shows its flags, and a static pod with other flags is a new pod.
+        await self._remove_pods(self._schedulers_in_use[0 if self.plan.whole_plane else 1:])
+        self._schedulers_in_use = ["cp-1"]
         self.plan = dataclasses.replace(self.plan, election=None)
-        self.processes["cp-1"].command = programs.scheduler(self.plan, "cp-1").command
+        self.processes["cp-1"].command = programs.scheduler(self.plan, self.replicas["cp-1"]).command
         await self.launch("cp-1")
+        if self.plan.whole_plane:
+            await self._add_pods(["cp-1"])
 
     def open_link(self) -> Link:
         if self.link is None:
@@ -141,67 +155,64 @@ class Cluster:
     async def start_gateway(self, *, buffered: bool, passes_upgrades: bool) -> None:
         process = await asyncio.to_thread(gateway.process, self.plan, buffered=buffered,
                                           passes_upgrades=passes_upgrades)
-        await self._end([process.name])
+        await self.end(process.name)
         self._adopt(process)
         await self.launch(process.name)
 
     def take_snapshot(self) -> None:
         """Freezes etcd for the few milliseconds of the copy, which is then what a power cut would leave."""
-        etcd = self.processes["etcd"]
-        etcd.send(signal.SIGSTOP)
-        try:
+        with contextlib.ExitStack() as thaw:
+            for name in self.names(ETCD):
+                self.processes[name].send("stop")
+                thaw.callback(self.processes[name].send, "cont")
             self._copy_data("etcd", "etcd-snapshot")
-        finally:
-            etcd.send(signal.SIGCONT)
         self._nodes_in_snapshot = list(self.metrics_server.nodes)
 
     async def restore(self, *, only_etcd: bool) -> None:
         if self._nodes_in_snapshot is None:
             raise LabError("There is no copy of etcd's data to restore. Take one first, with `snapshot`.")
-        clients = [name for name in ["controller-manager", *self._scheduler_hosts, SECOND_SCHEDULER]
-                   if name in self.processes]
+        clients = [*self.names(CONTROLLER_MANAGER, SECOND_SCHEDULER), *self._schedulers_in_use]
         self.witness.stop()
-        await self._end(["etcd"] if only_etcd else [*clients, "api-server", "etcd"])
+        await self.end(*(self.names(ETCD) if only_etcd else self.replicas))
         self._copy_data("etcd-snapshot", "etcd")
         self.metrics_server.nodes = list(self._nodes_in_snapshot)
         self._api_server_knows_etcd = False
-        await self.launch("etcd")
+        await self.launch(*self.names(ETCD))
         if only_etcd:
             self.witness.start(poll_lease=True)
-            await self.wait_for("etcd", lambda: self.api.answers("/api/v1/namespaces/default"),
-                                [self.processes["etcd"], self.processes["api-server"]])
+            await wait_for("etcd", lambda: self.api.answers("/api/v1/namespaces/default"),
+                           [self.processes[name] for name in self.names(ETCD, API_SERVER)])
         else:
-            await self.launch("api-server")
-            await asyncio.gather(*map(self.launch, clients))
+            await self.launch(*self.names(API_SERVER))
+            await self.launch(*clients)
 
     async def replace(self, workers: int) -> None:
         """Puts a new, empty cluster at the same address, with the same certificates."""
-        self.witness.stop()
-        self.heartbeats.forget_all()
-        await self._end([SECOND_SCHEDULER, *self.plan.hosts, "controller-manager", "api-server", "etcd"])
+        self._stop_following()
+        await self.end(*self.replicas, balancer.NAME)
         shutil.rmtree(self.plan.folder / "etcd")
         self._api_server_knows_etcd = False
         self.metrics_server.nodes.clear()
         await self._start_empty(workers)
-        if SECOND_SCHEDULER in self.processes:
+        if self.names(SECOND_SCHEDULER):
             await self._start_second_scheduler()
         if "prometheus" in self.processes:
             await stores.add_service(self.api)
 
-    async def cut_off(self, host: str) -> None:
+    async def cut_off(self, name: str) -> None:
         """Restarts a scheduler behind a link of its own, lets it fill its cache, and pauses that link for good."""
         link = Link(self.plan.api_address, 0, API_PORT)
         link.resume()
         self._cleanup.push_async_callback(link.cut)
         kubeconfig = programs.relayed_kubeconfig(self.plan, f"kubeconfig-{link.port}", link.port).name
-        process = self.processes[host]
+        process, replica = self.processes[name], self.replicas[name]
         await process.end()
-        process.command = programs.scheduler(self.plan, host, kubeconfig).command
-        await self.launch(host)
+        process.command = programs.scheduler(self.plan, replica, kubeconfig).command
+        await self.launch(name)
         # A scheduler joins the election once its cache is full.
-        await self.wait_for(f"{host}'s cache", lambda: self._scheduler_says(host, "/metrics", "leader_election_master"))
+        await wait_for(f"{name}'s cache", lambda: self.direct.serves(replica, "/metrics", "leader_election_master"))
         link.pause()
-        process.command = programs.scheduler(self.plan, host).command
+        process.command = programs.scheduler(self.plan, replica).command
 
     def count_workers(self, prefix: str) -> int:
         return sum(name.startswith(f"{prefix}-") for name in self.metrics_server.nodes)
@@ -214,46 +225,93 @@ class Cluster:
                                for node in nodes))
         self.metrics_server.nodes += names
 
-    async def wait_for(self, what: str, condition: Callable[[], Awaitable[bool]],
-                       needed: Iterable[Process] = (), seconds: float = 90) -> None:
-        deadline = time.monotonic() + seconds
-        while not await condition():
-            for process in needed:
-                process.check_running()
-            if time.monotonic() > deadline:
-                raise LabError(f"Waited {seconds:g} s for {what}.")
-            await asyncio.sleep(0.05)
-
     async def _start_empty(self, workers: int) -> None:
         plan = self.plan
-        await self.launch("etcd")
-        await self.launch("api-server")
+        await self.launch(*self.names(ETCD))
+        if plan.whole_plane:
+            await self.launch(balancer.NAME)
+        # API servers that start together on an empty etcd race to create the same objects.
+        await self.launch(self.names(API_SERVER)[0])
+        await self.launch(*self.names(API_SERVER)[1:])
         if plan.layout.namespace != "kube-system":
             await self.api.create("/api/v1/namespaces", {"metadata": {"name": plan.layout.namespace}})
 
-        # cp-1 goes first, so it is always the first leader.
-        await self.launch("cp-1")
-        await self.wait_for("a leader", self.has_leader)
-        await asyncio.gather(*map(self.launch, ["controller-manager", *self._scheduler_hosts[1:]]))
+        await asyncio.gather(self._elect(SCHEDULER, self._schedulers_in_use),
+                             self._elect(CONTROLLER_MANAGER, self.names(CONTROLLER_MANAGER)))
         if plan.layout.has_pods:
-            await asyncio.gather(*map(self._add_control_plane_node, plan.hosts))
+            await asyncio.gather(*(self.api.create("/api/v1/nodes", objects.control_plane_node(plan, host))
+                                   for host in plan.hosts))
+            self.metrics_server.nodes += plan.hosts
+        await self._add_pods([*self.names(ETCD, API_SERVER, CONTROLLER_MANAGER), *self._schedulers_in_use])
         await self.add_workers(workers, "w", "linux")
         if plan.metrics_server:
             await self._add_metrics_api()
 
+    async def _elect(self, component: str, names: list[str]) -> None:
+        """The replica on cp-1 starts alone, so that it is always the first leader."""
+        await self.launch(names[0])
+        await wait_for(f"a leading {component}", lambda: self.has_leader(component), [self.processes[names[0]]])
+        await self.launch(*names[1:])
+
     async def _start_second_scheduler(self) -> None:
-        await self.launch(SECOND_SCHEDULER)
-        if self.plan.layout.has_pods:
-            await self._add_mirror_pod(SECOND_SCHEDULER, "cp-1", SECOND_SCHEDULER_PORT)
-        lease = f"/apis/coordination.k8s.io/v1/namespaces/{self.plan.layout.namespace}/leases/{SECOND_SCHEDULER}"
-        await self.wait_for("its Lease", lambda: self.api.answers(lease), [self.processes[SECOND_SCHEDULER]])
+        await self._elect(SECOND_SCHEDULER, self.names(SECOND_SCHEDULER))
+        await self._add_pods(self.names(SECOND_SCHEDULER))
+
+    async def _launch_one(self, name: str) -> None:
+        process, replica = self.processes[name], self.replicas.get(name)
+        process.start()
+        if replica is None:
+            await wait_for(f"{name} to serve", lambda: self._accessory_serves(name), [process])
+        elif replica.component == API_SERVER:
+            await self._wait_for_api_server(replica)
+        elif replica.port:
+            # An etcd member is healthy only in a quorum, and the others may be down on purpose.
+            path = "/metrics" if replica.component == ETCD else replica.health_path
+            await wait_for(f"{name} to serve", functools.partial(self.direct.serves, replica, path), [process])
+            await self.slow_disks.apply(process)
+        process.mark_ready()
+
+    async def _accessory_serves(self, name: str) -> bool:
+        if name in STORE_PORTS:
+            return await stores.has_scraped(self.plan, name)
+        return await self._listens(API_PORT if name == balancer.NAME else GATEWAY_PORT)
+
+    async def _wait_for_api_server(self, replica: Replica) -> None:
+        process = self.processes[replica.name]
+        # The schedulers read the client CA from this ConfigMap.
+        for path in ("/readyz", "/api/v1/namespaces/kube-system/configmaps/extension-apiserver-authentication",
+                     "/api/v1/namespaces/default"):
+            await wait_for(f"{path} of {replica.name}", functools.partial(self.direct.serves, replica, path), [process])
+        if self.plan.whole_plane:
+            await wait_for(f"haproxy to use {replica.name}", lambda: balancer.uses(self.plan, replica.name),
+                           [process, self.processes[balancer.NAME]])
+        if not self._api_server_knows_etcd:
+            self._api_server_knows_etcd = True
+            self.witness.start()
+
+    def _add_replicas(self, replicas: list[Replica]) -> None:
+        for replica in replicas:
+            self.replicas[replica.name] = replica
+            self._adopt(programs.process(self.plan, replica))
 
     def _adopt(self, process: Process) -> None:
         self.processes[process.name] = process
-        self._cleanup.push_async_callback(process.end)
+        process.listeners.append(self.witness.actions.append)
 
-    async def _end(self, names: list[str]) -> None:
-        await asyncio.gather(*(self.processes[name].end() for name in names if name in self.processes))
+    def _stop_following(self) -> None:
+        self.witness.stop()
+        self.heartbeats.forget_all()
+        while self._pod_statuses:
+            self._pod_statuses.popitem()[1].stop()
+
+    async def _close(self) -> None:
+        self._stop_following()
+        await self.slow_disks.end()
+        # The programs must be gone before the stand-ins wait for their connections.
+        await self.end(*self.processes)
+        await self.stop_link()
+        for runner in self._stand_ins:
+            await runner.cleanup()
 
     def _copy_data(self, source: str, destination: str) -> None:
         shutil.rmtree(self.plan.folder / destination, ignore_errors=True)
@@ -268,37 +326,37 @@ class Cluster:
         writer.close()
         return True
 
-    async def _scheduler_says(self, name: str, path: str, text: str) -> bool:
-        port = SECOND_SCHEDULER_PORT if name == SECOND_SCHEDULER else self.plan.scheduler_port
-        url = f"https://{self.plan.scheduler_address(self.processes[name].host)}:{port}{path}"
-        tls = self._authority.client_context("admin")
-        tls.check_hostname, tls.verify_mode = False, ssl.CERT_NONE
-        try:
-            async with aiohttp.ClientSession() as session, session.get(url, ssl=tls) as reply:
-                return reply.status == 200 and text in await reply.text()
-        except aiohttp.ClientError:
-            return False
+    def _address_of_pod(self, host: str, pod: str) -> str:
+        return next((replica.address for replica in self.replicas.values() if replica.pod == pod),
+                    self.plan.inner_address(host))
 
-    async def _add_control_plane_node(self, host: str) -> None:
-        await self.api.create("/api/v1/nodes", objects.control_plane_node(self.plan, host))
-        self.metrics_server.nodes.append(host)
-        if host in self._scheduler_hosts:
-            await self._add_mirror_pod(self.plan.layout.pod_prefix, host, self.plan.scheduler_port)
+    def _with_pods(self, names: list[str]) -> list[Replica]:
+        return [self.replicas[name] for name in names if self.replicas[name].pod and self.plan.layout.has_pods]
 
-    async def _add_mirror_pod(self, name: str, host: str, port: int) -> None:
-        node = await self.api.get(f"/api/v1/nodes/{host}")
-        pods = f"/api/v1/namespaces/{self.plan.layout.namespace}/pods"
-        pod = await self.api.create(pods, objects.scheduler_pod(self.plan, name, host, port, node["metadata"]["uid"]))
-        await self.api.patch(f"{pods}/{pod['metadata']['name']}/status", {"status": {"phase": "Running"}})
+    async def _add_pods(self, names: list[str]) -> None:
+        await asyncio.gather(*map(self._add_pod, self._with_pods(names)))
+
+    async def _add_pod(self, replica: Replica) -> None:
+        process, pods = self.processes[replica.name], f"/api/v1/namespaces/{replica.namespace}/pods"
+        node = await self.api.get(f"/api/v1/nodes/{replica.host}")
+        await self.api.create(pods, component_pods.pod(self.plan, replica, process.command, node["metadata"]["uid"]))
+        if self.plan.whole_plane or replica.in_deployment:
+            host_address = self.plan.node_address(replica.host)
+            addresses = {"hostIP": host_address, "podIP": replica.address if replica.in_deployment else host_address}
+            self._pod_statuses[replica.name] = PodStatus(self.api, f"{pods}/{replica.pod}", process, addresses)
+            await self._pod_statuses[replica.name].start()
+        else:
+            await self.api.patch(f"{pods}/{replica.pod}/status", {"status": {"phase": "Running"}})
+
+    async def _remove_pods(self, names: list[str]) -> None:
+        for replica in self._with_pods(names):
+            if replica.name in self._pod_statuses:
+                self._pod_statuses.pop(replica.name).stop()
+            await self.api.delete(f"/api/v1/namespaces/{replica.namespace}/pods/{replica.pod}")
 
     async def _add_metrics_api(self) -> None:
         await self.api.create("/api/v1/namespaces/kube-system/services", objects.metrics_service(self.plan))
         await self.api.create("/apis/apiregistration.k8s.io/v1/apiservices", objects.metrics_api_service())
-        await self.wait_for("the metrics API", lambda: self.api.answers(f"{metrics_server.PATH}/nodes"))
-
-    async def _serve(self, application: web.Application, address: str, port: int) -> None:
-        runner = web.AppRunner(application, access_log=None)
-        await runner.setup()
-        self._cleanup.push_async_callback(runner.cleanup)
-        tls: ssl.SSLContext = self._authority.server_context("server")
-        await web.TCPSite(runner, address, port, ssl_context=tls, shutdown_timeout=0.5).start()
+        for replica in self.plan.replicas(API_SERVER):
+            await wait_for("the metrics API",
+                           functools.partial(self.direct.serves, replica, f"{metrics_server.PATH}/nodes"))

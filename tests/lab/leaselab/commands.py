@@ -3,56 +3,111 @@
 import asyncio
 import json
 import secrets
-import signal
 import time
 from argparse import Namespace
 
 from . import objects, programs
+from .api import Json
 from .cluster import Cluster
 from .errors import LabError
-from .plan import GATEWAY_PORT, LINK_PORT, SECOND_SCHEDULER, STORE_PORTS
-from .process import Process
+from .plan import CONTROLLER_MANAGER, ETCD, GATEWAY_PORT, LINK_PORT, SCHEDULER, SECOND_SCHEDULER, STORE_PORTS
+from .process import SIGNALS, Process
+from .waiting import wait_for
 
-SIGNALS = {"kill": signal.SIGKILL, "term": signal.SIGTERM, "stop": signal.SIGSTOP, "cont": signal.SIGCONT}
+_LEADERS = {"leader": SCHEDULER,
+            **{f"{component}-leader": component for component in (ETCD, CONTROLLER_MANAGER, SECOND_SCHEDULER)}}
 
 
-def _process(cluster: Cluster, name: str) -> Process:
-    if name == "leader":
-        name = cluster.leader
-        if not name:
-            raise LabError("Nobody holds the scheduler's Lease right now. Try `wait-leader` first.")
-    if name not in cluster.processes:
-        raise LabError(f"No process is called {name}. Choose leader, {', '.join(cluster.processes)}.")
-    return cluster.processes[name]
+def _processes(cluster: Cluster, name: str) -> list[Process]:
+    """`name` is that of a process, of a leader, or of a component, which means all its replicas."""
+    if name in _LEADERS:
+        leader = cluster.leader_of(_LEADERS[name])
+        if leader is None:
+            raise LabError(f"No {_LEADERS[name]} leads right now. Try `wait-leader --of {_LEADERS[name]}` first.")
+        name = leader.name
+    names = [name] if name in cluster.processes else cluster.names(name)
+    if not names:
+        components = [replica.component for replica in cluster.replicas.values()]
+        choices = dict.fromkeys([*cluster.processes, *components, *_LEADERS])
+        raise LabError(f"No process is called {name}. Choose {', '.join(choices)}.")
+    return [cluster.processes[name] for name in names]
+
+
+def _one_process(cluster: Cluster, name: str) -> Process:
+    processes = _processes(cluster, name)
+    if len(processes) > 1:
+        raise LabError(f"{name} has several replicas. Choose {', '.join(process.name for process in processes)}.")
+    return processes[0]
+
+
+def _leading_host(cluster: Cluster, component: str) -> str:
+    leader = cluster.leader_of(component)
+    return leader.host if leader else ""
 
 
 async def send_signal(cluster: Cluster, options: Namespace) -> str:
-    process = _process(cluster, options.process)
-    process.send(SIGNALS[options.command])
-    return process.name
+    processes = _processes(cluster, options.process)
+    # It is an error only if none of them runs.
+    running = [process for process in processes if process.pid is not None] or processes
+    for process in running:
+        process.send(options.command)
+    return "\n".join(process.name for process in running)
 
 
 async def restart(cluster: Cluster, options: Namespace) -> str:
-    process = _process(cluster, options.process)
-    await process.end()
-    await cluster.launch(process.name)
-    return process.name
+    processes = _processes(cluster, options.process)
+    for process in processes:
+        process.runs[-1].chosen_reason = options.reason
+    names = [process.name for process in processes]
+    await cluster.end(*names)
+    await cluster.launch(*names)
+    return "\n".join(names)
 
 
 async def cut_off(cluster: Cluster, options: Namespace) -> str:
-    name = _process(cluster, options.process).name
-    if name not in cluster.plan.hosts:
+    name = _one_process(cluster, options.process).name
+    if name not in cluster.names(SCHEDULER):
         raise LabError("Only a scheduler can be cut off.")
     await cluster.cut_off(name)
     return name
 
 
 async def wait_leader(cluster: Cluster, options: Namespace) -> str:
-    async def elected() -> bool:
-        return cluster.leader != options.other_than and await cluster.has_leader()
+    if not cluster.names(options.of):
+        raise LabError(f"There is no {options.of}. Start one with `{options.of}`.")
 
-    await cluster.wait_for("a leader", elected, seconds=300)
-    return cluster.leader
+    async def elected() -> bool:
+        leader = cluster.leader_of(options.of)
+        return (leader is not None and options.other_than not in (leader.name, leader.host)
+                and await cluster.has_leader(options.of))
+
+    await wait_for("a leader", elected, seconds=300)
+    return _leading_host(cluster, options.of)
+
+
+async def slow_disk(cluster: Cluster, options: Namespace) -> str:
+    names = [f"{ETCD}-{name}" if name in cluster.plan.hosts else name for name in options.members or [ETCD]]
+    members = {process.name: process for name in names for process in _processes(cluster, name)}
+    if not set(members) <= set(cluster.names(ETCD)):
+        raise LabError(f"Only etcd has a disk to slow. Choose {', '.join(cluster.names(ETCD))} or etcd-leader.")
+    await asyncio.gather(*(cluster.slow_disks.set_delay(member, options.milliseconds) for member in members.values()))
+    return "\n".join(members)
+
+
+async def metrics(cluster: Cluster, options: Namespace) -> str:
+    name = _one_process(cluster, options.process).name
+    if name not in cluster.replicas or not cluster.replicas[name].port:
+        served = [replica.name for replica in cluster.replicas.values() if replica.port]
+        raise LabError(f"{name} serves no metrics in this lab. Choose {', '.join(served)}.")
+    return (await cluster.direct.get(cluster.replicas[name], "/metrics")).rstrip("\n")
+
+
+async def deployment(cluster: Cluster, options: Namespace) -> str:
+    if not cluster.plan.whole_plane:
+        raise LabError("This lab runs no deployment controller. Start one with `up --whole-plane`.")
+    name = f"load-{secrets.token_hex(3)}"
+    await cluster.api.create("/apis/apps/v1/namespaces/default/deployments", objects.deployment(name, options.replicas))
+    return name
 
 
 async def link(cluster: Cluster, options: Namespace) -> str:
@@ -102,14 +157,14 @@ async def replace(cluster: Cluster, options: Namespace) -> str:
     return "a new cluster is up"
 
 
-async def second_scheduler(cluster: Cluster, _: Namespace) -> str:
-    await cluster.add_second_scheduler()
-    return SECOND_SCHEDULER
+async def second_scheduler(cluster: Cluster, options: Namespace) -> str:
+    await cluster.add_second_scheduler(options.replicas, options.as_deployment)
+    return "\n".join(cluster.names(SECOND_SCHEDULER))
 
 
 async def elections(cluster: Cluster, _: Namespace) -> str:
     await cluster.switch_elections_off()
-    return cluster.leader
+    return _leading_host(cluster, SCHEDULER)
 
 
 async def heartbeats(cluster: Cluster, options: Namespace) -> str:
@@ -158,7 +213,7 @@ async def wait_bound(cluster: Cluster, options: Namespace) -> str:
     async def bound() -> bool:
         return bool(len(cluster.witness.bound_at) >= options.count)
 
-    await cluster.wait_for(f"{options.count} binds", bound, seconds=300)
+    await wait_for(f"{options.count} binds", bound, seconds=300)
     return str(len(cluster.witness.bound_at))
 
 
@@ -173,21 +228,37 @@ async def start_store(cluster: Cluster, options: Namespace) -> str:
     return cluster.plan.store_url(options.command)
 
 
+def _describe(cluster: Cluster, process: Process) -> Json:
+    replica = cluster.replicas.get(process.name)
+    if replica is None:
+        return {"pid": process.pid, "host": None, "component": None, "address": None, "pod": None}
+    return {"pid": process.pid, "host": replica.host, "component": replica.component,
+            "address": f"{replica.address}:{replica.port}" if replica.port else None,
+            "pod": replica.pod if replica.pod and cluster.plan.layout.has_pods else None}
+
+
 async def status(cluster: Cluster, _: Namespace) -> str:
     plan = cluster.plan
     return json.dumps({
         "version": plan.binaries.version, "server": plan.server, "kubectl": plan.binaries.paths["kubectl"],
-        "leader": cluster.witness.leader,
+        "leader": cluster.witness.leases[SCHEDULER].holder, "etcdLeader": _leading_host(cluster, ETCD),
+        "controllerManagerLeader": _leading_host(cluster, CONTROLLER_MANAGER),
+        "secondSchedulerLeader": _leading_host(cluster, SECOND_SCHEDULER),
         "pids": {name: process.pid for name, process in cluster.processes.items()},
-        "schedulerUrls": {host: f"https://{plan.scheduler_address(host)}:{plan.scheduler_port}" for host in plan.hosts},
+        "schedulerUrls": {replica.host: replica.url for replica in plan.replicas(SCHEDULER)},
+        "processes": {name: _describe(cluster, process) for name, process in cluster.processes.items()},
     }, indent=2)
 
 
 async def witness(cluster: Cluster, _: Namespace) -> str:
     seen = cluster.witness
     waits = [bound - seen.created_at[uid] for uid, bound in seen.bound_at.items() if uid in seen.created_at]
-    return json.dumps({"leases": seen.leases, "created": sorted(seen.created_at.values()),
-                       "bound": sorted(seen.bound_at.values()), "longestWait": max(waits, default=None)})
+    return json.dumps({
+        "leases": seen.leases[SCHEDULER].records, "controllerManagerLeases": seen.leases[CONTROLLER_MANAGER].records,
+        "secondSchedulerLeases": seen.leases[SECOND_SCHEDULER].records,
+        "etcdLeaders": cluster.etcd_leaders.elections(), "actions": seen.actions,
+        "created": sorted(seen.created_at.values()), "bound": sorted(seen.bound_at.values()),
+        "longestWait": max(waits, default=None)})
 
 
 HANDLERS = {
@@ -198,4 +269,5 @@ HANDLERS = {
     **{name: start_store for name in STORE_PORTS}, "link": link, "gateway": gateway,
     "snapshot": snapshot, "restore": restore, "replace": replace,
     "second-scheduler": second_scheduler, "elections": elections, "heartbeats": heartbeats,
+    "slow-disk": slow_disk, "metrics": metrics, "deployment": deployment,
 }

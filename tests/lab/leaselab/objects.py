@@ -2,14 +2,16 @@
 
 import hashlib
 import random
+import time
 from datetime import datetime, timezone
 
 from .api import Json
 from .plan import KUBELET_PORT, METRICS_SERVER_PORT, Plan
 
 
-def timestamp() -> str:
-    return datetime.now(timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ")
+def timestamp(unix_time: float | None = None) -> str:
+    """Of now, unless a time is given."""
+    return datetime.fromtimestamp(unix_time or time.time(), timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
 def ready_condition(ready: bool) -> Json:
@@ -55,21 +57,6 @@ def control_plane_node(plan: Plan, host: str) -> Json:
     return node
 
 
-def scheduler_pod(plan: Plan, name: str, host: str, port: int, node_uid: str) -> Json:
-    """A mirror pod, as the kubelet makes one for a static pod."""
-    command = ["kube-scheduler", "--bind-address=127.0.0.1", f"--secure-port={port}"]
-    return {
-        "metadata": {
-            "name": f"{name}-{host}", "labels": plan.layout.labels,
-            "annotations": {"kubernetes.io/config.mirror": host, "kubernetes.io/config.source": "file"},
-            "ownerReferences": [{"apiVersion": "v1", "kind": "Node", "name": host, "uid": node_uid,
-                                 "controller": True}],
-        },
-        "spec": {"nodeName": host, "hostNetwork": True,
-                 "containers": [{"name": "kube-scheduler", "image": "kube-scheduler", "command": command}]},
-    }
-
-
 def load_pod(name: str, *, fits: bool, gated: bool, scheduler: str) -> Json:
     resources = {"requests": {"cpu": "1m" if fits else "4000"}}
     return {
@@ -78,6 +65,14 @@ def load_pod(name: str, *, fits: bool, gated: bool, scheduler: str) -> Json:
                  "containers": [{"name": "pause", "image": "pause", "resources": resources}],
                  **({"schedulingGates": [{"name": "lab.test/hold"}]} if gated else {})},
     }
+
+
+def deployment(name: str, replicas: int) -> Json:
+    labels = {"app": name}
+    spec = load_pod(name, fits=True, gated=False, scheduler="default-scheduler")["spec"]
+    return {"metadata": {"name": name},
+            "spec": {"replicas": replicas, "selector": {"matchLabels": labels},
+                     "template": {"metadata": {"labels": labels}, "spec": spec}}}
 
 
 def add_claim(pod: Json, claim: str) -> None:

@@ -3,19 +3,25 @@
 import base64
 import json
 import secrets
+from collections.abc import Callable
 from pathlib import Path
 
 from .api import Json
 from .pki import Authority
-from .plan import API_PORT, SECOND_SCHEDULER, SECOND_SCHEDULER_PORT, Plan
+from .plan import (API_SERVER, CONTROLLER_MANAGER, ETCD, ETCD_CLIENT_PORT, ETCD_PEER_PORT, PROGRAM_OF, SCHEDULER,
+                   SECOND_SCHEDULER, Plan, Replica)
 from .process import Process
+
+_INNER_KUBECONFIG = "kubeconfig-inner"
+_KUBEADM_NAMES = ("kubernetes", "kubernetes.default", "kubernetes.default.svc", "kubernetes.default.svc.cluster.local")
 
 
 def write_credentials(plan: Plan, authority: Authority) -> None:
     """`kubeconfig` has an administrator's certificate, `kubeconfig-token` an administrator's token, and
     `kubeconfig-guest` the token of the user `guest`, who is in the group leaseline-viewers and has no rights
     until a test grants some."""
-    authority.issue("server", "/CN=kube-apiserver", f"IP:{plan.api_address},DNS:kubernetes.lab.test")
+    names = ["kubernetes.lab.test", *((*_KUBEADM_NAMES, *plan.hosts) if plan.whole_plane else ())]
+    authority.issue("server", "/CN=kube-apiserver", f"IP:{plan.api_address},DNS:" + ",DNS:".join(names))
     authority.issue("admin", "/O=system:masters/CN=admin")
     tokens = {"admin": secrets.token_hex(16), "guest": secrets.token_hex(16)}
     # The same user by a token in the form of an OIDC id-token, {}.{"exp":99999999999}.SECRET, which kubectl will send.
@@ -40,21 +46,45 @@ def write_credentials(plan: Plan, authority: Authority) -> None:
             "users": [{"name": "lab", "user": user}],
             "contexts": [{"name": "lab", "context": {"cluster": "lab", "user": "lab"}}],
         })
+    (plan.folder / _INNER_KUBECONFIG).write_text(
+        (plan.folder / "kubeconfig").read_text().replace(plan.server, plan.inner_server))
 
 
-def etcd(plan: Plan) -> Process:
-    client, peer = f"http://{plan.etcd_address}:2379", f"http://{plan.etcd_address}:2380"
-    return _process(plan, "etcd", "etcd", plan.hosts[-1], [
-        "--data-dir=etcd", f"--listen-client-urls={client}", f"--advertise-client-urls={client}",
-        f"--listen-peer-urls={peer}", f"--initial-advertise-peer-urls={peer}", f"--initial-cluster=default={peer}",
-        "--heartbeat-interval=20", "--election-timeout=100",
-    ])
+def relayed_kubeconfig(plan: Plan, name: str, port: int, like: str = "kubeconfig") -> Path:
+    """Writes a kubeconfig with the user of `like`, for another port of the API server's address."""
+    path = plan.folder / name
+    path.write_text((plan.folder / like).read_text().replace(plan.server, f"https://{plan.api_address}:{port}"))
+    return path
 
 
-def api_server(plan: Plan) -> Process:
+def process(plan: Plan, replica: Replica) -> Process:
+    builders: dict[str, Callable[[Plan, Replica], Process]] = {
+        ETCD: _etcd, API_SERVER: _api_server, CONTROLLER_MANAGER: _controller_manager, SCHEDULER: scheduler,
+        SECOND_SCHEDULER: _second_scheduler}
+    return builders[replica.component](plan, replica)
+
+
+def _etcd(plan: Plan, replica: Replica) -> Process:
+    client, peer = f"http://{replica.address}:{ETCD_CLIENT_PORT}", f"http://{replica.address}:{ETCD_PEER_PORT}"
+    members = ",".join(f"{member.host}=http://{member.address}:{ETCD_PEER_PORT}" for member in plan.replicas(ETCD))
+    flags = [f"--name={replica.host}", f"--data-dir=etcd/{replica.host}", "--logger=zap",
+             f"--listen-client-urls={client}", f"--advertise-client-urls={client}",
+             f"--listen-peer-urls={peer}", f"--initial-advertise-peer-urls={peer}", f"--initial-cluster={members}"]
+    if plan.whole_plane:
+        flags += [f"--listen-metrics-urls={replica.url}", "--snapshot-count=10000"]
+    else:
+        flags += ["--heartbeat-interval=20", "--election-timeout=100"]
+    if plan.etcd_quota:
+        flags += [f"--quota-backend-bytes={plan.etcd_quota}"]
+    return _process(plan, replica, flags)
+
+
+def _api_server(plan: Plan, replica: Replica) -> Process:
+    members = ",".join(f"http://{member.address}:{ETCD_CLIENT_PORT}" for member in plan.replicas(ETCD))
     flags = [
-        f"--bind-address={plan.api_address}", f"--advertise-address={plan.api_address}", f"--secure-port={API_PORT}",
-        "--endpoint-reconciler-type=none", f"--etcd-servers=http://{plan.etcd_address}:2379",
+        f"--bind-address={replica.address}", f"--secure-port={replica.port}",
+        f"--advertise-address={plan.node_address(replica.host) if plan.whole_plane else replica.address}",
+        "--endpoint-reconciler-type=none", f"--etcd-servers={members}",
         "--tls-cert-file=server.crt", "--tls-private-key-file=server.key", "--client-ca-file=ca.crt",
         "--token-auth-file=tokens.csv", "--authorization-mode=RBAC", "--service-account-key-file=server.key",
         "--service-cluster-ip-range=10.96.0.0/16", "--kubelet-preferred-address-types=InternalIP",
@@ -68,56 +98,60 @@ def api_server(plan: Plan) -> Process:
                   "--service-account-signing-key-file=server.key"]
     else:
         flags += ["--insecure-port=0"]
-    process = _process(plan, "api-server", "kube-apiserver", plan.hosts[0], flags)
-    process.command = ["env", "NO_PROXY=", "no_proxy=", f"HTTP_PROXY={plan.store_url('prometheus')}", *process.command]
-    return process
+    server = _process(plan, replica, flags)
+    server.environment = {"NO_PROXY": "", "no_proxy": "", "HTTP_PROXY": plan.store_url("prometheus")}
+    return server
 
 
-def controller_manager(plan: Plan) -> Process:
+def _controller_manager(plan: Plan, replica: Replica) -> Process:
     # With no kubelets, the node lifecycle and garbage collection controllers would evict every pod.
-    flags = ["--kubeconfig=kubeconfig", "--secure-port=0", "--controllers=horizontalpodautoscaling",
-             "--horizontal-pod-autoscaler-sync-period=2s", f"--leader-elect={_boolean(plan.election is not None)}"]
+    controllers = "horizontalpodautoscaling" + (",deployment,replicaset" if plan.whole_plane else "")
+    flags = [f"--kubeconfig={_INNER_KUBECONFIG}", f"--controllers={controllers}",
+             "--horizontal-pod-autoscaler-sync-period=2s"]
+    if plan.whole_plane:
+        flags += [*_serving_flags(replica), *_election_flags(plan)]
+    else:
+        flags += ["--secure-port=0", f"--leader-elect={_boolean(plan.election is not None)}"]
+    if plan.controller_qps:
+        flags += [f"--kube-api-qps={plan.controller_qps}", f"--kube-api-burst={plan.controller_qps * 3 // 2}"]
     if plan.binaries.minor < 22:
         flags += ["--port=0"]
-    return _process(plan, "controller-manager", "kube-controller-manager", plan.hosts[0], flags)
+    return _process(plan, replica, flags)
 
 
-def relayed_kubeconfig(plan: Plan, name: str, port: int, like: str = "kubeconfig") -> Path:
-    """Writes a kubeconfig with the user of `like`, for another port of the API server's address."""
-    path = plan.folder / name
-    path.write_text((plan.folder / like).read_text().replace(plan.server, f"https://{plan.api_address}:{port}"))
-    return path
-
-
-def scheduler(plan: Plan, host: str, kubeconfig: str = "kubeconfig") -> Process:
-    flags = _serving_flags(plan, host, plan.scheduler_port)
-    if plan.binaries.minor >= 25:
-        _write_json(plan.folder / f"{host}.json", _scheduler_configuration(plan, kubeconfig))
-        flags += [f"--config={host}.json"]
+def scheduler(plan: Plan, replica: Replica, kubeconfig: str = _INNER_KUBECONFIG) -> Process:
+    flags = _serving_flags(replica)
+    # kubeadm configures its scheduler by flags, but there is no flag for cold standbys.
+    if plan.binaries.minor >= 25 and (plan.cold_standbys or not plan.whole_plane):
+        _write_json(plan.folder / f"{replica.name}.json", _scheduler_configuration(plan, kubeconfig))
+        flags += [f"--config={replica.name}.json"]
     else:
-        lease, deadline, retry = _election_timings(plan)
-        flags += [f"--kubeconfig={kubeconfig}", f"--leader-elect={_boolean(plan.election is not None)}",
-                  f"--leader-elect-lease-duration={lease}", f"--leader-elect-renew-deadline={deadline}",
-                  f"--leader-elect-retry-period={retry}", f"--kube-api-qps={plan.scheduler_qps}",
-                  f"--leader-elect-resource-namespace={plan.layout.namespace}"]
+        flags += [f"--kubeconfig={kubeconfig}", *_election_flags(plan),
+                  f"--leader-elect-resource-namespace={plan.layout.namespace}",
+                  f"--kube-api-qps={plan.scheduler_qps}", f"--kube-api-burst={2 * plan.scheduler_qps}"]
         if plan.binaries.minor < 23:
             flags += ["--port=0"]
-    return _process(plan, host, "kube-scheduler", host, flags)
+    return _process(plan, replica, flags)
 
 
-def second_scheduler(plan: Plan) -> Process:
-    """A copy of cp-1's scheduler, with a profile, a port and a Lease of its own."""
-    configuration = _scheduler_configuration(plan, "kubeconfig")
+def _second_scheduler(plan: Plan, replica: Replica) -> Process:
+    """A copy of the scheduler, with a profile and a Lease of its own."""
+    configuration = _scheduler_configuration(plan, _INNER_KUBECONFIG)
     configuration["profiles"] = [{"schedulerName": SECOND_SCHEDULER}]
     configuration["leaderElection"].update(leaderElect=True, resourceName=SECOND_SCHEDULER)
     _write_json(plan.folder / f"{SECOND_SCHEDULER}.json", configuration)
-    flags = [*_serving_flags(plan, "cp-1", SECOND_SCHEDULER_PORT), f"--config={SECOND_SCHEDULER}.json"]
-    return _process(plan, SECOND_SCHEDULER, "kube-scheduler", "cp-1", flags)
+    return _process(plan, replica, [*_serving_flags(replica), f"--config={SECOND_SCHEDULER}.json"])
 
 
-def _serving_flags(plan: Plan, host: str, port: int) -> list[str]:
-    return [f"--bind-address={plan.scheduler_address(host)}", f"--secure-port={port}",
-            "--authentication-kubeconfig=kubeconfig", "--authorization-kubeconfig=kubeconfig"]
+def _serving_flags(replica: Replica) -> list[str]:
+    return [f"--bind-address={replica.address}", f"--secure-port={replica.port}",
+            f"--authentication-kubeconfig={_INNER_KUBECONFIG}", f"--authorization-kubeconfig={_INNER_KUBECONFIG}"]
+
+
+def _election_flags(plan: Plan) -> list[str]:
+    lease, deadline, retry = _election_timings(plan)
+    return [f"--leader-elect={_boolean(plan.election is not None)}", f"--leader-elect-lease-duration={lease}",
+            f"--leader-elect-renew-deadline={deadline}", f"--leader-elect-retry-period={retry}"]
 
 
 def _election_timings(plan: Plan) -> list[str]:
@@ -136,8 +170,13 @@ def _scheduler_configuration(plan: Plan, kubeconfig: str) -> Json:
     }
 
 
-def _process(plan: Plan, name: str, program: str, host: str, flags: list[str]) -> Process:
-    return Process(name, [plan.binaries.paths[program], *flags], plan.folder, host)
+def _process(plan: Plan, replica: Replica, flags: list[str]) -> Process:
+    program = plan.binaries.paths[PROGRAM_OF[replica.component]]
+    created = Process(replica.name, [program, *flags], plan.folder, replica.host)
+    created.host_name = replica.host_name
+    # etcd exits with 0 if it is the first process, and Go's runtime with 2 if a program has no handler.
+    created.exit_code_on_sigterm = 0 if replica.component == ETCD else 2
+    return created
 
 
 def _boolean(value: bool) -> str:

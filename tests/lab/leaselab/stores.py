@@ -1,4 +1,4 @@
-"""Real stores that scrape the schedulers, and a stand-in for kube-state-metrics' Lease series."""
+"""Real stores that scrape the control plane, and a stand-in for kube-state-metrics' Lease series."""
 
 import json
 
@@ -7,39 +7,65 @@ from aiohttp import web
 
 from . import binaries
 from .api import Api, Json
-from .plan import LEASE_SERIES_PORT, PROMETHEUS_POD_ADDRESS, PROMETHEUS_PORT, STORE_PORTS, Plan
+from .plan import (API_SERVER, CONTROLLER_MANAGER, ETCD, LEASE_SERIES_PORT, PROMETHEUS_POD_ADDRESS, PROMETHEUS_PORT,
+                   SCHEDULER, STORE_PORTS, Plan, Replica)
 from .process import Process
-from .witness import Witness
+from .witness import Lease
 
 NAMESPACE = "monitoring"
 SERVICE = "lab-kube-prometheus-stack-prometheus"
 _CLOSED_PORT = 10251
+_STACK_JOBS = {ETCD: "kube-etcd", API_SERVER: "apiserver", CONTROLLER_MANAGER: "kube-controller-manager",
+               SCHEDULER: "kube-scheduler"}
+_ADMIN = {"cert_file": "admin.crt", "key_file": "admin.key", "insecure_skip_verify": True}
 
 
 def process(plan: Plan, name: str, with_leases: bool) -> Process:
     """`name` is one of STORE_PORTS."""
-    jobs = _untidy_jobs(plan) if name == "untidy-prometheus" else [_scheduler_job(plan, "kube-scheduler")]
+    if name == "untidy-prometheus":
+        jobs = _untidy_jobs(plan)
+    elif plan.whole_plane:
+        jobs = [_stack_job(plan, component) for component in _STACK_JOBS]
+    else:
+        jobs = [_scheduler_job(plan, "kube-scheduler")]
     if with_leases:
         jobs.append({"job_name": "kube-state-metrics", "scheme": "https", "tls_config": {"insecure_skip_verify": True},
                      "static_configs": [{"targets": [f"{plan.prometheus_address}:{LEASE_SERIES_PORT}"]}]})
     (plan.folder / f"{name}.yml").write_text(json.dumps({"global": {"scrape_interval": "1s"}, "scrape_configs": jobs}))
     address = f"{plan.prometheus_address}:{STORE_PORTS[name]}"
     if name == "victoria-metrics":
-        command = [binaries.victoria_metrics(), f"-promscrape.config={name}.yml", f"-storageDataPath={name}",
+        command = [*binaries.victoria_metrics(), f"-promscrape.config={name}.yml", f"-storageDataPath={name}",
                    f"-httpListenAddr={address}", "-memory.allowedBytes=256MiB"]
     else:
-        command = [binaries.prometheus(), f"--config.file={name}.yml", f"--storage.tsdb.path={name}",
+        command = [*binaries.prometheus(), f"--config.file={name}.yml", f"--storage.tsdb.path={name}",
                    f"--web.listen-address={address}"]
     return Process(name, command, plan.folder, plan.hosts[-1])
 
 
 def _scheduler_job(plan: Plan, job: str, port: int | None = None) -> Json:
-    """Its targets have the labels that kube-prometheus-stack gives them."""
-    targets = [{"targets": [f"{plan.scheduler_address(host)}:{port or plan.scheduler_port}"],
-                "labels": {"job": job, "pod": f"{plan.layout.pod_prefix}-{host}", "namespace": plan.layout.namespace}}
-               for host in plan.hosts]
-    return {"job_name": job, "scheme": "https", "static_configs": targets,
-            "tls_config": {"cert_file": "admin.crt", "key_file": "admin.key", "insecure_skip_verify": True}}
+    targets = [{"targets": [f"{replica.address}:{port or replica.port}"],
+                "labels": {"job": job, "pod": replica.pod, "namespace": replica.namespace}}
+               for replica in plan.replicas(SCHEDULER)]
+    return {"job_name": job, "scheme": "https", "static_configs": targets, "tls_config": _ADMIN}
+
+
+def _stack_job(plan: Plan, component: str) -> Json:
+    """A component's job as kube-prometheus-stack names and labels it."""
+    replicas = plan.replicas(component)
+    targets = [{"targets": [f"{replica.address}:{replica.port}"], "labels": _stack_labels(plan, replica)}
+               for replica in replicas]
+    # An API server's scrape is ten times the size of the others'.
+    return {"job_name": _STACK_JOBS[component], "scheme": replicas[0].scheme, "static_configs": targets,
+            "tls_config": _ADMIN, "scrape_interval": "5s" if component == API_SERVER else "1s"}
+
+
+def _stack_labels(plan: Plan, replica: Replica) -> dict[str, str]:
+    instance = f"{plan.node_address(replica.host)}:{replica.port}"
+    if replica.component == API_SERVER:
+        # They are found through the endpoints of the service `kubernetes`, which name no pod.
+        return {"instance": instance, "namespace": "default", "service": "kubernetes", "endpoint": "https"}
+    return {"instance": instance, "namespace": replica.namespace, "pod": replica.pod, "endpoint": "http-metrics",
+            "service": f"lab-kube-prometheus-stack-{_STACK_JOBS[replica.component]}"}
 
 
 def _untidy_jobs(plan: Plan) -> list[Json]:
@@ -51,12 +77,17 @@ def _untidy_jobs(plan: Plan) -> list[Json]:
 
 
 async def has_scraped(plan: Plan, name: str) -> bool:
-    """Whether each scheduler has been scraped twice, which gives its interval."""
-    twice = 'count_over_time(scheduler_pending_pods{queue="active"}[5m]) > 1'
-    running = 'count(count by (pod) (up{pod!=""} == 1))'
-    asked = f'count(count by (pod) (up{{pod!=""}})) >= {plan.schedulers}'
+    """Whether each replica that answers has been scraped twice, which gives its interval."""
+    if plan.whole_plane and name != "untidy-prometheus":
+        targets = 'up{job!="kube-state-metrics"}'
+        condition = f"count(count_over_time({targets}[5m]) > 1) >= {sum(plan.counts.values())}"
+    else:
+        twice = 'count_over_time(scheduler_pending_pods{queue="active"}[5m]) > 1'
+        running = 'count(count by (pod) (up{pod!=""} == 1))'
+        asked = f'count(count by (pod) (up{{pod!=""}})) >= {plan.counts[SCHEDULER]}'
+        condition = f"count({twice}) >= {running} and {asked}"
     # Without `nocache`, VictoriaMetrics leaves out the last 30 s.
-    query = {"query": f"count({twice}) >= {running} and {asked}", "nocache": "1"}
+    query = {"query": condition, "nocache": "1"}
     try:
         async with aiohttp.ClientSession() as session:
             async with session.get(f"{plan.store_url(name)}/api/v1/query", params=query) as reply:
@@ -65,12 +96,12 @@ async def has_scraped(plan: Plan, name: str) -> bool:
         return False
 
 
-def lease_series(witness: Witness, namespace: str) -> web.Application:
+def lease_series(lease: Lease, namespace: str) -> web.Application:
     async def metrics(_: web.Request) -> web.Response:
-        lease = witness.leases[-1]
+        holder = lease.records[-1].get("holderIdentity", "")
         labels = f'lease="kube-scheduler",namespace="{namespace}"'
-        renewed = int(witness.renewed_at)
-        return web.Response(text=f'kube_lease_owner{{{labels},lease_holder="{lease.get("holderIdentity", "")}"}} 1\n'
+        renewed = int(lease.renewed_at)
+        return web.Response(text=f'kube_lease_owner{{{labels},lease_holder="{holder}"}} 1\n'
                                  f"kube_lease_renew_time{{{labels}}} {renewed}\n")
 
     app = web.Application()

@@ -16,7 +16,7 @@ from pathlib import Path
 from . import binaries, commands, process
 from .cluster import Cluster
 from .errors import LabError, Unavailable
-from .plan import LAYOUTS, Plan
+from .plan import API_SERVER, CONTROLLER_MANAGER, ETCD, LAYOUTS, SCHEDULER, Plan
 
 _MARKER = "lab.lock"
 _SOCKET = "control"
@@ -41,16 +41,26 @@ def _own_folder(folder: Path) -> Iterator[None]:
             shutil.rmtree(folder)
 
 
-async def up(options: Namespace) -> None:
-    process.check_host_names()
+def _plan(options: Namespace) -> Plan:
+    given = {ETCD: options.etcd_members, API_SERVER: options.api_servers,
+             CONTROLLER_MANAGER: options.controller_managers}
+    counts = {component: count or (3 if options.whole_plane else 1) for component, count in given.items()}
     plan = Plan(
         folder=options.dir, binaries=binaries.locate(options.version, options.bin), layout=LAYOUTS[options.layout],
-        schedulers=options.schedulers, scheduler_port=options.scheduler_port, scheduler_qps=options.scheduler_qps,
+        whole_plane=options.whole_plane or any(given.values()), counts={**counts, SCHEDULER: options.schedulers},
+        etcd_quota=options.etcd_quota, controller_qps=options.controller_qps,
+        scheduler_port=options.scheduler_port, scheduler_qps=options.scheduler_qps,
         election=None if options.no_election else options.election, cold_standbys=options.cold_standbys,
         metrics_server=not options.no_metrics_server,
     )
     if plan.cold_standbys and plan.binaries.minor < 28:
         raise LabError("--cold-standbys needs Kubernetes 1.28 or later.")
+    return plan
+
+
+async def up(options: Namespace) -> None:
+    process.check_host_names()
+    plan = _plan(options)
 
     stopping = asyncio.Event()
     loop = asyncio.get_running_loop()

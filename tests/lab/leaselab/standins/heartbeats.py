@@ -4,8 +4,8 @@ import asyncio
 import contextlib
 from datetime import datetime, timezone
 
-from .api import Api
-from .errors import LabError
+from ..api import Api
+from ..errors import LabError
 
 _LEASES = "/apis/coordination.k8s.io/v1/namespaces/kube-system/leases"
 _DURATION_SECONDS = 8

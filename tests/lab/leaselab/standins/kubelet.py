@@ -3,14 +3,15 @@
 import asyncio
 import contextlib
 import os
+from collections.abc import Callable
 
 from aiohttp import WSMsgType, web
 
 _DATA, _ERROR = b"\x00", b"\x01"
 
 
-def application(pod_address: str) -> web.Application:
-    """Forwards every pod's ports to `pod_address`, which plays the node's loopback."""
+def application(address_of: Callable[[str], str]) -> web.Application:
+    """`address_of` takes a pod's name, and gives the address that plays that pod's loopback."""
 
     async def port_forward(request: web.Request) -> web.WebSocketResponse:
         port = int(request.query["port"])
@@ -21,7 +22,7 @@ def application(pod_address: str) -> web.Application:
             for channel in (_DATA, _ERROR):
                 await socket.send_bytes(channel + port.to_bytes(2, "little"))
             try:
-                reader, writer = await asyncio.open_connection(pod_address, port)
+                reader, writer = await asyncio.open_connection(address_of(request.match_info["pod"]), port)
             except OSError as error:
                 reason = os.strerror(error.errno or 0).lower()
                 message = (f"error forwarding port {port} to pod {request.match_info['pod']}: "

@@ -1,8 +1,8 @@
 """A real nginx that terminates TLS in front of the API server."""
 
-from . import binaries
-from .plan import GATEWAY_PORT, Plan
-from .process import Process
+from .. import binaries
+from ..plan import GATEWAY_PORT, Plan
+from ..process import Process
 
 
 def process(plan: Plan, *, buffered: bool, passes_upgrades: bool) -> Process:
@@ -38,5 +38,5 @@ http {{
     }}
 }}
 """)
-    command = [binaries.nginx(), "-p", str(plan.folder), "-e", "stderr", "-c", "nginx.conf"]
+    command = [*binaries.nginx(), "-p", str(plan.folder), "-e", "stderr", "-c", "nginx.conf"]
     return Process("gateway", command, plan.folder, "gateway")

@@ -8,9 +8,9 @@ from urllib.parse import quote
 
 from aiohttp import web
 
-from .api import Api, Json
-from .objects import timestamp
-from .process import Process
+from ..api import Api, Json
+from ..objects import timestamp
+from ..process import Process
 
 PATH = "/apis/metrics.k8s.io/v1beta1"
 MODES = ("ok", "fail", "empty", "omit", "zero-cpu")

@@ -1,0 +1,1 @@
+"""What can stand between a client and the API server."""
