@@ -71,6 +71,39 @@ prometheus::Options prometheusOptionsFrom(const QCommandLineParser& arguments)
             arguments.value("prometheus-selector")};
 }
 
+QStringList componentIds()
+{
+    QStringList ids;
+    for (const auto& component : catalog::components())
+        ids << component.id;
+    return ids;
+}
+
+QCommandLineOption componentsOption()
+{
+    return {"components", "Whose metrics to record, of " + componentIds().join(", ") + ". Default: all.", "LIST",
+            "all"};
+}
+
+Result<std::set<Source>> componentsLeftOutBy(const QCommandLineParser& arguments)
+{
+    static const QRegularExpression separator("[,\\s]+");
+    const auto names = arguments.values("components").join(',').toLower().split(separator, Qt::SkipEmptyParts);
+    const auto ids = componentIds();
+    const auto unknown =
+        std::ranges::find_if(names, [&](const QString& name) { return name != u"all" && !ids.contains(name); });
+    if (names.isEmpty() || unknown != names.end())
+        return Error{
+            (names.isEmpty() ? "--components is empty" : "--components has no \"" + plainLine(*unknown, 60) + '"')
+            + ". Give all, or some of " + ids.join(',') + '.'};
+    std::set<Source> leftOut;
+    for (const auto& component : catalog::components()) {
+        if (!names.contains(u"all") && !names.contains(component.id))
+            leftOut.insert(component.source);
+    }
+    return leftOut;
+}
+
 QList<QCommandLineOption> connectionOptions()
 {
     const QList<QCommandLineOption> collecting{
@@ -80,9 +113,12 @@ QList<QCommandLineOption> connectionOptions()
         {"scheduler-url", "Scrape this address, and look for no other route. May be repeated.", "[HOST=]URL"},
         {"insecure-scheduler-tls", "Send credentials to a --scheduler-url whose certificate does not verify."},
         {"trust-scheduler-pods", "Send a token also to a scheduler pod that is no mirror pod on a control-plane node."},
+        {"trust-controller-manager-pods", "The same for the controller-manager's pods."},
         {"no-pod-watch", "Do not watch pods. Backlog and throughput then come from the leader's metrics."},
         {"pod-selector", "Watch only the pods with these labels.", "LABELS"},
-        {"api-metrics", "Also scrape the API server's own metrics, which are large, every 30 s."},
+        componentsOption(),
+        {"api-interval", "How often to scrape each API server, at most. Default: 10s.", "TIME", "10s"},
+        {"api-metrics", "Insist on the API server's metrics: if they are out of reach, that is a gap."},
     };
     const QCommandLineOption delay("prometheus-delay", "How long a sample may take to show in the store. Default: 1s.",
                                    "TIME", "1s");
@@ -106,14 +142,27 @@ Result<collect::Settings> settingsFrom(const QCommandLineParser& arguments)
     const auto usageInterval = durationFrom(arguments, "usage-interval", 1h);
     if (!usageInterval)
         return usageInterval.error();
+    const auto apiInterval = durationFrom(arguments, "api-interval", 1h);
+    const auto leftOut = componentsLeftOutBy(arguments);
+    if (!apiInterval || !leftOut)
+        return apiInterval ? leftOut.error() : apiInterval.error();
     collect::Settings settings{.interval = *interval,
                                .usageInterval = *usageInterval,
                                .leases = arguments.values("lease"),
                                .insecureSchedulerTls = arguments.isSet("insecure-scheduler-tls"),
-                               .trustSchedulerPods = arguments.isSet("trust-scheduler-pods"),
                                .podWatch = !arguments.isSet("no-pod-watch"),
                                .podSelector = arguments.value("pod-selector"),
-                               .apiMetrics = arguments.isSet("api-metrics")};
+                               .leftOut = *leftOut,
+                               .apiMetrics = arguments.isSet("api-metrics"),
+                               .apiInterval = *apiInterval};
+    for (const auto& component : catalog::components()) {
+        if (*component.trustFlag != '\0' && arguments.isSet(component.trustFlag))
+            settings.trustedPods.insert(component.source);
+    }
+    if (settings.apiMetrics && leftOut->contains(Source::ApiServer))
+        return Error{"--api-metrics needs api-server in --components. Add it, or drop the flag."};
+    if (arguments.isSet("scheduler-url") && leftOut->contains(Source::Scheduler))
+        return Error{"--scheduler-url needs scheduler in --components. Add it, or drop the flag."};
 
     static const QRegularExpression leaseName("^[a-z0-9][a-z0-9-]*/[a-z0-9][a-z0-9.-]*$");
     if (!std::ranges::all_of(settings.leases, [](const QString& name) { return leaseName.match(name).hasMatch(); }))

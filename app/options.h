@@ -13,6 +13,9 @@ prometheus::Options prometheusOptionsFrom(const QCommandLineParser& arguments);
 
 /// The kubeconfig and Prometheus options, and those that say what to collect.
 QList<QCommandLineOption> connectionOptions();
+QStringList componentIds();
+QCommandLineOption componentsOption();
+Result<std::set<Source>> componentsLeftOutBy(const QCommandLineParser& arguments);
 Result<collect::Settings> settingsFrom(const QCommandLineParser& arguments);
 Result<kube::ClusterAccess> accessFrom(const QCommandLineParser& arguments);
 

@@ -89,13 +89,6 @@ void Session::trustSchedulerPods()
         live->tell(&collect::Collection::trustSchedulerPods);
 }
 
-void Session::collectApiMetrics()
-{
-    m_request.settings.apiMetrics = true;
-    if (auto* live = qobject_cast<feed::LiveFeed*>(m_feed.get()))
-        live->tell(&collect::Collection::collectApiMetrics);
-}
-
 bool Session::isRecording() const
 {
     return qobject_cast<feed::LiveFeed*>(m_feed.get()) != nullptr;
@@ -157,7 +150,8 @@ void Session::kubeconfigRead(const Result<kube::Kubeconfig>& config, const Resul
     if (access->context != m_request.context) {
         settings.schedulerUrls.clear();
         settings.prometheus.reset();
-        settings.insecureSchedulerTls = settings.trustSchedulerPods = false;
+        settings.insecureSchedulerTls = false;
+        settings.trustedPods.clear();
     }
     auto path = std::exchange(m_request.output, {});
     if (path.isEmpty()) {

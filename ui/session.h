@@ -42,7 +42,6 @@ public:
     void putMark(const Mark& mark);
     void setZone(const QTimeZone& zone);
     void trustSchedulerPods();
-    void collectApiMetrics();
 
     /// Null while there is no cluster or recording to show.
     const feed::Feed* feed() const { return m_feed.get(); }

@@ -44,6 +44,8 @@ struct Discovery {
     /// which anyone may read, answers with this text. With no path, a 403 always counts.
     const char* markerPath = "";
     const char* markerText = "";
+    /// The marker alone decides, because the location answers in the same way on every cluster.
+    bool goesByMarker = false;
 };
 
 /// Where a component's pods serve their metrics.
@@ -60,6 +62,8 @@ enum class Credentials {
     Never,
     /// Under the rules of docs/permissions.md: a token goes only to a peer that is verified or trusted.
     IfTrusted,
+    /// Only to a peer that shows the API server's certificate, signed by the cluster's CA.
+    IfVerified,
 };
 
 /// The next steps that differ between components. Each may be empty.
@@ -91,10 +95,12 @@ struct Component {
     /// Goes before a replica's name in its title.
     const char* replicaPrefix = "";
 
-    /// They are tried in this order. A front door needs no search, and stands alone.
+    /// They are tried in this order. A front door comes last, and also stands in while none of the pods can be reached.
     std::vector<Discovery> discoveries;
     MetricsPort port;
     Credentials credentials = Credentials::Never;
+    /// The flag with which a user trusts pods that are no mirror pods on control-plane nodes.
+    const char* trustFlag = "";
     Advice advice;
 
     /// The `namespace/name` of its election's Lease. The first one that exists counts. Empty without an election.
@@ -105,11 +111,19 @@ struct Component {
     /// How many intervals lie between two scrapes of a leader or of a replica without an election, and of a standby.
     int intervalsPerScrape = 1;
     int intervalsPerStandbyScrape = 5;
-    /// If set, it is scraped only when the user passes this flag.
-    const char* enablingFlag = nullptr;
+    /// If set, each replica is asked at this path, once an interval, whether it is ready.
+    const char* readinessPath = nullptr;
+    /// Many clusters hide it. While it has never been in reach, that is no gap and no reason to doubt other figures.
+    bool mayBeHidden = false;
+
+    /// The rows that chart each of its processes.
+    MetricId cpu;
+    MetricId memory;
+    /// The only flags of its command that are recorded, since others may hold secrets.
+    QStringList tuningFlags;
 
     bool hasElection() const { return !leases.isEmpty(); }
-    bool isAtFrontDoor() const { return !discoveries.empty() && discoveries.front().kind == RouteKind::FrontDoor; }
+    bool hasFrontDoor() const { return !discoveries.empty() && discoveries.back().kind == RouteKind::FrontDoor; }
     /// Whether that is the name which distributions give to its static pod on that node.
     bool isUsualPod(const QString& pod, const QString& node) const;
 };
@@ -117,6 +131,8 @@ struct Component {
 std::span<const Component> components();
 /// Null for a source that is not scraped.
 const Component* findComponent(Source source);
+/// Null if no component has that id.
+const Component* findComponent(QStringView id);
 /// The source must be a scraped one.
 const Component& component(Source source);
 

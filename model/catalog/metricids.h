@@ -62,6 +62,17 @@ inline constexpr MetricId apiErrors{"api_errors"};
 inline constexpr MetricId apiInFlight{"api_in_flight"};
 inline constexpr MetricId apiCallLatency{"api_call_p99"};
 inline constexpr MetricId etcdLatency{"etcd_latency"};
+inline constexpr MetricId apiReady{"api_ready"};
+inline constexpr MetricId apiReplicaProbe{"api_replica_probe"};
+inline constexpr MetricId apiSeatLimit{"api_seat_limit"};
+inline constexpr MetricId apiCpu{"api_cpu"};
+inline constexpr MetricId apiMemory{"api_memory"};
+
+inline constexpr MetricId controllerCpu{"controller_cpu"};
+inline constexpr MetricId controllerMemory{"controller_memory"};
+
+inline constexpr MetricId etcdCpu{"etcd_cpu"};
+inline constexpr MetricId etcdMemory{"etcd_memory"};
 
 inline constexpr MetricId podWait{"pod_wait"};
 inline constexpr MetricId backlog{"backlog"};

@@ -1,5 +1,6 @@
 #include "model/catalog/metrics.h"
 
+#include "model/catalog/metricrows.h"
 #include "model/catalog/scrapeindex.h"
 
 namespace leaseline::catalog {
@@ -51,15 +52,13 @@ bool labelRequestKind(SeriesKey& key)
     return true;
 }
 
-/// Kubernetes' objectives tell calls on one object from lists, and leave out long-running calls such as watches.
+/// Kubernetes' objectives tell calls on one object from lists.
 bool labelKindOfCall(SeriesKey& key)
 {
-    static const QByteArrayList longRunning{"log", "exec", "attach", "portforward", "proxy"};
-    const auto verb = key.label("verb");
-    if (key.label("resource").isEmpty() || verb.startsWith("WATCH") || verb == "CONNECT" || verb == "DELETECOLLECTION"
-        || longRunning.contains(key.label("subresource")))
+    if (!isTimedCall(key))
         return false;
-    key.labels.push_back({"call", verb == "LIST" ? "list" : "single"});
+    const auto verb = key.label("verb");
+    key.labels.push_back({"call", verb == "LIST" ? "list" : verb == "DELETECOLLECTION" ? "collection" : "single"});
     return true;
 }
 
@@ -79,8 +78,8 @@ std::vector<Metric> metricRows()
         // k3s has several elections in one process.
         {.id = metric::leaderGauge, .names = {"leader_election_master_status"}, .type = Gauge, .labels = {"name"},
          .splitBy = "name"},
-        {.id = metric::buildInfo, .names = {"kubernetes_build_info"}, .type = Gauge,
-         .labels = {"git_version", "gitVersion"}},
+        {.id = metric::buildInfo, .names = {"kubernetes_build_info", "etcd_server_version"}, .type = Gauge,
+         .labels = {"git_version", "gitVersion", "server_version"}},
 
         // Recorded, and not charted.
         {.id = metric::algorithmLatency, .source = Source::Scheduler,
@@ -94,11 +93,11 @@ std::vector<Metric> metricRows()
         {.id = metric::schedulerCache, .source = Source::Scheduler, .names = cacheSize, .type = Gauge,
          .labels = {"type"}, .splitBy = "type"},
         {.id = metric::apiResponses, .source = Source::ApiServer, .names = {"apiserver_request_total"},
-         .type = Counter, .labels = {"code"}, .splitBy = "code"},
+         .type = Counter, .labels = {"code", "verb", "group", "resource", "subresource", "scope"}, .splitBy = "code"},
         {.id = metric::apiRejections, .source = Source::ApiServer,
          .names = {"apiserver_flowcontrol_rejected_requests_total"}, .type = Counter},
 
-        // Charted. A new row goes at the end, so that the CSV's columns keep their order.
+        // Charted. The CSV's columns keep this order, and those of metricrows.h follow.
         // The second name is that through 1.23. Despite "e2e", it too times single attempts.
         {.id = metric::attemptLatency, .source = Source::Scheduler,
          .names = {"scheduler_scheduling_attempt_duration_seconds", "scheduler_e2e_scheduling_duration_seconds"},
@@ -143,11 +142,8 @@ std::vector<Metric> metricRows()
         {.id = metric::refusals, .source = Source::Scheduler, .names = {"scheduler_unschedulable_pods"},
          .type = Gauge, .labels = {"plugin", "profile"},
          .derivation = Level, .scope = Leader, .unit = "pods", .splitBy = "plugin", .whenAbsent = "none reported"},
-        {.id = metric::schedulerMemory, .source = Source::Scheduler, .names = {"process_resident_memory_bytes"},
-         .type = Gauge, .derivation = Level, .scope = EachReplica, .unit = "bytes", .lines = {{"", ""}},
-         .isOfProcess = true},
-        {.id = metric::schedulerCpu, .source = Source::Scheduler, .names = {"process_cpu_seconds_total"},
-         .type = Counter, .derivation = Rate, .scope = EachReplica, .unit = "cores", .isOfProcess = true},
+        memoryRow(metric::schedulerMemory, Source::Scheduler),
+        cpuRow(metric::schedulerCpu, Source::Scheduler),
         {.id = metric::cacheNodes, .source = Source::Scheduler, .names = cacheSize, .type = Gauge, .labels = {"type"},
          .derivation = Level, .scope = EachReplica, .unit = "nodes", .splitBy = "type", .lines = {{"nodes", ""}}},
         {.id = metric::cachePods, .source = Source::Scheduler, .names = cacheSize, .type = Gauge, .labels = {"type"},
@@ -155,31 +151,73 @@ std::vector<Metric> metricRows()
         {.id = metric::cacheBoundPods, .source = Source::Scheduler,
          .derivation = Level, .scope = EachReplica, .unit = "pods", .lines = {{"", ""}}, .compute = boundPodsInCache},
         {.id = metric::apiRequests, .source = Source::ApiServer, .names = {"apiserver_request_total"},
-         .type = Counter, .derivation = Rate, .scope = EachReplica, .unit = "requests/s", .lines = {{"", "requests"}}},
+         .type = Counter, .derivation = Rate, .scope = EachReplica, .unit = "requests/s", .lines = {{"", "requests"}},
+         .hasNumberedColumns = true},
         {.id = metric::apiErrors, .source = Source::ApiServer,
-         .derivation = Rate, .scope = EachReplica, .unit = "requests/s", .compute = failedRequests},
+         .derivation = Rate, .scope = EachReplica, .unit = "requests/s", .compute = failedRequests,
+         .hasNumberedColumns = true},
         {.id = metric::apiInFlight, .source = Source::ApiServer, .names = {"apiserver_current_inflight_requests"},
          .type = Gauge, .labels = {"kind"}, .relabel = labelRequestKind,
-         .derivation = Level, .scope = EachReplica, .unit = "requests", .splitBy = "kind"},
+         .derivation = Level, .scope = EachReplica, .unit = "requests", .splitBy = "kind", .hasNumberedColumns = true},
         {.id = metric::etcdLatency, .source = Source::ApiServer, .names = {"etcd_request_duration_seconds"},
-         .type = Histogram, .derivation = P99, .scope = EachReplica, .unit = "seconds", .lines = {{"", "p99"}}},
+         .type = Histogram, .derivation = P99, .scope = EachReplica, .unit = "seconds", .lines = {{"", "p99"}},
+         .hasNumberedColumns = true},
         // The objectives are set on the first, which leaves out the time in webhooks and queues.
         {.id = metric::apiCallLatency, .source = Source::ApiServer,
          .names = {"apiserver_request_sli_duration_seconds", "apiserver_request_slo_duration_seconds",
                    "apiserver_request_duration_seconds"},
-         .type = Histogram, .labels = {"call"}, .relabel = labelKindOfCall,
+         .type = Histogram, .labels = {"call", "verb", "group", "resource", "subresource", "scope"},
+         .relabel = labelKindOfCall,
          .derivation = P99, .scope = EachReplica, .unit = "seconds", .splitBy = "call",
-         .lines = {{"list", "lists"}, {"single", "single objects"}}},
+         .lines = {{"list", "lists"}, {"single", "single objects"}}, .hasNumberedColumns = true},
     };
     // clang-format on
 }
 
 } // namespace
 
+bool isTimedCall(const SeriesKey& key)
+{
+    static const QByteArrayList longRunning{"log", "exec", "attach", "portforward", "proxy"};
+    const auto verb = key.label("verb");
+    return !key.label("resource").isEmpty() && !verb.startsWith("WATCH") && verb != "CONNECT"
+           && !longRunning.contains(key.label("subresource"));
+}
+
 std::span<const Metric> allMetrics()
 {
-    static const auto rows = metricRows();
+    static const auto rows = [] {
+        auto all = metricRows();
+        for (const auto& more : {apiServerRows(), controllerManagerRows(), etcdRows()})
+            all.insert(all.end(), more.begin(), more.end());
+        return all;
+    }();
     return rows;
+}
+
+Metric cpuRow(MetricId id, Source source)
+{
+    return {.id = id,
+            .source = source,
+            .names = {"process_cpu_seconds_total"},
+            .type = MetricType::Counter,
+            .derivation = Derivation::Rate,
+            .scope = Scope::EachReplica,
+            .unit = "cores",
+            .isOfProcess = true};
+}
+
+Metric memoryRow(MetricId id, Source source)
+{
+    return {.id = id,
+            .source = source,
+            .names = {"process_resident_memory_bytes"},
+            .type = MetricType::Gauge,
+            .derivation = Derivation::Level,
+            .scope = Scope::EachReplica,
+            .unit = "bytes",
+            .lines = {{"", ""}},
+            .isOfProcess = true};
 }
 
 const Metric& metricOf(MetricId id)
@@ -206,8 +244,10 @@ std::vector<QByteArray> Metric::seriesNames() const
     std::vector<QByteArray> all;
     for (const auto each : names) {
         const auto name = QByteArrayView(each).toByteArray();
+        if (type == MetricType::Histogram && keepsBuckets)
+            all.push_back(name + "_bucket");
         if (type == MetricType::Histogram)
-            all.insert(all.end(), {name + "_bucket", name + "_sum", name + "_count"});
+            all.insert(all.end(), {name + "_sum", name + "_count"});
         else
             all.push_back(name);
     }

@@ -79,11 +79,20 @@ struct Metric {
     bool isEssential = false;
     /// It measures the process, and so says nothing of a component that shares its process with others.
     bool isOfProcess = false;
+    /// Without its buckets, a histogram gives only a mean, and takes far less room.
+    bool keepsBuckets = true;
+    /// The CSV also has each replica's lines without its host: the first's under the line's own name, and the second's
+    /// with ` #2`. Scripts that were written for the front door rely on those.
+    bool hasNumberedColumns = false;
 
     bool isScraped() const { return derivation != Derivation::Watched; }
     /// The names of the series that carry it: for a histogram, with each suffix.
     std::vector<QByteArray> seriesNames() const;
 };
+
+/// Whether a series of the API server's is about calls on a resource that end when their work is done. A watch, a log
+/// or a port-forward lasts as long as its client likes.
+bool isTimedCall(const metrics::SeriesKey& key);
 
 /// In the order of the CSV's columns.
 std::span<const Metric> allMetrics();

@@ -43,8 +43,8 @@ const ScrapeIndex::Entry& ScrapeIndex::entryOf(MetricId id) const
 bool ScrapeIndex::has(MetricId id) const
 {
     const auto& entry = entryOf(id);
-    return entry.row != nullptr && entry.row->type == MetricType::Histogram ? entry.buckets.isPresent()
-                                                                            : !entry.series.isEmpty();
+    const bool hasBuckets = entry.row != nullptr && entry.row->type == MetricType::Histogram && entry.row->keepsBuckets;
+    return hasBuckets ? entry.buckets.isPresent() : !entry.series.isEmpty();
 }
 
 std::optional<double> ScrapeIndex::sum(MetricId id, Values values, const QString& labelValue) const

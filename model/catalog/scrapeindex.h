@@ -20,7 +20,7 @@ public:
     /// If not, something else has answered, or the component's metrics are filtered out.
     bool hasOwnMetrics() const { return m_hasOwnMetrics; }
 
-    /// For a histogram, whether it has buckets.
+    /// For a histogram whose buckets are kept, whether it has any.
     bool has(MetricId id) const;
     /// Of the series that have this value of the row's `splitBy`. For a histogram, its count.
     std::optional<double> sum(MetricId id, metrics::Values values, const QString& labelValue = {}) const;

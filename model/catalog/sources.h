@@ -8,7 +8,19 @@ namespace leaseline {
 
 /// Where data comes from. Each has a row in sources.cpp or, if it is scraped, in components.cpp.
 /// Recordings store it by number, so new values go at the end.
-enum class Source { Scheduler, Leases, Pods, Nodes, MetricsServer, ApiServer, Recorder, Autoscalers, Prometheus };
+enum class Source {
+    Scheduler,
+    Leases,
+    Pods,
+    Nodes,
+    MetricsServer,
+    ApiServer,
+    Recorder,
+    Autoscalers,
+    Prometheus,
+    Etcd,
+    ControllerManager
+};
 
 /// The id that the JSON output uses.
 QString nameOf(Source source);

@@ -29,7 +29,7 @@ struct Collection::Collectors {
         autoscalers.start();
         for (const auto& component : catalog::components()) {
             if (context.settings.scrapes(component))
-                scrape(component);
+                components.try_emplace(component.source, context, component, nodes);
         }
         if (context.settings.prometheus)
             prometheus.emplace(context);
@@ -37,11 +37,6 @@ struct Collection::Collectors {
             prometheusSearch.emplace(context);
         if (context.settings.podWatch)
             pods.emplace(context).start();
-    }
-
-    void scrape(const catalog::Component& component)
-    {
-        components.try_emplace(component.source, context, component, nodes);
     }
 
     kube::Credentials credentials;
@@ -70,11 +65,12 @@ Collection::~Collection() = default;
 void Collection::start()
 {
     observe(RunStarted{plainLine(m_access.context), m_access.api.base.toString(), m_settings.interval,
-                       m_settings.usageInterval, m_settings.podWatch, m_settings.podSelector, LEASELINE_VERSION});
+                       m_settings.usageInterval, m_settings.podWatch, m_settings.podSelector, LEASELINE_VERSION, false,
+                       m_settings.components(), m_settings.apiInterval, m_settings.apiMetrics});
     m_unanswered = {Target::only(Source::ApiServer), Target::only(Source::Nodes), Target::only(Source::MetricsServer),
                     Target::only(Source::Autoscalers)};
     for (const auto& component : catalog::components()) {
-        if (component.enablingFlag == nullptr || m_settings.scrapes(component))
+        if (m_settings.wants(component))
             m_unanswered.push_back(Target::whole(component.source));
     }
     if (m_settings.prometheus || m_settings.looksForPrometheus)
@@ -144,24 +140,19 @@ void Collection::noteSample(const Fact& fact)
 
 void Collection::announceReady()
 {
-    if (m_collectors && m_collectors->watches.isUndecided())
-        QTimer::singleShot(20ms, this, &Collection::announceReady);
-    else if (m_collectors)
+    if (!m_collectors || !m_unanswered.empty() || m_isReady)
+        return;
+    m_isReady = !m_collectors->watches.isUndecided();
+    if (m_isReady)
         emit ready();
+    else
+        QTimer::singleShot(20ms, this, &Collection::announceReady);
 }
 
 void Collection::trustSchedulerPods()
 {
-    if (!m_collectors)
-        return;
-    for (auto& [source, collector] : m_collectors->components)
-        collector.trustPods();
-}
-
-void Collection::collectApiMetrics()
-{
-    if (m_collectors)
-        m_collectors->scrape(catalog::component(Source::ApiServer));
+    if (m_collectors && m_collectors->components.contains(Source::Scheduler))
+        m_collectors->components.at(Source::Scheduler).trustPods();
 }
 
 void Collection::observe(Fact fact)
@@ -189,9 +180,12 @@ void Collection::send(const Observations& observations)
     }
 }
 
-/// Tells a collector what it needs to know of another: who holds its Lease, and that the nodes are known.
+/// Tells a collector what it needs to know of others: who holds its Lease, that the nodes are known, and how its
+/// scrapers fare.
 void Collection::passOn(const Fact& fact)
 {
+    for (auto& [source, collector] : m_collectors->components)
+        collector.noteOutcome(fact);
     if (const auto* seen = std::get_if<LeasesSeen>(&fact)) {
         for (auto& [source, collector] : m_collectors->components) {
             for (const auto& lease : seen->leases)
@@ -215,21 +209,25 @@ void Collection::noteFirstAnswers(const Fact& fact)
     // While the user signs in, requests time out without having been sent.
     const bool isNoAnswer =
         std::holds_alternative<SourceFailed>(fact) && m_collectors && m_collectors->credentials.isSigningIn();
-    if (m_unanswered.empty() || isNoAnswer)
+    if (m_isReady || isNoAnswer)
         return;
     if (const auto* found = std::get_if<RoutesFound>(&fact)) {
         std::erase_if(m_unanswered, [&](const Target& target) {
             return target.source == found->source && target.scrapedComponent() != nullptr;
         });
-        for (const auto& route : found->routes)
-            m_unanswered.push_back({found->source, route.name});
+        for (const auto& route : found->routes) {
+            if (const Target target{found->source, route.name}; !m_answered.contains(target))
+                m_unanswered.push_back(target);
+        }
     } else if (std::holds_alternative<PrometheusSought>(fact)) {
         std::erase(m_unanswered, Target::only(Source::Prometheus));
     } else if (const auto target = targetOf(fact)) {
         std::erase(m_unanswered, *target);
+        m_answered.insert(*target);
     }
+    // Not at once, because the last failure may bring another route, which is worth waiting for too.
     if (m_unanswered.empty())
-        announceReady();
+        QTimer::singleShot(0, this, &Collection::announceReady);
 }
 
 } // namespace leaseline::collect

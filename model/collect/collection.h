@@ -26,8 +26,6 @@ public:
     /// Does the same at the time of a mark, if that is within 2 s of the present.
     void sampleAt(Instant mark);
     void trustSchedulerPods();
-    /// Scrapes the API server from now until the run ends.
-    void collectApiMetrics();
 
 signals:
     void observed(const leaseline::Observation& observation);
@@ -54,6 +52,8 @@ private:
     std::unique_ptr<Collectors> m_collectors;
     Sequencer m_sequencer{m_settings.lateness()};
     std::vector<Target> m_unanswered;
+    std::set<Target> m_answered;
+    bool m_isReady = false;
     std::set<Target> m_failing;
     std::vector<Target> m_unsampled;
     Instant m_samplingSince;

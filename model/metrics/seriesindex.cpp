@@ -9,8 +9,8 @@ namespace leaseline::metrics {
 
 namespace {
 
-/// A lane can't show more lines, and a label from a cluster can have any number of values.
-constexpr size_t groupsLimit = 64;
+/// A label from a cluster can have any number of values. A controller-manager has about 80 queues.
+constexpr size_t groupsLimit = 128;
 
 struct Matches {
     bool isPresent = false;

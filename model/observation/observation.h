@@ -4,6 +4,7 @@
 #include "model/observation/leases.h"
 #include "model/observation/nodes.h"
 #include "model/observation/pods.h"
+#include "model/observation/replicas.h"
 #include "model/observation/scrapes.h"
 #include "model/observation/target.h"
 
@@ -22,6 +23,23 @@ struct RunStarted {
     QString leaselineVersion;
     /// The run was imported from Prometheus afterwards, so its times are by Prometheus's clock.
     bool imported = false;
+    /// The components whose metrics the run looks for. It is empty in format 1, which has the scheduler's, and the API
+    /// server's if they were asked for.
+    std::vector<Source> components;
+    Duration apiInterval = 30s;
+    /// `--api-metrics` was given, so the lack of those metrics is a gap.
+    bool needsApiMetrics = false;
+
+    bool looksFor(Source source) const
+    {
+        return components.empty() ? source == Source::Scheduler : std::ranges::count(components, source) > 0;
+    }
+    /// Whether it is no fault if that component's metrics turn out to be out of reach.
+    bool canDoWithout(Source source) const
+    {
+        return looksFor(source) && catalog::component(source).mayBeHidden
+               && !(source == Source::ApiServer && needsApiMetrics);
+    }
 };
 
 /// The last observation of a run that ended in good order.
@@ -63,11 +81,12 @@ struct HistoryLost {
 };
 
 /// The content of an observation. A new type also needs an entry in model/recording/fields.h.
-using Fact =
-    std::variant<Tick, RunStarted, RunEnded, SourceFailed, SourceAlive, VersionSeen, ApiProbed, LeasesSeen, RoutesFound,
-                 Scraped, PodsCounted, NodesSeen, UsageSampled, AutoscalersSeen, PrometheusSought, HistoryLost>;
+using Fact = std::variant<Tick, RunStarted, RunEnded, SourceFailed, SourceAlive, VersionSeen, ApiProbed, LeasesSeen,
+                          RoutesFound, Scraped, PodsCounted, NodesSeen, UsageSampled, AutoscalersSeen, PrometheusSought,
+                          HistoryLost, ReplicaDescribed, ReplicaProbed>;
 
-/// The target that gave this answer or failure. Nothing for a fact that has no target, such as a tick.
+/// The target that gave this answer or failure. Nothing for a fact that says nothing of a target's data, such as a tick
+/// or a replica's readiness.
 std::optional<Target> targetOf(const Fact& fact);
 
 /// What one source said at one moment, failure included.

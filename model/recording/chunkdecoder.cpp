@@ -96,8 +96,13 @@ private:
         } else {
             auto& fact = m_fact->emplace<Kind>();
             read(fact);
-            if constexpr (std::is_same_v<Kind, Scraped>)
+            if constexpr (std::is_same_v<
+                              Kind,
+                              Scraped> || std::is_same_v<Kind, ReplicaDescribed> || std::is_same_v<Kind, ReplicaProbed>)
                 require(fact.target.scrapedComponent() != nullptr);
+            if constexpr (std::is_same_v<Kind, RunStarted>)
+                require(std::ranges::all_of(fact.components,
+                                            [](Source each) { return catalog::findComponent(each) != nullptr; }));
             if constexpr (std::is_same_v<Kind, RoutesFound>)
                 require(catalog::findComponent(fact.source) != nullptr);
         }

@@ -22,7 +22,7 @@ struct Format1Scrape {
 using StoredKinds =
     std::tuple<Tick, RunStarted, RunEnded, SourceFailed, SourceAlive, VersionSeen, ApiProbed, LeasesSeen, RoutesFound,
                Format1Scrape<Source::Scheduler>, PodsCounted, NodesSeen, UsageSampled, Format1Scrape<Source::ApiServer>,
-               AutoscalersSeen, PrometheusSought, HistoryLost, Scraped>;
+               AutoscalersSeen, PrometheusSought, HistoryLost, Scraped, ReplicaDescribed, ReplicaProbed>;
 
 template <typename Kind, size_t place = 0>
 constexpr int numberOfKind()
@@ -39,7 +39,7 @@ auto fields(Is<RunEnded> auto& /*v*/) { return std::tie(); }
 auto fields(Is<RunStarted> auto& v)
 {
     return std::tie(v.context, v.server, v.interval, v.usageInterval, v.podWatch, v.podSelector, v.leaselineVersion,
-                    v.imported);
+                    v.imported, v.components, v.apiInterval, v.needsApiMetrics);
 }
 auto fields(Is<Target> auto& v) { return std::tie(v.source, v.name); }
 auto fields(Is<SourceFailed> auto& v)
@@ -70,6 +70,14 @@ auto fields(Is<ScrapeRoute> auto& v)
 auto fields(Is<RoutesFound> auto& v) { return std::tie(v.routes, v.source); }
 auto fields(Is<Scraped> auto& v) { return std::tie(v.target, v.started, v.date, v.scrape, v.age); }
 
+auto fields(Is<ContainerExit> auto& v) { return std::tie(v.finished, v.reason, v.code); }
+auto fields(Is<ContainerInfo> auto& v)
+{
+    return std::tie(v.imageTag, v.flags, v.restartCount, v.started, v.exit, v.previousExit);
+}
+auto fields(Is<ReplicaDescribed> auto& v) { return std::tie(v.target, v.container); }
+auto fields(Is<ReplicaProbed> auto& v) { return std::tie(v.target, v.started, v.readiness, v.failedChecks); }
+
 auto fields(Is<InactiveAutoscaler> auto& v) { return std::tie(v.name, v.reason, v.message); }
 auto fields(Is<AutoscalersSeen> auto& v) { return std::tie(v.complete, v.inactive, v.cleared); }
 
@@ -99,6 +107,7 @@ auto fields(Is<UsageSampled> auto& v)
 
 inline Source lastOf(Source /*kind*/) { return catalog::allSources().back(); }
 constexpr GapCause lastOf(GapCause /*kind*/) { return lastGapCause; }
+constexpr Readiness lastOf(Readiness /*kind*/) { return Readiness::Unseen; }
 constexpr RouteKind lastOf(RouteKind /*kind*/) { return RouteKind::FrontDoor; }
 constexpr HistoryLost::Evidence lastOf(HistoryLost::Evidence /*kind*/) { return HistoryLost::Evidence::ObjectsReplaced; }
 // clang-format on

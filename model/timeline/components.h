@@ -2,6 +2,7 @@
 
 #include "model/observation/scrapes.h"
 #include "model/timeline/health.h"
+#include "model/timeline/processes.h"
 #include "model/timeline/storage/histogramlog.h"
 #include "model/timeline/storage/history.h"
 
@@ -35,7 +36,7 @@ struct ReplicaState {
 
 /// The replicas of one scraped component, and which of them leads.
 struct ComponentState {
-    /// A front door is not listed, since it is always there.
+    /// Format 1 does not list the front door.
     std::vector<ScrapeRoute> routes;
     /// These have turned out to lead to another instance of the same program, such as a second scheduler that has its
     /// own profiles and its own Lease.
@@ -44,6 +45,8 @@ struct ComponentState {
     QString leaderRoute;
     /// By the names of their routes.
     std::map<QString, ReplicaState> replicas;
+    /// The same, but at a front door each replica that answers has an entry, named by `lineOfProcess`.
+    std::map<QString, ProcessHistory> processes;
     /// The health of whichever replica led at each moment. Without an election, it is good while any replica answers.
     Health leaderHealth;
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/catalog/metrics.h"
+#include "model/timeline/storage/copyonwrite.h"
 #include "model/timeline/storage/history.h"
 #include "model/timeline/storage/series.h"
 
@@ -37,11 +38,20 @@ struct Lull {
 
 /// The series that one row of the catalogue of metrics gives, by the names of their lines.
 struct Family {
+    /// Whose line a series is.
+    struct Origin {
+        /// Its name in `ComponentState::processes`.
+        QString replica;
+        /// Numbers the component's replicas from 0, as they first answered.
+        int number = 0;
+        /// The line's name without the replica's.
+        QString line;
+    };
+
     std::map<QString, Series> series;
+    /// For a row that has lines for each replica, by the names of its series.
+    SharedMap<QString, Origin> origins;
     History<Lull> lulls;
-    /// For a rate at a front door: the span of its newest points, and the increases that they stand for.
-    Span lastSpan;
-    metrics::NamedValues lastIncreases;
 
     void interrupt();
     void cutAfter(Instant time);

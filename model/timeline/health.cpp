@@ -14,7 +14,7 @@ void Health::succeeded(Instant time)
     m_lastAnswer = time;
     if (isGood())
         return;
-    const bool isFirst = m_good.empty() && m_gaps.empty();
+    const bool isFirst = isBlank();
     close(isFirst && time <= firstAnswerDue ? Instant() : time);
     m_good.push_back({m_since});
 }

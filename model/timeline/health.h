@@ -49,6 +49,8 @@ public:
     void succeeded(Instant time);
     /// The gap is an open one. It continues the present gap if that has the same cause.
     void failed(Gap gap);
+    /// The target has never given data, and we can do without it. So this is its last failure, and no gap.
+    void noteOutOfReach(const Gap& failure) { m_lastFailure = failure; }
     /// It has turned out that all the failures since the last data had this one cause. They become one open gap.
     void explain(Gap gap);
     /// Forgets the gaps that began at that time or later.
@@ -66,6 +68,8 @@ public:
     const History<Gap>& gaps() const { return m_gaps; }
 
     bool isGood() const { return !m_good.empty() && m_good.back().isOpen(); }
+    /// It has neither data nor a gap.
+    bool isBlank() const { return m_good.empty() && m_gaps.empty(); }
     const Gap* openGap() const { return !m_gaps.empty() && m_gaps.back().span.isOpen() ? &m_gaps.back() : nullptr; }
 
     bool wasGoodAt(Instant time) const;

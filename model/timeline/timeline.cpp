@@ -63,7 +63,9 @@ Duration Timeline::scrapeInterval(Source source) const
 {
     const auto& routes = component(source).routes;
     const auto slowest = std::ranges::max_element(routes, {}, &ScrapeRoute::interval);
-    return slowest != routes.end() && slowest->interval > 0s ? slowest->interval : run.interval;
+    if (slowest != routes.end() && slowest->interval > 0s)
+        return slowest->interval;
+    return source == Source::ApiServer ? run.apiInterval : run.interval * catalog::component(source).intervalsPerScrape;
 }
 
 PodTally Timeline::podsOf(const PodInterval& interval, PodScope scope) const
@@ -94,18 +96,6 @@ bool Timeline::lacks(MetricId id) const
     return std::ranges::any_of(findings, [&](const Finding& finding) {
         const auto* absent = std::get_if<evidence::MetricNotRecorded>(&finding.evidence);
         return absent != nullptr && absent->metric == id;
-    });
-}
-
-qsizetype Timeline::apiServersSeen() const
-{
-    return findOrEmpty(component(Source::ApiServer).replicas, Target::apiMetrics().name).processesSeen;
-}
-
-qsizetype Timeline::apiServersAlive() const
-{
-    return std::ranges::count_if(leadership.apiServerLeases, [this](const auto& entry) {
-        return entry.second.state == LeaseTrack::State::Held && end - entry.second.lastRenewal() < 1min;
     });
 }
 

@@ -2,6 +2,7 @@
 
 #include "model/observation/mark.h"
 #include "model/observation/observation.h"
+#include "model/timeline/apicalls.h"
 #include "model/timeline/components.h"
 #include "model/timeline/families.h"
 #include "model/timeline/findings.h"
@@ -46,6 +47,8 @@ struct Timeline {
     std::map<Source, ComponentState> components;
     // SchedulingAnalysis
     Scheduling scheduling;
+    // ApiCallAnalysis
+    ApiCalls apiCalls;
     // PodAnalysis
     Pods pods;
     // NodeAnalysis
@@ -70,14 +73,14 @@ struct Timeline {
     const LeaseTrack* schedulerLease() const { return leadership.leaseOf(catalog::component(Source::Scheduler)); }
     /// The name of the route to that host's scheduler. If there is none, the host's own name.
     QString routeNameOf(const QString& host) const;
-    /// Our own interval, or that of the Prometheus which scrapes that component for us.
+    /// Whether any of that component's replicas has ever given its metrics.
+    bool hasSeen(Source source) const { return !component(source).replicas.empty(); }
+    /// How often we scrape its leader or each of its replicas, or the interval of the Prometheus which scrapes that
+    /// component for us.
     Duration scrapeInterval(Source source = Source::Scheduler) const;
     PodTally podsOf(const PodInterval& interval, PodScope scope = PodScope::Own) const;
     /// Whether a leader has been found not to record this essential metric.
     bool lacks(MetricId id) const;
-    /// How many API servers have renewed their Lease lately, and how many have answered with their metrics.
-    qsizetype apiServersAlive() const;
-    qsizetype apiServersSeen() const;
     /// The host that held the scheduler's Lease then, or the only scheduler if there is no Lease. Empty if nobody
     /// led, and nothing if that is unknown.
     std::optional<QString> leaderAt(Instant time) const;

@@ -52,8 +52,9 @@ private slots:
     void eachComponentCanBeFoundAndRecognised()
     {
         for (const auto& each : components()) {
-            QVERIFY2(!each.discoveries.empty() && (each.isAtFrontDoor() || each.port.usual > 0), each.id);
+            QVERIFY2(!each.discoveries.empty() && each.port.usual > 0, each.id);
             QVERIFY2(QRegularExpression(each.port.flagPattern).captureCount() == 1, each.id);
+            QVERIFY2(metricOf(each.cpu).source == each.source && metricOf(each.memory).source == each.source, each.id);
             const auto isOwn = [&](const Metric* row) {
                 return !row->names.empty() && row->names.front().starts_with(each.metricPrefix);
             };

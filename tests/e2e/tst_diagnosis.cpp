@@ -1,3 +1,4 @@
+#include "model/analysis/figures/apicalls.h"
 #include "model/analysis/findings/findingtracker.h"
 #include "model/report/wording/findingtext.h"
 #include "tests/support/fakecluster.h"
@@ -14,7 +15,7 @@ class LabRun : public Run {
 public:
     explicit LabRun(const Lab& lab, const QString& kubeconfig = "kubeconfig")
         : Run(*kube::loadAccess(lab.file(kubeconfig)),
-              {.interval = 500ms, .usageInterval = 500ms, .apiMetrics = true, .apiMetricsInterval = 3s})
+              {.interval = 500ms, .usageInterval = 500ms, .apiMetrics = true, .apiInterval = 3s})
     {
     }
 
@@ -79,7 +80,7 @@ private slots:
                                               {metric::apiCallLatency, "single objects", 0.001},
                                               {metric::apiCallLatency, "lists", 0.001}})
             QVERIFY2(most(id, name) >= least, name);
-        QCOMPARE(timeline.apiServersAlive(), 1);
+        analysis::apiServersIn(QCOMPARE(timeline, QCOMPARE(timeline.whole()).known, 1);
     }
 
     void nodesWithoutUsageOrCpu()

@@ -16,6 +16,14 @@ QByteArray compactJson(const QJsonObject& object)
     return QJsonDocument(object).toJson(QJsonDocument::Compact);
 }
 
+/// It knows only the selector by which kubeadm's pods are found.
+bool isSelected(const QJsonObject& object, const Call& call)
+{
+    const auto selector = call.query.queryItemValue("labelSelector", QUrl::FullyDecoded);
+    return !selector.contains(QRegularExpression("^(component|k8s-app)="))
+           || object["metadata"]["labels"][selector.section('=', 0, 0)].toString() == selector.section('=', 1);
+}
+
 } // namespace
 
 FakeResource::FakeResource(FakeServer& server, const QString& path)
@@ -77,8 +85,10 @@ void FakeResource::list(const Call& call)
     const bool asksForVersion = call.query.queryItemValue("fieldSelector").startsWith("metadata.name");
     lists += first == 0 && !asksForVersion ? 1 : 0;
     QJsonArray items;
-    for (const auto& object : m_objects.values().mid(first, asksForVersion ? 0 : pageSize))
-        items << object;
+    for (const auto& object : m_objects.values().mid(first, asksForVersion ? 0 : pageSize)) {
+        if (isSelected(object, call))
+            items << object;
+    }
     const QJsonObject metadata{
         {"resourceVersion", QString::number(m_history.size() + 1)},
         {"continue", first + pageSize < m_objects.size() ? QString::number(first + pageSize) : ""}};

@@ -23,10 +23,16 @@ void LanesMenu::fill()
     auto* each = addMenu("&Arrange");
     addChange(*this, "&Reset all lanes", [](Arrangement& lanes) { lanes = {}; });
     addSeparator();
+    std::map<Source, QMenu*> groups;
+    for (const auto& component : catalog::components())
+        groups[component.source] = addMenu(component.wholeTitle);
+    addSeparator();
     for (const auto& choice : m_preferences.values().lanes.lanes()) {
         const auto& title = laneKind(choice.id)->title;
+        const auto group = laneKind(choice.id)->group;
         addChange(
-            *this, title, [choice](Arrangement& lanes) { lanes.lane(choice.id).shown = !choice.shown; }, choice.shown);
+            group ? *groups.at(*group) : *this, title,
+            [choice](Arrangement& lanes) { lanes.lane(choice.id).shown = !choice.shown; }, choice.shown);
         if (choice.shown)
             addChoices(*each->addMenu(title), choice.id);
     }

@@ -197,9 +197,6 @@ void MainWindow::sessionReplaced()
 void MainWindow::preferencesChanged()
 {
     m_session.setZone(m_preferences.zone());
-    const auto shown = m_preferences.values().lanes.shownIds();
-    if (std::ranges::any_of(shown, [](const QString& id) { return laneKind(id)->needsApiMetrics; }))
-        m_session.collectApiMetrics();
     refresh();
     update();
 }

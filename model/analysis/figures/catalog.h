@@ -7,7 +7,7 @@ namespace leaseline::analysis {
 // The catalogue of figures. A row is all that a figure needs to be in each form of the summary, in `--require` and in
 // `compare`.
 
-enum class FigureUnit { Count, Seconds, PodsASecond, Bytes, Share };
+enum class FigureUnit { Count, Seconds, PodsASecond, Bytes, Share, Cores };
 
 /// A number that describes a range.
 struct Figure {

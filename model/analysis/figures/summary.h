@@ -1,7 +1,9 @@
 #pragma once
 
+#include "model/analysis/figures/apicalls.h"
 #include "model/analysis/figures/catalog.h"
 #include "model/analysis/figures/proof/elections.h"
+#include "model/analysis/figures/replicas.h"
 
 namespace leaseline::analysis {
 
@@ -26,6 +28,9 @@ struct Summary {
     std::map<Source, double> coverage;
     /// At the end of the range.
     std::optional<QStringList> nodesWithoutUsage;
+    std::vector<ReplicaFigures> replicas;
+    ApiServerSight apiServers;
+    std::optional<ApiCallsSummary> apiCalls;
 
     /// The figure with that path. It is unknown if its group was left out.
     Measure figure(const QString& path) const;

@@ -17,14 +17,19 @@ Symptoms findApiThrottling(const Timeline& timeline)
             since = std::min(since, failure->span.from);
         }
     }
-    const auto& errors = timeline.family(metric::apiErrors);
-    const Span span = errors.lastSpan;
-    const auto line =
-        std::ranges::find(errors.lastIncreases, QStringLiteral("429"), &metrics::NamedValues::value_type::first);
-    const double rejected = line != errors.lastIncreases.end() ? line->second : 0;
-    if (rejected > 0 && timeline.healthOf(Target::apiMetrics()).isGood()) {
-        seen.ownCount = evidence::ApiThrottling::OwnCount{rejected, span.length()};
-        since = std::min(since, span.from);
+    for (const auto& [name, replica] : timeline.apiCalls.replicas) {
+        if (replica.intervals.empty())
+            continue;
+        // At a front door, a replica that has stopped answering leaves its route in good health.
+        const auto& last = replica.intervals.back();
+        const bool isLatest =
+            timeline.end - last.span.to <= 2 * std::max(last.span.length(), timeline.scrapeInterval(Source::ApiServer));
+        if (last.rejected == 0 || !last.timed || !isLatest
+            || !timeline.healthOf({Source::ApiServer, replica.route}).isGood())
+            continue;
+        const auto before = seen.ownCount.value_or(evidence::ApiThrottling::OwnCount());
+        seen.ownCount = {before.rejected + last.rejected, std::max(before.within, last.span.length())};
+        since = std::min(since, last.span.from);
     }
     if (seen.rejectedTargets.isEmpty() && !seen.ownCount)
         return {};

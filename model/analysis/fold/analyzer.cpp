@@ -46,6 +46,10 @@ void Analyzer::add(const Observation& observation)
                    },
                    [&](const RoutesFound& found) { m_components.at(found.source).add(found, time); },
                    [&](const Scraped& scraped) { addScrape(scraped, time); },
+                   [&](const ReplicaDescribed& described) {
+                       m_components.at(described.target.source).processes().add(described, time);
+                   },
+                   [&](const ReplicaProbed& probe) { addProbe(probe, time); },
                    [&](const PodsCounted& counted) {
                        m_lag.checkPodsForLag(counted, time);
                        m_pods.add(counted, time);
@@ -99,6 +103,8 @@ void Analyzer::addScrape(const Scraped& scraped, Instant time)
     const auto current = component.add(scraped, time);
     if (const auto binds = current && isScheduler ? m_scheduling.add(*current) : std::nullopt)
         m_lag.noteCountedBinds({current->step.increase->since, time}, scraped.started, *binds);
+    if (current && scraped.target.source == Source::ApiServer)
+        m_apiCalls.add(*current);
 }
 
 void Analyzer::addProbe(const ApiProbed& probe, Instant time)
@@ -106,6 +112,19 @@ void Analyzer::addProbe(const ApiProbed& probe, Instant time)
     if (probe.started >= m_awakeSince)
         familiesOf(Source::ApiServer)[metric::apiProbe].series[QStringLiteral("readyz")].add(
             time, toSeconds(time - probe.started));
+}
+
+void Analyzer::addProbe(const ReplicaProbed& probe, Instant time)
+{
+    const auto readiness = m_components.at(probe.target.source).processes().add(probe, time);
+    if (readiness == Readiness::Unseen && !m_timeline.family(metric::apiReady).series.contains(probe.target.name))
+        return;
+    auto families = familiesOf(Source::ApiServer);
+    auto& ready = families[metric::apiReady].series[probe.target.name];
+    auto& length = families[metric::apiReplicaProbe].series[probe.target.name];
+    readiness == Readiness::Unseen ? ready.interrupt() : ready.addLevel(time, readiness == Readiness::Ready ? 1 : 0);
+    readiness == Readiness::Ready&& probe.started >= m_awakeSince ? length.add(time, toSeconds(time - probe.started))
+                                                                  : length.interrupt();
 }
 
 void Analyzer::addAutoscalers(const AutoscalersSeen& seen)

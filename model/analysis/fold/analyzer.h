@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/analysis/findings/findingtracker.h"
+#include "model/analysis/fold/apicallanalysis.h"
 #include "model/analysis/fold/componentanalysis.h"
 #include "model/analysis/fold/schedulinganalysis.h"
 #include "model/analysis/fold/watch/leaseanalysis.h"
@@ -32,6 +33,7 @@ private:
     void addSleep(Span span);
     void addScrape(const Scraped& scraped, Instant time);
     void addProbe(const ApiProbed& probe, Instant time);
+    void addProbe(const ReplicaProbed& probe, Instant time);
     void addAutoscalers(const AutoscalersSeen& seen);
     void addAlive(const SourceAlive& alive, Instant time);
     void addFailure(const SourceFailed& failure, Instant time);
@@ -43,6 +45,7 @@ private:
     LeaseAnalysis m_leases{m_timeline, m_timeline.leadership};
     std::map<Source, ComponentAnalysis> m_components;
     SchedulingAnalysis m_scheduling{m_timeline, m_timeline.scheduling};
+    ApiCallAnalysis m_apiCalls{m_timeline.apiCalls};
     PodAnalysis m_pods{m_timeline, m_timeline.pods, familiesOf(Source::Pods)};
     NodeAnalysis m_nodes{m_timeline, m_timeline.nodes, familiesOf(Source::Nodes), familiesOf(Source::MetricsServer)};
     FindingTracker m_findings{m_timeline, m_timeline.findings};

@@ -40,8 +40,10 @@ void ComponentAnalysis::add(const RoutesFound& found, Instant time)
         }
     }
     for (const auto& route : m_state.routes) {
-        if (routeNamed(found.routes, route.name) == nullptr)
+        if (routeNamed(found.routes, route.name) == nullptr) {
             m_routesGone[route.name] = time;
+            m_processes.loseSight(route.name, time);
+        }
     }
     m_state.routes.clear();
     m_state.otherRoutes.clear();
@@ -59,6 +61,8 @@ void ComponentAnalysis::add(const RoutesFound& found, Instant time)
         noteReturn(route, time);
     if (m_state.leaderRoute.isEmpty())
         explainMissingLeader(time);
+    if (!m_component.hasElection() && m_state.routes.empty())
+        m_state.leaderHealth.close(time);
 }
 
 /// A second instance, such as a second scheduler, may be a static pod with the same labels on the same node.
@@ -78,7 +82,8 @@ void ComponentAnalysis::noteReturn(const ScrapeRoute& route, Instant time)
 {
     constexpr Duration longestReplacement = 2min;
     const auto gone = m_routesGone.extract(route.name);
-    if (!gone || time - gone.mapped() > longestReplacement || route.kind != RouteKind::PortForward)
+    if (!gone || time - gone.mapped() > longestReplacement || route.kind != RouteKind::PortForward
+        || (m_timeline.run.canDoWithout(m_component.source) && healthOf(route.name).good().empty()))
         return;
     const Gap replaced{
         {m_component.source, route.name}, GapCause::Unreachable, {gone.mapped()}, Inference::PodReplaced};
@@ -110,17 +115,41 @@ std::optional<ReplicaScrape> ComponentAnalysis::add(const Scraped& scraped, Inst
     const auto& name = scraped.target.name;
     if (isSetAside(name))
         return std::nullopt;
-    auto& replica = m_replicas[name];
+    const bool isAtFrontDoor = m_component.hasFrontDoor() && scraped.target == Target::whole(m_component.source);
+    auto& replica = m_replicas.try_emplace(name, Replica{Processes(isAtFrontDoor)}).first->second;
     const auto& index = catalog::updateIndex(replica.index, m_component, scraped.scrape);
-    ReplicaScrape current{
-        scraped, index, replica.processes.add(scraped.scrape, scraped.date, index, time - scraped.age), {time, time}};
-    noteState(current, replica);
     const auto* route = routeNamed(m_state.routes, name);
-    m_charts.chartReplica(current, route != nullptr && route->kind == RouteKind::ApiServer);
+    ReplicaScrape current{.scraped = scraped,
+                          .index = index,
+                          .step = replica.processes.add(scraped.scrape, scraped.date, index, time - scraped.age),
+                          .span = {time, time},
+                          .isAtFrontDoor = isAtFrontDoor,
+                          .sharesProcess = route != nullptr && route->kind == RouteKind::ApiServer};
+    if (current.step.increase && wasCountedElsewhere(current))
+        current.step.increase.reset();
+    noteState(current, replica);
+    m_processes.add(current);
+    m_charts.chartReplica(current);
     current.leads = followLeader(current);
     measureSpan(current, replica);
     m_charts.chartLeader(current);
     return current;
+}
+
+/// A process may answer at the front door first and by its own route later, or the other way round.
+bool ComponentAnalysis::wasCountedElsewhere(const ReplicaScrape& current) const
+{
+    const auto start = current.index.sum(metric::processStart, current.values());
+    return start && m_component.hasFrontDoor() && std::ranges::any_of(m_replicas, [&](const auto& other) {
+               return (other.first == m_component.wholeName) != current.isAtFrontDoor
+                      && other.second.processes.lastSeen(*start) > current.step.increase->since;
+           });
+}
+
+void ComponentAnalysis::slept(Span span)
+{
+    m_state.leaderHealth.skip(span);
+    m_processes.slept(span);
 }
 
 void ComponentAnalysis::noteState(const ReplicaScrape& current, Replica& replica)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/analysis/fold/healthanalysis.h"
+#include "model/analysis/fold/processanalysis.h"
 #include "model/analysis/fold/scrapecharts.h"
 
 #include <set>
@@ -17,7 +18,8 @@ public:
     /// Gives nothing for a route to another instance of the program. The result refers to `scraped`.
     std::optional<ReplicaScrape> add(const Scraped& scraped, Instant time);
     void failed(const Gap& gap, Instant time);
-    void slept(Span span) { m_state.leaderHealth.skip(span); }
+    void slept(Span span);
+    ProcessAnalysis& processes() { return m_processes; }
 
     /// Works out anew who leads. Call it after any change to the Leases.
     void chooseLeader(Instant time);
@@ -37,6 +39,7 @@ private:
     bool isSetAside(const QString& routeName) const;
     bool runsBesideUsualPod(const ScrapeRoute& route, std::span<const ScrapeRoute> all) const;
     void noteReturn(const ScrapeRoute& route, Instant time);
+    bool wasCountedElsewhere(const ReplicaScrape& current) const;
     void noteState(const ReplicaScrape& current, Replica& replica);
     /// Gives whether the scrape is the leader's.
     bool followLeader(const ReplicaScrape& current);
@@ -50,6 +53,7 @@ private:
     ComponentState& m_state;
     HealthAnalysis& m_health;
     ScrapeCharts m_charts;
+    ProcessAnalysis m_processes{m_timeline, m_state.processes};
     std::map<QString, Replica> m_replicas;
     /// When each route that is gone went.
     std::map<QString, Instant> m_routesGone;

@@ -5,16 +5,38 @@ namespace leaseline::analysis {
 void HealthAnalysis::answered(const Target& target, Instant time)
 {
     auto& health = m_health[target];
-    if (health.good().empty() && health.gaps().empty() && time > Instant(longestLagAllowed)
-        && !m_timeline.run.imported) {
+    if (health.isBlank() && time > Instant(longestLagAllowed) && !m_timeline.run.imported) {
         if (const auto* info = catalog::infoOf(target.source); info != nullptr && info->countsEvents)
             health.failed({target, GapCause::Lagging, {Instant()}, Inference::SlowFirstList});
     }
     health.succeeded(time);
 }
 
-std::optional<Gap> HealthAnalysis::gapFor(const SourceFailed& failure, Instant time) const
+bool HealthAnalysis::isHidden(const SourceFailed& failure) const
 {
+    const auto& target = failure.target;
+    if (target.scrapedComponent() == nullptr || !m_timeline.run.canDoWithout(target.source)
+        || !m_timeline.healthOf(target).isBlank())
+        return false;
+    if (failure.upstream || failure.cause == GapCause::Denied || failure.cause == GapCause::NotExposed)
+        return true;
+    // A port that never answers may be closed by design. It is an outage if another replica answers by the same kind
+    // of route.
+    const auto& routes = m_timeline.component(target.source).routes;
+    const auto own = std::ranges::find(routes, target.name, &ScrapeRoute::name);
+    if (own == routes.end())
+        return !m_timeline.hasSeen(target.source);
+    return std::ranges::none_of(routes, [&](const ScrapeRoute& other) {
+        return other.kind == own->kind && !m_timeline.healthOf({target.source, other.name}).good().empty();
+    });
+}
+
+std::optional<Gap> HealthAnalysis::gapFor(const SourceFailed& failure, Instant time)
+{
+    if (isHidden(failure)) {
+        m_health[failure.target].noteOutOfReach(Gap::of(failure));
+        return std::nullopt;
+    }
     // While the API server is down or starting, its own errors stand in for the answers of everything behind it.
     constexpr Duration startingTime = 10s;
     const auto& api = m_timeline.healthOf(Source::ApiServer);

@@ -15,8 +15,9 @@ public:
 
     void answered(const Target& target, Instant time);
     void failed(const Gap& gap) { m_health[gap.target].failed(gap); }
-    /// The gap for a collector's failure, in the light of the API server's health. None if it is no news.
-    std::optional<Gap> gapFor(const SourceFailed& failure, Instant time) const;
+    /// The gap for a collector's failure, in the light of the API server's health. None if it is no news, or if it only
+    /// shows that the cluster hides the target.
+    std::optional<Gap> gapFor(const SourceFailed& failure, Instant time);
     /// Leaseline was suspended or stopped.
     void slept(Span span);
 
@@ -27,6 +28,8 @@ public:
     void explain(const Gap& gap);
 
 private:
+    bool isHidden(const SourceFailed& failure) const;
+
     const Timeline& m_timeline;
     std::map<Target, Health>& m_health;
 };

@@ -51,6 +51,8 @@ Processes::Step Processes::add(const metrics::Scrape& scrape, std::optional<Wall
                 index.sum(metric::processCpu, scrape.values)};
     const auto age = ageOf(date, now.startTime);
     Step step{.isNew = true, .started = age ? std::optional(time - *age) : std::nullopt};
+    // If its start time is unknown, a new process is taken for a restart.
+    now.started = step.started.value_or(time);
 
     // A process with this very start time is the likeliest, even if another was seen since.
     std::stable_partition(m_processes.begin(), m_processes.end(),
@@ -64,7 +66,13 @@ Processes::Step Processes::add(const metrics::Scrape& scrape, std::optional<Wall
             std::ranges::any_of(m_processes, [&](const Process& other) { return other.seen > known->seen; });
         step.increase = {known->seen, std::move(*values)};
         carryOver(*known, now);
+        // It was taken for replaced, so it was another replica that had restarted, and it takes that one's number.
+        const bool hasLostNumber = m_isFrontDoor && isSucceeded(*known);
         m_processes.erase(known);
+        if (hasLostNumber) {
+            const auto* replaced = replacedBy(std::ranges::max_element(m_processes, {}, &Process::started)->started);
+            now.replica = replaced != nullptr && replaced->replica != now.replica ? replaced->replica : freeNumber();
+        }
         break;
     }
     // A process that started during the run counts from zero. Otherwise the burst of work before its first scrape, as
@@ -72,15 +80,9 @@ Processes::Step Processes::add(const metrics::Scrape& scrape, std::optional<Wall
     if (step.isNew && step.started > Instant())
         step.increase = {*step.started, scrape.values};
     if (step.isNew && !m_processes.empty()) {
-        const auto& last = std::ranges::max_element(m_processes, {}, &Process::seen);
-        // If its start time is unknown, a new process is taken for a restart.
-        if (step.started.value_or(time) > last->seen - startTolerance) {
-            step.restartedAfter = last->seen;
-            now.replica = last->replica;
-        } else {
-            now.replica = std::min(std::ranges::max_element(m_processes, {}, &Process::replica)->replica + 1,
-                                   int(processesKept) - 1);
-        }
+        const auto* replaced = replacedBy(now.started);
+        step.restartedAfter = replaced != nullptr ? std::optional(replaced->seen) : std::nullopt;
+        now.replica = replaced != nullptr ? replaced->replica : freeNumber();
     }
     step.replica = now.replica;
 
@@ -89,11 +91,43 @@ Processes::Step Processes::add(const metrics::Scrape& scrape, std::optional<Wall
     return step;
 }
 
-bool Processes::isSame(const Process& known, const Process& now, std::optional<Duration> age)
+std::optional<Instant> Processes::lastSeen(double startTime) const
+{
+    const auto found = std::ranges::find(m_processes, startTime, &Process::startTime);
+    return found != m_processes.end() ? std::optional(found->seen) : std::nullopt;
+}
+
+bool Processes::isSucceeded(const Process& process) const
+{
+    return std::ranges::any_of(m_processes, [&](const Process& other) {
+        return other.replica == process.replica && other.seen > process.seen;
+    });
+}
+
+const Processes::Process* Processes::replacedBy(Instant started) const
+{
+    // At a front door it is the one that has been silent longest. Elsewhere only the last to answer can be meant.
+    const Process* found = nullptr;
+    for (const auto& each : m_processes) {
+        if (!isSucceeded(each) && (found == nullptr || (each.seen < found->seen) == m_isFrontDoor))
+            found = &each;
+    }
+    return found != nullptr && started > found->seen - startTolerance ? found : nullptr;
+}
+
+int Processes::freeNumber() const
+{
+    return std::min(std::ranges::max_element(m_processes, {}, &Process::replica)->replica + 1, int(processesKept) - 1);
+}
+
+bool Processes::isSame(const Process& known, const Process& now, std::optional<Duration> age) const
 {
     if (!known.startTime || !now.startTime || known.startTime == now.startTime)
         return true;
     const bool isWithinTolerance = std::abs(*known.startTime - *now.startTime) <= toSeconds(startTolerance);
+    // Replicas are often started together. One process's start time moves only by whole seconds.
+    if (m_isFrontDoor)
+        return isWithinTolerance && std::abs(std::remainder(*known.startTime - *now.startTime, 1.0)) < 0.004;
     const Duration elapsed = now.seen - known.seen;
     if (!isWithinTolerance && age && *age < elapsed + startTolerance)
         return false;

@@ -33,6 +33,14 @@ public:
         int replica = 0;
     };
 
+    /// At a front door, other replicas are expected to answer, so a process must prove that it is a known one.
+    explicit Processes(bool isFrontDoor = false)
+        : m_isFrontDoor(isFrontDoor)
+    {
+    }
+
+    /// When the process with this very start time last answered here.
+    std::optional<Instant> lastSeen(double startTime) const;
     /// `date` is the reply's Date header.
     Step add(const metrics::Scrape& scrape, std::optional<WallTime> date, const catalog::ScrapeIndex& index,
              Instant time);
@@ -43,6 +51,7 @@ private:
         Instant seen;
         std::optional<double> startTime;
         std::optional<double> cpuSeconds;
+        Instant started;
         /// Cores, between its last two scrapes.
         double cpuRate = 0;
         int replica = 0;
@@ -53,9 +62,14 @@ private:
 
     static std::optional<std::vector<double>> increaseOver(const Process& process, const metrics::Scrape& scrape,
                                                            const catalog::ScrapeIndex& index);
-    static bool isSame(const Process& known, const Process& now, std::optional<Duration> age);
+    bool isSame(const Process& known, const Process& now, std::optional<Duration> age) const;
+    bool isSucceeded(const Process& process) const;
+    /// The process that one which started then has most likely replaced. Null if each has answered since.
+    const Process* replacedBy(Instant started) const;
+    int freeNumber() const;
     static void carryOver(Process& known, Process& now);
 
+    bool m_isFrontDoor;
     /// The most recently seen comes first.
     std::vector<Process> m_processes;
 };

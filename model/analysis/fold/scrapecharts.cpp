@@ -46,30 +46,34 @@ ScrapeCharts::ScrapeCharts(const catalog::Component& component, const Timeline& 
 {
 }
 
-std::vector<ScrapeCharts::Chart> ScrapeCharts::chartsOf(catalog::Scope scope)
+std::vector<ScrapeCharts::Chart> ScrapeCharts::chartsOf(catalog::Scope scope, std::optional<int> number)
 {
     std::vector<Chart> charts;
     for (const auto* row : catalog::scrapedMetricsOf(m_component.source)) {
         if (row->derivation != Derivation::None && row->scope == scope)
-            charts.push_back({row, &m_families[row->id]});
+            charts.push_back({row, &m_families[row->id], {}, number});
     }
     return charts;
 }
 
-QString ScrapeCharts::seriesNameOf(const QString& line, const Process* process) const
+Series& ScrapeCharts::seriesOf(Chart& chart, const QString& line, const ReplicaScrape& current)
 {
-    if (process == nullptr)
-        return line;
-    const auto& [route, number] = *process;
-    return m_component.isAtFrontDoor() ? lineOfProcess(line, number) : line.isEmpty() ? route : route + ' ' + line;
+    if (!chart.number)
+        return chart.family->series[line];
+    const auto replica = current.replica();
+    const QString name = line.isEmpty()          ? replica
+                         : current.isAtFrontDoor ? lineOfProcess(line, current.step.replica)
+                                                 : replica + ' ' + line;
+    chart.family->origins.edit()[name] = {replica, current.isAtFrontDoor ? current.step.replica : *chart.number, line};
+    return chart.family->series[name];
 }
 
-bool ScrapeCharts::addPoints(Chart& chart, const ReplicaScrape& current, Span span, const Process* process) const
+bool ScrapeCharts::addPoints(Chart& chart, const ReplicaScrape& current, Span span)
 {
     const auto& row = *chart.row;
     auto& lines = chart.lines;
     const auto addLine = [&](const QString& key, const QString& name) {
-        return lines.insert(lines.end(), {key, &chart.family->series[seriesNameOf(name, process)]});
+        return lines.insert(lines.end(), {key, &seriesOf(chart, name, current)});
     };
     // The lines that a row names exist even while they have no value.
     for (const auto& named : std::span(row.lines).first(lines.empty() ? row.lines.size() : 0))
@@ -101,35 +105,31 @@ void ScrapeCharts::interrupt(Chart& chart, bool onlyWithoutNewPoint)
     }
 }
 
-void ScrapeCharts::chartReplica(const ReplicaScrape& current, bool sharesProcess)
+void ScrapeCharts::chartReplica(const ReplicaScrape& current)
 {
     const auto& target = current.scraped.target;
     const auto& step = current.step;
-    const bool isAtFrontDoor = m_component.isAtFrontDoor();
+    const bool isAtFrontDoor = current.isAtFrontDoor;
     // At a front door each process has lines of its own, which a new process beside it leaves alone.
     if (isAtFrontDoor ? step.restartedAfter.has_value() : step.isNew)
         interruptReplica(target.name);
     const Process process{target.name, isAtFrontDoor ? step.replica : 0};
     const auto [charts, isNew] = m_replicaCharts.try_emplace(process);
     if (isNew)
-        charts->second = chartsOf(catalog::Scope::EachReplica);
+        charts->second = chartsOf(catalog::Scope::EachReplica, int(m_replicaCharts.size()) - 1);
 
     const Span span{step.increase ? step.increase->since : current.span.to, current.span.to};
-    // A scrape that was made out of turn covers too little time. A front door has an interval of its own.
-    const Duration shortest = isAtFrontDoor ? 1us : m_timeline.scrapeInterval(target.source) / 2;
+    // A scrape that was made out of turn covers too little time.
+    const Duration shortest = std::min<Duration>(m_timeline.scrapeInterval(target.source) / 2, 1s);
     const bool hasIncrease =
         step.increase && span.length() >= shortest && m_timeline.healthOf(target).covered(span) == span.length();
     for (auto& chart : charts->second) {
         const auto& row = *chart.row;
-        if (row.isOfProcess && sharesProcess) {
+        if (row.isOfProcess && current.sharesProcess) {
             chart.family->addLull({m_timeline.whole(), Lull::Reason::SharedProcess});
         } else if (row.derivation == Derivation::Level || hasIncrease) {
-            addPoints(chart, current, span, &process);
+            addPoints(chart, current, span);
             interrupt(chart, true);
-        }
-        if (isAtFrontDoor && row.derivation == Derivation::Rate && hasIncrease) {
-            chart.family->lastSpan = span;
-            chart.family->lastIncreases = current.index.sums(row.id, current.increase());
         }
     }
 }
@@ -149,7 +149,9 @@ void ScrapeCharts::chartLeader(const ReplicaScrape& current)
             if (derivation == Derivation::Rate && current.leads && current.timed && !current.hasRate)
                 interrupt(chart);
         }
-        if (isCharted)
+        if (chart.row->isOfProcess && current.sharesProcess)
+            chart.family->addLull({m_timeline.whole(), Lull::Reason::SharedProcess});
+        else if (isCharted)
             chartOfLeader(chart, current, isLongEnough);
     }
 }
@@ -157,7 +159,7 @@ void ScrapeCharts::chartLeader(const ReplicaScrape& current)
 void ScrapeCharts::chartOfLeader(Chart& chart, const ReplicaScrape& current, bool isLongEnough) const
 {
     const auto& row = *chart.row;
-    const bool addedAny = addPoints(chart, current, current.span, nullptr);
+    const bool addedAny = addPoints(chart, current, current.span);
     if (!current.leads || (row.derivation != Derivation::Level && !isLongEnough))
         return;
     interrupt(chart, true);
@@ -165,7 +167,7 @@ void ScrapeCharts::chartOfLeader(Chart& chart, const ReplicaScrape& current, boo
         return;
     // A histogram has no series until its first observation, so it is missing only if the leader has worked.
     const bool isIdle =
-        row.derivation == Derivation::Mean
+        (row.derivation == Derivation::Mean && (current.index.has(row.id) || m_component.leaderWork))
         || (isOfQuantiles(row) && (current.index.has(row.id) || !current.index.showsLeaderWork(current.increase())));
     chart.family->addLull({current.span, isIdle ? Lull::Reason::Idle : Lull::Reason::NotReported});
 }

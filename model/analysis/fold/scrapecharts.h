@@ -19,7 +19,12 @@ struct ReplicaScrape {
     bool timed = false;
     /// Neither of the two scrapes was slow. A slow one may have read the counters at any time, and so gives no rate.
     bool hasRate = false;
+    bool isAtFrontDoor = false;
+    /// Its process also runs other components.
+    bool sharesProcess = false;
 
+    /// Its name in `ComponentState::processes`.
+    QString replica() const { return lineOfProcess(scraped.target.name, isAtFrontDoor ? step.replica : 0); }
     metrics::Values values() const { return scraped.scrape.values; }
     metrics::Values increase() const { return step.increase->values; }
 };
@@ -29,8 +34,7 @@ class ScrapeCharts {
 public:
     ScrapeCharts(const catalog::Component& component, const Timeline& timeline, FamilyWriter families);
 
-    /// `sharesProcess` says that the route's process also runs other components.
-    void chartReplica(const ReplicaScrape& current, bool sharesProcess);
+    void chartReplica(const ReplicaScrape& current);
     void chartLeader(const ReplicaScrape& current);
 
     void interruptReplica(const QString& route);
@@ -49,14 +53,16 @@ private:
         const catalog::Metric* row = nullptr;
         Family* family = nullptr;
         std::vector<Line> lines;
+        /// For a replica's chart, that replica's place among those that have answered.
+        std::optional<int> number;
     };
     /// A route's name, and the number of a process at that address.
     using Process = std::pair<QString, int>;
 
-    std::vector<Chart> chartsOf(catalog::Scope scope);
-    /// Gives whether it added any. Without a process, the chart is the leader's.
-    bool addPoints(Chart& chart, const ReplicaScrape& current, Span span, const Process* process) const;
-    QString seriesNameOf(const QString& line, const Process* process) const;
+    std::vector<Chart> chartsOf(catalog::Scope scope, std::optional<int> number = {});
+    /// Gives whether it added any.
+    static bool addPoints(Chart& chart, const ReplicaScrape& current, Span span);
+    static Series& seriesOf(Chart& chart, const QString& line, const ReplicaScrape& current);
     void chartOfLeader(Chart& chart, const ReplicaScrape& current, bool isLongEnough) const;
     static void interrupt(Chart& chart, bool onlyWithoutNewPoint = false);
 

@@ -7,6 +7,9 @@
 
 namespace leaseline::collect {
 
+/// How long to leave alone what we may not ask and can do without. Each refusal is a line in the cluster's audit log.
+inline constexpr Duration restAfterRefusal = 1min;
+
 /// What all collectors of a run share.
 struct Context {
     Settings settings;

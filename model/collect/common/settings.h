@@ -8,6 +8,7 @@
 #include <QStringList>
 #include <QUrl>
 
+#include <set>
 #include <vector>
 
 namespace leaseline::collect {
@@ -32,19 +33,31 @@ struct Settings {
     Duration prometheusDelay = 1s;
     bool looksForPrometheus = false;
     bool insecureSchedulerTls = false;
-    bool trustSchedulerPods = false;
+    /// The components whose every pod may be sent a token.
+    std::set<Source> trustedPods;
     bool podWatch = true;
     QString podSelector;
+    /// The components that `--components` leaves out.
+    std::set<Source> leftOut;
+    /// The user has asked for the API server's metrics, so their lack is a gap.
     bool apiMetrics = false;
-    Duration apiMetricsInterval = 30s;
+    Duration apiInterval = 10s;
 
     // What the flags above mean for each component.
+    bool wants(const catalog::Component& component) const { return !leftOut.contains(component.source); }
     /// Whether we scrape it ourselves from the start of the run.
     bool scrapes(const catalog::Component& component) const
     {
-        return component.source == Source::Scheduler   ? !prometheus
-               : component.source == Source::ApiServer ? apiMetrics
-                                                       : component.enablingFlag == nullptr;
+        return wants(component) && !(component.source == Source::Scheduler && prometheus);
+    }
+    std::vector<Source> components() const
+    {
+        std::vector<Source> sources;
+        for (const auto& component : catalog::components()) {
+            if (wants(component))
+                sources.push_back(component.source);
+        }
+        return sources;
     }
     std::vector<SchedulerUrl> urlsOf(const catalog::Component& component) const
     {
@@ -52,8 +65,8 @@ struct Settings {
     }
     Duration intervalOf(const catalog::Component& component, bool isStandby = false) const
     {
-        return component.isAtFrontDoor()
-                   ? apiMetricsInterval
+        return component.source == Source::ApiServer
+                   ? apiInterval
                    : interval * (isStandby ? component.intervalsPerStandbyScrape : component.intervalsPerScrape);
     }
 

@@ -28,13 +28,8 @@ ComponentCollector::ComponentCollector(const Context& context, const catalog::Co
     : m_context(context)
     , m_component(component)
     , m_nodes(nodes)
-    , m_trustsPods(context.settings.trustSchedulerPods)
+    , m_trustsPods(context.settings.trustedPods.contains(component.source))
 {
-    if (component.isAtFrontDoor()) {
-        const ScrapeRoute route{component.wholeName, RouteKind::FrontDoor, component.discoveries.front().location};
-        m_scrapers.push_back(std::make_unique<Scraper>(context, component, ReplicaAddress{route}));
-        return;
-    }
     if (const auto urls = context.settings.urlsOf(component); !urls.empty()) {
         use(addressesOf(urls));
         return;
@@ -70,18 +65,40 @@ void ComponentCollector::leaseSeen(const LeaseRecord& lease)
     scrapeNow();
 }
 
+void ComponentCollector::noteOutcome(const Fact& fact)
+{
+    const auto* probed = std::get_if<ReplicaProbed>(&fact);
+    const auto target = probed != nullptr ? probed->target : targetOf(fact);
+    const auto replica = std::ranges::find(m_replicas, target,
+                                           [](const Replica& each) { return std::optional(each.scraper->target()); });
+    if (replica == m_replicas.end())
+        return;
+    if (probed != nullptr) {
+        // Scrapes may lie far apart. One is made when a replica goes or comes, so that its gap has the right ends.
+        const auto answers = [](Readiness readiness) {
+            return readiness == Readiness::Ready || readiness == Readiness::NotReady;
+        };
+        const auto before = std::exchange(replica->readiness, probed->readiness);
+        if (before && answers(*before) != answers(probed->readiness))
+            replica->scraper->hurry();
+    } else if (m_component.hasFrontDoor() && replica->scraper->address().route.kind == RouteKind::PortForward) {
+        m_hasAnswered[target->name] |= std::holds_alternative<Scraped>(fact);
+        usePods();
+    }
+}
+
 void ComponentCollector::scrapeNow()
 {
-    for (const auto& scraper : m_scrapers)
-        scraper->hurry();
+    for (const auto& replica : m_replicas)
+        replica.scraper->hurry();
 }
 
 std::vector<Target> ComponentCollector::targets() const
 {
     std::vector<Target> all;
-    all.reserve(m_scrapers.size());
-    for (const auto& scraper : m_scrapers)
-        all.push_back(scraper->target());
+    all.reserve(m_replicas.size());
+    for (const auto& replica : m_replicas)
+        all.push_back(replica.scraper->target());
     return all;
 }
 
@@ -121,23 +138,46 @@ void ComponentCollector::podsChanged()
                            && !(pod.isMirror && node.controlPlane)},
              .pod = port});
     }
-    use(addresses);
-    if (addresses.empty())
+    m_podAddresses = addresses;
+    usePods();
+    for (size_t index = 0; index < pods.size(); ++index) {
+        const auto& name = addresses[index].route.name;
+        if (const auto& container = pods[index].container; std::exchange(m_containers[name], container) != container)
+            m_context.observe(ReplicaDescribed{{m_component.source, name}, container});
+    }
+    if (m_routes.empty())
         m_context.observe(SourceFailed{Target::whole(m_component.source), GapCause::Unreachable,
-                                       QString("no %1 pod is running").arg(m_component.noun),
+                                       QString("no %1 pod is running").arg(m_component.id),
                                        "Check the control-plane nodes.", m_context.clock.now()});
+}
+
+void ComponentCollector::usePods()
+{
+    const auto wasTried = [this](const ReplicaAddress& each) { return m_hasAnswered.contains(each.route.name); };
+    const auto works = [&](const ReplicaAddress& each) { return wasTried(each) && m_hasAnswered.at(each.route.name); };
+    m_usesFrontDoor = m_component.hasFrontDoor() && std::ranges::none_of(m_podAddresses, works)
+                      && (m_usesFrontDoor || std::ranges::all_of(m_podAddresses, wasTried));
+    auto addresses = m_podAddresses;
+    if (m_usesFrontDoor)
+        addresses.push_back({frontDoorOf(m_component)});
+    use(addresses);
 }
 
 void ComponentCollector::use(const std::vector<ReplicaAddress>& addresses)
 {
-    auto before = std::exchange(m_scrapers, {});
+    auto before = std::exchange(m_replicas, {});
     std::vector<ScrapeRoute> routes;
     for (const auto& address : addresses) {
-        const auto kept =
-            std::ranges::find_if(before, [&](const auto& old) { return old && old->address() == address; });
-        m_scrapers.push_back(kept != before.end() ? std::move(*kept)
-                                                  : std::make_unique<Scraper>(m_context, m_component, address));
         routes.push_back(address.route);
+        const auto kept = std::ranges::find_if(
+            before, [&](const Replica& old) { return old.scraper && old.scraper->address() == address; });
+        if (kept != before.end()) {
+            m_replicas.push_back(std::move(*kept));
+            continue;
+        }
+        m_replicas.push_back({std::make_unique<Scraper>(m_context, m_component, address)});
+        if (m_component.readinessPath != nullptr && address.route.kind == RouteKind::PortForward)
+            m_replicas.back().probe = std::make_unique<ReadinessProbe>(m_context, m_component, address);
     }
     if (std::exchange(m_routes, routes) != routes)
         m_context.observe(RoutesFound{routes, m_component.source});
@@ -147,8 +187,8 @@ void ComponentCollector::use(const std::vector<ReplicaAddress>& addresses)
 void ComponentCollector::assignRoles()
 {
     const auto* leader = m_holder.isEmpty() ? nullptr : routeToHost(m_routes, hostOfHolder(m_holder));
-    for (const auto& scraper : m_scrapers)
-        scraper->setStandby(leader != nullptr && leader->name != scraper->address().route.name);
+    for (const auto& replica : m_replicas)
+        replica.scraper->setStandby(leader != nullptr && leader->name != replica.scraper->address().route.name);
 }
 
 } // namespace leaseline::collect

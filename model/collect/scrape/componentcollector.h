@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/collect/scrape/componentpods.h"
+#include "model/collect/scrape/readinessprobe.h"
 #include "model/collect/scrape/routesearch.h"
 #include "model/collect/scrape/scraper.h"
 #include "model/collect/watch/nodecollector.h"
@@ -17,6 +18,8 @@ public:
     void nodesChanged();
     /// Takes any Lease, and heeds the component's own.
     void leaseSeen(const LeaseRecord& lease);
+    /// Takes any fact, and heeds the answers and failures of its own replicas.
+    void noteOutcome(const Fact& fact);
     void scrapeNow();
     /// The replicas that it scrapes.
     std::vector<Target> targets() const;
@@ -24,7 +27,15 @@ public:
     void trustPods();
 
 private:
+    struct Replica {
+        std::unique_ptr<Scraper> scraper;
+        std::unique_ptr<ReadinessProbe> probe;
+        std::optional<Readiness> readiness;
+    };
+
     void podsChanged();
+    /// Uses the pods' addresses, and beside them the front door for as long as none of them works.
+    void usePods();
     void use(const std::vector<ReplicaAddress>& addresses);
     void assignRoles();
 
@@ -38,7 +49,12 @@ private:
     std::optional<RouteSearch> m_search;
     std::optional<ComponentPods> m_pods;
     std::vector<ScrapeRoute> m_routes;
-    std::vector<std::unique_ptr<Scraper>> m_scrapers;
+    std::vector<Replica> m_replicas;
+    std::vector<ReplicaAddress> m_podAddresses;
+    /// For each replica that has been tried, whether it has ever answered.
+    std::map<QString, bool> m_hasAnswered;
+    bool m_usesFrontDoor = false;
+    std::map<QString, ContainerInfo> m_containers;
 };
 
 } // namespace leaseline::collect

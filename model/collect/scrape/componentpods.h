@@ -13,6 +13,7 @@ struct ComponentPod {
     QString node;
     bool hostNetwork = false;
     bool isMirror = false;
+    ContainerInfo container;
 
     bool operator==(const ComponentPod&) const = default;
 };

@@ -29,13 +29,16 @@ protected:
     /// Puts the right next step on the replica's own refusal. `withheld` is the one for when we sent no credentials.
     Fetched explainingRefusals(const Fetched& fetched, const QString& withheld) const
     {
-        return [fetched, withheld, noun = m_component.noun](const Result<kube::Response, kube::Failure>& response) {
+        return [fetched, withheld, noun = m_component.noun,
+                credentials = m_component.credentials](const Result<kube::Response, kube::Failure>& response) {
             if (response || response.error().fault != kube::Fault::Denied || response.error().upstream) {
                 fetched(response);
                 return;
             }
             auto failure = response.error();
-            if (!withheld.isEmpty() && (failure.status == 401 || failure.anonymous))
+            if (credentials == catalog::Credentials::Never)
+                failure.nextStep = QString("Leaseline never sends credentials to an %1.").arg(noun);
+            else if (!withheld.isEmpty() && (failure.status == 401 || failure.anonymous))
                 failure.nextStep = withheld;
             else if (failure.anonymous)
                 failure.nextStep =
@@ -46,6 +49,8 @@ protected:
                 failure.nextStep = QString("The %1 does not accept these credentials. Those of a gateway such as "
                                            "Rancher or Teleport work only at the gateway.")
                                        .arg(noun);
+            else if (credentials == catalog::Credentials::IfVerified)
+                failure.nextStep = kube::grantUrlAdvice("/metrics");
             else
                 failure.nextStep =
                     kube::grantUrlAdvice("/metrics") + QString(" The %1 ignores impersonation.").arg(noun);
@@ -58,13 +63,6 @@ private:
     const catalog::Component& m_component;
 };
 
-Disclosure disclosureTo(const catalog::Component& component, const ScrapeRoute& route)
-{
-    return component.credentials == catalog::Credentials::Never ? Disclosure::Nothing
-           : route.tokenWithheld                                ? Disclosure::Certificate
-                                                                : Disclosure::Everything;
-}
-
 class TunnelLink final : public ComponentLink {
 public:
     TunnelLink(const Context& context, const catalog::Component& component, const ReplicaAddress& address)
@@ -72,8 +70,9 @@ public:
         , m_forward(context.credentials, address.pod, disclosureTo(component, address.route))
     {
         if (address.route.tokenWithheld)
-            m_withheld = "Your token was not sent, because the pod is not known to be a mirror pod on a control-plane "
-                         "node, and could replay it. If you trust the pod, pass --trust-scheduler-pods.";
+            m_withheld = QString("Your token was not sent, because the pod is not known to be a mirror pod on a "
+                                 "control-plane node, and could replay it. If you trust the pod, pass --%1.")
+                             .arg(component.trustFlag);
     }
 
     void fetch(const Fetched& fetched) override
@@ -96,8 +95,8 @@ public:
     {
         const auto& api = context.credentials.api();
         if (component.credentials == catalog::Credentials::Never)
-            m_withheld = QString("Leaseline never sends credentials to %1.").arg(component.program);
-        else if (url.scheme() != "https")
+            return;
+        if (url.scheme() != "https")
             m_withheld = "Plain HTTP gets no credentials. Use an https:// URL.";
         else if (context.settings.insecureSchedulerTls || !api.authorities.isEmpty())
             m_authenticated.emplace(context.credentials,
@@ -171,6 +170,9 @@ public:
     {
         m_channel.fetch(metricsRequest(m_route.address), [this, fetched](const auto& response) {
             if (response) {
+                // A balancer keeps a connection on one replica, so only a new one can reach the others.
+                if (m_route.kind == RouteKind::FrontDoor)
+                    m_channel.reset();
                 fetched(response);
                 return;
             }
@@ -195,6 +197,13 @@ private:
 };
 
 } // namespace
+
+Disclosure disclosureTo(const catalog::Component& component, const ScrapeRoute& route)
+{
+    return component.credentials == catalog::Credentials::Never ? Disclosure::Nothing
+           : route.tokenWithheld                                ? Disclosure::Certificate
+                                                                : Disclosure::Everything;
+}
 
 std::unique_ptr<Link> Link::create(const Context& context, const catalog::Component& component,
                                    const ReplicaAddress& address)

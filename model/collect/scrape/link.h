@@ -16,6 +16,9 @@ struct ReplicaAddress {
     bool operator==(const ReplicaAddress&) const = default;
 };
 
+/// Which of the user's credentials the pod at the end of that route may see.
+kube::Disclosure disclosureTo(const catalog::Component& component, const ScrapeRoute& route);
+
 /// Fetches one replica's `/metrics` by one route, with the credentials that the route deserves.
 class Link {
 public:

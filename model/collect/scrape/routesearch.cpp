@@ -15,6 +15,11 @@ kube::WatchSpec watchFor(const catalog::Discovery& discovery)
 
 } // namespace
 
+ScrapeRoute frontDoorOf(const catalog::Component& component)
+{
+    return {component.wholeName, RouteKind::FrontDoor, component.discoveries.back().location};
+}
+
 RouteSearch::RouteSearch(const Context& context, const catalog::Component& component, Handlers handlers)
     : m_context(context)
     , m_component(component)
@@ -39,6 +44,14 @@ void RouteSearch::tryDiscovery(size_t index)
         return;
     }
     const auto& discovery = m_component.discoveries.at(index);
+    if (discovery.kind == RouteKind::FrontDoor) {
+        choose(index);
+        return;
+    }
+    if (discovery.goesByMarker) {
+        askForMarker(index);
+        return;
+    }
     const QString target = discovery.kind == RouteKind::PortForward
                                ? watchFor(discovery).path + "?resourceVersion=0&labelSelector="
                                      + QUrl::toPercentEncoding(discovery.labelSelector)
@@ -106,6 +119,8 @@ void RouteSearch::choose(size_t index)
     const auto& discovery = m_component.discoveries.at(index);
     if (discovery.kind == RouteKind::PortForward)
         m_handlers.foundPods(watchFor(discovery));
+    else if (discovery.kind == RouteKind::FrontDoor)
+        m_handlers.foundRoute(frontDoorOf(m_component));
     else
         m_handlers.foundRoute(
             {discovery.kind == RouteKind::Eks ? "eks" : "in-process", discovery.kind, discovery.location});
@@ -116,11 +131,11 @@ void RouteSearch::giveUp()
     m_channel.reset();
     if (m_denial) {
         m_context.fail(Target::whole(m_component.source), *m_denial, m_pacer.started());
-        m_pacer.rest(5s);
+        m_pacer.rest(m_component.mayBeHidden ? restAfterRefusal : 5s);
         return;
     }
     m_context.observe(SourceFailed{Target::whole(m_component.source), GapCause::NotExposed,
-                                   QString("this cluster offers no route to its %1's metrics").arg(m_component.noun),
+                                   QString("this cluster offers no route to its %1's metrics").arg(m_component.id),
                                    m_component.advice.withoutRoute, m_pacer.started()});
     m_pacer.rest(searchAgainAfter);
 }

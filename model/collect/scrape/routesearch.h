@@ -6,6 +6,9 @@
 
 namespace leaseline::collect {
 
+/// The component must have one.
+ScrapeRoute frontDoorOf(const catalog::Component& component);
+
 /// Finds out how this kind of cluster shows a component, by trying each of the catalogue's discoveries in turn. While
 /// none works it says why, and tries again now and then.
 class RouteSearch {

@@ -28,9 +28,12 @@ void Scraper::answered(const Result<kube::Response, kube::Failure>& response)
 {
     const auto kind = m_address.route.kind;
     if (!response) {
-        m_context.fail(target(), response.error(), m_pacer.started());
-        m_pacer.failed(response.error().retryAfter);
-    } else if (kind == RouteKind::FrontDoor || kind == RouteKind::ApiServer) {
+        const auto& failure = response.error();
+        m_context.fail(target(), failure, m_pacer.started());
+        const bool isRefused = failure.fault == kube::Fault::Denied || failure.untrusted;
+        isRefused&& m_component.mayBeHidden && !m_index ? m_pacer.rest(restAfterRefusal)
+                                                        : m_pacer.failed(failure.retryAfter);
+    } else if (m_component.source == Source::ApiServer || kind == RouteKind::ApiServer) {
         m_parsing.start([this, answer = *response] {
             const auto scrape = m_parser.parse(metrics::viewOf(answer.body));
             QMetaObject::invokeMethod(

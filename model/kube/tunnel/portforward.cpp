@@ -36,15 +36,23 @@ Endpoint PortForward::relayEndpoint(Disclosure disclosure)
         disclosure = std::min(disclosure, Disclosure::Certificate);
     if (!m_destination.usesTls)
         disclosure = Disclosure::Nothing;
-    // A control-plane pod makes a new self-signed certificate at each start, so there is nothing to verify. Trust
-    // rests on the API server, which chose the pod.
-    return {.base = QUrl((m_destination.usesTls ? "https://" : "http://") + m_secretHost),
-            .proxy = {QNetworkProxy::HttpProxy, "127.0.0.1", m_relay.serverPort()},
-            .verify = false,
-            .serverName = "localhost",
-            .disclosure = disclosure,
-            .headers = {{"Host", "localhost"}},
-            .proxyNeedsConnect = true};
+    // A scheduler or a controller-manager makes a new self-signed certificate at each start, so there is nothing to
+    // verify. Trust rests on the API server, which chose the pod.
+    Endpoint endpoint{.base = QUrl((m_destination.usesTls ? "https://" : "http://") + m_secretHost),
+                      .proxy = {QNetworkProxy::HttpProxy, "127.0.0.1", m_relay.serverPort()},
+                      .verify = false,
+                      .serverName = "localhost",
+                      .disclosure = disclosure,
+                      .headers = {{"Host", "localhost"}},
+                      .proxyNeedsConnect = true};
+    if (!m_destination.certificateName.isEmpty()) {
+        endpoint.verify = true;
+        endpoint.serverName = m_destination.certificateName;
+        endpoint.authorities = m_credentials.api().authorities;
+        // An API server heeds the kubeconfig's impersonation.
+        endpoint.headers += m_credentials.api().headers;
+    }
+    return endpoint;
 }
 
 void PortForward::fetch(const Request& request, const Channel::Fetched& fetched)
@@ -60,6 +68,9 @@ void PortForward::fetch(const Request& request, const Channel::Fetched& fetched)
             failure.nextStep = "Check the API server, and that it reaches the node's kubelet.";
             failure.upstream = true;
         }
+        if (failure.untrusted && !failure.upstream)
+            failure.nextStep =
+                "Nothing was sent to it. The kubeconfig's certificate-authority must be the cluster's own.";
         reset();
         fetched(failure);
     });

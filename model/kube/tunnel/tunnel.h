@@ -15,6 +15,8 @@ struct PodPort {
     /// The next step if nothing listens on the port, and what to use if a gateway lets no port-forward pass.
     QString adviceIfClosed;
     QString adviceWithoutWebSockets;
+    /// If set, the pod must show a certificate for this name from the cluster's CA, or it is sent nothing.
+    QString certificateName;
 
     bool operator==(const PodPort&) const = default;
 };

@@ -31,8 +31,16 @@ Csv::Csv(const Timeline& timeline, Span range)
 {
     for (const auto& row : catalog::allMetrics()) {
         const QString prefix = row.column != nullptr ? QString(row.column) : row.id.toString();
-        for (const auto& [name, series] : timeline.family(row.id).series)
-            m_columns.push_back({name.isEmpty() ? prefix : prefix + '.' + name, row.unit, &series});
+        const auto& family = timeline.family(row.id);
+        std::map<QString, const Series*> lines;
+        for (const auto& [name, series] : family.series)
+            lines[name] = &series;
+        for (const auto& [name, origin] : family.origins) {
+            if (row.hasNumberedColumns)
+                lines.try_emplace(lineOfProcess(origin.line, origin.number), lines.at(name));
+        }
+        for (const auto& [name, series] : lines)
+            m_columns.push_back({name.isEmpty() ? prefix : prefix + '.' + name, row.unit, series});
     }
 }
 

@@ -1,6 +1,7 @@
 #include "model/report/formats/runreport.h"
 
 #include "model/base/text.h"
+#include "model/report/wording/componenttext.h"
 #include "model/report/wording/failovertext.h"
 #include "model/report/wording/figuretext.h"
 #include "model/report/wording/findingtext.h"
@@ -114,6 +115,11 @@ Document reportOf(const Summary& summary, const Timeline& timeline)
 
     for (const auto& section : sectionsOf(summary))
         addTable(document, section.title, tableOf({"Figure", "Value"}, section.lines));
+    for (const auto& [title, header, rows, note] : componentTablesOf(summary, timeline)) {
+        addTable(document, title, {header, rows});
+        if (!note.isEmpty())
+            document.blocks.emplace_back(Document::Paragraph{note.simplified()});
+    }
 
     Document::Table gaps{{"From", "To", "Gap", "Cause", "Detail"}};
     for (const auto& gap : summary.gaps)

@@ -1,5 +1,7 @@
 #include "model/report/formats/summaryjson.h"
 
+#include "model/report/formats/componentjson.h"
+#include "model/report/formats/figureobject.h"
 #include "model/report/wording/findingtext.h"
 #include "model/report/wording/wording.h"
 
@@ -13,72 +15,6 @@ using namespace analysis;
 
 namespace {
 
-QJsonValue number(std::optional<double> value, FigureUnit unit, bool isFromBuckets = false)
-{
-    const double perUnit = isFromBuckets                     ? 1e9
-                           : unit == FigureUnit::Seconds     ? 1e6
-                           : unit == FigureUnit::Share       ? 1e4
-                           : unit == FigureUnit::PodsASecond ? 100
-                                                             : 1;
-    return value ? QJsonValue(std::round(*value * perUnit) / perUnit) : QJsonValue();
-}
-
-QJsonValue seconds(std::optional<Duration> duration)
-{
-    return duration ? QJsonValue(secondsRoundedUp(*duration)) : QJsonValue();
-}
-
-QJsonValue moment(const Timeline& timeline, Instant time)
-{
-    return time == stillOpen ? QJsonValue() : formatRfc3339(timeline.clock.at(time));
-}
-
-/// A JSON object that holds figures, and says beside them which are not exact.
-class FigureObject {
-public:
-    FigureObject(QString path, std::map<QString, Proof>& proofs, QJsonObject others = {})
-        : m_path(std::move(path))
-        , m_proofs(proofs)
-        , m_json(std::move(others))
-    {
-    }
-
-    void add(const QString& key, const Measure& measure, FigureUnit unit, bool isFromBuckets = false)
-    {
-        m_json[key] = number(measure.value, unit, isFromBuckets);
-        if (isFromBuckets)
-            m_lists["aboveTopBucket"] += measure.isAboveTopBucket ? QStringList(key) : QStringList();
-        if (measure.proof.isExact())
-            return;
-        m_proofs[m_path + '.' + key] = measure.proof;
-        if (measure.value)
-            m_lists[measure.isLowerBound() ? "lowerBounds" : "unproved"] << key;
-    }
-
-    /// `nodes` has the two lists only if they hold anything.
-    QJsonObject toJson(bool withEmptyLists = true) const
-    {
-        auto json = m_json;
-        if (withEmptyLists) {
-            json.insert("lowerBounds", QJsonArray());
-            json.insert("unproved", QJsonArray());
-        }
-        for (auto [name, keys] : m_lists) {
-            keys.sort();
-            if (keys.removeOne("max"))
-                keys << "max";
-            json[name] = QJsonArray::fromStringList(keys);
-        }
-        return json;
-    }
-
-private:
-    QString m_path;
-    std::map<QString, Proof>& m_proofs;
-    QJsonObject m_json;
-    std::map<QString, QStringList> m_lists;
-};
-
 QJsonObject changeOf(const Failover& failover, const Timeline& timeline, const QString& path,
                      std::map<QString, Proof>& proofs)
 {
@@ -86,12 +22,12 @@ QJsonObject changeOf(const Failover& failover, const Timeline& timeline, const Q
     const auto& cold = failover.standbyWasCold;
     FigureObject object(path, proofs,
                         {{"lease", change.lease},
-                         {"at", moment(timeline, change.at)},
+                         {"at", momentToJson(timeline, change.at)},
                          {"kind", nameOf(change.kind)},
                          {"from", change.from},
                          {"to", change.to},
-                         {"sinceLastRenewalSeconds", seconds(change.sinceLastRenewal)},
-                         {"uncertaintySeconds", seconds(change.uncertainty)},
+                         {"sinceLastRenewalSeconds", secondsToJson(change.sinceLastRenewal)},
+                         {"uncertaintySeconds", secondsToJson(change.uncertainty)},
                          {"byOurClock", change.byOurClock},
                          {"missedRenewals", change.missedRenewals},
                          {"standby", cold ? *cold ? "cold" : "warm" : QJsonValue()}});
@@ -135,13 +71,14 @@ QJsonObject rangeOf(const Summary& summary, const Timeline& timeline)
     QJsonObject samples;
     for (const auto source : {Source::Pods, Source::Scheduler}) {
         const auto sampled = summary.sampled.find(source);
-        samples[nameOf(source)] = sampled == summary.sampled.end()
-                                      ? QJsonValue()
-                                      : QJsonObject{{"fromSeconds", seconds(sampled->second.from - summary.range.from)},
-                                                    {"toSeconds", seconds(sampled->second.to - summary.range.to)}};
+        samples[nameOf(source)] =
+            sampled == summary.sampled.end()
+                ? QJsonValue()
+                : QJsonObject{{"fromSeconds", secondsToJson(sampled->second.from - summary.range.from)},
+                              {"toSeconds", secondsToJson(sampled->second.to - summary.range.to)}};
     }
-    return {{"from", moment(timeline, summary.range.from)},
-            {"to", moment(timeline, summary.range.to)},
+    return {{"from", momentToJson(timeline, summary.range.from)},
+            {"to", momentToJson(timeline, summary.range.to)},
             {"nearestSamples", samples}};
 }
 
@@ -176,8 +113,8 @@ ProvedJson toProvedJson(const Summary& summary, const Timeline& timeline)
         const auto [title, message, nextStep] = textOf(finding, timeline);
         findings.append(QJsonObject{{"id", finding.id},
                                     {"target", finding.target},
-                                    {"from", moment(timeline, finding.span.from)},
-                                    {"to", moment(timeline, finding.span.to)},
+                                    {"from", momentToJson(timeline, finding.span.from)},
+                                    {"to", momentToJson(timeline, finding.span.to)},
                                     {"message", message},
                                     {"nextStep", nextStep},
                                     {"subjects", QJsonArray::fromStringList(finding.subjects)}});
@@ -189,11 +126,11 @@ ProvedJson toProvedJson(const Summary& summary, const Timeline& timeline)
                                 {"cause", nameOf(gap.cause)},
                                 {"detail", detailOf(gap)},
                                 {"nextStep", nextStepOf(gap).isEmpty() ? QJsonValue() : nextStepOf(gap)},
-                                {"from", moment(timeline, gap.span.from)},
-                                {"to", moment(timeline, gap.span.to)}});
+                                {"from", momentToJson(timeline, gap.span.from)},
+                                {"to", momentToJson(timeline, gap.span.to)}});
     QJsonArray marks;
     for (const auto& mark : summary.marks)
-        marks.append(QJsonObject{{"at", moment(timeline, mark.time)}, {"text", mark.text}});
+        marks.append(QJsonObject{{"at", momentToJson(timeline, mark.time)}, {"text", mark.text}});
 
     const auto& without = summary.nodesWithoutUsage;
     proved.json = {
@@ -212,6 +149,7 @@ ProvedJson toProvedJson(const Summary& summary, const Timeline& timeline)
         {"nodes", QJsonObject{{"withoutUsage", without ? QJsonArray::fromStringList(*without) : QJsonValue()}}},
         {"marks", marks},
     };
+    addComponents(proved, summary, timeline);
     addFigures(proved, summary);
     return proved;
 }

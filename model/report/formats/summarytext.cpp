@@ -1,5 +1,6 @@
 #include "model/report/formats/summarytext.h"
 
+#include "model/report/wording/componenttext.h"
 #include "model/report/wording/failovertext.h"
 #include "model/report/wording/figuretext.h"
 #include "model/report/wording/findingtext.h"
@@ -19,6 +20,26 @@ QString section(const QString& title, const std::vector<FigureLine>& lines)
         width = std::max(width, line.title.size() + 2);
     for (const auto& line : lines)
         text += "  " + line.title.leftJustified(width) + line.text + '\n';
+    return text;
+}
+
+QString section(const TextTable& table)
+{
+    auto rows = table.rows;
+    rows.insert(rows.begin(), table.header);
+    std::vector<qsizetype> widths(size_t(table.header.size()));
+    for (const auto& row : rows)
+        std::ranges::transform(row, widths, widths.begin(),
+                               [](const QString& cell, qsizetype width) { return std::max(width, cell.size()); });
+    QString text = '\n' + table.title + '\n';
+    for (const auto& row : rows) {
+        for (qsizetype column = 0; column < row.size(); ++column)
+            text +=
+                "  "
+                + (column + 1 < row.size() ? row[column].leftJustified(widths[size_t(column)]) : row[column] + '\n');
+    }
+    for (const auto& line : table.note.split('\n', Qt::SkipEmptyParts))
+        text += "  " + line + '\n';
     return text;
 }
 
@@ -61,6 +82,8 @@ QString toText(const Summary& summary, const Timeline& timeline)
 
     for (const auto& each : sectionsOf(summary))
         text += section(each.title, each.lines);
+    for (const auto& table : componentTablesOf(summary, timeline))
+        text += section(table);
     text += "\nGaps\n";
     for (const auto& gap : summary.gaps)
         entry(gap.span.from, headlineOf(gap, timeline), nameOf(gap.cause) + ": " + explanationOf(gap, timeline));

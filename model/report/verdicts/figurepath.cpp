@@ -12,6 +12,30 @@ using namespace analysis;
 
 namespace {
 
+ReplicaFigures fullReplica(Span span)
+{
+    const auto one = Measure::of(1);
+    const Exit exit{span.from, "a", 1};
+    QStringList flags;
+    for (const auto& component : catalog::components())
+        flags += component.tuningFlags;
+    return {.name = "a",
+            .version = "a",
+            .flags = flags,
+            .cpuMean = one,
+            .cpuMax = one,
+            .memoryMax = one,
+            .restarts = {{span.from, exit}},
+            .stopped = exit,
+            .unready = {{{span, Readiness::NotReady, {"a"}}}}};
+}
+
+ApiCallFigures fullCall()
+{
+    const auto one = Measure::of(1);
+    return {.figures = {{"count", one}, {"p50", one}, {"p90", one}, {"p99", one}}, .responses = {{"a", 1}}};
+}
+
 /// The JSON of a summary in which everything is known, and each list has an item.
 QJsonObject fullSummaryJson()
 {
@@ -31,7 +55,10 @@ QJsonObject fullSummaryJson()
                     .findings = {{.span = span, .subjects = {"a"}}},
                     .gaps = {{.span = span, .nextStep = "a"}},
                     .marks = {Mark()},
-                    .nodesWithoutUsage = QStringList("a")};
+                    .nodesWithoutUsage = QStringList("a"),
+                    .replicas = {fullReplica(span)},
+                    .apiServers = {1, 1},
+                    .apiCalls = ApiCallsSummary{{fullCall()}}};
     for (const auto& row : allFigures())
         summary.figures[row.path] = Measure::of(1);
     for (const auto source : catalog::coveredSources())
@@ -51,6 +78,8 @@ QStringList valuesOfField(const QString& field)
         values << nameOf(GapCause(cause));
     for (int source = 0; field == u"source" && source <= int(catalog::allSources().back()); ++source)
         values << nameOf(Source(source));
+    for (const auto& component : catalog::components())
+        values += field == u"component" ? QStringList(component.id) : QStringList();
     return field == u"standby" ? QStringList{"warm", "cold"} : values;
 }
 
@@ -130,9 +159,11 @@ std::optional<Error> FigurePath::check()
 bool FigurePath::isTime() const
 {
     const auto* row = findFigure(keys());
-    // The times in lists have their unit in their keys.
+    // A time in a list is a quantile, or has its unit in its key.
+    const auto& key = m_steps.back().key;
+    const bool isQuantile = std::ranges::any_of(quantiles, [&](const auto& each) { return key == each.first; });
     return m_function != u"count"
-           && (row != nullptr ? row->unit == FigureUnit::Seconds : m_steps.back().key.endsWith(u"Seconds"));
+           && (row != nullptr ? row->unit == FigureUnit::Seconds : isQuantile || key.endsWith(u"Seconds"));
 }
 
 QString FigurePath::keys() const
@@ -215,6 +246,10 @@ Proof FigurePath::proofOfList(const Summary& summary, const Timeline& timeline) 
     if (const auto source = filterOn(u"source");
         first.key == u"gaps" && source == nameOf(Source::Pods) && !timeline.run.podWatch)
         return Proof::none(Why::PodsNotWatched);
+    if (first.key == u"apiCalls")
+        return summary.apiCalls ? summary.apiCalls->proof : Proof::none(Why::NotMeasured);
+    if (first.key == u"components")
+        return proofOfReplicas(summary.replicas, filterOn(u"component"), keys().contains(u".restarts"));
     if (first.key != u"leadershipChanges" && first.key != u"openOutages")
         return {};
     auto proof = electionSightOf(timeline, summary.range, filterOn(u"lease")).proof;

@@ -222,6 +222,7 @@ QString formatValue(double value, FigureUnit unit)
     case FigureUnit::Bytes: return formatBytes(value);
     // A share that JSON has rounded may lie a hair below its digits.
     case FigureUnit::Share: return formatCoverage(value + 1e-9);
+    case FigureUnit::Cores: return QString::number(value, 'f', 2);
     case FigureUnit::Count: break;
     }
     return formatNumber(value);

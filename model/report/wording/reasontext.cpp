@@ -12,7 +12,12 @@ QString subjectOf(const Target& target)
 {
     if (target == Target::apiMetrics())
         return "the API server's metrics were";
+    if (const auto* component = target.scrapedComponent();
+        component != nullptr && !target.name.isEmpty() && target.source != Source::Scheduler)
+        return target.name == component->wholeName ? nameOf(target.source) + " was"
+                                                   : QString("the %1 on %2 was").arg(component->noun, target.name);
     switch (target.source) {
+    case Source::ControllerManager: return "the leading controller-manager was";
     case Source::Scheduler: return "the leading scheduler was";
     case Source::ApiServer: return "the API server was";
     case Source::Leases: return target.name.isEmpty() ? "the Leases were" : "the Leases of " + target.name + " were";
@@ -72,6 +77,10 @@ QString textOf(const analysis::Reason& reason)
     case Why::LeaderUntimed: return "the leader was not timed throughout";
     case Why::OnlyLeadersPods: return "only the leader's own pods were seen";
     case Why::ScrapesTooRare: return "a backlog may have come and gone between two scrapes";
+    case Why::ApiServersUnseen: return "the calls to " + counted(reason.count, "API server") + " were not seen";
+    case Why::ApiServersUncounted: return "there may be more API servers than have answered";
+    case Why::CallsMissed: return "an API server's last calls before it went away were not counted";
+    case Why::RestartsMissed: return "a process was out of sight, and may have restarted";
     case Why::ItemNotMeasured: return "one of its items was not measured";
     case Why::EmptyList: return "the list is empty";
     case Why::NotMeasured: break;

@@ -1,6 +1,7 @@
 #include "model/report/wording/sources.h"
 
 #include "model/base/text.h"
+#include "model/report/wording/componenttext.h"
 #include "model/report/wording/wording.h"
 
 namespace leaseline::report {
@@ -35,8 +36,8 @@ SourceStatus statusOf(const Timeline& timeline, const Target& target, const QStr
         status.detail = whenOk;
         if (failure)
             status.lastError = formatMoment(timeline, failure->span.from) + ": " + detailOf(*failure);
-    } else if (health.openGap() != nullptr && failure) {
-        status.state = failure->cause == GapCause::NotExposed ? State::Absent : State::Failing;
+    } else if (failure && (health.openGap() != nullptr || health.isBlank())) {
+        status.state = failure->cause == GapCause::NotExposed || health.isBlank() ? State::Absent : State::Failing;
         status.stateName = nameOf(failure->cause);
         status.detail = detailOf(*failure);
         status.nextStep = nextStepOf(*failure);
@@ -64,6 +65,44 @@ void addLeases(std::vector<SourceStatus>& sources, const Timeline& timeline)
     }
 }
 
+SourceStatus frontDoorStatus(const Timeline& timeline)
+{
+    return statusOf(timeline, Target::apiMetrics(), "get", timeline.run.server + "/metrics",
+                    "from " + describeSight(analysis::apiServersIn(timeline, {timeline.end - 1min, timeline.end})));
+}
+
+/// What a replica without an election says of itself.
+QString readinessOf(const ComponentState& state, const QString& replica)
+{
+    const auto found = state.processes.find(replica);
+    if (found == state.processes.end() || found->second.readiness.empty())
+        return "answers";
+    const auto& now = found->second.readiness.back();
+    return now.readiness == Readiness::Ready      ? "ready"
+           : now.readiness != Readiness::NotReady ? "answers"
+           : now.failedChecks.isEmpty()           ? "not ready"
+                                                  : "not ready: " + listSome(now.failedChecks);
+}
+
+/// Replicas that are all out of reach for one reason are told of once.
+void joinHidden(std::vector<SourceStatus>& sources, size_t first, const catalog::Component& component)
+{
+    const auto replicas = std::span(sources).subspan(first);
+    const auto isAlike = [&](const SourceStatus& each) {
+        return each.state == State::Absent && each.stateName == replicas.front().stateName;
+    };
+    if (replicas.size() < 2 || !std::ranges::all_of(replicas, isAlike))
+        return;
+    QStringList addresses;
+    for (const auto& replica : replicas)
+        addresses << replica.address;
+    auto joined = replicas.front();
+    joined.target = {component.source, component.hasFrontDoor() ? "each host" : component.wholeName};
+    joined.address = addresses.join(", ");
+    sources.resize(first);
+    sources.push_back(joined);
+}
+
 void addReplicas(std::vector<SourceStatus>& sources, const Timeline& timeline, const catalog::Component& component)
 {
     const auto& state = timeline.component(component.source);
@@ -72,14 +111,25 @@ void addReplicas(std::vector<SourceStatus>& sources, const Timeline& timeline, c
         sources.push_back(statusOf(timeline, {component.source, route.name}, nameOf(route.kind), route.address, role));
         sources.back().needsApiServer = route.kind != RouteKind::Url && route.kind != RouteKind::Prometheus;
     };
-    if (state.routes.empty() && (component.enablingFlag == nullptr || timeline.health.contains(whole)))
-        sources.push_back(statusOf(timeline, whole, "none", {}, {}));
+    if (state.routes.empty() && !timeline.run.looksFor(component.source) && !timeline.health.contains(whole))
+        sources.push_back({whole, "none", {}, State::Absent, "off", whyUnseen(timeline, component.source)});
+    else if (state.routes.empty())
+        sources.push_back(component.hasFrontDoor() && !timeline.run.imported
+                              ? frontDoorStatus(timeline)
+                              : statusOf(timeline, whole, "none", {}, {}));
     const auto* gap = state.leaderHealth.openGap();
     const bool onlyStandbys = gap != nullptr && gap->cause == GapCause::Standby;
-    for (const auto& route : state.routes)
-        add(route, !component.hasElection()                           ? "answers"
-                   : route.name == state.leaderRoute && !onlyStandbys ? "leader"
-                                                                      : "standby");
+    const size_t first = sources.size();
+    for (const auto& route : state.routes) {
+        if (route.kind != RouteKind::FrontDoor)
+            add(route, !component.hasElection()                           ? readinessOf(state, route.name)
+                       : route.name == state.leaderRoute && !onlyStandbys ? "leader"
+                                                                          : "standby");
+    }
+    if (timeline.run.canDoWithout(component.source))
+        joinHidden(sources, first, component);
+    if (std::ranges::count(state.routes, RouteKind::FrontDoor, &ScrapeRoute::kind) > 0)
+        sources.push_back(frontDoorStatus(timeline));
     for (const auto& route : state.otherRoutes)
         add(route, QString("another %1, which the figures leave out").arg(component.noun));
     if (onlyStandbys)
@@ -115,10 +165,8 @@ std::vector<SourceStatus> sourcesOf(const Timeline& timeline)
         statusOf(timeline, Target::only(Source::ApiServer), "get", timeline.run.server + "/readyz",
                  (timeline.version + " ready in " + formatSeconds(latest(metric::apiProbe, "readyz"))).trimmed())};
     addLeases(sources, timeline);
-    for (const auto& component : catalog::components()) {
-        if (!component.isAtFrontDoor())
-            addReplicas(sources, timeline, component);
-    }
+    for (const auto& component : catalog::components())
+        addReplicas(sources, timeline, component);
     addPrometheus(sources, timeline);
     if (timeline.run.podWatch)
         sources.push_back(statusOf(timeline, Target::only(Source::Pods), "watch", "pods without a node",
@@ -139,9 +187,6 @@ std::vector<SourceStatus> sourcesOf(const Timeline& timeline)
     if (!timeline.run.imported)
         sources.push_back(statusOf(timeline, Target::only(Source::Autoscalers), "watch", "horizontalpodautoscalers",
                                    formatNumber(double(timeline.inactiveAutoscalers.size())) + " unable to scale"));
-    if (timeline.health.contains(Target::apiMetrics()))
-        sources.push_back(statusOf(timeline, Target::apiMetrics(), "get", timeline.run.server + "/metrics",
-                                   "from " + apiServersInSight(timeline)));
     return sources;
 }
 

@@ -125,7 +125,8 @@ QString headlineOf(const Gap& gap, const Timeline& timeline)
                         + (gap.span.isOpen() && !timeline.ended ? " so far" : "");
     const auto* component = gap.target.scrapedComponent();
     const bool isWhole = component != nullptr && gap.target.name == component->wholeName;
-    if (gap.upstream && gap.target.source != Source::ApiServer && gap.cause != GapCause::Denied)
+    if (gap.upstream && gap.target != Target::only(Source::ApiServer) && gap.target != Target::apiMetrics()
+        && gap.cause != GapCause::Denied)
         return "No way to " + (isWhole ? "the " + QString(component->noun) + 's' : who) + length;
     switch (gap.cause) {
     case GapCause::Unreachable: return who + " unreachable" + length;
@@ -134,7 +135,10 @@ QString headlineOf(const Gap& gap, const Timeline& timeline)
     case GapCause::HttpError: return who + " unavailable" + length;
     case GapCause::Empty: return "Empty scrape from " + who + length;
     case GapCause::Malformed: return "Bad answer from " + who + length;
-    case GapCause::Standby: return "Only standbys answered" + length;
+    case GapCause::Standby:
+        return (gap.target.source == Source::Scheduler ? "Only standbys"
+                                                       : "Only standby " + nameOf(gap.target.source) + 's')
+               + " answered" + length;
     case GapCause::NotExposed: return who + " not exposed";
     case GapCause::Lagging: return who + " lagging" + length;
     case GapCause::NotRecording: break;
@@ -175,14 +179,6 @@ QString explanationOf(const LeadershipChange& change)
     if (change.byOurClock)
         parts << "by our clock, as the Lease's times disagree";
     return parts.join(" · ");
-}
-
-QString apiServersInSight(const Timeline& timeline)
-{
-    const auto alive = timeline.apiServersAlive();
-    return alive > timeline.apiServersSeen()
-               ? QString::number(timeline.apiServersSeen()) + " of " + counted(alive, "API server")
-               : counted(timeline.apiServersSeen(), "API server");
 }
 
 QString formatQuantile(const metrics::Quantile& quantile)

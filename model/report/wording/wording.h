@@ -33,9 +33,6 @@ QString describeHandover(const LeadershipChange& change, const QString& from, co
 /// `lease expired · 17.3 s without a leader`.
 QString explanationOf(const LeadershipChange& change);
 
-/// `1 of 3 API servers`, or `1 API server` if no other is known.
-QString apiServersInSight(const Timeline& timeline);
-
 /// `14 ms`, `more than 20 ms`.
 QString formatQuantile(const metrics::Quantile& quantile);
 

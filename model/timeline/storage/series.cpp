@@ -66,6 +66,19 @@ Stretch<Point> Series::around(Span range) const
     return {first == m_points.begin() ? first : first - 1, last == m_points.end() ? last : last + 1};
 }
 
+std::optional<double> Series::peakIn(Span range) const
+{
+    auto peak = isLevelAt(range.from) ? valueAt(range.from) : std::nullopt;
+    const size_t end = std::ranges::upper_bound(m_points, range.to, {}, &Point::time).index();
+    for (size_t index = std::ranges::lower_bound(m_points, range.from, {}, &Point::time).index(); index < end;) {
+        const bool isBlock = index % blockSize == 0 && index + blockSize <= end && index / blockSize < m_blocks.size();
+        peak = std::max(
+            peak, std::optional<double>(isBlock ? m_blocks[index / blockSize].highest.value : m_points[index].value));
+        index += isBlock ? blockSize : 1;
+    }
+    return peak;
+}
+
 std::optional<double> Series::valueAt(Instant time) const
 {
     const auto next = std::ranges::upper_bound(m_points, time, {}, &Point::time);

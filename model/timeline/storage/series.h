@@ -57,6 +57,8 @@ public:
     /// The point that is nearest in time and no further than `reach`, else the one whose value held until the next.
     /// Null in a break, and past the last point.
     const Point* pointFor(Instant time, Duration reach) const;
+    /// The highest of the points in the range, or of the level that runs through it.
+    std::optional<double> peakIn(Span range) const;
     /// When the newest point's value began, or its run if that began later.
     Instant unchangedSince() const { return m_unchangedSince; }
     /// Whether the points before and after that time are joined, and have the same value.

@@ -110,7 +110,7 @@ private slots:
         QCOMPARE(names(), "win-1");
     }
 
-    void showingAnApiLaneTurnsItsMetricsOn()
+    void anApiLaneNeedsNoFlag()
     {
         FakeCluster cluster;
         cluster.on("/metrics", 200, "apiserver_request_total{code=\"200\"} 1\n");
@@ -118,9 +118,9 @@ private slots:
         shown.session.connectTo();
         QVERIFY(shown.says("API server", "ready"));
         const auto& timeline = shown.session.feed()->timeline();
-        QVERIFY(!timeline.health.contains(Target::apiMetrics()));
-        shown.choose({"Lanes", "etcd latency"});
         QVERIFY(eventually([&] { return timeline.healthOf(Target::apiMetrics()).isGood(); }));
+        shown.choose({"Lanes", "API metrics", "etcd latency"});
+        QVERIFY(shown.preferences.values().lanes.shownIds().contains("etcd-latency"));
     }
 
     void withNoClusterTheDemoPlaysAndSaysThatItIsOne()

@@ -13,6 +13,8 @@ namespace leaseline::ui {
 namespace {
 
 constexpr double bottomPadding = 9;
+/// As many as a legend has room for, with a host and a label in each name.
+constexpr size_t mostOfManyLines = 4;
 
 struct Line {
     LegendEntry legend;
@@ -48,7 +50,38 @@ struct Extent {
 
 QColor colourOf(const Canvas& canvas, const LineSpec& spec)
 {
-    return spec.ink ? canvas.theme.colourOf(*spec.ink) : canvas.hostColour(spec.name);
+    return spec.ink ? canvas.theme.colourOf(*spec.ink) : canvas.hostColour(spec.label());
+}
+
+ChartContent contentFor(const ChartSpec& spec, const Scene& scene, const LaneChoice& choice)
+{
+    auto content = spec.content(*scene.timeline);
+    const size_t all = content.lines.size();
+    if (!content.showsOnlyHighest || all <= lineInks.size())
+        return content;
+    // A line that the user hides makes room for the next.
+    std::vector<std::pair<double, size_t>> peaks;
+    for (size_t index = 0; index < all; ++index) {
+        const auto& line = content.lines[index];
+        if (const auto peak = scene.timeline->series(line.metric, line.name).peakIn(scene.range);
+            peak && !choice.hiddenSeries.contains(line.label()))
+            peaks.emplace_back(-*peak, index);
+    }
+    std::ranges::sort(peaks);
+    const auto aboveZero = size_t(std::ranges::count_if(peaks, [](const auto& peak) { return peak.first != 0; }));
+    peaks.resize(std::min({peaks.size(), std::max<size_t>(aboveZero, 1), mostOfManyLines}));
+    std::ranges::sort(peaks, {}, &std::pair<double, size_t>::second);
+
+    const auto lines = std::exchange(content.lines, {});
+    for (const auto& [peak, index] : peaks) {
+        content.lines.push_back(lines[index]);
+        content.lines.back().ink = lineInks.at(content.lines.size() - 1);
+    }
+    if (aboveZero > peaks.size())
+        content.title += QString(" (the %1 highest of %2)").arg(peaks.size()).arg(all);
+    else if (aboveZero == 0 && !peaks.empty())
+        content.lines.front().legend = "all";
+    return content;
 }
 
 std::vector<Line> linesOf(const Canvas& canvas, const Scene& scene, const ChartContent& content,
@@ -177,7 +210,7 @@ double ChartLane::leastHeight(const Timeline& /*timeline*/) const
 void ChartLane::paint(const Canvas& canvas, const LaneChoice& choice, double top, double height)
 {
     const auto& timeline = canvas.timeline;
-    const auto content = m_spec.content(timeline);
+    const auto content = contentFor(m_spec, canvas.scene, choice);
     const QRectF plot(QPointF(canvas.axis.left, top + Canvas::titleHeight + 2),
                       QPointF(canvas.axis.right, top + height - bottomPadding));
     const auto lines = linesOf(canvas, canvas.scene, content, choice);
@@ -187,7 +220,7 @@ void ChartLane::paint(const Canvas& canvas, const LaneChoice& choice, double top
     const double legendStart = drawLegend(canvas, top, titleEnd, legendOf(canvas, lines, extent));
 
     if (const auto* other = canvas.scene.beside; other != nullptr && !std::isinf(extent.highest))
-        extent.measure(linesOf(canvas, *other, m_spec.content(*other->timeline), choice));
+        extent.measure(linesOf(canvas, *other, contentFor(m_spec, *other, choice), choice));
     const auto axis = axisFor(extent, m_spec.unit, m_spec.isLogarithmic(choice), plot.height());
     drawGrid(canvas, plot, axis);
     m_painted = {plot, canvas.axis, axis};

@@ -7,6 +7,8 @@
 
 namespace leaseline::ui {
 
+inline constexpr std::array lineInks{Ink::Blue, Ink::Amber, Ink::Green, Ink::Purple, Ink::Text, Ink::Sky, Ink::Grey};
+
 struct LineSpec {
     MetricId metric = {};
     QString name;
@@ -37,6 +39,8 @@ struct ChartContent {
     QString whyEmpty;
     /// Levels to compare the lines with, each with its legend.
     std::vector<std::tuple<double, QString, Ink>> objectives;
+    /// If there are more lines than inks, only those are drawn that rise highest in the range, and the title says so.
+    bool showsOnlyHighest = false;
 };
 
 struct ChartSpec {

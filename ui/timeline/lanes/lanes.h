@@ -9,7 +9,8 @@ struct LaneKind {
     QString id;
     QString title;
     bool shownAtFirst = false;
-    bool needsApiMetrics = false;
+    /// The component under whose name the Lanes menu lists it. None for a lane that is listed by itself.
+    std::optional<Source> group;
     /// A lane is either a chart of lines,
     std::optional<ChartSpec> chart;
     /// or has a class of its own, which this creates.

@@ -1,80 +1,9 @@
 #include "model/analysis/figures/proof/podsource.h"
-#include "model/report/wording/wording.h"
-#include "ui/timeline/lanes/lanes.h"
+#include "ui/timeline/lanes/metriclane.h"
 
 namespace leaseline::ui {
 
 namespace {
-
-/// A line for each series of the family. After the inks run out, they come again in dashes.
-std::vector<LineSpec> everyLine(const Timeline& timeline, MetricId id)
-{
-    static constexpr std::array inks{Ink::Blue, Ink::Amber, Ink::Green, Ink::Purple, Ink::Text, Ink::Sky, Ink::Grey};
-    std::vector<LineSpec> lines;
-    for (const auto& [name, series] : timeline.family(id).series)
-        lines.push_back({id, name, {}, inks.at(lines.size() % inks.size()), false, lines.size() >= inks.size()});
-    return lines;
-}
-
-void addFrontDoor(ChartContent& content, const Timeline& timeline, const catalog::Component& component)
-{
-    const auto target = Target::whole(component.source);
-    content.sources = {{&timeline.healthOf(target)}};
-    if (timeline.apiServersSeen() > 0 && timeline.apiServersAlive() > timeline.apiServersSeen())
-        content.title += " (we see only " + report::apiServersInSight(timeline) + ')';
-    if (!timeline.health.contains(target))
-        content.whyEmpty = QString("not recorded: this lane needs ") + component.enablingFlag;
-    else if (content.lines.empty() && timeline.healthOf(target).gaps().empty())
-        content.whyEmpty = "this takes two scrapes, 30 s apart";
-}
-
-void addReplicaGaps(ChartContent& content, const Timeline& timeline, const catalog::Component& component)
-{
-    for (const auto& [target, health] : timeline.health) {
-        if (target.scrapedComponent() == &component)
-            content.sources.push_back({&health, target.name == component.wholeName ? QString() : target.name + ' '});
-    }
-}
-
-/// The lines of a row of the catalogue of metrics, with the gaps of the targets that feed them.
-ChartContent contentOf(const Timeline& timeline, const QString& title, const catalog::Metric& row)
-{
-    ChartContent content{title, row.id, everyLine(timeline, row.id)};
-    if (!row.isScraped() || row.scope == catalog::Scope::Leader) {
-        content.sources = {{&timeline.healthOf(*row.source)}};
-        return content;
-    }
-    const auto& component = catalog::component(*row.source);
-    if (component.isAtFrontDoor()) {
-        addFrontDoor(content, timeline, component);
-        return content;
-    }
-    addReplicaGaps(content, timeline, component);
-    // A replica's only line has its name, and so takes its host's colour.
-    for (auto& line : content.lines) {
-        if (timeline.health.contains({component.source, line.name}))
-            line = {row.id, line.name};
-    }
-    return content;
-}
-
-using Adjust = void (*)(ChartContent&, const Timeline&);
-
-LaneKind metricLane(const char* id, const char* title, MetricId metricId, Unit unit, Adjust adjust = nullptr)
-{
-    const auto* row = &catalog::metricOf(metricId);
-    const auto content = [=](const Timeline& timeline) {
-        auto made = contentOf(timeline, title, *row);
-        if (adjust != nullptr)
-            adjust(made, timeline);
-        return made;
-    };
-    const auto* component = row->isScraped() ? catalog::findComponent(*row->source) : nullptr;
-    return {.id = id,
-            .title = title,
-            .needsApiMetrics = component != nullptr && component->source == Source::ApiServer,
-            .chart = ChartSpec{unit, unit == Unit::Seconds ? 2.4 : 1.5, content}};
-}
 
 void usePodWatchIfUncounted(ChartContent& content, const Timeline& timeline)
 {
@@ -85,18 +14,25 @@ void usePodWatchIfUncounted(ChartContent& content, const Timeline& timeline)
                    {{&timeline.healthOf(Source::Pods)}}};
 }
 
-/// Each kind of call has the ink of its objective. The lines of further API servers have a paler one.
+/// Each kind of call has the ink of its objective. The lines of further API servers have other inks.
 void addCallObjectives(ChartContent& content, const Timeline& timeline)
 {
     content.objectives = {{1, "objective 1 s", Ink::Blue}, {30, "objective 30 s", Ink::Purple}};
-    for (const auto& kind : catalog::metricOf(metric::apiCallLatency).lines) {
-        const bool isList = QByteArrayView(kind.labelValue) == "list";
-        for (int process = 0; process < timeline.apiServersSeen(); ++process) {
-            const auto line = std::ranges::find(content.lines, lineOfProcess(kind.name, process), &LineSpec::name);
-            if (line != content.lines.end())
-                line->ink = process == 0 ? (isList ? Ink::Purple : Ink::Blue) : (isList ? Ink::Grey : Ink::Sky);
-        }
+    for (auto& line : content.lines) {
+        const auto& origin = timeline.family(metric::apiCallLatency).origins.at(line.name);
+        const bool isList = origin.line == catalog::metricOf(metric::apiCallLatency).lines.front().name;
+        line.ink = origin.number == 0   ? (isList ? Ink::Purple : Ink::Blue)
+                   : origin.number == 1 ? (isList ? Ink::Grey : Ink::Sky)
+                                        : (isList ? Ink::Amber : Ink::Green);
     }
+}
+
+void nameByHost(ChartContent& content, const Timeline& timeline)
+{
+    for (auto& line : content.lines)
+        line.ink.reset();
+    if (content.lines.empty() && timeline.end > Instant(10s))
+        content.whyEmpty = "this needs a port-forward to each API server";
 }
 
 } // namespace
@@ -115,6 +51,29 @@ std::vector<LaneKind> optionalLanes()
         metricLane("api-in-flight", "API requests in flight", metric::apiInFlight, Unit::Count),
         metricLane("etcd-latency", "etcd latency", metric::etcdLatency, Unit::Seconds),
         metricLane("api-latency", "API call latency, p99", metric::apiCallLatency, Unit::Seconds, addCallObjectives),
+        metricLane("api-readyz", "Time to answer /readyz", metric::apiReplicaProbe, Unit::Seconds, nameByHost),
+        metricLane("api-verbs", "API requests by verb, a second", {"api_verbs"}, Unit::Count),
+        metricLane("api-codes", "API responses by status, a second", {"api_codes"}, Unit::Count),
+        metricLane("api-queued", "API requests in fairness queues", {"api_queued"}, Unit::Count),
+        metricLane("api-queue-wait", "Wait in fairness queues, p99", {"api_queue_wait_p99"}, Unit::Seconds),
+        metricLane("api-seats", "Fairness seats in use", {"api_seats"}, Unit::Count),
+        metricLane("api-seat-limits", "Fairness seats allowed", metric::apiSeatLimit, Unit::Count),
+        metricLane("api-rejected", "Requests rejected by fairness, a second", {"api_rejected"}, Unit::Count),
+        metricLane("api-webhooks", "Admission webhook time, mean", {"api_webhook_mean"}, Unit::Seconds),
+        metricLane("api-cpu", "API server CPU, of one core", metric::apiCpu, Unit::Share),
+        metricLane("api-memory", "API server memory", metric::apiMemory, Unit::Bytes),
+
+        metricLane("controller-queues", "Controllers' queue depth", {"controller_queue"}, Unit::Count),
+        metricLane("controller-wait", "Wait in controllers' queues, mean", {"controller_queue_wait"}, Unit::Seconds),
+        metricLane("controller-retries", "Controllers' retries, a second", {"controller_retries"}, Unit::Count),
+        metricLane("controller-limiter", "Wait in controllers' client limiter, mean", {"controller_limiter_wait"},
+                   Unit::Seconds),
+        metricLane("controller-requests", "Controllers' requests, a second", {"controller_requests"}, Unit::Count),
+        metricLane("controller-cpu", "Controller-manager CPU, of one core", metric::controllerCpu, Unit::Share),
+        metricLane("controller-memory", "Controller-manager memory", metric::controllerMemory, Unit::Bytes),
+
+        metricLane("etcd-cpu", "etcd CPU, of one core", metric::etcdCpu, Unit::Share),
+        metricLane("etcd-memory", "etcd memory", metric::etcdMemory, Unit::Bytes),
     };
 }
 

@@ -35,11 +35,8 @@ std::vector<std::pair<QString, const Health*>> stripsOf(const Timeline& timeline
     std::vector<std::pair<QString, const Health*>> strips;
     std::vector<std::pair<QString, const Health*>> flawless;
     for (const auto& [target, health] : timeline.health) {
-        const auto* component = target.scrapedComponent();
-        const bool isScraped =
-            (component != nullptr && !component->isAtFrontDoor()) || target.source == Source::MetricsServer;
-        const bool isBlank = health.good().empty() && health.gaps().empty();
-        if (target.source != Source::Recorder && catalog::reportsGaps(target.source) && !isBlank)
+        const bool isScraped = target.source == Source::Scheduler || target.source == Source::MetricsServer;
+        if (target.source != Source::Recorder && catalog::reportsGaps(target.source) && !health.isBlank())
             (isScraped || !health.gaps().empty() ? strips : flawless).emplace_back(report::titleOf(target), &health);
     }
     if (flawless.empty())

@@ -55,6 +55,15 @@ enum class Why {
     OnlyLeadersPods,
     ScrapesTooRare,
 
+    // The API servers' metrics.
+    /// For `count` of them.
+    ApiServersUnseen,
+    ApiServersUncounted,
+    CallsMissed,
+
+    // Each process.
+    RestartsMissed,
+
     // Functions of lists in a requirement.
     ItemNotMeasured,
     EmptyList,

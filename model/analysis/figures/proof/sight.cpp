@@ -137,7 +137,8 @@ Proof proofOfApiServer(const Timeline& timeline, Span range)
     }
     auto proof = proofBy({Source::ApiServer}, health, tooLongHole(seen, range, timeline.run.interval), range);
     if (const auto metrics = timeline.health.find(Target::apiMetrics());
-        metrics != timeline.health.end() && metrics->second.good().empty())
+        metrics != timeline.health.end() && !timeline.hasSeen(Source::ApiServer)
+        && !timeline.run.canDoWithout(Source::ApiServer))
         proof &= Proof::atLeast({Why::NeverInSight, Target::apiMetrics()});
     return proof;
 }

@@ -1,0 +1,158 @@
+#include "model/analysis/figures/apicalls.h"
+
+#include "model/analysis/figures/proof/edges.h"
+
+namespace leaseline::analysis {
+
+namespace {
+
+qsizetype apiServersWithLease(const Timeline& timeline, Span range)
+{
+    // Each renews its Lease every 10 s. The Lease of one that is gone stays for an hour.
+    constexpr Duration renewedWithin = 15s;
+    return std::ranges::count_if(timeline.leadership.apiServerLeases, [&](const auto& entry) {
+        const LeaseTrack& lease = entry.second;
+        const auto renewal = std::ranges::lower_bound(lease.renewals, range.from - renewedWithin);
+        return (lease.state == LeaseTrack::State::Held || lease.wasRenewedInSight()) && renewal != lease.renewals.end()
+               && *renewal <= range.to + renewedWithin;
+    });
+}
+
+/// The parts of the range for which one replica's calls are missing from the counts.
+struct Loss {
+    /// Its process ended with calls that no scrape had read.
+    bool atRestart = false;
+    /// The time in which it may have served, unseen.
+    Duration unseen = 0s;
+};
+
+Loss lossOf(const ApiCalls::Replica& replica, const Timeline& timeline, Span range)
+{
+    const auto& health = timeline.healthOf({Source::ApiServer, replica.route});
+    Loss loss;
+    const auto addHole = [&](Span hole) {
+        loss.atRestart = true;
+        loss.unseen += hole.length();
+        // A port that is closed serves nobody.
+        for (const auto& gap : health.gaps())
+            loss.unseen -= gap.cause == GapCause::Unreachable && !gap.upstream ? gap.span.overlap(hole) : 0s;
+    };
+    Duration period = timeline.scrapeInterval(Source::ApiServer);
+    std::optional<Instant> reached;
+    for (const auto& interval : samplesIn(replica.intervals, range)) {
+        period = interval.timed ? std::max(period, interval.span.length()) : period;
+        // A process's first scrape is only its baseline, and is due within the first seconds of the run.
+        if (reached ? interval.span.from > *reached : interval.span.from > std::max(range.from, Instant(5s)) + 1s)
+            addHole({reached.value_or(range.from), interval.span.from});
+        // The counts that end a gap are from anywhere in it.
+        if (!interval.timed && interval.span.from < range.from - period)
+            loss.unseen += range.from - interval.span.from;
+        reached = interval.span.to;
+    }
+    const Span tail{std::min(reached.value_or(range.from), range.to), range.to};
+    if (tail.length() > period * 3 / 2 || health.covered(tail) < tail.length())
+        addHole(tail);
+    loss.unseen = loss.unseen > 2 * period ? loss.unseen : 0s;
+    return loss;
+}
+
+/// For the counts, and for the quantiles.
+std::pair<Proof, Proof> proofsOfCalls(const Timeline& timeline, Span range)
+{
+    std::pair<Proof, Proof> proofs;
+    auto& [ofCount, ofQuantiles] = proofs;
+    qsizetype counted = 0;
+    for (const auto& [name, replica] : timeline.apiCalls.replicas) {
+        if (samplesIn(replica.intervals, range).empty())
+            continue;
+        ++counted;
+        const auto loss = lossOf(replica, timeline, range);
+        const Reason reason{Why::OutOfSight, {Source::ApiServer, replica.route}, loss.unseen};
+        if (loss.unseen > 0s) {
+            ofCount &= Proof::atLeast(reason);
+            ofQuantiles &= Proof::none(reason);
+        } else if (loss.atRestart) {
+            ofCount &= Proof::atLeast(Why::CallsMissed);
+        }
+    }
+    if (const auto known = apiServersIn(timeline, range).known; !known || *known > counted) {
+        const Reason reason{.why = known ? Why::ApiServersUnseen : Why::ApiServersUncounted,
+                            .count = known.value_or(0) - counted};
+        ofCount = Proof::atLeast(reason);
+        ofQuantiles = Proof::none(reason);
+    }
+    return proofs;
+}
+
+} // namespace
+
+ApiServerSight apiServersIn(const Timeline& timeline, Span range)
+{
+    // One that answers at the front door and by its own route is one server.
+    qsizetype atFrontDoor = 0;
+    qsizetype byOwnRoute = 0;
+    for (const auto& [name, replica] : timeline.apiCalls.replicas) {
+        if (replica.firstAsked <= range.to
+            && replica.lastAsked >= std::min(range.from, timeline.end)
+                                        - (replica.intervals.empty() ? timeline.scrapeInterval(Source::ApiServer)
+                                                                     : replica.intervals.back().span.length())
+                                        - 5s)
+            ++(replica.route == Target::apiMetrics().name ? atFrontDoor : byOwnRoute);
+    }
+    const qsizetype seen = std::max(atFrontDoor, byOwnRoute);
+    const qsizetype routes =
+        std::ranges::count_if(timeline.component(Source::ApiServer).routes,
+                              [](const ScrapeRoute& route) { return route.kind != RouteKind::FrontDoor; });
+    const auto shown = std::max(routes, apiServersWithLease(timeline, range));
+    return {seen, shown > 0 ? std::optional(std::max(shown, seen)) : std::nullopt};
+}
+
+std::optional<ApiCallsSummary> apiCallsOf(const Timeline& timeline, Span range)
+{
+    const auto& all = timeline.apiCalls;
+    std::map<size_t, metrics::Histogram> latencies;
+    std::map<size_t, ApiCallFigures> calls;
+    bool isMeasured = false;
+    for (const auto& [name, replica] : all.replicas) {
+        isMeasured = isMeasured || !samplesIn(replica.intervals, range).empty();
+        const Span sampled = sampledRange(replica.intervals, range);
+        for (const auto& [kind, histogram] : replica.latencies.sum(sampled)) {
+            latencies[kind.toULong()] += histogram;
+            calls[kind.toULong()];
+        }
+        const auto responses = replica.responses.sum(sampled);
+        for (size_t outcome = 0; outcome < std::min(responses.size(), all.outcomes.size()); ++outcome) {
+            if (responses[outcome] > 0)
+                calls[all.outcomes[outcome].kind].responses[all.outcomes[outcome].statusCode] += responses[outcome];
+        }
+    }
+    // Format 1 did not keep the labels that tell calls apart.
+    if (!isMeasured || all.kinds.empty())
+        return std::nullopt;
+
+    const auto [ofCount, ofQuantiles] = proofsOfCalls(timeline, range);
+    ApiCallsSummary summary{.proof = ofCount};
+    for (auto& [kind, each] : calls) {
+        each.call = all.kinds[kind];
+        each.limitSeconds = each.call.verb == u"LIST" || each.call.verb == u"DELETECOLLECTION" ? 30 : 1;
+        const auto& latency = latencies[kind];
+        double answered = 0;
+        for (const auto& [code, count] : each.responses)
+            answered += count;
+        each.figures["count"] = Measure::of(latency.isEmpty() ? answered : latency.count(), ofCount);
+        for (const auto& [name, share] : quantiles) {
+            const auto quantile = latency.quantile(share);
+            auto proof = ofQuantiles;
+            if (quantile && quantile->aboveTopBucket)
+                proof &= Proof::atLeast(Why::AboveTopBucket);
+            each.figures[name] = quantile ? Measure{quantile->value, proof, quantile->aboveTopBucket} : Measure();
+        }
+        summary.calls.push_back(std::move(each));
+    }
+    std::ranges::sort(summary.calls, std::less(), [](const ApiCallFigures& each) {
+        return std::pair(-each.figures.at("p99").value.value_or(0) / each.limitSeconds, each.call.labels());
+    });
+    return summary;
+}
+
+} // namespace leaseline::analysis

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "model/analysis/figures/proof/measure.h"
+#include "model/timeline/timeline.h"
+
+namespace leaseline::analysis {
+
+/// How many of the API servers gave their metrics.
+struct ApiServerSight {
+    qsizetype seen = 0;
+    /// By their pods, their Leases or their answers, whichever shows most. Unknown at a front door before Kubernetes
+    /// 1.26, where nothing else shows them.
+    std::optional<qsizetype> known;
+};
+
+ApiServerSight apiServersIn(const Timeline& timeline, Span range);
+
+/// One kind of call, with all replicas' together.
+struct ApiCallFigures {
+    ApiCall call;
+    /// `count`, `p50`, `p90` and `p99`.
+    Measures figures;
+    /// How many got each status code.
+    std::map<QString, double> responses;
+    /// What Kubernetes' objectives allow its p99.
+    double limitSeconds = 1;
+};
+
+struct ApiCallsSummary {
+    /// Those that were made in the range. The one that is nearest to its limit comes first.
+    std::vector<ApiCallFigures> calls;
+    /// Whether every call was counted.
+    Proof proof;
+};
+
+/// Nothing if no calls could be counted in the range.
+std::optional<ApiCallsSummary> apiCallsOf(const Timeline& timeline, Span range);
+
+} // namespace leaseline::analysis

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "model/timeline/storage/countlog.h"
+#include "model/timeline/storage/histogramlog.h"
+
+#include <QString>
+
+namespace leaseline {
+
+/// One kind of request to the API server, by the labels of its metrics.
+struct ApiCall {
+    QString verb;
+    /// Empty for the core group.
+    QString group;
+    QString resource;
+    QString subresource;
+    /// `resource`, `namespace` or `cluster`.
+    QString scope;
+
+    auto labels() const { return std::tie(resource, subresource, verb, scope, group); }
+    bool operator==(const ApiCall&) const = default;
+    bool operator<(const ApiCall& other) const { return labels() < other.labels(); }
+};
+
+/// What the API servers' metrics say of their calls, kept so that it can be added up over any range.
+struct ApiCalls {
+    /// The time between two scrapes of one process.
+    struct Interval {
+        /// From when one scrape was asked for until the next was. The logs are dated by its end.
+        Span span;
+        /// No gap lies in the span.
+        bool timed = false;
+        /// The requests that it turned away because it was overloaded.
+        double rejected = 0;
+    };
+    struct Replica {
+        /// The name of the route that it answers at.
+        QString route;
+        Instant firstAsked;
+        Instant lastAsked;
+        History<Interval> intervals;
+        /// Under each call's place in `kinds`, as text.
+        HistogramLog latencies;
+        /// By the place in `outcomes`.
+        CountLog responses;
+    };
+    struct Outcome {
+        /// A place in `kinds`.
+        size_t kind = 0;
+        QString statusCode;
+    };
+
+    History<ApiCall> kinds;
+    History<Outcome> outcomes;
+    /// By the names in `ComponentState::processes`.
+    std::map<QString, Replica> replicas;
+};
+
+} // namespace leaseline
