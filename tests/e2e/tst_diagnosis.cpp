@@ -80,7 +80,7 @@ private slots:
                                               {metric::apiCallLatency, "single objects", 0.001},
                                               {metric::apiCallLatency, "lists", 0.001}})
             QVERIFY2(most(id, name) >= least, name);
-        analysis::apiServersIn(QCOMPARE(timeline, QCOMPARE(timeline.whole()).known, 1);
+        QCOMPARE(analysis::apiServersIn(timeline, timeline.whole()).known, 1);
     }
 
     void nodesWithoutUsageOrCpu()
