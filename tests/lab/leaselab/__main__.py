@@ -6,11 +6,12 @@ import json
 import os
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 from . import supervisor
 from .binaries import DEFAULT_VERSION
-from .errors import LabError
+from .errors import exit_status
 from .plan import CONTROLLER_MANAGER, ETCD, LAYOUTS, SCHEDULER, SCHEDULER_PORT, SECOND_SCHEDULER
 from .standins.metrics_server import MODES
 
@@ -33,6 +34,15 @@ def _positive(text: str) -> int:
     if not text.isdecimal() or int(text) == 0:
         raise argparse.ArgumentTypeError(f"{text} is not a whole number from 1 up")
     return int(text)
+
+
+def _above_zero_up_to(most: float) -> Callable[[str], float]:
+    def number(text: str) -> float:
+        if not 0 < float(text) <= most:
+            raise argparse.ArgumentTypeError(f"{text} is not above 0 and at most {most:g}")
+        return float(text)
+
+    return number
 
 
 def _add_up(up: argparse.ArgumentParser) -> None:
@@ -106,6 +116,12 @@ def _parser() -> argparse.ArgumentParser:
     disk = add("slow-disk", help="delay each of etcd's syncs, and print the members' names")
     disk.add_argument("milliseconds", type=_not_negative, help="0 removes the delay")
     disk.add_argument("members", nargs="*", help="such as etcd-cp-2 or etcd-leader (default: all)")
+    add("webhook", help="make an admission webhook delay each new pod, and print its name").add_argument(
+        "milliseconds", type=_not_negative, help="0 removes the webhook")
+    add("priority-level", help="overflow a tiny priority level, and count the answers as JSON").add_argument(
+        "--seconds", type=_above_zero_up_to(600), default=10, help="how long the burst lasts (default: 10)")
+    add("fill-etcd", help="fill etcd to a share of its quota, and print its size as JSON").add_argument(
+        "percent", type=_above_zero_up_to(100), help="at 100, etcd refuses all writes until `replace` or `restore`")
 
     second = add("second-scheduler", help="start another scheduler, with its own profile, port and Lease")
     second.add_argument("--replicas", type=_positive, default=1, help="on cp-1, cp-2 and so on (default: 1)")
@@ -158,23 +174,17 @@ def _parse(words: list[str]) -> argparse.Namespace:
 
 def main() -> int:
     options = _parse(sys.argv[1:])
-    try:
-        if options.command == "up":
-            asyncio.run(supervisor.up(options))
-        elif options.command == "kubectl":
-            status = supervisor.send(argparse.Namespace(dir=options.dir, command="status"))
-            kubectl = json.loads(status)["kubectl"]
-            os.execv(kubectl, [kubectl, f"--kubeconfig={options.dir}/kubeconfig", f"--cache-dir={options.dir}/cache",
-                               *options.arguments])
-        else:
-            print(supervisor.send(options))
-    except LabError as error:
-        print(f"lab: {error}", file=sys.stderr)
-        return error.status
-    except KeyboardInterrupt:
-        return 130
+    if options.command == "up":
+        asyncio.run(supervisor.up(options))
+    elif options.command == "kubectl":
+        status = supervisor.send(argparse.Namespace(dir=options.dir, command="status"))
+        kubectl = json.loads(status)["kubectl"]
+        os.execv(kubectl, [kubectl, f"--kubeconfig={options.dir}/kubeconfig", f"--cache-dir={options.dir}/cache",
+                           *options.arguments])
+    else:
+        print(supervisor.send(options))
     return 0
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(exit_status("lab", main))

@@ -48,7 +48,7 @@ def _version_of(program: str) -> str | None:
 
 
 @contextlib.contextmanager
-def _locked_cache() -> Iterator[Path]:
+def locked_cache() -> Iterator[Path]:
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "leaseline" / "lab"
     cache.mkdir(parents=True, exist_ok=True)
     with open(cache / "lock", "wb") as lock:
@@ -65,7 +65,7 @@ def _run_installer(command: list[str], folder: Path | None = None) -> subprocess
 
 def _installed(name: str, packages: list[str], programs: tuple[str, ...]) -> Path:
     """The `bin` of the lab's own copy of these conda-forge packages, which is installed on first use."""
-    with _locked_cache() as cache:
+    with locked_cache() as cache:
         prefix = cache / name
         if all((prefix / "bin" / program).exists() for program in programs):
             return prefix / "bin"
@@ -111,7 +111,7 @@ def unpack(packages: list[str], program: str) -> Path:
     name = Path(program).name
     if not shutil.which("apt-get") or not shutil.which("dpkg-deb"):
         raise Unavailable(f"The lab needs {name}, and can fetch it only on Debian or Ubuntu. Put it on PATH.")
-    with _locked_cache() as cache:
+    with locked_cache() as cache:
         prefix = cache / f"{packages[0]}-deb"
         if not (prefix / program).exists():
             print(f"lab: unpacking {' '.join(packages)} into {prefix}", file=sys.stderr)

@@ -16,11 +16,13 @@ from .direct_client import DirectClient
 from .errors import LabError
 from .etcd_leaders import EtcdLeaders
 from .faults.slow_disk import SlowDisks
+from .faults.webhook import Webhook
 from .network import balancer, gateway
 from .network.link import Link
 from .pki import Authority
 from .plan import (API_PORT, API_SERVER, CONTROLLER_MANAGER, ETCD, GATEWAY_PORT, KUBELET_PORT, LEASE_SERIES_PORT,
-                   LINK_PORT, METRICS_SERVER_PORT, SCHEDULER, SECOND_SCHEDULER, STORE_PORTS, Plan, Replica)
+                   LINK_PORT, METRICS_SERVER_PORT, SCHEDULER, SECOND_SCHEDULER, STORE_PORTS, WEBHOOK_PORT, Plan,
+                   Replica)
 from .process import Process
 from .standins import kubelet, metrics_server
 from .standins.heartbeats import Heartbeats
@@ -48,6 +50,7 @@ class Cluster:
             self._adopt(balancer.process(plan))
         self.etcd_leaders = EtcdLeaders([self.processes[name] for name in self.names(ETCD)])
         self.slow_disks = SlowDisks()
+        self.webhook = Webhook(plan, self.api, self.direct)
         self.heartbeats = Heartbeats(self.api)
         self.link: Link | None = None
         self._schedulers_in_use = self.names(SCHEDULER)
@@ -85,10 +88,11 @@ class Cluster:
     async def start(self, workers: int) -> None:
         plan = self.plan
         for host in plan.hosts if plan.layout.has_pods else []:
-            await self.serve(kubelet.application(functools.partial(self._address_of_pod, host)),
-                             plan.node_address(host), KUBELET_PORT)
+            await self._serve(kubelet.application(functools.partial(self._address_of_pod, host)),
+                              plan.node_address(host), KUBELET_PORT)
         if plan.metrics_server:
-            await self.serve(self.metrics_server.application(), plan.metrics_server_address, METRICS_SERVER_PORT)
+            await self._serve(self.metrics_server.application(), plan.metrics_server_address, METRICS_SERVER_PORT)
+        await self._serve(self.webhook.application(), plan.api_address, WEBHOOK_PORT)
         await self._start_empty(workers)
 
     async def launch(self, *names: str) -> None:
@@ -98,22 +102,14 @@ class Cluster:
     async def end(self, *names: str) -> None:
         await asyncio.gather(*(self.processes[name].end() for name in names if name in self.processes))
 
-    async def serve(self, application: web.Application, address: str, port: int) -> None:
-        """Runs a stand-in until the lab ends."""
-        runner = web.AppRunner(application, access_log=None)
-        await runner.setup()
-        self._stand_ins.append(runner)
-        tls: ssl.SSLContext = self.authority.server_context("server")
-        await web.TCPSite(runner, address, port, ssl_context=tls, shutdown_timeout=0.5).start()
-
     async def add_store(self, name: str, with_leases: bool) -> None:
         if name in self.processes:
             raise LabError(f"It has been started already. To start it anew, use `restart {name}`.")
         process = await asyncio.to_thread(stores.process, self.plan, name, with_leases)
         if with_leases and not self._serves_lease_series:
             self._serves_lease_series = True
-            await self.serve(stores.lease_series(self.witness.leases[SCHEDULER], self.plan.layout.namespace),
-                             self.plan.prometheus_address, LEASE_SERIES_PORT)
+            await self._serve(stores.lease_series(self.witness.leases[SCHEDULER], self.plan.layout.namespace),
+                              self.plan.prometheus_address, LEASE_SERIES_PORT)
         self._adopt(process)
         if name == "prometheus":
             await stores.add_service(self.api)
@@ -360,3 +356,11 @@ class Cluster:
         for replica in self.plan.replicas(API_SERVER):
             await wait_for("the metrics API",
                            functools.partial(self.direct.serves, replica, f"{metrics_server.PATH}/nodes"))
+
+    async def _serve(self, application: web.Application, address: str, port: int) -> None:
+        """Runs a stand-in until the lab ends."""
+        runner = web.AppRunner(application, access_log=None)
+        await runner.setup()
+        self._stand_ins.append(runner)
+        tls: ssl.SSLContext = self.authority.server_context("server")
+        await web.TCPSite(runner, address, port, ssl_context=tls, shutdown_timeout=0.5).start()

@@ -10,6 +10,8 @@ from . import objects, programs
 from .api import Json
 from .cluster import Cluster
 from .errors import LabError
+from .faults import etcd_quota, fairness
+from .faults.webhook import NAME as WEBHOOK_NAME
 from .plan import CONTROLLER_MANAGER, ETCD, GATEWAY_PORT, LINK_PORT, SCHEDULER, SECOND_SCHEDULER, STORE_PORTS
 from .process import SIGNALS, Process
 from .waiting import wait_for
@@ -92,6 +94,21 @@ async def slow_disk(cluster: Cluster, options: Namespace) -> str:
         raise LabError(f"Only etcd has a disk to slow. Choose {', '.join(cluster.names(ETCD))} or etcd-leader.")
     await asyncio.gather(*(cluster.slow_disks.set_delay(member, options.milliseconds) for member in members.values()))
     return "\n".join(members)
+
+
+async def webhook(cluster: Cluster, options: Namespace) -> str:
+    await cluster.webhook.set_delay(options.milliseconds)
+    cluster.witness.actions.append({"at": time.time(), "action": "webhook", "process": WEBHOOK_NAME,
+                                    "milliseconds": options.milliseconds})
+    return WEBHOOK_NAME
+
+
+async def priority_level(cluster: Cluster, options: Namespace) -> str:
+    return json.dumps(await fairness.overflow(cluster, options.seconds))
+
+
+async def fill_etcd(cluster: Cluster, options: Namespace) -> str:
+    return json.dumps(await etcd_quota.fill(cluster, options.percent))
 
 
 async def metrics(cluster: Cluster, options: Namespace) -> str:
@@ -270,4 +287,5 @@ HANDLERS = {
     "snapshot": snapshot, "restore": restore, "replace": replace,
     "second-scheduler": second_scheduler, "elections": elections, "heartbeats": heartbeats,
     "slow-disk": slow_disk, "metrics": metrics, "deployment": deployment,
+    "webhook": webhook, "priority-level": priority_level, "fill-etcd": fill_etcd,
 }
