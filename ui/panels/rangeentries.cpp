@@ -47,7 +47,7 @@ std::vector<Entry> rangeEntries(const Timeline& timeline, Span range, bool isSel
     QStringList shares;
     for (const auto& line : report::coverageLines(summary))
         shares << line.title + ' ' + line.text;
-    const bool isWhole = std::ranges::all_of(summary.coverage, [](const auto& each) { return each.second >= 1; });
+    const bool isWhole = std::ranges::all_of(summary.coverage, [&](const auto& each) { return each.second >= 1 || summary.isHidden(each.first); });
     add("Coverage", shares.join('\n'), isWhole ? Level::Good : Level::Warning);
     return entries;
 }

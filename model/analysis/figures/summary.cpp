@@ -44,6 +44,11 @@ Measure Summary::figure(const QString& path) const
     return found != figures.end() ? found->second : Measure();
 }
 
+bool Summary::isHidden(Source source) const
+{
+    return catalog::infoOf(source) == nullptr && catalog::component(source).mayBeHidden && coverage.at(source) == 0;
+}
+
 Summary summarize(const Timeline& timeline, Span range)
 {
     Summary summary{.range = range,

@@ -34,6 +34,8 @@ struct Summary {
 
     /// The figure with that path. It is unknown if its group was left out.
     Measure figure(const QString& path) const;
+    /// Whether it is a component that many clusters hide, and that gave no data in the range.
+    bool isHidden(Source source) const;
     Source sourceOf(const Figure& row) const { return row.source.value_or(podSource); }
 };
 

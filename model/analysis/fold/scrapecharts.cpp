@@ -84,7 +84,9 @@ bool ScrapeCharts::addPoints(Chart& chart, const ReplicaScrape& current, Span sp
     bool addedAny = false;
     forEachValue(row, current, span, [&](const QString& key, metrics::Quantile point) {
         auto line = std::ranges::find(lines, key, &Chart::Line::key);
-        if (line == lines.end() && !row.lines.empty())
+        // Format 1 lacks some of the labels that rows are split by.
+        const bool lacksLabel = key.isEmpty() && *row.splitBy != '\0' && chart.number && !row.hasNumberedColumns;
+        if ((line == lines.end() && !row.lines.empty()) || lacksLabel)
             return;
         if (line == lines.end())
             line = addLine(key, key);

@@ -331,9 +331,10 @@ std::vector<Source> FigurePath::sources(const Summary& summary) const
     }
     if (group == u"findings")
         return sourcesOfFindings(filterOn(u"id"));
+    std::vector<Source> sources;
     if (group == u"gaps")
-        return {catalog::coveredSources().begin(), catalog::coveredSources().end()};
-    return {};
+        std::ranges::copy_if(catalog::coveredSources(), std::back_inserter(sources), [&](Source each) { return !summary.isHidden(each); });
+    return sources;
 }
 
 } // namespace leaseline::report

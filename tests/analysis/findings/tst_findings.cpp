@@ -338,7 +338,7 @@ private slots:
         const auto& timeline = m_story->at(23).timeline();
         QCOMPARE(timeline.series(metric::apiRequests, "requests").valueAt(timeline.end), 10);
         QCOMPARE(timeline.series(metric::apiRequests, "requests #2").valueAt(timeline.end), 22);
-        QCOMPARE(report::apiServersInSight(timeline), "2 of 3 API servers");
+        QCOMPARE(report::describeSight(analysis::apiServersIn(timeline, timeline.whole())), "2 of 3 API servers");
         QCOMPARE(m_story->findings(), QStringList("api-throttling api-server 12-open"));
     }
 
