@@ -1,6 +1,8 @@
 #include "app/commentary.h"
 
 #include "app/command.h"
+#include "model/report/wording/componenttext.h"
+#include "model/report/wording/events.h"
 #include "model/report/wording/findingtext.h"
 #include "model/report/wording/wording.h"
 
@@ -27,6 +29,7 @@ void Commentary::update()
                     .arg(report::titleOf(target), nameOf(gap.cause), report::detailOf(gap), report::nextStepOf(gap)));
         }
     }
+    tellRestarts();
     // A finding is withdrawn if its watch turns out to have failed, so new ones are found by time and not by count.
     const auto& findings = timeline.findings;
     for (auto finding = std::ranges::upper_bound(findings, m_lastRaised, {}, &Finding::raised);
@@ -36,6 +39,26 @@ void Commentary::update()
     }
     if (std::exchange(m_problem, m_feed.problem()) != m_feed.problem())
         say(timeline.end, m_problem.isEmpty() ? "The file is being written again, and nothing was lost." : m_problem);
+}
+
+void Commentary::tellRestarts()
+{
+    // The kubelet's report of the reason may come a little after the new process has answered.
+    constexpr Duration waitForReason = 15s;
+    const auto& timeline = m_feed.timeline();
+    for (const auto& [source, component] : timeline.components) {
+        for (const auto& [replica, history] : component.processes) {
+            for (auto& told = m_restarts[{source, replica}]; told < history.restarts.size(); ++told) {
+                const auto& restart = history.restarts[told];
+                if (!restart.isInPod && !history.containers.empty() && !timeline.ended
+                    && timeline.end - restart.at < waitForReason)
+                    break;
+                if (report::isNews(restart, source))
+                    say(restart.at,
+                        report::headlineOfRestart(source, replica) + ": " + report::describeExit(restart.exit));
+            }
+        }
+    }
 }
 
 void Commentary::say(Instant time, const QString& text) const

@@ -4,19 +4,21 @@
 
 namespace leaseline::app {
 
-/// Prints a line for each change of leader, each new gap and finding, and each problem with the file.
+/// Prints a line for each change of leader, each new gap, restart and finding, and each problem with the file.
 class Commentary : public QObject {
 public:
     explicit Commentary(const feed::Feed& feed);
 
 private:
     void update();
+    void tellRestarts();
     void say(Instant time, const QString& text) const;
 
     const feed::Feed& m_feed;
     size_t m_changes = 0;
     Instant m_lastRaised;
     std::map<Target, size_t> m_gaps;
+    std::map<Target, size_t> m_restarts;
     QString m_problem;
 };
 

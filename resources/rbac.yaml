@@ -18,12 +18,12 @@ rules:
     resources: [apiservices]
     resourceNames: [v1beta1.metrics.k8s.io, v1.metrics.k8s.io]
     verbs: [get]
-  # The scheduler asks the API server whether we may read its /metrics. This also opens the API server's own.
+  # The API server's own. The scheduler and the controller-manager ask it whether we may read theirs.
   - nonResourceURLs: [/metrics]
     verbs: [get]
   # Only EKS has this API.
   - apiGroups: [metrics.eks.amazonaws.com]
-    resources: [ksh/metrics]
+    resources: [ksh/metrics, kcm/metrics]
     verbs: [get]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -64,8 +64,12 @@ rules:
     resources: [pods/portforward]
     # A WebSocket needs get, and from Kubernetes 1.35 also create.
     verbs: [get, create]
-    # Put your scheduler pods' names here. `leaseline check` lists them.
-    resourceNames: [kube-scheduler-cp-1, kube-scheduler-cp-2, kube-scheduler-cp-3]
+    # Put your control-plane pods' names here. `leaseline check` lists them.
+    resourceNames: [
+      kube-scheduler-cp-1, kube-scheduler-cp-2, kube-scheduler-cp-3,
+      kube-controller-manager-cp-1, kube-controller-manager-cp-2, kube-controller-manager-cp-3,
+      kube-apiserver-cp-1, kube-apiserver-cp-2, kube-apiserver-cp-3,
+      etcd-cp-1, etcd-cp-2, etcd-cp-3]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

@@ -34,6 +34,8 @@ add_dependencies(leaseline_tests leaseline_man)
 target_compile_definitions(leaseline_tests PRIVATE
     LEASELINE_CMAKE="${CMAKE_COMMAND}" LEASELINE_BINARY_DIR="${PROJECT_BINARY_DIR}")
 
+# A drill is run by name.
+list(FILTER suites EXCLUDE REGEX "^drills/")
 foreach(suite IN LISTS suites)
     string(REGEX REPLACE "tst_(.*)\\.cpp" "\\1" test ${suite})
     get_filename_component(name ${test} NAME)

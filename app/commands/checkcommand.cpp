@@ -49,6 +49,7 @@ QString toJson(const std::vector<SourceStatus>& sources, bool usable)
                                 {"address", source.address.isEmpty() ? QJsonValue() : source.address},
                                 {"ok", source.state == State::Ok},
                                 {"state", source.stateName},
+                                {"isFault", source.state == State::Failing},
                                 {"detail", detail}});
     }
     return QString::fromUtf8(

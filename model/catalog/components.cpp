@@ -38,7 +38,8 @@ std::span<const Component> components()
          // If a cluster has both, the usual one is a leftover.
          .leases = {openShiftLease, usualSchedulerLease},
          .leaderWork = metric::leaderThroughput,
-         .cpu = metric::schedulerCpu, .memory = metric::schedulerMemory, .tuningFlags = ofElectedClients},
+         .cpu = metric::schedulerCpu, .memory = metric::schedulerMemory, .tuningFlags = ofElectedClients,
+         .flagsIgnoredWithConfig = {"kube-api-qps", "kube-api-burst"}},
 
         {.source = Source::ControllerManager, .id = "controller-manager", .noun = "controller-manager",
          .program = "kube-controller-manager",

@@ -121,6 +121,8 @@ struct Component {
     MetricId memory;
     /// The only flags of its command that are recorded, since others may hold secrets.
     QStringList tuningFlags;
+    /// Those of them that it ignores if it has `--config`. They are then left out, since they would mislead.
+    QStringList flagsIgnoredWithConfig;
 
     bool hasElection() const { return !leases.isEmpty(); }
     bool hasFrontDoor() const { return !discoveries.empty() && discoveries.back().kind == RouteKind::FrontDoor; }

@@ -19,6 +19,8 @@ struct ApiNotReady {
     bool etcdCheckFails = false;
     /// The collector's description of the response, to show where it names no check.
     QString response;
+    /// Empty if the answer came from the front door.
+    QString replica;
 };
 
 struct ApiThrottling {

@@ -51,6 +51,8 @@ struct ProcessHistory {
     History<Stop> stops;
     /// The last one is open. Empty unless the replica is asked by itself.
     History<ReadinessSpan> readiness;
+    /// When it was last asked.
+    Instant probed;
 };
 
 } // namespace leaseline

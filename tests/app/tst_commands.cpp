@@ -63,6 +63,11 @@ private slots:
         row("record", 2, "needs --output");
         row("record --output DIR/new --duration 10", 2, "--duration must be a time with a unit");
         row("record --output DIR/new --interval 0s", 2, "--interval");
+        row("record --output DIR/new --api-interval 10", 2, "--api-interval must be a time with a unit");
+        row("check --components etcd,kubelet", 2, "no \"kubelet\". Give all, or some of scheduler,");
+        row("check --components ,", 2, "--components is empty");
+        row("check --components etcd --api-metrics", 2, "needs api-server in --components");
+        row("check --kubeconfig DIR/kubeconfig --components Scheduler,api-server", 0, "left out by --components");
         row("record --output DIR/new --lease mine", 2, "NAMESPACE/NAME");
         row("record --output DIR/new --scheduler-url cp-1", 2, "[HOST=]URL");
         row("record --output DIR/new", 1, "No kubeconfig at");

@@ -46,7 +46,8 @@ private slots:
         Lab lab;
         lab.addPrometheus();
         REQUIRE_LAB(lab);
-        const QStringList record{"record", "--kubeconfig", lab.kubeconfig(), "--output"};
+        // The Prometheus scrapes only the schedulers.
+        const QStringList record{"record", "--kubeconfig", lab.kubeconfig(), "--components", "scheduler", "--output"};
         Leaseline whole(record + QStringList(lab.scratch("whole")));
         Leaseline light(record + QStringList{lab.scratch("light"), "--no-pod-watch"});
         QVERIFY(whole.waitForError("Recording") && light.waitForError("Recording"));
@@ -69,6 +70,30 @@ private slots:
         endAndVerify(light, lab.scratch("light"));
         printAndCheck("a recording, an hour: 60 times this file",
                       60e-6 * double(QFileInfo(lab.scratch("whole")).size()), "MB", 5);
+    }
+
+    void ofTenTargets()
+    {
+        const Lab lab({"--whole-plane", "--api-servers", "2", "--controller-managers", "2"});
+        REQUIRE_LAB(lab);
+        const auto path = lab.scratch("plane");
+        Leaseline recorder({"record", "--kubeconfig", lab.kubeconfig(), "--output", path});
+        QVERIFY(recorder.waitForError("Recording"));
+        QElapsedTimer timer;
+        timer.start();
+        const auto before = useOf(recorder.pid());
+        for (int minute = 0; minute < 2; ++minute)
+            lab.run({"pods", "1770", "--rate", "30"});
+        const auto after = useOf(recorder.pid());
+        const double seconds = double(timer.elapsed()) / 1000;
+        endAndVerify(recorder, path);
+        QVERIFY(summaryOf(path).value("components").toArray().size() == 10
+                && summaryOf(path).value("gaps") == QJsonArray());
+
+        printAndCheck("ten targets: CPU", 100 * (after.cpuSeconds - before.cpuSeconds) / seconds, "% of a core", 5);
+        printAndCheck("ten targets: resident", after.residentMebibytes, "MiB", 60);
+        printAndCheck("ten targets: a recording, an hour", 3600e-6 * double(QFileInfo(path).size()) / seconds, "MB",
+                      10);
     }
 
     void onTheCluster()

@@ -131,12 +131,12 @@ private slots:
     void labelValuesPastTheLimitAreCountedTogether()
     {
         QByteArray body;
-        for (int queue = 0; queue < 100; ++queue)
+        for (int queue = 0; queue < 164; ++queue)
             body += "scheduler_pending_pods{queue=\"" + QByteArray::number(queue) + "\"} 2\n";
         const auto scrape = *parseAll(body);
         const std::array<std::string_view, 1> names{"scheduler_pending_pods"};
         const SeriesIndex queues(*scrape.layout, {.names = names, .label = "queue"});
-        QCOMPARE(queues.sums(scrape.values).size(), 65);
+        QCOMPARE(queues.sums(scrape.values).size(), 129);
         QCOMPARE(queues.sum(scrape.values, "others"), 72);
     }
 

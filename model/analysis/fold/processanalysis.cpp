@@ -155,8 +155,9 @@ Readiness ProcessAnalysis::add(const ReplicaProbed& probed, Instant time)
     m_anyHasAnswered = m_anyHasAnswered || answers;
     // If no replica has ever answered, their ports may just not be on loopback.
     const auto readiness = m_anyHasAnswered ? probed.readiness : Readiness::Unseen;
-    changeReadiness(m_processes[probed.target.name].readiness,
-                    {{answers ? time : probed.started}, readiness, probed.failedChecks});
+    auto& history = m_processes[probed.target.name];
+    history.probed = time;
+    changeReadiness(history.readiness, {{answers ? time : probed.started}, readiness, probed.failedChecks});
     return readiness;
 }
 

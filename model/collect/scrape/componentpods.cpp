@@ -56,9 +56,12 @@ QStringList tuningFlagsOf(const kube::Json& container, const catalog::Component&
     static const QRegularExpression flag(
         R"((?:^|\s)--([a-z-]+)(?:=["']?([\w.]{1,20})["']?|\s+(\d[\w.]{0,19}))?(?=\s|$))");
     QMap<QString, QString> values;
-    for (const auto& match : flag.globalMatch(commandOf(container))) {
+    const auto command = commandOf(container);
+    const bool hasConfig = command.contains(u"--config=") || command.contains(u"--config ");
+    for (const auto& match : flag.globalMatch(command)) {
         const QString value = match.captured(2) + match.captured(3);
-        if (component.tuningFlags.contains(match.captured(1)))
+        if (component.tuningFlags.contains(match.captured(1))
+            && !(hasConfig && component.flagsIgnoredWithConfig.contains(match.captured(1))))
             values[match.captured(1)] = value.isEmpty() ? "true" : plainLine(value);
     }
     QStringList flags;

@@ -86,12 +86,16 @@ TextTable callsTable(const Summary& summary)
     for (const auto& each : std::span(calls).first(std::min(calls.size(), callsListed))) {
         const auto& call = each.call;
         const auto& figures = each.figures;
-        table.rows.push_back(
-            {call.verb + ' ' + call.resource + (call.subresource.isEmpty() ? "" : '/' + call.subresource), call.scope,
-             formatPlainly(figures.at("count"), FigureUnit::Count),
-             formatPlainly(figures.at("p50"), FigureUnit::Seconds),
-             formatPlainly(figures.at("p99"), FigureUnit::Seconds), formatSeconds(each.limitSeconds),
-             describeFailures(each)});
+        // Two groups may each have a resource of one name, as with events.
+        const bool needsGroup = !call.group.isEmpty() && std::ranges::any_of(calls, [&](const ApiCallFigures& other) {
+            return other.call.resource == call.resource && other.call.group != call.group;
+        });
+        table.rows.push_back({call.verb + ' ' + call.resource + (needsGroup ? '.' + call.group : "")
+                                  + (call.subresource.isEmpty() ? "" : '/' + call.subresource),
+                              call.scope, formatPlainly(figures.at("count"), FigureUnit::Count),
+                              formatPlainly(figures.at("p50"), FigureUnit::Seconds),
+                              formatPlainly(figures.at("p99"), FigureUnit::Seconds), formatSeconds(each.limitSeconds),
+                              describeFailures(each)});
     }
     QStringList notes;
     if (calls.size() > callsListed)
@@ -135,6 +139,12 @@ QString describeExit(const std::optional<Exit>& exit)
     if (exit && exit->code)
         parts << QString("exit code %1").arg(*exit->code);
     return parts.isEmpty() ? "the reason is unknown" : parts.join(", ");
+}
+
+QString headlineOfRestart(Source source, const QString& replica)
+{
+    const auto title = titleOfReplica(source, replica);
+    return (source == Source::Etcd ? title : capitalised(title)) + " restarted";
 }
 
 QString whyUnseen(const Timeline& timeline, Source source)

@@ -20,6 +20,7 @@ std::vector<TextTable> componentTablesOf(const analysis::Summary& summary, const
 QString describeSight(const analysis::ApiServerSight& sight);
 /// `scheduler on cp-1`.
 QString titleOfReplica(Source source, const QString& replica);
+QString headlineOfRestart(Source source, const QString& replica);
 /// `OOMKilled, exit code 137`.
 QString describeExit(const std::optional<Exit>& exit);
 /// Why the run has no metrics of that component at all. Empty if it has some, has a gap for them, or still waits.

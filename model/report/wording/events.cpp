@@ -2,6 +2,7 @@
 
 #include "model/analysis/findings/findingtracker.h"
 #include "model/base/text.h"
+#include "model/report/wording/componenttext.h"
 #include "model/report/wording/findingtext.h"
 #include "model/report/wording/wording.h"
 
@@ -33,12 +34,35 @@ void addReadiness(std::vector<Event>& events, const Timeline& timeline, bool rea
         const QString who =
             nodes.size() == 1 ? "Node " + nodes.first() + " is" : counted(nodes.size(), "node") + " are";
         const QString names = nodes.size() == 1 ? QString() : listSome(nodes) + (reason.isEmpty() ? "" : ": ");
-        events.push_back({ready ? Event::Kind::Notice : Event::Kind::NodeTrouble, span, nodes.first(),
+        events.push_back({ready ? Event::Kind::Notice : Event::Kind::Trouble, span, nodes.first(),
                           who + (ready ? " ready" : " not ready"), names + reason});
     }
 }
 
+void addRestarts(std::vector<Event>& events, const Timeline& timeline)
+{
+    for (const auto& [source, component] : timeline.components) {
+        for (const auto& [replica, history] : component.processes) {
+            for (const auto& restart : history.restarts) {
+                if (!isNews(restart, source))
+                    continue;
+                const bool wasOrderly = restart.exit && restart.exit->code == 0;
+                events.push_back({wasOrderly ? Event::Kind::Notice : Event::Kind::Trouble,
+                                  {restart.at, restart.at},
+                                  titleOfReplica(source, replica),
+                                  headlineOfRestart(source, replica),
+                                  describeExit(restart.exit)});
+            }
+        }
+    }
+}
+
 } // namespace
+
+bool isNews(const Restart& restart, Source source)
+{
+    return source != Source::Scheduler || restart.exit;
+}
 
 std::vector<Event> eventsIn(const Timeline& timeline, Instant focus)
 {
@@ -69,6 +93,7 @@ std::vector<Event> eventsIn(const Timeline& timeline, Instant focus)
                           .headline = mark.text,
                           .explanation = "mark",
                           .mark = mark.id});
+    addRestarts(events, timeline);
     addReadiness(events, timeline, false);
     addReadiness(events, timeline, true);
     // Only a stretch without a leader that still goes on is listed. One that has ended is told by its change of leader.

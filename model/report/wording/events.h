@@ -11,8 +11,8 @@ struct Event {
         Leadership,
         Gap,
         Finding,
-        /// Nodes that stopped being ready.
-        NodeTrouble,
+        /// Nodes that stopped being ready, or a process that restarted.
+        Trouble,
         /// Something that is absent by design, or well again.
         Notice,
         Mark,
@@ -33,6 +33,9 @@ struct Event {
 
     bool operator==(const Event&) const = default;
 };
+
+/// A scheduler's restart is a finding too, so it is told again only if its pod gives the reason.
+bool isNews(const Restart& restart, Source source);
 
 /// Oldest first. Gaps can run into thousands, so it has only those of each target that are nearest to `focus`.
 std::vector<Event> eventsIn(const Timeline& timeline, Instant focus);

@@ -13,7 +13,7 @@ namespace {
 FindingText textFor(const evidence::ApiNotReady& seen)
 {
     const auto checks = seen.failedChecks.join(", ");
-    return {.title = "The API server is not ready",
+    return {.title = "The API server" + (seen.replica.isEmpty() ? "" : " on " + seen.replica) + " is not ready",
             .message = checks.isEmpty() ? "/readyz answers " + seen.response + '.'
                                         : "/readyz fails these checks: " + checks + '.',
             .nextStep = seen.etcdCheckFails

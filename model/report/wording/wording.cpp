@@ -8,11 +8,6 @@ namespace leaseline::report {
 
 namespace {
 
-QString capitalised(QString text)
-{
-    return text.isEmpty() ? text : text.replace(0, 1, text.at(0).toUpper());
-}
-
 /// Whether the gap's replica held the Lease and renewed it well into the gap.
 bool leaderWasAlive(const Gap& gap, const Timeline& timeline)
 {
@@ -30,6 +25,11 @@ bool leaderWasAlive(const Gap& gap, const Timeline& timeline)
 }
 
 } // namespace
+
+QString capitalised(QString text)
+{
+    return text.isEmpty() ? text : text.replace(0, 1, text.at(0).toUpper());
+}
 
 QString shortLeaseName(const QString& lease)
 {

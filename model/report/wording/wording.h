@@ -5,6 +5,7 @@
 /// The words for a timeline's parts, shared by the window, pictures and the terminal.
 namespace leaseline::report {
 
+QString capitalised(QString text);
 /// `scheduler`, `controller-manager`, `cluster-autoscaler`; the namespace only where it is not kube-system.
 QString shortLeaseName(const QString& lease);
 /// Its Lease's short name and a colon, or nothing for the scheduler's.

@@ -39,8 +39,9 @@ private slots:
         QCOMPARE(story.findings(), QStringList());
         QCOMPARE(story.gaps(),
                  (QStringList{"metrics-server metrics-server http-error 15-30", "scheduler cp-1 unreachable 41-open"}));
-        QCOMPARE(toText(summary["coverage"]),
-                 R"({"api-server":1,"leases":1,"metrics-server":0.875,"nodes":1,"pods":1,"scheduler":0.8666})");
+        QCOMPARE(
+            toText(summary["coverage"]),
+            R"({"api-server":1,"controller-manager":0,"etcd":0,"leases":1,"metrics-server":0.875,"nodes":1,"pods":1,"scheduler":0.8666})");
         QCOMPARE(toText(summary["nodes"]), R"({"ready":1,"total":1,"withoutUsage":[]})");
         const auto scheduling = summary["scheduling"];
         QCOMPARE(scheduling["podsBound"], 3600);

@@ -187,6 +187,46 @@ private slots:
         QCOMPARE(run.gaps(Source::MetricsServer).size(), 1);
     }
 
+    void eksAndK3sServeTheControllerManagersToo()
+    {
+        const QByteArray body = "rest_client_requests_total{method=\"GET\"} 1\nworkqueue_depth{name=\"job\"} 2\n";
+        m_cluster->on("/metrics", 200, "apiserver_request_total 1\n" + body);
+        // Any API server has work queues of its own.
+        QVERIFY(!Run(m_cluster->access()).isGood(Source::ControllerManager));
+        m_cluster->on("/version", 200, R"({"gitVersion":"v1.34.3+k3s1"})");
+        QVERIFY(Run(m_cluster->access()).timeline().healthOf({Source::ControllerManager, "in-process"}).isGood());
+        m_cluster->on("/apis/metrics.eks.amazonaws.com/v1/kcm/container/metrics", 200, body);
+        QVERIFY(Run(m_cluster->access()).timeline().healthOf({Source::ControllerManager, "eks"}).isGood());
+    }
+
+    void onlyTuningFlagsAreKeptOfACommand()
+    {
+        const auto podOf = [](Source source, const QString& container) {
+            kube::JsonParser parser;
+            const auto pod = parser.parse(QString("{\"spec\":{\"containers\":[{%1}]}}").arg(container).toUtf8());
+            return collect::componentPodOf(*pod, catalog::component(source));
+        };
+        const auto etcd = podOf(
+            Source::Etcd,
+            "\"image\":\"private.example:5000/etcd:3.5.9-0@sha256:12\",\"command\":[\"etcd\","
+            "\"--snapshot-count=1\",\"--snapshot-count\",\"2\",\"--unsafe-no-fsync\",\"--auth-token=secret\","
+            "\"--quota-backend-bytes=$(SECRET)\",\"--listen-metrics-urls=https://10.0.0.1:1,http://127.0.0.1:2481\"]");
+        QCOMPARE(etcd.container.flags, (QStringList{"snapshot-count=2", "unsafe-no-fsync=true"}));
+        QCOMPARE(etcd.container.imageTag, "3.5.9-0");
+        QCOMPARE(etcd.port.port, 2481);
+        QCOMPARE(
+            podOf(Source::Etcd, "\"env\":[{\"name\":\"ETCD_LISTEN_METRICS_URLS\",\"value\":\"http://0.0.0.0:8081\"}]")
+                .port.port,
+            8081);
+        // Its client port is never asked.
+        QCOMPARE(podOf(Source::Etcd, "\"ports\":[{\"containerPort\":2379}]").port.port, 2381);
+        const QString limits = "\"args\":[\"--kube-api-qps=9\",\"--leader-elect=false\"%1]";
+        QCOMPARE(podOf(Source::Scheduler, limits.arg("")).container.flags,
+                 (QStringList{"kube-api-qps=9", "leader-elect=false"}));
+        QCOMPARE(podOf(Source::Scheduler, limits.arg(",\"--config=a\"")).container.flags,
+                 QStringList("leader-elect=false"));
+    }
+
     void findsThePortThatAPodDeclares_data()
     {
         QTest::addColumn<QString>("container");

@@ -129,7 +129,10 @@ private slots:
             const auto requirement =
                 report::Requirement::parse(path + " == " + QString::number(value.toDouble(), 'g', 17));
             VERIFY_OK(requirement);
-            QVERIFY2(requirement->judge(summary, story.timeline()).holds, qPrintable(path));
+            // Only the replica that was killed has figures that are not exact.
+            const auto verdict = requirement->judge(summary, story.timeline());
+            QCOMPARE(verdict.figure.value, value);
+            QVERIFY2(verdict.holds != path.contains(QRegularExpression("^components.0..(cpuCores|memoryBytes)")), qPrintable(path));
             ++figures;
         }
         QVERIFY(figures > 30);
