@@ -33,6 +33,8 @@ private slots:
     void initTestCase()
     {
         QVERIFY2(!m_version.isEmpty(), "Run this with: sudo tests/drills/kubeadm");
+        // Other suites must never see the user's cluster. Here the variable names the drill's own.
+        qputenv("KUBECONFIG", qgetenv("LEASELINE_TEST_REAL_KUBECONFIG"));
         // The controllers start a moment after their pod is ready.
         QVERIFY(eventually(
             [] { return counterIn(metricsOf("controller-manager"), "workqueue_adds_total", {"name=\"node"}) > 0; },

@@ -14,7 +14,7 @@ namespace {
 
 constexpr double bottomPadding = 9;
 /// As many as a legend has room for, with a host and a label in each name.
-constexpr size_t mostOfManyLines = 4;
+constexpr size_t mostOfManyLines = 5;
 
 struct Line {
     LegendEntry legend;
@@ -57,7 +57,7 @@ ChartContent contentFor(const ChartSpec& spec, const Scene& scene, const LaneCho
 {
     auto content = spec.content(*scene.timeline);
     const size_t all = content.lines.size();
-    if (!content.showsOnlyHighest || all <= lineInks.size())
+    if (!content.showsOnlyHighest || all <= mostOfManyLines)
         return content;
     // A line that the user hides makes room for the next.
     std::vector<std::pair<double, size_t>> peaks;

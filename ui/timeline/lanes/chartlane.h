@@ -39,7 +39,7 @@ struct ChartContent {
     QString whyEmpty;
     /// Levels to compare the lines with, each with its legend.
     std::vector<std::tuple<double, QString, Ink>> objectives;
-    /// If there are more lines than inks, only those are drawn that rise highest in the range, and the title says so.
+    /// If there are many lines, only those are drawn that rise highest in the range, and the title says so.
     bool showsOnlyHighest = false;
 };
 

@@ -7,7 +7,8 @@ namespace leaseline::ui {
 
 namespace {
 
-/// A line for each series of the family. If that is one for each host, it takes its host's colour.
+/// A line for each series of the family. If that is one for each host, it takes its host's colour. After the inks run
+/// out, they come again in dashes.
 std::vector<LineSpec> everyLine(const Timeline& timeline, const catalog::Metric& row)
 {
     const auto& family = timeline.family(row.id);
@@ -28,7 +29,7 @@ std::vector<LineSpec> everyLine(const Timeline& timeline, const catalog::Metric&
         const auto origin = origins.find(name);
         const bool isBare = origin != origins.end() && origin->second.line.isEmpty();
         lines.push_back({row.id, name, isBare ? report::titleOfReplica(*row.source, name) : QString(),
-                         lineInks.at(lines.size() % lineInks.size())});
+                         lineInks.at(lines.size() % lineInks.size()), false, lines.size() >= lineInks.size()});
     }
     return lines;
 }
@@ -45,8 +46,10 @@ void addReplicaGaps(ChartContent& content, const Timeline& timeline, const catal
 
 ChartContent contentOfMetric(const Timeline& timeline, const QString& title, const catalog::Metric& row)
 {
-    ChartContent content{.title = title, .metric = row.id, .lines = everyLine(timeline, row), .showsOnlyHighest = true};
+    ChartContent content{.title = title, .metric = row.id, .lines = everyLine(timeline, row)};
     const Source source = *row.source;
+    // A scheduler's labels have few values, and so have the rows that fix their lines.
+    content.showsOnlyHighest = source != Source::Scheduler && *row.splitBy != '\0' && !row.hasNumberedColumns;
     if (row.isScraped())
         content.whyEmpty = report::whyUnseen(timeline, source);
     if (!row.isScraped() || row.scope == catalog::Scope::Leader) {

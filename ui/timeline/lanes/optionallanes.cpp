@@ -18,12 +18,12 @@ void usePodWatchIfUncounted(ChartContent& content, const Timeline& timeline)
 void addCallObjectives(ChartContent& content, const Timeline& timeline)
 {
     content.objectives = {{1, "objective 1 s", Ink::Blue}, {30, "objective 30 s", Ink::Purple}};
+    static constexpr std::array<std::pair<Ink, Ink>, 3> inks{{{Ink::Purple, Ink::Blue}, {Ink::Grey, Ink::Sky}, {Ink::Amber, Ink::Green}}};
+    const auto& replicas = timeline.apiCalls.replicas;
     for (auto& line : content.lines) {
         const auto& origin = timeline.family(metric::apiCallLatency).origins.at(line.name);
-        const bool isList = origin.line == catalog::metricOf(metric::apiCallLatency).lines.front().name;
-        line.ink = origin.number == 0   ? (isList ? Ink::Purple : Ink::Blue)
-                   : origin.number == 1 ? (isList ? Ink::Grey : Ink::Sky)
-                                        : (isList ? Ink::Amber : Ink::Green);
+        const auto& [ofLists, ofObjects] = inks.at(size_t(std::distance(replicas.begin(), replicas.find(origin.replica))) % inks.size());
+        line.ink = origin.line == catalog::metricOf(metric::apiCallLatency).lines.front().name ? ofLists : ofObjects;
     }
 }
 
