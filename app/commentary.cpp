@@ -2,6 +2,7 @@
 
 #include "app/command.h"
 #include "model/report/wording/componenttext.h"
+#include "model/report/wording/etcdtext.h"
 #include "model/report/wording/events.h"
 #include "model/report/wording/findingtext.h"
 #include "model/report/wording/wording.h"
@@ -20,6 +21,13 @@ void Commentary::update()
     for (; m_changes < timeline.leadership.changes.size(); ++m_changes) {
         const auto& change = timeline.leadership.changes[m_changes];
         say(change.at, report::headlineOf(change) + ", " + report::explanationOf(change));
+    }
+    // A change that only followers had shown is withdrawn if the old leader turns out to have led all along.
+    const auto& etcdChanges = timeline.etcd.leadership.changes;
+    for (m_etcdChanges = std::min(m_etcdChanges, etcdChanges.size()); m_etcdChanges < etcdChanges.size();
+         ++m_etcdChanges) {
+        const auto& change = etcdChanges[m_etcdChanges];
+        say(change.span.to, report::headlineOf(change) + ", " + report::explanationOf(change));
     }
     for (const auto& [target, health] : timeline.health) {
         for (auto& told = m_gaps[target]; told < health.gaps().size(); ++told) {

@@ -71,6 +71,22 @@ inline constexpr MetricId apiMemory{"api_memory"};
 inline constexpr MetricId controllerCpu{"controller_cpu"};
 inline constexpr MetricId controllerMemory{"controller_memory"};
 
+inline constexpr MetricId etcdFsync{"etcd_fsync_p99"};
+inline constexpr MetricId etcdCommit{"etcd_commit_p99"};
+inline constexpr MetricId etcdPeerRoundTrip{"etcd_peer_round_trip"};
+inline constexpr MetricId etcdSize{"etcd_size"};
+inline constexpr MetricId etcdSizeInUse{"etcd_size_in_use"};
+inline constexpr MetricId etcdQuota{"etcd_quota"};
+inline constexpr MetricId etcdHasLeader{"etcd_has_leader"};
+inline constexpr MetricId etcdIsLeader{"etcd_is_leader"};
+inline constexpr MetricId etcdLeadersSeen{"etcd_leader_changes_seen"};
+inline constexpr MetricId etcdServerId{"etcd_server_id"};
+inline constexpr MetricId etcdApplyingSnapshot{"etcd_applying_snapshot"};
+inline constexpr MetricId etcdDefragmenting{"etcd_defragmenting"};
+inline constexpr MetricId etcdRequests{"api_etcd_requests"};
+inline constexpr MetricId etcdRequestErrors{"api_etcd_errors"};
+inline constexpr MetricId etcdStorageSizes{"api_etcd_sizes"};
+inline constexpr MetricId etcdStorageSize{"api_etcd_size"};
 inline constexpr MetricId etcdCpu{"etcd_cpu"};
 inline constexpr MetricId etcdMemory{"etcd_memory"};
 

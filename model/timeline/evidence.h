@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/catalog/metricids.h"
+#include "model/metrics/histogram.h"
 #include "model/observation/observation.h"
 
 #include <QStringList>
@@ -84,6 +85,28 @@ struct DualLeader {
     QString leaseHolder;
 };
 
+struct EtcdNoLeader {
+    QString member;
+    Duration length = 0s;
+    /// Another member in sight had a leader meanwhile.
+    bool othersHaveOne = false;
+};
+
+struct EtcdQuota {
+    QString member;
+    double bytes = 0;
+    double quotaBytes = 0;
+    /// What defragmenting would leave.
+    std::optional<double> bytesInUse;
+};
+
+struct EtcdSlowDisk {
+    QString member;
+    std::optional<metrics::Quantile> fsyncP99;
+    std::optional<metrics::Quantile> commitP99;
+    Duration length = 0s;
+};
+
 /// The metrics API returned nothing for the pods of these autoscalers.
 struct HpaWithoutPodMetrics {
     QStringList autoscalers;
@@ -156,8 +179,9 @@ namespace leaseline {
 using Evidence =
     std::variant<evidence::ApiNotReady, evidence::ApiThrottling, evidence::CacheDrift, evidence::ClockOffset,
                  evidence::TakeoverBeforeRenewal, evidence::ClusterRestored, evidence::ColdStandby,
-                 evidence::DualLeader, evidence::HpaWithoutPodMetrics, evidence::HpaWithoutRequests,
-                 evidence::LeaseAtRisk, evidence::MetricNotRecorded, evidence::NodeCpuZero, evidence::NodeUsageMissing,
+                 evidence::DualLeader, evidence::EtcdNoLeader, evidence::EtcdQuota, evidence::EtcdSlowDisk,
+                 evidence::HpaWithoutPodMetrics, evidence::HpaWithoutRequests, evidence::LeaseAtRisk,
+                 evidence::MetricNotRecorded, evidence::NodeCpuZero, evidence::NodeUsageMissing,
                  evidence::SchedulerRestarted, evidence::SchedulingStalled, evidence::SeveralProcesses>;
 
 } // namespace leaseline

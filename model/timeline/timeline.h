@@ -4,6 +4,7 @@
 #include "model/observation/observation.h"
 #include "model/timeline/apicalls.h"
 #include "model/timeline/components.h"
+#include "model/timeline/etcd.h"
 #include "model/timeline/families.h"
 #include "model/timeline/findings.h"
 #include "model/timeline/health.h"
@@ -49,6 +50,8 @@ struct Timeline {
     Scheduling scheduling;
     // ApiCallAnalysis
     ApiCalls apiCalls;
+    // EtcdAnalysis
+    Etcd etcd;
     // PodAnalysis
     Pods pods;
     // NodeAnalysis

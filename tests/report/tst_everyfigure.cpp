@@ -66,12 +66,31 @@ private slots:
         for (const auto& row : analysis::allFigures()) {
             if (row.comparedAs == nullptr)
                 continue;
-            VERIFY_CONTAINS(comparison.toText(), row.title);
+            // etcd's rows are left out where neither run has a value, so they are checked below.
+            QCOMPARE(comparison.toText().contains(row.title), !row.path.startsWith(u"etcd."));
+            QVERIFY(differences.contains(row.comparedAs));
             QCOMPARE(differences.value(row.comparedAs)["second"],
                      report::FigurePath::parse(row.path)->valueIn(summary, *timeline).value);
         }
     }
+
+    void etcdIsComparedWhereEitherRunSawIt()
+    {
+        EtcdStory story;
+        story.scrapeUntil(10).elect(2).scrapeUntil(20);
+        const std::shared_ptr<const Timeline> with = std::make_shared<Timeline>(story.timeline());
+        const std::shared_ptr<const Timeline> without = std::make_shared<Timeline>(m_story.timeline());
+        const report::Comparison comparison({{{"with", with, with->whole()}, {"without", without, without->whole()}}});
+        for (const auto& row : analysis::allFigures()) {
+            if (row.comparedAs != nullptr && row.source == Source::Etcd)
+                VERIFY_CONTAINS(comparison.toText(), row.title);
+        }
+        const auto changes = comparison.toJson().value("differences")["etcdLeaderChanges"];
+        QCOMPARE(changes["first"], 1);
+        QVERIFY(changes["second"].isNull());
+    }
 };
 
 LEASELINE_SUITE(EveryFigureTest)
+#include "tests/support/etcdstory.h"
 #include "tst_everyfigure.moc"

@@ -1,5 +1,6 @@
 #include "model/analysis/figures/apicalls.h"
 
+#include "model/analysis/figures/proof/countloss.h"
 #include "model/analysis/figures/proof/edges.h"
 
 namespace leaseline::analysis {
@@ -18,44 +19,6 @@ qsizetype apiServersWithLease(const Timeline& timeline, Span range)
     });
 }
 
-/// The parts of the range for which one replica's calls are missing from the counts.
-struct Loss {
-    /// Its process ended with calls that no scrape had read.
-    bool atRestart = false;
-    /// The time in which it may have served, unseen.
-    Duration unseen = 0s;
-};
-
-Loss lossOf(const ApiCalls::Replica& replica, const Timeline& timeline, Span range)
-{
-    const auto& health = timeline.healthOf({Source::ApiServer, replica.route});
-    Loss loss;
-    const auto addHole = [&](Span hole) {
-        loss.atRestart = true;
-        loss.unseen += hole.length();
-        // A port that is closed serves nobody.
-        for (const auto& gap : health.gaps())
-            loss.unseen -= gap.cause == GapCause::Unreachable && !gap.upstream ? gap.span.overlap(hole) : 0s;
-    };
-    Duration period = timeline.scrapeInterval(Source::ApiServer);
-    std::optional<Instant> reached;
-    for (const auto& interval : samplesIn(replica.intervals, range)) {
-        period = interval.timed ? std::max(period, interval.span.length()) : period;
-        // A process's first scrape is only its baseline, and is due within the first seconds of the run.
-        if (reached ? interval.span.from > *reached : interval.span.from > std::max(range.from, Instant(5s)) + 1s)
-            addHole({reached.value_or(range.from), interval.span.from});
-        // The counts that end a gap are from anywhere in it.
-        if (!interval.timed && interval.span.from < range.from - period)
-            loss.unseen += range.from - interval.span.from;
-        reached = interval.span.to;
-    }
-    const Span tail{std::min(reached.value_or(range.from), range.to), range.to};
-    if (tail.length() > period * 3 / 2 || health.covered(tail) < tail.length())
-        addHole(tail);
-    loss.unseen = loss.unseen > 2 * period ? loss.unseen : 0s;
-    return loss;
-}
-
 /// For the counts, and for the quantiles.
 std::pair<Proof, Proof> proofsOfCalls(const Timeline& timeline, Span range)
 {
@@ -66,7 +29,7 @@ std::pair<Proof, Proof> proofsOfCalls(const Timeline& timeline, Span range)
         if (samplesIn(replica.intervals, range).empty())
             continue;
         ++counted;
-        const auto loss = lossOf(replica, timeline, range);
+        const auto loss = countLossOf(replica.intervals, timeline, {Source::ApiServer, replica.route}, range);
         const Reason reason{Why::OutOfSight, {Source::ApiServer, replica.route}, loss.unseen};
         if (loss.unseen > 0s) {
             ofCount &= Proof::atLeast(reason);
@@ -140,19 +103,33 @@ std::optional<ApiCallsSummary> apiCallsOf(const Timeline& timeline, Span range)
         for (const auto& [code, count] : each.responses)
             answered += count;
         each.figures["count"] = Measure::of(latency.isEmpty() ? answered : latency.count(), ofCount);
-        for (const auto& [name, share] : quantiles) {
-            const auto quantile = latency.quantile(share);
-            auto proof = ofQuantiles;
-            if (quantile && quantile->aboveTopBucket)
-                proof &= Proof::atLeast(Why::AboveTopBucket);
-            each.figures[name] = quantile ? Measure{quantile->value, proof, quantile->aboveTopBucket} : Measure();
-        }
+        for (const auto& [name, share] : quantiles)
+            each.figures[name] = quantileOf(latency, share, ofQuantiles);
         summary.calls.push_back(std::move(each));
     }
     std::ranges::sort(summary.calls, std::less(), [](const ApiCallFigures& each) {
         return std::pair(-each.figures.at("p99").value.value_or(0) / each.limitSeconds, each.call.labels());
     });
     return summary;
+}
+
+Measures etcdRequestsOf(const Timeline& timeline, Span range)
+{
+    metrics::Histogram requests;
+    std::optional<double> errors;
+    for (const auto& [name, view] : timeline.etcd.byApiServers) {
+        const Span sampled = sampledRange(timeline.apiCalls.replicas.at(name).intervals, range);
+        requests += view.requests.sum(sampled)[{}];
+        if (const auto counts = view.errors.sum(sampled); view.countsErrors)
+            errors = errors.value_or(0) + (counts.empty() ? 0 : counts.front());
+    }
+    if (requests.isEmpty())
+        return {};
+    const auto [ofCount, ofQuantiles] = proofsOfCalls(timeline, range);
+    return {{"count", Measure::of(requests.count(), ofCount)},
+            {"errors", errors ? Measure::of(*errors, ofCount) : Measure()},
+            {"p50", quantileOf(requests, 0.5, ofQuantiles)},
+            {"p99", quantileOf(requests, 0.99, ofQuantiles)}};
 }
 
 } // namespace leaseline::analysis

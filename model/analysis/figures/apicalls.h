@@ -36,4 +36,7 @@ struct ApiCallsSummary {
 /// Nothing if no calls could be counted in the range.
 std::optional<ApiCallsSummary> apiCallsOf(const Timeline& timeline, Span range);
 
+/// The API servers' own requests to etcd: `count`, `errors`, `p50` and `p99`.
+Measures etcdRequestsOf(const Timeline& timeline, Span range);
+
 } // namespace leaseline::analysis

@@ -1,5 +1,7 @@
 #include "model/analysis/figures/catalog.h"
 
+#include "model/analysis/figures/apicalls.h"
+#include "model/analysis/figures/etcd/etcdfigures.h"
 #include "model/analysis/figures/nodemoment.h"
 #include "model/analysis/figures/podwaits.h"
 #include "model/analysis/figures/scheduling.h"
@@ -73,6 +75,38 @@ std::span<const Figure> allFigures()
          .source = Source::Nodes, .computeGroup = nodeCountsOf},
         {.path = "nodes.total", .title = "Nodes", .unit = Count,
          .source = Source::Nodes, .computeGroup = nodeCountsOf},
+
+        {.path = "etcd.leaderlessSeconds", .title = "etcd without a leader", .unit = Seconds,
+         .source = Source::Etcd, .compute = etcdLeaderlessOf},
+        {.path = "etcd.walFsync.count", .title = "etcd WAL fsyncs", .unit = Count,
+         .source = Source::Etcd, .computeGroup = walFsyncOf},
+        {.path = "etcd.walFsync.p50", .title = "etcd WAL fsync p50", .unit = Seconds,
+         .source = Source::Etcd, .computeGroup = walFsyncOf, .comparedAs = "etcdWalFsyncP50", .isFromBuckets = true},
+        {.path = "etcd.walFsync.p99", .title = "etcd WAL fsync p99", .unit = Seconds,
+         .source = Source::Etcd, .computeGroup = walFsyncOf, .comparedAs = "etcdWalFsyncP99", .isFromBuckets = true},
+        {.path = "etcd.backendCommit.count", .title = "etcd backend commits", .unit = Count,
+         .source = Source::Etcd, .computeGroup = backendCommitOf},
+        {.path = "etcd.backendCommit.p50", .title = "etcd backend commit p50", .unit = Seconds,
+         .source = Source::Etcd, .computeGroup = backendCommitOf, .isFromBuckets = true},
+        {.path = "etcd.backendCommit.p99", .title = "etcd backend commit p99", .unit = Seconds,
+         .source = Source::Etcd, .computeGroup = backendCommitOf, .comparedAs = "etcdBackendCommitP99",
+         .isFromBuckets = true},
+        {.path = "etcd.dbSizeBytes", .title = "etcd size", .unit = Bytes,
+         .source = Source::Etcd, .compute = etcdSizeOf, .comparedAs = "etcdDbSizeBytes", .hasStandIn = true},
+        {.path = "etcd.quotaBytes", .title = "etcd quota", .unit = Bytes,
+         .source = Source::Etcd, .compute = etcdQuotaOf},
+
+        {.path = "etcd.apiServerRequests.count", .title = "API server's requests to etcd", .unit = Count,
+         .source = Source::ApiServer, .computeGroup = etcdRequestsOf},
+        {.path = "etcd.apiServerRequests.errors", .title = "API server's failed requests to etcd", .unit = Count,
+         .source = Source::ApiServer, .computeGroup = etcdRequestsOf},
+        {.path = "etcd.apiServerRequests.p50", .title = "API server's requests to etcd, p50", .unit = Seconds,
+         .source = Source::ApiServer, .computeGroup = etcdRequestsOf, .isFromBuckets = true},
+        {.path = "etcd.apiServerRequests.p99", .title = "API server's requests to etcd, p99", .unit = Seconds,
+         .source = Source::ApiServer, .computeGroup = etcdRequestsOf, .comparedAs = "etcdRequestP99",
+         .isFromBuckets = true},
+        {.path = "etcd.apiServerCheckFailedSeconds", .title = "API server's check of etcd failed", .unit = Seconds,
+         .source = Source::ApiServer, .compute = etcdCheckFailedOf},
     };
     // clang-format on
     return rows;

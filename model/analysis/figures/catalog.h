@@ -24,6 +24,8 @@ struct Figure {
     const char* comparedAs = nullptr;
     /// It is read from a histogram's buckets, and so may lie above the top one.
     bool isFromBuckets = false;
+    /// It rests on the API server where etcd is hidden.
+    bool hasStandIn = false;
 
     /// The path without its last key, and that key.
     QString group() const { return path.section('.', 0, -2); }

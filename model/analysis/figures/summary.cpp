@@ -62,7 +62,8 @@ Summary summarize(const Timeline& timeline, Span range)
                     .nodesWithoutUsage = nodesWithoutUsageAt(timeline, range.to),
                     .replicas = replicasIn(timeline, range),
                     .apiServers = apiServersIn(timeline, range),
-                    .apiCalls = apiCallsOf(timeline, range)};
+                    .apiCalls = apiCallsOf(timeline, range),
+                    .etcd = etcdSummaryOf(timeline, range)};
     // A change at the very edge belongs to the range that ends there.
     const auto changes = timeline.leadership.changesIn({range.from + (range.from == Instant() ? 0us : 1us), range.to});
     for (auto change = changes.begin(); change < changes.end(); ++change)

@@ -2,6 +2,7 @@
 
 #include "model/analysis/figures/apicalls.h"
 #include "model/analysis/figures/catalog.h"
+#include "model/analysis/figures/etcd/etcdfigures.h"
 #include "model/analysis/figures/proof/elections.h"
 #include "model/analysis/figures/replicas.h"
 
@@ -31,12 +32,16 @@ struct Summary {
     std::vector<ReplicaFigures> replicas;
     ApiServerSight apiServers;
     std::optional<ApiCallsSummary> apiCalls;
+    EtcdSummary etcd;
 
     /// The figure with that path. It is unknown if its group was left out.
     Measure figure(const QString& path) const;
     /// Whether it is a component that many clusters hide, and that gave no data in the range.
     bool isHidden(Source source) const;
-    Source sourceOf(const Figure& row) const { return row.source.value_or(podSource); }
+    Source sourceOf(const Figure& row) const
+    {
+        return row.hasStandIn && etcd.view == EtcdView::ApiServer ? Source::ApiServer : row.source.value_or(podSource);
+    }
 };
 
 Summary summarize(const Timeline& timeline, Span range);

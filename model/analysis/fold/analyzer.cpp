@@ -6,6 +6,23 @@
 
 namespace leaseline::analysis {
 
+namespace {
+
+EtcdReading etcdReadingOf(const ReplicaScrape& current)
+{
+    const Instant answered = current.span.to - current.scraped.age;
+    return {.replica = current.replica(),
+            .index = current.index,
+            .values = current.values(),
+            .read = {std::min(current.scraped.started, answered), answered},
+            .increase = current.hasIncrease ? std::optional(current.increase()) : std::nullopt,
+            .interval = {current.span, current.timed},
+            .isNewProcess = current.step.isNew,
+            .processStarted = current.step.started};
+}
+
+} // namespace
+
 Analyzer::Analyzer()
 {
     for (const auto& component : catalog::components()) {
@@ -72,6 +89,7 @@ void Analyzer::addTick(Instant time)
 {
     m_lag.tick(time);
     m_nodes.tick(time);
+    m_etcd.tick();
     // With leader election switched off, the old Lease stays behind and says that nobody leads.
     const auto* lease = m_timeline.schedulerLease();
     const bool mayBeAbandoned = lease != nullptr && !lease->isGone()
@@ -103,8 +121,12 @@ void Analyzer::addScrape(const Scraped& scraped, Instant time)
     const auto current = component.add(scraped, time);
     if (const auto binds = current && isScheduler ? m_scheduling.add(*current) : std::nullopt)
         m_lag.noteCountedBinds({current->step.increase->since, time}, scraped.started, *binds);
-    if (current && scraped.target.source == Source::ApiServer)
+    if (current && scraped.target.source == Source::ApiServer) {
         m_apiCalls.add(*current);
+        m_etcd.addApiServer(etcdReadingOf(*current));
+    }
+    if (current && scraped.target.source == Source::Etcd)
+        m_etcd.addMember(etcdReadingOf(*current));
 }
 
 void Analyzer::addProbe(const ApiProbed& probe, Instant time)

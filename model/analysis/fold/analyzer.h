@@ -3,6 +3,7 @@
 #include "model/analysis/findings/findingtracker.h"
 #include "model/analysis/fold/apicallanalysis.h"
 #include "model/analysis/fold/componentanalysis.h"
+#include "model/analysis/fold/etcd/etcdanalysis.h"
 #include "model/analysis/fold/schedulinganalysis.h"
 #include "model/analysis/fold/watch/leaseanalysis.h"
 #include "model/analysis/fold/watch/nodeanalysis.h"
@@ -46,6 +47,7 @@ private:
     std::map<Source, ComponentAnalysis> m_components;
     SchedulingAnalysis m_scheduling{m_timeline, m_timeline.scheduling};
     ApiCallAnalysis m_apiCalls{m_timeline.apiCalls};
+    EtcdAnalysis m_etcd{m_timeline, m_timeline.etcd, familiesOf(Source::Etcd)};
     PodAnalysis m_pods{m_timeline, m_timeline.pods, familiesOf(Source::Pods)};
     NodeAnalysis m_nodes{m_timeline, m_timeline.nodes, familiesOf(Source::Nodes), familiesOf(Source::MetricsServer)};
     FindingTracker m_findings{m_timeline, m_timeline.findings};

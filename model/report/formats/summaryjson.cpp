@@ -1,6 +1,7 @@
 #include "model/report/formats/summaryjson.h"
 
 #include "model/report/formats/componentjson.h"
+#include "model/report/formats/etcdjson.h"
 #include "model/report/formats/figureobject.h"
 #include "model/report/wording/findingtext.h"
 #include "model/report/wording/wording.h"
@@ -151,6 +152,7 @@ ProvedJson toProvedJson(const Summary& summary, const Timeline& timeline)
     };
     addComponents(proved, summary, timeline);
     addFigures(proved, summary);
+    addEtcd(proved, summary, timeline);
     return proved;
 }
 

@@ -40,6 +40,7 @@ std::vector<ComparedFigure> comparedFigures()
         if (row.comparedAs != nullptr)
             all.push_back({row.comparedAs, row.path, row.title, row.unit});
     }
+    all.push_back({"etcdLeaderChanges", "count(etcd.leaderChanges)", "Changes of etcd's leader"});
     all.push_back({"findings", "count(findings)", "Findings"});
     all.push_back({"schedulerCoverage", "coverage.scheduler", "Coverage of the leader's metrics", FigureUnit::Share});
     all.push_back({"podCoverage", "coverage.pods", "Coverage of the pod watch", FigureUnit::Share});
@@ -128,7 +129,16 @@ Document::Table Comparison::table() const
 {
     Document::Table table{{"Figure", m_runs[0].name, m_runs[1].name, "Difference"}};
     for (const auto& row : m_rows) {
+        // Many clusters hide etcd, and two runs on such a cluster need no rows to say so.
+        if (row.key.startsWith(u"etcd") && row.values[0].value.isNull() && row.values[1].value.isNull())
+            continue;
         QStringList cells(row.title);
+        // The title says whose word a figure is, if that is not etcd's own.
+        const auto isByApiServer = [](const Summary& each) { return each.etcd.view == EtcdView::ApiServer; };
+        if (const auto figure = std::ranges::find_if(
+                allFigures(), [&](const Figure& each) { return each.hasStandIn && row.key == each.comparedAs; });
+            figure != allFigures().end() && std::ranges::any_of(m_summaries, isByApiServer))
+            cells.first() += ", by the API server where etcd is hidden";
         const auto add = [&](const std::optional<QString>& value, const char* otherwise) {
             if (!value)
                 table.cellsWithoutValue.emplace(table.rows.size(), cells.size());

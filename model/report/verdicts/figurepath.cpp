@@ -41,29 +41,40 @@ QJsonObject fullSummaryJson()
 {
     constexpr Duration some = 1s;
     const Span span{Instant(), Instant(some)};
-    Summary summary{.range = span,
-                    .sampled = {{Source::Pods, span}, {Source::Scheduler, span}},
-                    .failovers = {{.change = {.leaderless = some, .sinceLastRenewal = some, .uncertainty = some},
-                                   .firstBind = some,
-                                   .drain = some,
-                                   .bindStall = some,
-                                   .backlogPeak = 1,
-                                   .longestWait = some,
-                                   .standbyWasCold = true,
-                                   .standbyMemory = 1}},
-                    .elections = {Proof::atLeast(Why::NotMeasured), {OpenOutage()}},
-                    .findings = {{.span = span, .subjects = {"a"}}},
-                    .gaps = {{.span = span, .nextStep = "a"}},
-                    .marks = {Mark()},
-                    .nodesWithoutUsage = QStringList("a"),
-                    .replicas = {fullReplica(span)},
-                    .apiServers = {1, 1},
-                    .apiCalls = ApiCallsSummary{{fullCall()}}};
+    Summary summary{
+        .range = span,
+        .sampled = {{Source::Pods, span}, {Source::Scheduler, span}},
+        .failovers = {{.change = {.leaderless = some, .sinceLastRenewal = some, .uncertainty = some},
+                       .firstBind = some,
+                       .drain = some,
+                       .bindStall = some,
+                       .backlogPeak = 1,
+                       .longestWait = some,
+                       .standbyWasCold = true,
+                       .standbyMemory = 1}},
+        .elections = {Proof::atLeast(Why::NotMeasured), {OpenOutage()}},
+        .findings = {{.span = span, .subjects = {"a"}}},
+        .gaps = {{.span = span, .nextStep = "a"}},
+        .marks = {Mark()},
+        .nodesWithoutUsage = QStringList("a"),
+        .replicas = {fullReplica(span)},
+        .apiServers = {1, 1},
+        .apiCalls = ApiCallsSummary{{fullCall()}},
+        .etcd = {.view = EtcdView::Members, .changes = {{span, "a", "a"}}, .lastTerm = {{span, true, "a"}}}};
     for (const auto& row : allFigures())
         summary.figures[row.path] = Measure::of(1);
     for (const auto source : catalog::coveredSources())
         summary.coverage[source] = 1;
     return toJson(summary, Timeline{.version = "a"});
+}
+
+/// A change from or to a member that was not seen to lead may be one that a filter on that field looks for.
+Proof proofOfEtcdChanges(const EtcdSummary& etcd, const QString& field)
+{
+    const bool mayMatch = std::ranges::any_of(etcd.changes, [&](const EtcdLeadership::Change& change) {
+        return (field == u"from" && change.from.isEmpty()) || (field == u"to" && change.to.isEmpty());
+    });
+    return Proof(etcd.changesProof) &= mayMatch ? Proof::atLeast(Why::EtcdLeaderUnnamed) : Proof();
 }
 
 /// Empty for a field that can hold any text.
@@ -248,6 +259,8 @@ Proof FigurePath::proofOfList(const Summary& summary, const Timeline& timeline) 
         return Proof::none(Why::PodsNotWatched);
     if (first.key == u"apiCalls")
         return summary.apiCalls ? summary.apiCalls->proof : Proof::none(Why::NotMeasured);
+    if (keys().startsWith(u"etcd.leaderChanges"))
+        return proofOfEtcdChanges(summary.etcd, m_steps[1].field);
     if (first.key == u"components")
         return proofOfReplicas(summary.replicas, filterOn(u"component"), keys().contains(u".restarts"));
     if (first.key != u"leadershipChanges" && first.key != u"openOutages")
@@ -321,6 +334,8 @@ std::vector<Source> FigurePath::sources(const Summary& summary) const
         });
         return needsPodWatch ? std::vector{Source::Leases, Source::Pods} : std::vector{Source::Leases};
     }
+    if (name == u"leaderChanges")
+        return {Source::Etcd};
     if (name == u"withoutUsage")
         return {Source::MetricsServer};
     // The lists beside a group's figures rest on what its figures do.
@@ -333,7 +348,8 @@ std::vector<Source> FigurePath::sources(const Summary& summary) const
         return sourcesOfFindings(filterOn(u"id"));
     std::vector<Source> sources;
     if (group == u"gaps")
-        std::ranges::copy_if(catalog::coveredSources(), std::back_inserter(sources), [&](Source each) { return !summary.isHidden(each); });
+        std::ranges::copy_if(catalog::coveredSources(), std::back_inserter(sources),
+                             [&](Source each) { return !summary.isHidden(each); });
     return sources;
 }
 

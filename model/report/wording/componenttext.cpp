@@ -1,6 +1,7 @@
 #include "model/report/wording/componenttext.h"
 
 #include "model/base/text.h"
+#include "model/report/wording/etcdtext.h"
 #include "model/report/wording/figuretext.h"
 #include "model/report/wording/reasontext.h"
 #include "model/report/wording/wording.h"
@@ -112,7 +113,8 @@ TextTable callsTable(const Summary& summary)
 
 std::vector<TextTable> componentTablesOf(const Summary& summary, const Timeline& timeline)
 {
-    std::vector tables{replicasTable(summary, timeline), flagsTable(summary), callsTable(summary)};
+    std::vector tables{etcdChangesOf(summary, timeline), replicasTable(summary, timeline), flagsTable(summary),
+                       callsTable(summary)};
     std::erase_if(tables, [](const TextTable& table) { return table.rows.empty(); });
     return tables;
 }

@@ -13,7 +13,8 @@ struct TextTable {
     QString note;
 };
 
-/// The replicas of every component and the API calls. A table that would have no rows is left out.
+/// etcd's changes of leader, the replicas of every component and the API calls. A table that would have no rows is left
+/// out.
 std::vector<TextTable> componentTablesOf(const analysis::Summary& summary, const Timeline& timeline);
 
 /// `2 of 3 API servers`, or `3 API servers` if there are no others that we know of.

@@ -3,6 +3,7 @@
 #include "model/analysis/findings/findingtracker.h"
 #include "model/base/text.h"
 #include "model/report/wording/componenttext.h"
+#include "model/report/wording/etcdtext.h"
 #include "model/report/wording/findingtext.h"
 #include "model/report/wording/wording.h"
 
@@ -57,6 +58,29 @@ void addRestarts(std::vector<Event>& events, const Timeline& timeline)
     }
 }
 
+void addEtcdLeadership(std::vector<Event>& events, const Timeline& timeline)
+{
+    const auto& leadership = timeline.etcd.leadership;
+    for (size_t index = 0; index < leadership.changes.size(); ++index) {
+        const auto& change = leadership.changes[index];
+        events.push_back({Event::Kind::Leadership,
+                          {change.span.to, change.span.to},
+                          QString("etcd %1").arg(index),
+                          headlineOf(change),
+                          explanationOf(change)});
+    }
+    for (const auto& term : leadership.terms) {
+        // One that a single round of scrapes has shown has no length to speak of, and its change of leader tells of it.
+        const Duration seen =
+            term.hasLeader
+                ? 0s
+                : timeline.healthOf(Source::Etcd).covered({term.span.from, std::min(term.span.to, timeline.end)});
+        if (seen >= 1s)
+            events.push_back({Event::Kind::Leadership, term.span, "etcd",
+                              "No etcd leader for at least " + formatDuration(seen), "no member in sight has one"});
+    }
+}
+
 } // namespace
 
 bool isNews(const Restart& restart, Source source)
@@ -94,6 +118,7 @@ std::vector<Event> eventsIn(const Timeline& timeline, Instant focus)
                           .explanation = "mark",
                           .mark = mark.id});
     addRestarts(events, timeline);
+    addEtcdLeadership(events, timeline);
     addReadiness(events, timeline, false);
     addReadiness(events, timeline, true);
     // Only a stretch without a leader that still goes on is listed. One that has ended is told by its change of leader.

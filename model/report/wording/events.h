@@ -26,7 +26,7 @@ struct Event {
     QString explanation;
     QString nextStep;
 
-    /// For a change of leader, its place among the timeline's changes.
+    /// For a change of a Lease's holder, its place among the timeline's changes.
     std::optional<size_t> change;
     /// For a mark, its id.
     std::optional<qint64> mark;

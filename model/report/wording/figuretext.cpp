@@ -1,6 +1,7 @@
 #include "model/report/wording/figuretext.h"
 
 #include "model/base/text.h"
+#include "model/report/wording/etcdtext.h"
 #include "model/report/wording/reasontext.h"
 #include "model/report/wording/wording.h"
 
@@ -160,6 +161,8 @@ std::vector<FigureSection> sectionsOf(const Summary& summary)
     FigureSection others{"Other figures"};
     for (const auto& row : allFigures()) {
         const auto firstKey = row.path.section('.', 0, 0);
+        if (firstKey == u"etcd")
+            continue;
         auto& section = firstKey == u"scheduling" ? scheduling : firstKey == u"nodes" ? nodes : others;
         if (const auto line = lineOf(row, summary))
             section.lines.push_back(*line);
@@ -172,8 +175,10 @@ std::vector<FigureSection> sectionsOf(const Summary& summary)
                                                                  : listSome(*without, 10)});
 
     std::vector sections{scheduling, nodes};
-    if (!others.lines.empty())
-        sections.push_back(others);
+    for (const auto& optional : {others, etcdSectionOf(summary)}) {
+        if (!optional.lines.empty())
+            sections.push_back(optional);
+    }
     return sections;
 }
 

@@ -4,6 +4,8 @@
 #include "model/base/text.h"
 #include "model/report/wording/wording.h"
 
+#include <cmath>
+
 namespace leaseline::report {
 
 namespace {
@@ -119,6 +121,56 @@ FindingText textFor(const evidence::DualLeader& seen)
                        + " holds the Lease. Until it notices, both may bind pods.",
             .nextStep = "Find out why " + seen.deposedReplica
                         + " stood still or was cut off, and check that no node was overfilled."};
+}
+
+FindingText textFor(const evidence::EtcdNoLeader& seen)
+{
+    const QString fact = "etcd on " + seen.member + " had no leader for at least " + formatDuration(seen.length);
+    if (seen.othersHaveOne)
+        return {.title = "etcd on " + seen.member + " has no leader",
+                .message = fact + ", while other members had one. Requests that reach it fail.",
+                .nextStep = "Check the network between " + seen.member + " and its peers, and see its log."};
+    return {.title = "etcd on " + seen.member + " has no leader",
+            .message = fact + ", and no other member in sight had one. Without a leader, etcd takes no writes.",
+            .nextStep = "Check that most of the members are running, and that they can reach each other."};
+}
+
+FindingText textFor(const evidence::EtcdQuota& seen)
+{
+    // A file that stays fuller than this would soon be near its quota again.
+    constexpr double roomyShare = 0.8;
+    FindingText text{
+        .title = "etcd on " + seen.member + (seen.bytes < seen.quotaBytes ? " is nearly full" : " is full"),
+        .message = QString("The database on %1 has %2, which is %3% of its quota of %4. At the quota, etcd "
+                           "refuses writes.")
+                       .arg(seen.member, formatBytes(seen.bytes),
+                            formatNumber(std::floor(100 * seen.bytes / seen.quotaBytes)), formatBytes(seen.quotaBytes)),
+        .nextStep = "Delete objects that are not needed, then compact and defragment. Or raise "
+                    "--quota-backend-bytes."};
+    if (seen.bytesInUse > 0) {
+        const bool isEnough = *seen.bytesInUse <= roomyShare * seen.quotaBytes;
+        text.message +=
+            QString(" %1 is in use, so defragmenting %2.")
+                .arg(formatBytes(*seen.bytesInUse), isEnough ? "would free enough" : "alone would not free enough");
+        if (isEnough)
+            text.nextStep = "Run etcdctl defrag on one member at a time, since each stands still meanwhile.";
+    }
+    text.nextStep += " If etcd has raised its NOSPACE alarm, disarm that afterwards.";
+    return text;
+}
+
+FindingText textFor(const evidence::EtcdSlowDisk& seen)
+{
+    QStringList times;
+    if (seen.fsyncP99)
+        times << formatQuantile(*seen.fsyncP99) + " for a WAL fsync";
+    if (seen.commitP99)
+        times << formatQuantile(*seen.commitP99) + " for a backend commit";
+    return {.title = "etcd's disk on " + seen.member + " is slow",
+            .message = QString("For %1, the p99 on %2 was %3. etcd advises under %4 and %5.")
+                           .arg(formatDuration(seen.length), seen.member, listSome(times),
+                                formatSeconds(walFsync.advised), formatSeconds(backendCommit.advised)),
+            .nextStep = "Check the latency and the IOPS limit of that disk, and what else writes to it."};
 }
 
 FindingText autoscalerText(const QStringList& autoscalers, const QString& cause, const QString& nextStep)

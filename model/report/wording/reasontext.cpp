@@ -80,6 +80,13 @@ QString textOf(const analysis::Reason& reason)
     case Why::ApiServersUnseen: return "the calls to " + counted(reason.count, "API server") + " were not seen";
     case Why::ApiServersUncounted: return "there may be more API servers than have answered";
     case Why::CallsMissed: return "an API server's last calls before it went away were not counted";
+    case Why::EtcdSyncsMissed: return "an etcd member's last syncs before it went away were not counted";
+    case Why::EtcdElectionsMissed: return "etcd may have had more elections than its scrapes show";
+    case Why::EtcdElectionUntimed: return "scrapes show only a part of an election";
+    case Why::EtcdEndsWithoutLeader: return "the range ends with no etcd member leading";
+    case Why::EtcdLeaderUnnamed: return "one of etcd's leaders was not seen to lead";
+    case Why::EtcdQuotaOff: return "etcd's quota is switched off";
+    case Why::UnseenAtEnd: return subjectOf(reason.target) + " out of sight at the end";
     case Why::RestartsMissed: return "a process was out of sight, and may have restarted";
     case Why::ItemNotMeasured: return "one of its items was not measured";
     case Why::EmptyList: return "the list is empty";

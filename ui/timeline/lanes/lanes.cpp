@@ -125,6 +125,7 @@ const std::vector<LaneKind>& laneKinds()
                       {Unit::Share, 1, usage("Control-plane memory", metric::nodeMemory)}),
         };
         std::ranges::move(optionalLanes(), std::back_inserter(all));
+        std::ranges::move(etcdLanes(), std::back_inserter(all));
         all.push_back(ownKind<ScrapeLane>("scrapes", "Scrapes"));
         return all;
     }();

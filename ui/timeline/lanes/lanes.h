@@ -24,5 +24,6 @@ QStringList laneIds();
 const LaneKind* laneKind(const QString& id);
 /// Those that are off until they are asked for.
 std::vector<LaneKind> optionalLanes();
+std::vector<LaneKind> etcdLanes();
 
 } // namespace leaseline::ui

@@ -1,10 +1,12 @@
 #include "ui/timeline/lanes/leadershiplane.h"
 
 #include "model/base/text.h"
+#include "model/report/wording/etcdtext.h"
 #include "model/report/wording/wording.h"
 #include "ui/timeline/paint/gapmarks.h"
 
-#include <cmath>
+#include <functional>
+#include <span>
 
 namespace leaseline::ui {
 
@@ -12,7 +14,7 @@ namespace {
 
 constexpr double bandPitch = 23;
 constexpr double bandHeight = 20;
-constexpr size_t mostRows = 8;
+constexpr size_t mostLeaseRows = 8;
 
 /// The Leases that are drawn besides the scheduler's: the controller manager's, then those that the user named or that
 /// changed hands.
@@ -30,16 +32,32 @@ std::vector<const LeaseTrack*> otherLeases(const Timeline& timeline)
     return leases;
 }
 
+void drawBand(const Canvas& canvas, const QRectF& box, const QColor& fill, const QString& label, const QColor& ink,
+              Qt::TextElideMode elision = Qt::ElideRight)
+{
+    fillRounded(canvas.painter, box, fill, 3);
+    if (box.width() > 34)
+        drawLine(canvas.painter, box.adjusted(7, 0, -3, 0), label, {uiFont(12, QFont::DemiBold), ink}, Qt::AlignLeft,
+                 elision);
+}
+
 void drawTerm(const Canvas& canvas, Span span, double top, const QString& host, const QString& remark, bool confirmed)
 {
-    const auto box = canvas.boxOf(span, top, bandHeight, 1);
-    if (!box)
-        return;
-    fillRounded(canvas.painter, *box, withAlpha(canvas.hostColour(host), confirmed ? 1 : 0.35F), 3);
-    if (box->width() > 34)
-        drawLine(canvas.painter, box->adjusted(7, 0, -3, 0), canvas.hostLabel(host) + remark,
-                 {uiFont(12, QFont::DemiBold), confirmed ? Theme::textOn(canvas.hostColour(host)) : canvas.theme.text},
-                 Qt::AlignLeft, Qt::ElideMiddle);
+    if (const auto box = canvas.boxOf(span, top, bandHeight, 1))
+        drawBand(canvas, *box, withAlpha(canvas.hostColour(host), confirmed ? 1 : 0.35F),
+                 canvas.hostLabel(host) + remark,
+                 confirmed ? Theme::textOn(canvas.hostColour(host)) : canvas.theme.text, Qt::ElideMiddle);
+}
+
+/// A stretch in which nobody leads or serves. It has the first of the labels that fits.
+void drawOutage(const Canvas& canvas, const QRectF& box, const QStringList& labels)
+{
+    const auto font = uiFont(12, QFont::DemiBold);
+    canvas.painter.fillRect(box, withAlpha(canvas.theme.red, box.width() < 8 ? 0.8F : 0.12F));
+    const auto label =
+        std::ranges::find_if(labels, [&](const QString& each) { return widthOf(each, font) <= box.width(); });
+    if (label != labels.end())
+        drawLine(canvas.painter, box, *label, {font, canvas.theme.red}, Qt::AlignHCenter);
 }
 
 /// A band is drawn only where we could see its Lease.
@@ -59,15 +77,10 @@ void drawLease(const Canvas& canvas, const LeaseTrack& lease, double top)
         for (const auto& part : watch.goodParts(term.span))
             drawTerm(canvas, part, top, term.host, unconfirmed ? " (unconfirmed)" : "", !unconfirmed);
     }
-    const auto font = uiFont(12, QFont::DemiBold);
     for (const auto& span : lease.leaderless) {
         for (const auto& part : watch.goodParts(span)) {
-            const auto box = canvas.boxOf(part, top, bandHeight);
-            if (!box)
-                continue;
-            canvas.painter.fillRect(*box, withAlpha(canvas.theme.red, box->width() < 8 ? 0.8F : 0.12F));
-            if (widthOf("no leader", font) <= box->width())
-                drawLine(canvas.painter, *box, "no leader", {font, canvas.theme.red}, Qt::AlignHCenter);
+            if (const auto box = canvas.boxOf(part, top, bandHeight))
+                drawOutage(canvas, *box, {"no leader"});
         }
     }
     drawBlindness(canvas, watch, top);
@@ -96,34 +109,161 @@ void drawSchedulerWithoutLease(const Canvas& canvas, double top)
     drawBlindness(canvas, watch, top);
 }
 
+void drawEtcd(const Canvas& canvas, double top)
+{
+    const auto& leadership = canvas.timeline.etcd.leadership;
+    const auto& anyMember = canvas.timeline.healthOf(Source::Etcd);
+    const auto colourOf = [&](const QString& host) {
+        return host.isEmpty() ? canvas.theme.grey : canvas.hostColour(host);
+    };
+    const auto forEachPart = [&](Span span, const auto& draw) {
+        for (const auto& part : anyMember.goodParts(span)) {
+            if (const auto box = canvas.boxOf(part, top, bandHeight))
+                draw(*box);
+        }
+    };
+    // The time in which an election lies has a tint of its winner's colour.
+    for (const auto& change : leadership.changes)
+        forEachPart(change.span,
+                    [&](const QRectF& box) { canvas.painter.fillRect(box, withAlpha(colourOf(change.to), 0.3F)); });
+    for (const auto& term : leadership.terms) {
+        const auto label = report::labelOf(term, canvas.hostLabel(term.leader));
+        forEachPart(term.span, [&](const QRectF& box) {
+            if (term.hasLeader)
+                drawBand(canvas, box, colourOf(term.leader), label, Theme::textOn(colourOf(term.leader)),
+                         Qt::ElideMiddle);
+            else
+                drawOutage(canvas, box, {label});
+        });
+    }
+    drawBlindness(canvas, anyMember, top);
+}
+
+enum class ApiBand { AllReady, SomeUnseen, SomeReady, NoneReady };
+
+ApiBand apiBandOf(const analysis::ApiReadiness& each)
+{
+    if (each.notReady.isEmpty() && each.silent.isEmpty())
+        return each.unseen.isEmpty() ? ApiBand::AllReady : ApiBand::SomeUnseen;
+    return each.ready.isEmpty() ? ApiBand::NoneReady : ApiBand::SomeReady;
+}
+
+void drawApiServers(const Canvas& canvas, double top)
+{
+    // The front door's gaps show only where no replica could be asked either.
+    const auto& frontDoor = canvas.timeline.healthOf(Source::ApiServer);
+    const auto stretches = analysis::apiReadinessIn(canvas.timeline, canvas.axis.range);
+    Health blind;
+    Instant reached = canvas.axis.range.from;
+    const auto addHoleUntil = [&](Instant end) {
+        const auto* gap = end > reached ? frontDoor.gapAt(Span{reached, end}.middle()) : nullptr;
+        if (gap == nullptr)
+            return;
+        auto part = *gap;
+        part.span = {reached};
+        blind.failed(part);
+        blind.close(end);
+    };
+    for (const auto& each : stretches) {
+        addHoleUntil(each.span.from);
+        reached = each.span.to;
+    }
+    addHoleUntil(std::min(canvas.axis.range.to, canvas.timeline.end));
+
+    for (auto first = stretches.begin(); first != stretches.end();) {
+        // Replicas fail and recover a moment apart. Stretches of one colour make one band, labelled by the longest.
+        const auto state = apiBandOf(*first);
+        auto end = first + 1;
+        while (end != stretches.end() && apiBandOf(*end) == state && end->span.from == (end - 1)->span.to)
+            ++end;
+        const auto& longest =
+            *std::ranges::max_element(first, end, {}, [](const auto& each) { return each.span.length(); });
+        const auto box = canvas.boxOf({first->span.from, (end - 1)->span.to}, top, bandHeight);
+        const auto& fill = state == ApiBand::SomeReady ? canvas.theme.amber : canvas.theme.grey;
+        if (box && state == ApiBand::NoneReady)
+            drawOutage(canvas, *box, {report::labelOf(longest), longest.notReady.isEmpty() ? "silent" : "not ready"});
+        else if (box && state == ApiBand::SomeUnseen)
+            drawBand(canvas, *box, withAlpha(fill, 0.35F), report::labelOf(longest), canvas.theme.text);
+        else if (box)
+            drawBand(canvas, *box, fill, report::labelOf(longest), Theme::textOn(fill));
+        first = end;
+    }
+    drawBlindness(canvas, blind, top);
+}
+
+void drawScheduler(const Canvas& canvas, double top)
+{
+    if (const auto* lease = canvas.timeline.schedulerLease())
+        drawLease(canvas, *lease, top);
+    else
+        drawSchedulerWithoutLease(canvas, top);
+}
+
+struct BandRow {
+    QString label;
+    std::function<void(const Canvas&, double top)> draw;
+};
+
+/// Each component stands above those that depend on it. One that the run has not seen takes no row.
+std::vector<BandRow> bandRowsOf(const Timeline& timeline)
+{
+    std::vector<BandRow> rows;
+    if (!timeline.etcd.leadership.terms.empty())
+        rows.push_back({"etcd", drawEtcd});
+    if (!timeline.healthOf(Source::ApiServer).isBlank())
+        rows.push_back({"API servers", drawApiServers});
+    rows.push_back({"scheduler", drawScheduler});
+
+    const auto others = otherLeases(timeline);
+    const size_t shown = others.size() < mostLeaseRows ? others.size() : mostLeaseRows - 2;
+    for (const auto* lease : std::span(others).first(shown))
+        rows.insert(rows.end() - (lease->name == QLatin1StringView(controllerManagerLease) ? 1 : 0),
+                    {report::shortLeaseName(lease->name),
+                     [lease](const Canvas& canvas, double top) { drawLease(canvas, *lease, top); }});
+    if (const auto more = qint64(others.size() - shown); more > 0)
+        rows.push_back({{}, [more](const Canvas& canvas, double top) {
+                            drawLine(canvas.painter,
+                                     {canvas.axis.left, top, canvas.axis.right - canvas.axis.left, bandHeight},
+                                     counted(more, "more Lease") + ", whose changes are flagged above",
+                                     {uiFont(11), canvas.theme.muted});
+                        }});
+    return rows;
+}
+
 } // namespace
 
 double LeadershipLane::leastHeight(const Timeline& timeline) const
 {
-    return Canvas::titleHeight + bandPitch * double(std::min(1 + otherLeases(timeline).size(), mostRows)) + 4;
+    return Canvas::titleHeight + bandPitch * double(bandRowsOf(timeline).size()) + 4;
 }
 
 void LeadershipLane::paint(const Canvas& canvas, const LaneChoice& /*choice*/, double top, double /*height*/)
 {
     canvas.drawTitle(top, "Leadership");
     top += Canvas::titleHeight;
-    canvas.drawRowLabel(top + bandHeight / 2, "scheduler");
-    if (const auto* lease = canvas.timeline.schedulerLease())
-        drawLease(canvas, *lease, top);
-    else
-        drawSchedulerWithoutLease(canvas, top);
-
-    const auto others = otherLeases(canvas.timeline);
-    const size_t shown = others.size() < mostRows ? others.size() : mostRows - 2;
-    for (size_t index = 0; index < shown; ++index) {
+    for (const auto& row : bandRowsOf(canvas.timeline)) {
+        canvas.drawRowLabel(top + bandHeight / 2, row.label);
+        row.draw(canvas, top);
         top += bandPitch;
-        canvas.drawRowLabel(top + bandHeight / 2, report::shortLeaseName(others[index]->name));
-        drawLease(canvas, *others[index], top);
     }
-    if (shown < others.size())
-        drawLine(canvas.painter, {canvas.axis.left, top + bandPitch, canvas.axis.right - canvas.axis.left, bandHeight},
-                 counted(qint64(others.size() - shown), "more Lease") + ", whose changes are flagged above",
-                 {uiFont(11), canvas.theme.muted});
+}
+
+/// Says what a band may be too short to say, and nothing while all is well.
+std::vector<Readout> LeadershipLane::readAt(const Timeline& timeline, Instant time) const
+{
+    std::vector<Readout> readouts;
+    const auto& etcd = timeline.etcd.leadership;
+    const auto* term = etcd.termAt(time);
+    const auto later = endingIn(etcd.changes, {time, stillOpen});
+    if (term != nullptr && !term->hasLeader && timeline.healthOf(Source::Etcd).wasGoodAt(time))
+        readouts.push_back({.text = "etcd: no leader", .isGap = true});
+    else if (!later.empty() && later.front().span.contains(time))
+        readouts.push_back({report::headlineOf(later.front())});
+    for (const auto& each : analysis::apiReadinessIn(timeline, {time, time + 1us})) {
+        if (apiBandOf(each) != ApiBand::AllReady)
+            readouts.push_back({.text = "API servers: " + report::labelOf(each), .isGap = true});
+    }
+    return readouts;
 }
 
 } // namespace leaseline::ui

@@ -49,7 +49,9 @@ std::vector<LaneKind> optionalLanes()
         metricLane("api-requests", "API requests, a second", metric::apiRequests, Unit::Count),
         metricLane("api-errors", "API errors, a second", metric::apiErrors, Unit::Count),
         metricLane("api-in-flight", "API requests in flight", metric::apiInFlight, Unit::Count),
-        metricLane("etcd-latency", "etcd latency", metric::etcdLatency, Unit::Seconds),
+        metricLane("etcd-latency", "API server's requests to etcd, p99", metric::etcdLatency, Unit::Seconds),
+        metricLane("etcd-errors", "API server's failed requests to etcd, a second", metric::etcdRequestErrors,
+                   Unit::Count),
         metricLane("api-latency", "API call latency, p99", metric::apiCallLatency, Unit::Seconds, addCallObjectives),
         metricLane("api-readyz", "Time to answer /readyz", metric::apiReplicaProbe, Unit::Seconds, nameByHost),
         metricLane("api-verbs", "API requests by verb, a second", {"api_verbs"}, Unit::Count),
@@ -71,9 +73,6 @@ std::vector<LaneKind> optionalLanes()
         metricLane("controller-requests", "Controllers' requests, a second", {"controller_requests"}, Unit::Count),
         metricLane("controller-cpu", "Controller-manager CPU, of one core", metric::controllerCpu, Unit::Share),
         metricLane("controller-memory", "Controller-manager memory", metric::controllerMemory, Unit::Bytes),
-
-        metricLane("etcd-cpu", "etcd CPU, of one core", metric::etcdCpu, Unit::Share),
-        metricLane("etcd-memory", "etcd memory", metric::etcdMemory, Unit::Bytes),
     };
 }
 

@@ -61,7 +61,17 @@ enum class Why {
     ApiServersUncounted,
     CallsMissed,
 
+    // etcd.
+    EtcdSyncsMissed,
+    EtcdElectionsMissed,
+    EtcdElectionUntimed,
+    EtcdEndsWithoutLeader,
+    EtcdLeaderUnnamed,
+    EtcdQuotaOff,
+
     // Each process.
+    /// Of the replica `target`.
+    UnseenAtEnd,
     RestartsMissed,
 
     // Functions of lists in a requirement.

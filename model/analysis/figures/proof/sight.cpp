@@ -156,6 +156,26 @@ Proof proofOfOptional(const Timeline& timeline, Source source, Span range, bool 
                    tooLongHole(health.good().empty() ? Spans() : askedSpans(health, range), range, period), range);
 }
 
+/// Members that were never in reach leave `count(findings)` exact, and a requirement on one of etcd's findings
+/// unproved.
+Proof proofOfEtcdMembers(const Timeline& timeline, Span range, bool isAskedFor)
+{
+    if (!timeline.hasSeen(Source::Etcd))
+        return isAskedFor ? Proof::none({Why::NeverInSight, Target::whole(Source::Etcd)}) : Proof();
+    const auto holeOf = [&](const Health& health) {
+        return tooLongHole(askedSpans(health, range), range, timeline.scrapeInterval(Source::Etcd));
+    };
+    const auto& anyMember = timeline.healthOf(Source::Etcd);
+    auto proof = proofBy(Target::whole(Source::Etcd), anyMember, holeOf(anyMember), range);
+    for (const auto& route : timeline.component(Source::Etcd).routes) {
+        const Target member{Source::Etcd, route.name};
+        const auto& health = timeline.healthOf(member);
+        if (const auto hole = holeOf(health); hole && (isAskedFor || !health.isBlank()))
+            proof &= Proof::atLeast({Why::OutOfSight, member, *hole});
+    }
+    return proof;
+}
+
 Needs needsOf(const QString& id)
 {
     Needs needs;
@@ -191,6 +211,8 @@ Proof proofOfFindings(const Timeline& timeline, Span range, const QString& id)
         proof &= proofOfOptional(timeline, Source::Autoscalers, range, isAskedFor);
     if (needs.testFlag(Need::ApiServer))
         proof &= proofOfApiServer(timeline, range);
+    if (needs.testFlag(Need::EtcdMembers))
+        proof &= proofOfEtcdMembers(timeline, range, isAskedFor);
     return proof;
 }
 
@@ -199,7 +221,8 @@ std::vector<Source> sourcesOfFindings(const QString& id)
     const auto needs = needsOf(id);
     std::vector<Source> sources;
     for (const auto& needed : neededSources) {
-        if (needs.testAnyFlags(needed.needs))
+        // Findings as a whole do not rest on etcd, which many clusters hide.
+        if (needs.testAnyFlags(needed.needs) && !(id.isEmpty() && needed.source == Source::Etcd))
             sources.push_back(needed.source);
     }
     return sources;
