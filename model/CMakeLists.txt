@@ -80,7 +80,8 @@ leaseline_folder(analysis/fold USES analysis/fold/etcd analysis/fold/watch analy
 leaseline_folder(analysis/figures/proof USES analysis/findings)
 leaseline_folder(analysis/figures/readiness USES timeline)
 leaseline_folder(analysis/figures/etcd USES analysis/figures/proof analysis/figures/readiness)
-leaseline_folder(analysis/figures USES analysis/figures/etcd)
+leaseline_folder(analysis/figures/schedulers USES timeline)
+leaseline_folder(analysis/figures USES analysis/figures/etcd analysis/figures/schedulers)
 
 leaseline_folder(report/wording USES analysis/figures)
 leaseline_folder(report/formats USES report/wording)

@@ -94,6 +94,8 @@ inline constexpr MetricId podWait{"pod_wait"};
 inline constexpr MetricId backlog{"backlog"};
 inline constexpr MetricId backlogByClass{"backlog_by_class"};
 inline constexpr MetricId throughput{"throughput"};
+inline constexpr MetricId otherBacklog{"backlog_of"};
+inline constexpr MetricId otherThroughput{"throughput_of"};
 inline constexpr MetricId nodes{"nodes"};
 inline constexpr MetricId nodeCpu{"node_cpu"};
 inline constexpr MetricId nodeMemory{"node_memory"};

@@ -127,6 +127,9 @@ std::vector<Metric> metricRows()
         // Lines: waiting, unschedulable, gated.
         {.id = metric::backlogByClass, .source = Source::Pods, .derivation = Watched, .unit = "pods",
          .column = "backlog"},
+        // These two have a line for each `schedulerName` that is not the default scheduler's.
+        {.id = metric::otherBacklog, .source = Source::Pods, .derivation = Watched, .unit = "pods"},
+        {.id = metric::otherThroughput, .source = Source::Pods, .derivation = Watched, .unit = "pods/s"},
         {.id = metric::attempts, .source = Source::Scheduler, .names = {"scheduler_schedule_attempts_total"},
          .type = Counter, .labels = {"profile", "result"},
          .derivation = Rate, .scope = Leader, .unit = "attempts/s", .splitBy = "result", .isEssential = true},

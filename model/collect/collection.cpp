@@ -142,7 +142,9 @@ void Collection::announceReady()
 {
     if (!m_collectors || !m_unanswered.empty() || m_isReady)
         return;
-    m_isReady = !m_collectors->watches.isUndecided();
+    m_isReady =
+        !m_collectors->watches.isUndecided()
+        && std::ranges::none_of(m_collectors->components, [](const auto& each) { return each.second.isSearching(); });
     if (m_isReady)
         emit ready();
     else
@@ -211,7 +213,7 @@ void Collection::noteFirstAnswers(const Fact& fact)
         std::holds_alternative<SourceFailed>(fact) && m_collectors && m_collectors->credentials.isSigningIn();
     if (m_isReady || isNoAnswer)
         return;
-    if (const auto* found = std::get_if<RoutesFound>(&fact)) {
+    if (const auto* found = std::get_if<RoutesFound>(&fact); found != nullptr && !found->areOfOtherSchedulers) {
         std::erase_if(m_unanswered, [&](const Target& target) {
             return target.source == found->source && target.scrapedComponent() != nullptr;
         });

@@ -47,6 +47,8 @@ struct PodCounts {
     std::optional<Duration> oldestWait;
     /// The `waiting` pods that name a resource claim or a volume claim, for which a plugin may hold them back.
     std::optional<int> waitingWithClaims;
+    /// The most of these pods without a node at any moment. Format 1 lacks it too.
+    std::optional<int> peak;
 };
 
 /// One interval of the watch on pods that have no node. It ends at the observation's time.

@@ -26,6 +26,14 @@ struct ScrapeRoute {
     /// How often Prometheus scrapes it. It is 0 if we scrape it ourselves.
     Duration interval = 0s;
 
+    // What a scheduler's pod says of the scheduler that it belongs to. They are empty for any other route.
+    /// The name that the pod shares with its replicas: that of its Deployment, or of its static manifest.
+    QString workload;
+    /// The names by which its process may call itself in a Lease: its pod's, or its node's if it shares that network.
+    QStringList hostNames;
+    /// The `namespace/name` of the Lease that its flags name.
+    QString lease;
+
     bool operator==(const ScrapeRoute&) const = default;
 };
 
@@ -33,6 +41,8 @@ struct ScrapeRoute {
 struct RoutesFound {
     std::vector<ScrapeRoute> routes;
     Source source = Source::Scheduler;
+    /// These are the routes to schedulers that don't have the default one's labels. They form a list of their own.
+    bool areOfOtherSchedulers = false;
 };
 
 /// One successful scrape of one replica.

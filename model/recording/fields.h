@@ -65,9 +65,10 @@ auto fields(Is<metrics::Label> auto& v) { return std::tie(v.name, v.value); }
 auto fields(Is<metrics::SeriesKey> auto& v) { return std::tie(v.name, v.labels); }
 auto fields(Is<ScrapeRoute> auto& v)
 {
-    return std::tie(v.name, v.kind, v.address, v.isHost, v.aliases, v.tokenWithheld, v.interval);
+    return std::tie(v.name, v.kind, v.address, v.isHost, v.aliases, v.tokenWithheld, v.interval, v.workload,
+                    v.hostNames, v.lease);
 }
-auto fields(Is<RoutesFound> auto& v) { return std::tie(v.routes, v.source); }
+auto fields(Is<RoutesFound> auto& v) { return std::tie(v.routes, v.source, v.areOfOtherSchedulers); }
 auto fields(Is<Scraped> auto& v) { return std::tie(v.target, v.started, v.date, v.scrape, v.age); }
 
 auto fields(Is<ContainerExit> auto& v) { return std::tie(v.finished, v.reason, v.code); }
@@ -88,7 +89,7 @@ auto fields(Is<WaitHistogram> auto& v) { return std::tie(v.buckets, v.longest); 
 auto fields(Is<PodCounts> auto& v)
 {
     return std::tie(v.schedulerName, v.backlog, v.waitingPeak, v.created, v.binds, v.replayedCreated, v.replayedBinds,
-                    v.waits, v.oldestWait, v.waitingWithClaims);
+                    v.waits, v.oldestWait, v.waitingWithClaims, v.peak);
 }
 auto fields(Is<PodsCounted> auto& v) { return std::tie(v.from, v.peak, v.schedulers, v.waits, v.worstLag, v.lastLag); }
 

@@ -39,7 +39,7 @@ struct ComponentState {
     /// Format 1 does not list the front door.
     std::vector<ScrapeRoute> routes;
     /// These have turned out to lead to another instance of the same program, such as a second scheduler that has its
-    /// own profiles and its own Lease.
+    /// own profiles and its own Lease. `Timeline::otherSchedulers` has what they gave.
     std::vector<ScrapeRoute> otherRoutes;
     /// The name of the leader's route, if it has one.
     QString leaderRoute;

@@ -4,6 +4,8 @@
 #include "model/timeline/storage/countlog.h"
 #include "model/timeline/storage/history.h"
 
+#include <QStringList>
+
 namespace leaseline {
 
 /// Whose pods a figure is about.
@@ -46,7 +48,7 @@ struct PodInterval {
     int maybeHeld = 0;
     Waits ownWaits;
     Waits otherWaits;
-    /// The counts for each `schedulerName`. Their histograms of waits are emptied, since `Pods` keeps those.
+    /// The counts for each `schedulerName`. Only those in `Pods::otherNames` keep their histograms of waits.
     std::vector<PodCounts> schedulers;
 
     Backlog backlog() const;
@@ -64,6 +66,11 @@ struct Pods {
     /// The waits of the pods that were bound, by the index of the `WaitHistogram`'s bucket.
     CountLog ownWaits;
     CountLog otherWaits;
+    /// The `schedulerName`s that were none of the default scheduler's profiles when they were first seen.
+    QStringList otherNames;
+
+    /// Any pod may name any scheduler, so only this many names are followed one by one.
+    static constexpr qsizetype mostOtherNames = 16;
 };
 
 } // namespace leaseline

@@ -34,9 +34,20 @@ const Family& Timeline::family(MetricId id) const
     return findOrEmpty(families, id);
 }
 
-const Series& Timeline::series(MetricId id, const QString& name) const
+const Series& Timeline::series(MetricId id, const QString& name, const QString& otherScheduler) const
 {
-    return findOrEmpty(family(id).series, name);
+    const auto& all = otherScheduler.isEmpty() ? families : findOrEmpty(otherSchedulers, otherScheduler).families;
+    return findOrEmpty(findOrEmpty(all, id).series, name);
+}
+
+const OtherScheduler* Timeline::otherSchedulerOf(const Target& target) const
+{
+    for (const auto& [key, other] : otherSchedulers) {
+        if (target.source == Source::Scheduler
+            && std::ranges::count(other.state.routes, target.name, &ScrapeRoute::name) > 0)
+            return &other;
+    }
+    return nullptr;
 }
 
 const Health& Timeline::healthOf(const Target& target) const

@@ -10,6 +10,7 @@
 #include "model/timeline/health.h"
 #include "model/timeline/leadership.h"
 #include "model/timeline/nodes.h"
+#include "model/timeline/otherschedulers.h"
 #include "model/timeline/pods.h"
 #include "model/timeline/storage/copyonwrite.h"
 #include "model/timeline/storage/history.h"
@@ -48,6 +49,8 @@ struct Timeline {
     std::map<Source, ComponentState> components;
     // SchedulingAnalysis
     Scheduling scheduling;
+    // OtherSchedulerAnalysis. The key is the workload or, without one, the first profile.
+    std::map<QString, OtherScheduler> otherSchedulers;
     // ApiCallAnalysis
     ApiCalls apiCalls;
     // EtcdAnalysis
@@ -65,7 +68,8 @@ struct Timeline {
 
     // These give an empty value for what has not been seen.
     const Family& family(MetricId id) const;
-    const Series& series(MetricId id, const QString& name) const;
+    /// With a key of `otherSchedulers`, the series is that scheduler's.
+    const Series& series(MetricId id, const QString& name, const QString& otherScheduler = {}) const;
     const ComponentState& component(Source source) const;
     const ComponentState& scheduler() const { return component(Source::Scheduler); }
     const Health& healthOf(const Target& target) const;
@@ -74,6 +78,8 @@ struct Timeline {
 
     /// Null also for one that the scheduler has abandoned.
     const LeaseTrack* schedulerLease() const { return leadership.leaseOf(catalog::component(Source::Scheduler)); }
+    /// The other scheduler that has a route to this replica now. Null if none has.
+    const OtherScheduler* otherSchedulerOf(const Target& target) const;
     /// The name of the route to that host's scheduler. If there is none, the host's own name.
     QString routeNameOf(const QString& host) const;
     /// Whether any of that component's replicas has ever given its metrics.

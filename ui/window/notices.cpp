@@ -9,6 +9,23 @@
 
 namespace leaseline::ui {
 
+namespace {
+
+QStringList podsThatNeedToken(const Timeline& timeline, const ComponentState& scheduler)
+{
+    QStringList pods;
+    for (const auto& route : scheduler.routes) {
+        const auto& health = timeline.healthOf({Source::Scheduler, route.name});
+        // A replica that was never in reach may have a failure and no gap.
+        const auto* failure = health.isBlank() && health.lastFailure() ? &*health.lastFailure() : health.openGap();
+        if (route.tokenWithheld && failure != nullptr && failure->cause == GapCause::Denied && !failure->upstream)
+            pods << route.address.section(':', 0, 0);
+    }
+    return pods;
+}
+
+} // namespace
+
 std::optional<std::pair<QString, QString>> placeholderOf(const Session& session)
 {
     const auto* feed = session.feed();
@@ -45,15 +62,13 @@ Notice clusterNoticeOf(const Session& session)
                     .simplified(),
                 Notice::Remedy::StartPage};
 
-    QStringList pods;
-    for (const auto& route : timeline.scheduler().routes) {
-        const auto* gap = timeline.healthOf({Source::Scheduler, route.name}).openGap();
-        if (route.tokenWithheld && gap != nullptr && gap->cause == GapCause::Denied && !gap->upstream)
-            pods << route.address.section(':', 0, 0);
-    }
+    const auto ofDefault = podsThatNeedToken(timeline, timeline.scheduler());
+    auto pods = ofDefault;
+    for (const auto& [key, other] : timeline.otherSchedulers)
+        pods += podsThatNeedToken(timeline, other.state);
     if (pods.isEmpty())
         return {};
-    return {Level::Warning,
+    return {ofDefault.isEmpty() ? Level::Neutral : Level::Warning,
             "Scheduler metrics need your token. It was not sent to " + listSome(pods, 5)
                 + ": only a mirror pod on a control-plane node is trusted, because whoever runs the pod could use the "
                   "token as you.",

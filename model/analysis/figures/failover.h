@@ -31,6 +31,10 @@ struct Failover {
     std::optional<bool> standbyWasCold;
     std::optional<double> standbyMemory;
 
+    /// The Lease is another scheduler's, and the figures above rest on that one's own pods and replicas.
+    bool isOfOtherScheduler = false;
+
+    bool hasAnatomy() const { return isOfOtherScheduler || isSchedulerLease(change.lease); }
     Proof leaderlessProof() const { return change.releasedUnseen ? Proof::atLeast(Why::ReleaseUnseen) : Proof(); }
 };
 

@@ -123,7 +123,10 @@ Proof proofOfReplicas(const std::vector<ReplicaFigures>& replicas, const QString
     for (const auto& component : catalog::components()) {
         if (!componentId.isEmpty() && componentId != component.id)
             continue;
-        if (std::ranges::count(replicas, component.source, &ReplicaFigures::source) == 0)
+        const auto isItsOwn = [&](const ReplicaFigures& each) {
+            return each.source == component.source && each.otherScheduler.isEmpty();
+        };
+        if (std::ranges::none_of(replicas, isItsOwn))
             proof &= Proof::atLeast({Why::NeverInSight, Target::whole(component.source)});
         for (const auto& replica : replicas) {
             if (withRestarts && replica.source == component.source)

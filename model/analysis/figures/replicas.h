@@ -26,6 +26,10 @@ struct ReplicaFigures {
     std::optional<Exit> stopped;
     /// The stretches in which it said that it was not ready, or did not answer. Unknown unless it was asked by itself.
     std::optional<std::vector<ProcessHistory::ReadinessSpan>> unready;
+    /// For a replica of a scheduler beside the default one: that scheduler's name, and the host that the replica names
+    /// in its Lease.
+    QString otherScheduler;
+    QString otherSchedulersHost;
 };
 
 /// Of every component, in the order of the catalogue.

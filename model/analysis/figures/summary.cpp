@@ -4,6 +4,7 @@
 #include "model/analysis/figures/proof/edges.h"
 #include "model/analysis/figures/proof/podsource.h"
 #include "model/analysis/figures/proof/sight.h"
+#include "model/analysis/figures/schedulers/schedulerview.h"
 #include "model/analysis/findings/findingtracker.h"
 
 namespace leaseline::analysis {
@@ -33,6 +34,34 @@ void noteSamples(Summary& summary, Source source, const History<Interval>& inter
 {
     if (!samplesIn(intervals, summary.range).empty())
         summary.sampled[source] = sampledRange(intervals, summary.range);
+}
+
+void addOtherScheduler(Summary& summary, const SchedulerIdentity& identity, const Timeline& timeline)
+{
+    const auto view = viewOf(identity, timeline);
+    auto own = summarize(view, summary.range);
+    if (auto& peak = own.figures.at("scheduling.pendingPeak"); !knowsPendingPeak(view))
+        peak.proof &= Proof::atLeast(Why::PeakBetweenSamples);
+    summary.otherSchedulers.push_back(
+        {identity, leaderIn(view, summary.range.to), own.coverage.at(Source::Scheduler), own.figures, own.podSource});
+
+    auto place =
+        std::ranges::find_if(summary.replicas, [](const auto& each) { return each.source != Source::Scheduler; });
+    for (auto& replica : own.replicas) {
+        const auto& routes = view.scheduler().routes;
+        const auto route = std::ranges::find(routes, replica.name, &ScrapeRoute::name);
+        replica.otherScheduler = identity.name;
+        replica.otherSchedulersHost = route != routes.end() ? route->aliases.value(0) : QString();
+        place = summary.replicas.insert(place, replica) + 1;
+    }
+    for (size_t index = 0; index < summary.failovers.size(); ++index) {
+        auto& failover = summary.failovers[index];
+        if (failover.change.lease != identity.lease || failover.hasAnatomy() || !view.run.podWatch)
+            continue;
+        failover = own.failovers.at(index);
+        failover.change.lease = identity.lease;
+        failover.isOfOtherScheduler = true;
+    }
 }
 
 } // namespace
@@ -74,6 +103,8 @@ Summary summarize(const Timeline& timeline, Span range)
         const auto covered = timeline.healthOf(source).covered(range);
         summary.coverage[source] = covered > 0s ? toSeconds(covered) / toSeconds(range.length()) : 0;
     }
+    for (const auto& identity : otherSchedulersOf(timeline))
+        addOtherScheduler(summary, identity, timeline);
     return summary;
 }
 

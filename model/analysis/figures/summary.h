@@ -5,8 +5,21 @@
 #include "model/analysis/figures/etcd/etcdfigures.h"
 #include "model/analysis/figures/proof/elections.h"
 #include "model/analysis/figures/replicas.h"
+#include "model/analysis/figures/schedulers/identity.h"
 
 namespace leaseline::analysis {
+
+/// What a scheduler beside the default one did in a range. Its replicas are in the summary's own list.
+struct OtherSchedulerSummary {
+    SchedulerIdentity identity;
+    /// The host that led at the range's end. Empty if nobody did, and nothing if that is unknown.
+    std::optional<QString> leader;
+    /// The share of the range that has its leader's metrics.
+    double coverage = 0;
+    /// These two are as in a `Summary`. Only the figures under `scheduling` are its own.
+    std::map<QString, Measure> figures;
+    Source podSource = Source::Scheduler;
+};
 
 /// The figures of one range. What is unknown is empty, and never zero.
 struct Summary {
@@ -33,6 +46,8 @@ struct Summary {
     ApiServerSight apiServers;
     std::optional<ApiCallsSummary> apiCalls;
     EtcdSummary etcd;
+
+    std::vector<OtherSchedulerSummary> otherSchedulers;
 
     /// The figure with that path. It is unknown if its group was left out.
     Measure figure(const QString& path) const;

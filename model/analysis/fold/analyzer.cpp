@@ -30,6 +30,13 @@ Analyzer::Analyzer()
         m_components.try_emplace(source, component, m_timeline, m_timeline.components[source], familiesOf(source),
                                  m_health);
     }
+    m_otherSchedulers.emplace(m_timeline, m_timeline.otherSchedulers, m_components.at(Source::Scheduler), m_health);
+}
+
+ComponentAnalysis* Analyzer::analysisOf(const Target& target)
+{
+    auto* ofOther = m_otherSchedulers->analysisOf(target);
+    return ofOther != nullptr || m_otherSchedulers->isFoundApart(target) ? ofOther : &m_components.at(target.source);
 }
 
 void Analyzer::add(const Observation& observation)
@@ -59,12 +66,15 @@ void Analyzer::add(const Observation& observation)
                    [&](const ApiProbed& probe) { addProbe(probe, time); },
                    [&](const LeasesSeen& seen) {
                        m_lag.noteLeases(seen.watch, m_leases.add(seen, time), time);
+                       if (seen.complete)
+                           m_otherSchedulers->findLeases(time);
                        chooseLeaders(time);
                    },
-                   [&](const RoutesFound& found) { m_components.at(found.source).add(found, time); },
+                   [&](const RoutesFound& found) { addRoutes(found, time); },
                    [&](const Scraped& scraped) { addScrape(scraped, time); },
                    [&](const ReplicaDescribed& described) {
-                       m_components.at(described.target.source).processes().add(described, time);
+                       if (auto* component = analysisOf(described.target))
+                           component->processes().add(described, time);
                    },
                    [&](const ReplicaProbed& probe) { addProbe(probe, time); },
                    [&](const PodsCounted& counted) {
@@ -90,6 +100,7 @@ void Analyzer::addTick(Instant time)
     m_lag.tick(time);
     m_nodes.tick(time);
     m_etcd.tick();
+    m_otherSchedulers->findLeases(time);
     // With leader election switched off, the old Lease stays behind and says that nobody leads.
     const auto* lease = m_timeline.schedulerLease();
     const bool mayBeAbandoned = lease != nullptr && !lease->isGone()
@@ -101,6 +112,14 @@ void Analyzer::addTick(Instant time)
     m_findings.look();
 }
 
+void Analyzer::addRoutes(const RoutesFound& found, Instant time)
+{
+    if (!found.areOfOtherSchedulers)
+        m_components.at(found.source).add(found, time);
+    if (found.source == Source::Scheduler)
+        m_otherSchedulers->add(found, time);
+}
+
 void Analyzer::addSleep(Span span)
 {
     m_awakeSince = span.to;
@@ -108,6 +127,7 @@ void Analyzer::addSleep(Span span)
     m_health.slept(span);
     for (auto& [source, component] : m_components)
         component.slept(span);
+    m_otherSchedulers->slept(span);
     for (const auto source : catalog::allSources())
         familiesOf(source).interruptAll();
 }
@@ -118,6 +138,8 @@ void Analyzer::addScrape(const Scraped& scraped, Instant time)
     const bool isScheduler = scraped.target.source == Source::Scheduler;
     if (isScheduler && m_scheduling.isOfOtherScheduler(scraped))
         component.setAside(scraped.target.name);
+    if (isScheduler && m_otherSchedulers->add(scraped, time))
+        return;
     const auto current = component.add(scraped, time);
     if (const auto binds = current && isScheduler ? m_scheduling.add(*current) : std::nullopt)
         m_lag.noteCountedBinds({current->step.increase->since, time}, scraped.started, *binds);
@@ -186,7 +208,8 @@ void Analyzer::addGap(const Gap& gap)
     m_health.failed(gap);
     m_findings.withdraw(source, since);
     if (gap.target.scrapedComponent() != nullptr) {
-        m_components.at(source).failed(gap, m_timeline.end);
+        if (auto* component = analysisOf(gap.target))
+            component->failed(gap, m_timeline.end);
         return;
     }
     familiesOf(source).breakWatchedLines(since);
@@ -200,6 +223,7 @@ void Analyzer::chooseLeaders(Instant time)
 {
     for (auto& [source, component] : m_components)
         component.chooseLeader(time);
+    m_otherSchedulers->chooseLeaders(time);
 }
 
 } // namespace leaseline::analysis

@@ -4,6 +4,7 @@
 #include "model/analysis/fold/apicallanalysis.h"
 #include "model/analysis/fold/componentanalysis.h"
 #include "model/analysis/fold/etcd/etcdanalysis.h"
+#include "model/analysis/fold/otherscheduleranalysis.h"
 #include "model/analysis/fold/schedulinganalysis.h"
 #include "model/analysis/fold/watch/leaseanalysis.h"
 #include "model/analysis/fold/watch/nodeanalysis.h"
@@ -30,7 +31,11 @@ public:
 private:
     FamilyWriter familiesOf(Source source) { return {m_timeline.families, source}; }
 
+    /// Null for a replica of a scheduler that is past the limit on other schedulers.
+    ComponentAnalysis* analysisOf(const Target& target);
+
     void addTick(Instant time);
+    void addRoutes(const RoutesFound& found, Instant time);
     void addSleep(Span span);
     void addScrape(const Scraped& scraped, Instant time);
     void addProbe(const ApiProbed& probe, Instant time);
@@ -46,6 +51,7 @@ private:
     LeaseAnalysis m_leases{m_timeline, m_timeline.leadership};
     std::map<Source, ComponentAnalysis> m_components;
     SchedulingAnalysis m_scheduling{m_timeline, m_timeline.scheduling};
+    std::optional<OtherSchedulerAnalysis> m_otherSchedulers;
     ApiCallAnalysis m_apiCalls{m_timeline.apiCalls};
     EtcdAnalysis m_etcd{m_timeline, m_timeline.etcd, familiesOf(Source::Etcd)};
     PodAnalysis m_pods{m_timeline, m_timeline.pods, familiesOf(Source::Pods)};

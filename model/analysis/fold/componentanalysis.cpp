@@ -22,19 +22,34 @@ const ScrapeRoute* routeNamed(const std::vector<ScrapeRoute>& routes, const QStr
 } // namespace
 
 ComponentAnalysis::ComponentAnalysis(const catalog::Component& component, const Timeline& timeline,
-                                     ComponentState& state, FamilyWriter families, HealthAnalysis& health)
+                                     ComponentState& state, FamilyWriter families, HealthAnalysis& health,
+                                     const OtherScheduler* other)
     : m_component(component)
     , m_timeline(timeline)
     , m_state(state)
     , m_health(health)
+    , m_other(other)
     , m_charts(component, timeline, families)
 {
+}
+
+const LeaseTrack* ComponentAnalysis::lease() const
+{
+    if (m_other == nullptr)
+        return m_timeline.leadership.leaseOf(m_component);
+    const auto found = m_timeline.leadership.leases.find(m_other->lease);
+    return found != m_timeline.leadership.leases.end() ? &found->second : nullptr;
+}
+
+bool ComponentAnalysis::isOurs(const Target& target) const
+{
+    return target.scrapedComponent() == &m_component && m_timeline.otherSchedulerOf(target) == m_other;
 }
 
 void ComponentAnalysis::add(const RoutesFound& found, Instant time)
 {
     for (const auto& [target, health] : m_timeline.health) {
-        if (target.scrapedComponent() == &m_component && routeNamed(found.routes, target.name) == nullptr) {
+        if (isOurs(target) && routeNamed(found.routes, target.name) == nullptr) {
             m_health.close(target, time);
             m_charts.interruptReplica(target.name);
         }
@@ -48,12 +63,18 @@ void ComponentAnalysis::add(const RoutesFound& found, Instant time)
     m_state.routes.clear();
     m_state.otherRoutes.clear();
     for (const auto& route : found.routes) {
-        if (runsBesideUsualPod(route, found.routes))
+        if (m_other == nullptr && runsBesideUsualPod(route, found.routes)) {
             m_others.emplace(route.name, route.address);
-        // While the usual pod is away, the route to the other instance takes the node's name.
-        const bool isOther = std::ranges::any_of(m_others, [&](const auto& other) {
+            m_otherWorkloads.insert(route.workload);
+        }
+    }
+    m_otherWorkloads.erase(QString());
+    for (const auto& route : found.routes) {
+        // In format 1, the route to the other instance takes the node's name while the usual pod is away.
+        const auto isThisRoute = [&](const auto& other) {
             return other.second == route.address && (other.first == route.name || route.kind == RouteKind::PortForward);
-        });
+        };
+        const bool isOther = m_otherWorkloads.contains(route.workload) || std::ranges::any_of(m_others, isThisRoute);
         (isOther ? m_state.otherRoutes : m_state.routes).push_back(route);
     }
     chooseLeader(time);
@@ -82,8 +103,10 @@ void ComponentAnalysis::noteReturn(const ScrapeRoute& route, Instant time)
 {
     constexpr Duration longestReplacement = 2min;
     const auto gone = m_routesGone.extract(route.name);
+    const bool mayBeHidden =
+        m_other != nullptr ? m_other->mayBeHidden : m_timeline.run.canDoWithout(m_component.source);
     if (!gone || time - gone.mapped() > longestReplacement || route.kind != RouteKind::PortForward
-        || (m_timeline.run.canDoWithout(m_component.source) && healthOf(route.name).good().empty()))
+        || (mayBeHidden && healthOf(route.name).good().empty()))
         return;
     const Gap replaced{
         {m_component.source, route.name}, GapCause::Unreachable, {gone.mapped()}, Inference::PodReplaced};
@@ -94,15 +117,33 @@ void ComponentAnalysis::noteReturn(const ScrapeRoute& route, Instant time)
 
 void ComponentAnalysis::setAside(const QString& routeName)
 {
-    const auto route = std::ranges::find(m_state.routes, routeName, &ScrapeRoute::name);
-    if (route == m_state.routes.end())
+    const auto* named = routeNamed(m_state.routes, routeName);
+    if (named == nullptr)
         return;
-    m_others.emplace(routeName, route->address);
-    m_state.otherRoutes.push_back(*route);
-    m_state.routes.erase(route);
-    m_state.replicas.erase(routeName);
-    m_charts.interruptReplica(routeName);
+    const auto workload = named->workload;
+    const auto* leader = routeNamed(m_state.routes, m_state.leaderRoute);
+    const bool takesSiblings = !workload.isEmpty() && leader != nullptr && leader->workload != workload;
+    if (takesSiblings)
+        m_otherWorkloads.insert(workload);
+    for (const auto& route : std::exchange(m_state.routes, {})) {
+        if (route.name != routeName && !(takesSiblings && route.workload == workload)) {
+            m_state.routes.push_back(route);
+            continue;
+        }
+        m_others.emplace(route.name, route.address);
+        m_state.otherRoutes.push_back(route);
+        m_state.replicas.erase(route.name);
+        m_charts.interruptReplica(route.name);
+    }
     chooseLeader(m_timeline.end);
+}
+
+void ComponentAnalysis::handOver(const QString& routeName, ComponentAnalysis& successor)
+{
+    if (m_state.replicas.contains(routeName))
+        return;
+    successor.m_replicas.insert(m_replicas.extract(routeName));
+    successor.m_state.processes.insert(m_state.processes.extract(routeName));
 }
 
 bool ComponentAnalysis::isSetAside(const QString& routeName) const
@@ -238,8 +279,8 @@ void ComponentAnalysis::chooseLeader(Instant time)
 {
     if (!m_component.hasElection())
         return;
-    const auto* lease = m_timeline.leadership.leaseOf(m_component);
-    const auto holder = lease != nullptr ? lease->holder : QString();
+    const auto* own = lease();
+    const auto holder = own != nullptr ? own->holder : QString();
     const bool newHolder = std::exchange(m_holder, holder) != holder;
     if (newHolder)
         m_holdersHost = hostOfHolder(holder);
@@ -259,7 +300,9 @@ void ComponentAnalysis::chooseLeader(Instant time)
 QString ComponentAnalysis::findLeader() const
 {
     const auto& routes = m_state.routes;
-    const auto& leases = m_timeline.healthOf(Source::Leases);
+    const auto* own = m_other != nullptr ? lease() : nullptr;
+    const auto& leases =
+        own != nullptr ? m_timeline.healthOf({Source::Leases, own->watch}) : m_timeline.healthOf(Source::Leases);
     const auto* byLease = m_holder.isEmpty() ? nullptr : routeToHost(routes, m_holdersHost);
     if (byLease != nullptr && leases.isGood())
         return byLease->name;

@@ -11,8 +11,18 @@ namespace leaseline::analysis {
 /// Follows one scraped component, whichever it is: its routes, its processes, which replica leads, and its series.
 class ComponentAnalysis {
 public:
+    /// What we remember of one route's scrapes.
+    struct Replica {
+        Processes processes;
+        std::optional<catalog::ScrapeIndex> index;
+        /// Who held the Lease when it began to claim the lead.
+        QString claimedUnder;
+        bool wasSlow = false;
+    };
+
+    /// With `other`, it follows that scheduler, and not the component's usual instance.
     ComponentAnalysis(const catalog::Component& component, const Timeline& timeline, ComponentState& state,
-                      FamilyWriter families, HealthAnalysis& health);
+                      FamilyWriter families, HealthAnalysis& health, const OtherScheduler* other = nullptr);
 
     void add(const RoutesFound& found, Instant time);
     /// Gives nothing for a route to another instance of the program. The result refers to `scraped`.
@@ -23,18 +33,16 @@ public:
 
     /// Works out anew who leads. Call it after any change to the Leases.
     void chooseLeader(Instant time);
-    /// That route has turned out to lead to another instance of the program, which is no replica of ours.
+    /// That route has turned out to lead to another instance of the program, and so do the others of its workload.
     void setAside(const QString& routeName);
+    /// Gives what is known of a route that was set aside to the analysis that follows it now, so that its counters go
+    /// on from their last values.
+    void handOver(const QString& routeName, ComponentAnalysis& successor);
 
 private:
-    struct Replica {
-        Processes processes;
-        std::optional<catalog::ScrapeIndex> index;
-        /// Who held the Lease when it began to claim the lead.
-        QString claimedUnder;
-        bool wasSlow = false;
-    };
-
+    const LeaseTrack* lease() const;
+    /// Whether it is for us to end that target's health when its route goes.
+    bool isOurs(const Target& target) const;
     const Health& healthOf(const QString& route) const { return m_timeline.healthOf({m_component.source, route}); }
     bool isSetAside(const QString& routeName) const;
     bool runsBesideUsualPod(const ScrapeRoute& route, std::span<const ScrapeRoute> all) const;
@@ -52,6 +60,7 @@ private:
     const Timeline& m_timeline;
     ComponentState& m_state;
     HealthAnalysis& m_health;
+    const OtherScheduler* m_other;
     ScrapeCharts m_charts;
     ProcessAnalysis m_processes{m_timeline, m_state.processes};
     std::map<QString, Replica> m_replicas;
@@ -59,6 +68,7 @@ private:
     std::map<QString, Instant> m_routesGone;
     /// The names and addresses of the routes to other instances.
     std::set<std::pair<QString, QString>> m_others;
+    std::set<QString> m_otherWorkloads;
     QString m_holder;
     QString m_holdersHost;
     /// When the leader's route or the Lease's holder last changed.

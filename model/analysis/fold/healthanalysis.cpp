@@ -15,6 +15,8 @@ void HealthAnalysis::answered(const Target& target, Instant time)
 bool HealthAnalysis::isHidden(const SourceFailed& failure) const
 {
     const auto& target = failure.target;
+    if (const auto* other = m_timeline.otherSchedulerOf(target))
+        return other->mayBeHidden && m_timeline.healthOf(target).isBlank();
     if (target.scrapedComponent() == nullptr || !m_timeline.run.canDoWithout(target.source)
         || !m_timeline.healthOf(target).isBlank())
         return false;

@@ -1,5 +1,7 @@
 #include "model/analysis/fold/schedulinganalysis.h"
 
+#include "model/analysis/fold/watch/leasepairing.h"
+
 namespace leaseline::analysis {
 
 namespace {
@@ -35,6 +37,10 @@ bool SchedulingAnalysis::isOfOtherScheduler(const Scraped& scraped)
     const auto& route = scraped.target.name;
     const auto& profiles = profilesIn(scraped);
     const auto isOurs = [this](const QString& profile) { return m_scheduling.profiles.contains(profile); };
+    const auto& routes = m_timeline.scheduler().routes;
+    if (const auto found = std::ranges::find(routes, route, &ScrapeRoute::name);
+        found != routes.end() && holdsAnotherLease(*found, m_timeline))
+        return true;
     if (profiles.isEmpty() || std::ranges::any_of(profiles, isOurs))
         return false;
     const auto* lease = m_timeline.schedulerLease();

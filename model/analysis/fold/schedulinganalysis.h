@@ -13,7 +13,8 @@ public:
     {
     }
 
-    /// Whether the scrape is a second scheduler's: it shows other profiles than ours, while ours leads elsewhere.
+    /// Whether the scrape is a second scheduler's: its pod holds another Lease, or it shows other profiles than ours,
+    /// while ours leads elsewhere.
     bool isOfOtherScheduler(const Scraped& scraped);
     /// Gives the binds that the scheduler's own counter shows since its last scrape, if that time had no gap.
     std::optional<double> add(const ReplicaScrape& current);

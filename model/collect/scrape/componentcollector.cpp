@@ -7,6 +7,36 @@ namespace {
 /// No control plane has more replicas. Without a limit, anyone who may create pods could make us open any number of
 /// tunnels.
 constexpr size_t replicasLimit = 32;
+constexpr size_t otherSchedulerPodsLimit = 16;
+
+/// We can do without another scheduler, so one that refuses us is left alone for a while.
+const catalog::Component& otherSchedulerRow()
+{
+    static const auto row = [] {
+        auto copy = catalog::component(Source::Scheduler);
+        copy.mayBeHidden = true;
+        return copy;
+    }();
+    return row;
+}
+
+std::vector<ScrapeRoute> routesOf(const std::vector<ReplicaAddress>& addresses)
+{
+    std::vector<ScrapeRoute> routes;
+    std::ranges::transform(addresses, std::back_inserter(routes), &ReplicaAddress::route);
+    return routes;
+}
+
+bool hasRouteNamed(const std::vector<ReplicaAddress>& addresses, const QString& name)
+{
+    return std::ranges::any_of(addresses, [&](const ReplicaAddress& each) { return each.route.name == name; });
+}
+
+bool showsLeaderGauge(const metrics::Scrape& scrape)
+{
+    const auto name = catalog::metricOf(metric::leaderGauge).names.front();
+    return std::ranges::any_of(*scrape.layout, [&](const auto& key) { return metrics::viewOf(key.name) == name; });
+}
 
 std::vector<ReplicaAddress> addressesOf(const std::vector<SchedulerUrl>& urls)
 {
@@ -49,20 +79,42 @@ ComponentCollector::ComponentCollector(const Context& context, const catalog::Co
                                   m_pods.emplace(m_context, m_component, spec, ComponentPods::Handlers{listed, failed});
                               },
                               [this](const ScrapeRoute& route) { use({{route}}); }});
+    if (component.source == Source::Scheduler)
+        m_schedulerSearch.emplace(context, nodes, [this] { otherSchedulersChanged(); });
 }
 
 void ComponentCollector::nodesChanged()
 {
-    m_nodesAnswered = true;
+    if (!std::exchange(m_nodesAnswered, true) && m_schedulerSearch)
+        m_schedulerSearch->nodesAnswered();
     podsChanged();
+    otherSchedulersChanged();
 }
 
 void ComponentCollector::leaseSeen(const LeaseRecord& lease)
 {
+    if (m_schedulerSearch && !m_component.leases.contains(lease.name) && !lease.isIdentity)
+        otherLeaseSeen(lease);
     if (!m_component.leases.contains(lease.name) || std::exchange(m_holder, lease.holder) == lease.holder)
         return;
     assignRoles();
     scrapeNow();
+}
+
+void ComponentCollector::otherLeaseSeen(const LeaseRecord& lease)
+{
+    if (std::exchange(m_otherHolders[lease.name], lease.holder) == lease.holder || lease.holder.isEmpty())
+        return;
+    m_schedulerSearch->holderSeen(lease.name, lease.holder);
+    const auto host = hostOfHolder(lease.holder);
+    for (auto& replica : m_replicas) {
+        const auto& address = replica.scraper->address();
+        if (address.route.hostNames.contains(host) && !m_component.isUsualPod(address.pod.pod, address.route.name)) {
+            replica.mayLeadUntil = m_context.clock.now() + 3s;
+            replica.scraper->hurry();
+        }
+    }
+    assignRoles();
 }
 
 void ComponentCollector::noteOutcome(const Fact& fact)
@@ -73,7 +125,11 @@ void ComponentCollector::noteOutcome(const Fact& fact)
                                            [](const Replica& each) { return std::optional(each.scraper->target()); });
     if (replica == m_replicas.end())
         return;
-    if (probed != nullptr) {
+    replica->wasTried = true;
+    if (const auto* scraped = std::get_if<Scraped>(&fact); scraped != nullptr && m_schedulerSearch) {
+        replica->hasLeaderGauge = showsLeaderGauge(scraped->scrape);
+        assignRoles();
+    } else if (probed != nullptr) {
         // Scrapes may lie far apart. One is made when a replica goes or comes, so that its gap has the right ends.
         const auto answers = [](Readiness readiness) {
             return readiness == Readiness::Ready || readiness == Readiness::NotReady;
@@ -106,6 +162,67 @@ void ComponentCollector::trustPods()
 {
     m_trustsPods = true;
     podsChanged();
+    otherSchedulersChanged();
+}
+
+bool ComponentCollector::isSearching() const
+{
+    // A run does not wait long for what it can do without.
+    constexpr Instant latest{4s};
+    return m_schedulerSearch && m_context.clock.now() < latest
+           && (m_schedulerSearch->isBusy() || !std::ranges::all_of(m_replicas, &Replica::wasTried));
+}
+
+ReplicaAddress ComponentCollector::addressOf(const ComponentPod& pod, const QString& name) const
+{
+    const auto node = m_nodes.nodes() != nullptr ? m_nodes.nodes()->value(pod.node) : NodeInfo();
+    const auto nodeAliases = node.hostname.isEmpty() ? QStringList() : QStringList(node.hostname);
+    const auto& port = pod.port;
+    ScrapeRoute route{.name = name,
+                      .kind = RouteKind::PortForward,
+                      .address = QString("%1/%2:%3").arg(port.podNamespace, port.pod, QString::number(port.port)),
+                      .isHost = true,
+                      .aliases = name == pod.node ? nodeAliases : QStringList(),
+                      .tokenWithheld = m_component.credentials == catalog::Credentials::IfTrusted && !m_trustsPods
+                                       && !(pod.isMirror && node.controlPlane)};
+    if (m_component.source == Source::Scheduler) {
+        route.workload = pod.scheduler.workload;
+        // A host name is cut off at 63 characters.
+        route.hostNames = pod.hostNetwork ? QStringList(pod.node) + nodeAliases : QStringList(port.pod.left(63));
+        route.lease = pod.scheduler.lease;
+    }
+    return {.route = route, .pod = port};
+}
+
+void ComponentCollector::describe(const std::vector<ComponentPod>& pods, const std::vector<ReplicaAddress>& addresses)
+{
+    for (size_t index = 0; index < pods.size(); ++index) {
+        const auto& name = addresses[index].route.name;
+        if (const auto& container = pods[index].container; std::exchange(m_containers[name], container) != container)
+            m_context.observe(ReplicaDescribed{{m_component.source, name}, container});
+    }
+}
+
+void ComponentCollector::otherSchedulersChanged()
+{
+    if (!m_schedulerSearch || !m_nodesAnswered)
+        return;
+    auto pods = m_schedulerSearch->pods();
+    pods.resize(std::min(pods.size(), otherSchedulerPodsLimit));
+    std::vector<ReplicaAddress> addresses;
+    for (const auto& pod : pods) {
+        const auto& name = pod.port.pod;
+        const bool isTaken = hasRouteNamed(addresses, name) || hasRouteNamed(m_addresses, name)
+                             || (m_nodes.nodes() != nullptr && m_nodes.nodes()->contains(name));
+        addresses.push_back(addressOf(pod, isTaken ? pod.port.podNamespace + '/' + name : name));
+        m_otherWorkloads.insert(pod.scheduler.workload);
+    }
+    if (std::exchange(m_otherAddresses, addresses) != addresses) {
+        updateReplicas();
+        m_context.observe(RoutesFound{routesOf(addresses), Source::Scheduler, true});
+        assignRoles();
+    }
+    describe(pods, addresses);
 }
 
 void ComponentCollector::podsChanged()
@@ -124,27 +241,23 @@ void ComponentCollector::podsChanged()
 
     std::vector<ReplicaAddress> addresses;
     for (const auto& pod : pods) {
-        const auto node = m_nodes.nodes() != nullptr ? m_nodes.nodes()->value(pod.node) : NodeInfo();
-        // A replica calls itself by its host name, which is the pod's unless it shares the node's network.
-        const bool namedByNode = pod.hostNetwork && std::ranges::none_of(addresses, [&](const auto& other) {
-                                     return other.route.name == pod.node;
-                                 });
-        const auto& port = pod.port;
-        addresses.push_back(
-            {.route = {namedByNode ? pod.node : port.pod, RouteKind::PortForward,
-                       QString("%1/%2:%3").arg(port.podNamespace, port.pod, QString::number(port.port)), true,
-                       namedByNode && !node.hostname.isEmpty() ? QStringList(node.hostname) : QStringList(),
-                       m_component.credentials == catalog::Credentials::IfTrusted && !m_trustsPods
-                           && !(pod.isMirror && node.controlPlane)},
-             .pod = port});
+        const auto isUsualOnItsNode = [&](const ComponentPod& each) {
+            return m_component.isUsualPod(each.port.pod, pod.node);
+        };
+        if (m_schedulerSearch && pod.isMirror && !isUsualOnItsNode(pod) && std::ranges::any_of(pods, isUsualOnItsNode))
+            m_otherWorkloads.insert(pod.scheduler.workload);
+    }
+    for (const auto& pod : pods) {
+        // A replica calls itself by its host name, which is the pod's unless it shares the node's network. A node's
+        // name is kept for the default scheduler, also while that one's pod is away.
+        const bool namedByNode =
+            pod.hostNetwork && !hasRouteNamed(addresses, pod.node)
+            && (m_component.isUsualPod(pod.port.pod, pod.node) || !m_otherWorkloads.contains(pod.scheduler.workload));
+        addresses.push_back(addressOf(pod, namedByNode ? pod.node : pod.port.pod));
     }
     m_podAddresses = addresses;
     usePods();
-    for (size_t index = 0; index < pods.size(); ++index) {
-        const auto& name = addresses[index].route.name;
-        if (const auto& container = pods[index].container; std::exchange(m_containers[name], container) != container)
-            m_context.observe(ReplicaDescribed{{m_component.source, name}, container});
-    }
+    describe(pods, addresses);
     if (m_routes.empty())
         m_context.observe(SourceFailed{Target::whole(m_component.source), GapCause::Unreachable,
                                        QString("no %1 pod is running").arg(m_component.id),
@@ -165,30 +278,44 @@ void ComponentCollector::usePods()
 
 void ComponentCollector::use(const std::vector<ReplicaAddress>& addresses)
 {
+    m_addresses = addresses;
+    updateReplicas();
+    if (const auto routes = routesOf(addresses); std::exchange(m_routes, routes) != routes)
+        m_context.observe(RoutesFound{routes, m_component.source});
+    assignRoles();
+}
+
+void ComponentCollector::updateReplicas()
+{
     auto before = std::exchange(m_replicas, {});
-    std::vector<ScrapeRoute> routes;
-    for (const auto& address : addresses) {
-        routes.push_back(address.route);
+    const auto add = [&](const ReplicaAddress& address, const catalog::Component& component) {
         const auto kept = std::ranges::find_if(
             before, [&](const Replica& old) { return old.scraper && old.scraper->address() == address; });
         if (kept != before.end()) {
             m_replicas.push_back(std::move(*kept));
-            continue;
+            return;
         }
-        m_replicas.push_back({std::make_unique<Scraper>(m_context, m_component, address)});
-        if (m_component.readinessPath != nullptr && address.route.kind == RouteKind::PortForward)
-            m_replicas.back().probe = std::make_unique<ReadinessProbe>(m_context, m_component, address);
-    }
-    if (std::exchange(m_routes, routes) != routes)
-        m_context.observe(RoutesFound{routes, m_component.source});
-    assignRoles();
+        m_replicas.push_back({std::make_unique<Scraper>(m_context, component, address)});
+        if (component.readinessPath != nullptr && address.route.kind == RouteKind::PortForward)
+            m_replicas.back().probe = std::make_unique<ReadinessProbe>(m_context, component, address);
+    };
+    for (const auto& address : m_addresses)
+        add(address, m_component);
+    for (const auto& address : m_otherAddresses)
+        add(address, otherSchedulerRow());
 }
 
 void ComponentCollector::assignRoles()
 {
     const auto* leader = m_holder.isEmpty() ? nullptr : routeToHost(m_routes, hostOfHolder(m_holder));
-    for (const auto& replica : m_replicas)
-        replica.scraper->setStandby(leader != nullptr && leader->name != replica.scraper->address().route.name);
+    for (const auto& replica : m_replicas) {
+        const auto& route = replica.scraper->address().route;
+        // Which Lease is another scheduler's is not known here. Its scraper goes by the replica's own gauge.
+        const bool isStandby = m_otherWorkloads.contains(route.workload)
+                                   ? replica.hasLeaderGauge
+                                   : leader != nullptr && leader->name != route.name;
+        replica.scraper->setStandby(isStandby && m_context.clock.now() >= replica.mayLeadUntil);
+    }
 }
 
 } // namespace leaseline::collect

@@ -112,6 +112,10 @@ ComponentPod componentPodOf(const kube::Json& pod, const catalog::Component& com
     const auto metadata = pod["metadata"];
     const auto containers = pod["spec"]["containers"].items();
     auto own = containers.empty() ? kube::Json() : containers.front();
+    const bool isScheduler = component.source == Source::Scheduler;
+    if (const auto runner = std::ranges::find_if(containers, runsKubeScheduler);
+        isScheduler && runner != containers.end())
+        own = *runner;
     for (const auto& container : containers) {
         if (container["name"].view() == component.program)
             own = container;
@@ -122,7 +126,8 @@ ComponentPod componentPodOf(const kube::Json& pod, const catalog::Component& com
             .node = pod["spec"]["nodeName"].text(),
             .hostNetwork = pod["spec"]["hostNetwork"].isTrue(),
             .isMirror = metadata["annotations"]["kubernetes.io/config.mirror"].exists(),
-            .container = containerInfoOf(pod, own, component)};
+            .container = containerInfoOf(pod, own, component),
+            .scheduler = isScheduler ? schedulerPodOf(pod, commandOf(own)) : SchedulerPod()};
 }
 
 ComponentPods::ComponentPods(const Context& context, const catalog::Component& component, kube::WatchSpec spec,

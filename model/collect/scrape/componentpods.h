@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/collect/common/context.h"
+#include "model/collect/scrape/schedulerpod.h"
 #include "model/kube/tunnel/tunnel.h"
 #include "model/kube/watch/listwatch.h"
 
@@ -14,6 +15,8 @@ struct ComponentPod {
     bool hostNetwork = false;
     bool isMirror = false;
     ContainerInfo container;
+    /// Only for a scheduler.
+    SchedulerPod scheduler;
 
     bool operator==(const ComponentPod&) const = default;
 };

@@ -89,6 +89,7 @@ PodsCounted PodLedger::cut(Instant now)
         auto done = std::exchange(group.counts, {name, group.counts.backlog, group.counts.backlog.waiting});
         done.oldestWait = group.waitingSince.empty() ? 0s : now - *group.waitingSince.begin();
         done.waitingWithClaims = group.waitingWithClaims;
+        group.counts.peak = group.counts.backlog.total();
         if (done.backlog.total() + done.waitingPeak + done.created + done.replayedCreated + done.replayedBinds > 0
             || !done.binds.empty())
             interval.schedulers.push_back(std::move(done));
@@ -125,6 +126,7 @@ void PodLedger::setState(TrackedPod& entry, State state)
         ++m_pending;
     }
     group.counts.waitingPeak = std::max(group.counts.waitingPeak, backlog.waiting);
+    group.counts.peak = std::max(group.counts.peak.value_or(0), backlog.total());
     m_interval.peak = std::max(m_interval.peak, m_pending);
 }
 

@@ -54,9 +54,14 @@ QJsonObject replicaToJson(const ReplicaFigures& replica, const Timeline& timelin
     QJsonObject flags;
     for (const auto& flag : replica.flags.value_or(QStringList()))
         flags[flag.section('=', 0, 0)] = flag.section('=', 1);
+    const bool isOfOther = !replica.otherScheduler.isEmpty();
+    const bool isOfDefault = replica.source == Source::Scheduler && !isOfOther;
     return {{"component", nameOf(replica.source)},
+            {"scheduler", textOrNull(isOfDefault ? "default-scheduler" : replica.otherScheduler)},
             {"name", replica.name},
-            {"host", replica.isNamedByHost ? replica.name : QJsonValue()},
+            {"host", textOrNull(isOfOther               ? replica.otherSchedulersHost
+                                : replica.isNamedByHost ? replica.name
+                                                        : QString())},
             {"version", textOrNull(replica.version)},
             {"flags", replica.flags ? flags : QJsonValue()},
             {"coverage", std::floor(replica.coverage * 1e4) / 1e4},

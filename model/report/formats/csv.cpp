@@ -1,5 +1,6 @@
 #include "model/report/formats/csv.h"
 
+#include "model/analysis/figures/schedulers/identity.h"
 #include "model/report/wording/wording.h"
 
 #include <QRegularExpression>
@@ -41,6 +42,15 @@ Csv::Csv(const Timeline& timeline, Span range)
         }
         for (const auto& [name, series] : lines)
             m_columns.push_back({name.isEmpty() ? prefix : prefix + '.' + name, row.unit, series});
+    }
+    for (const auto& scheduler : analysis::otherSchedulersOf(timeline)) {
+        if (scheduler.key.isEmpty())
+            continue;
+        for (const auto id : {metric::attemptLatency, metric::queues, metric::leaderThroughput}) {
+            for (const auto& [name, series] : timeline.otherSchedulers.at(scheduler.key).families.at(id).series)
+                m_columns.push_back({QStringList{"scheduler", scheduler.name, id.toString(), name}.join('.'),
+                                     catalog::metricOf(id).unit, &series});
+        }
     }
 }
 

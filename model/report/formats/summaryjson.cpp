@@ -52,19 +52,59 @@ void putAt(QJsonObject& json, const QString& path, const QJsonValue& value)
     json[key] = inner.isEmpty() ? value : inner;
 }
 
-/// A group in which there was nothing to measure is null.
-void addFigures(ProvedJson& proved, const Summary& summary)
+/// A group in which there was nothing to measure is null. `place` is the path of `json` with a dot, or empty at the
+/// top.
+void addFigures(QJsonObject& json, const QString& place, const std::map<QString, Measure>& figures,
+                std::map<QString, Proof>& proofs)
 {
     std::map<QString, FigureObject> groups;
     for (const auto& row : allFigures()) {
-        if (const auto found = summary.figures.find(row.path); found != summary.figures.end())
-            groups.try_emplace(row.group(), row.group(), proved.proofs)
+        if (const auto found = figures.find(row.path); found != figures.end())
+            groups.try_emplace(row.group(), place + row.group(), proofs)
                 .first->second.add(row.key(), found->second, row.unit, row.isFromBuckets);
         else
-            putAt(proved.json, row.group(), QJsonValue());
+            putAt(json, row.group(), QJsonValue());
     }
     for (const auto& [path, object] : groups)
-        putAt(proved.json, path, object.toJson(path != u"nodes"));
+        putAt(json, path, object.toJson(path != u"nodes"));
+}
+
+QJsonValue evidenceToJson(const SchedulerIdentity& scheduler)
+{
+    switch (scheduler.leaseEvidence) {
+    case LeaseEvidence::Flag: return "flag";
+    case LeaseEvidence::Holder: return "holder";
+    case LeaseEvidence::Name: return "name";
+    case LeaseEvidence::Takeover: return "takeover";
+    case LeaseEvidence::None: break;
+    }
+    return scheduler.runsWithoutElection ? "no-election" : "none";
+}
+
+QJsonArray otherSchedulersToJson(const Summary& summary, std::map<QString, Proof>& proofs)
+{
+    const auto unlessEmpty = [](const QString& text) { return text.isEmpty() ? QJsonValue() : text; };
+    QJsonArray list;
+    for (const auto& other : summary.otherSchedulers) {
+        const auto& identity = other.identity;
+        QJsonArray replicas;
+        for (const auto& replica : summary.replicas) {
+            if (replica.otherScheduler == identity.name)
+                replicas.append(replica.name);
+        }
+        QJsonObject figures;
+        addFigures(figures, QString("otherSchedulers[%1].").arg(list.size()), other.figures, proofs);
+        list.append(QJsonObject{{"name", identity.name},
+                                {"profiles", QJsonArray::fromStringList(identity.profiles)},
+                                {"workload", unlessEmpty(identity.workload)},
+                                {"lease", unlessEmpty(identity.lease)},
+                                {"leaseEvidence", evidenceToJson(identity)},
+                                {"leader", other.leader ? *other.leader : QJsonValue()},
+                                {"replicas", identity.key.isEmpty() ? QJsonValue() : replicas},
+                                {"coverage", std::floor(other.coverage * 1e4) / 1e4},
+                                {"scheduling", figures.value("scheduling")}});
+    }
+    return list;
 }
 
 QJsonObject rangeOf(const Summary& summary, const Timeline& timeline)
@@ -151,7 +191,8 @@ ProvedJson toProvedJson(const Summary& summary, const Timeline& timeline)
         {"marks", marks},
     };
     addComponents(proved, summary, timeline);
-    addFigures(proved, summary);
+    addFigures(proved.json, {}, summary.figures, proved.proofs);
+    proved.json["otherSchedulers"] = otherSchedulersToJson(summary, proved.proofs);
     addEtcd(proved, summary, timeline);
     return proved;
 }

@@ -58,7 +58,7 @@ QString toText(const Summary& summary, const Timeline& timeline)
 
     for (const auto& failover : summary.failovers) {
         entry(failover.change.at, headlineOf(failover.change), explanationOf(failover.change));
-        if (!isSchedulerLease(failover.change.lease))
+        if (!failover.hasAnatomy())
             continue;
         text += indent + storyOf(failover) + '\n';
         for (const auto& [name, value] : figuresOf(failover, timeline))

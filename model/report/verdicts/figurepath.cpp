@@ -63,6 +63,8 @@ QJsonObject fullSummaryJson()
         .etcd = {.view = EtcdView::Members, .changes = {{span, "a", "a"}}, .lastTerm = {{span, true, "a"}}}};
     for (const auto& row : allFigures())
         summary.figures[row.path] = Measure::of(1);
+    summary.replicas.front().otherScheduler = summary.replicas.front().otherSchedulersHost = "a";
+    summary.otherSchedulers = {{{"a", "a", "a", {"a"}, "a"}, "a", 1, summary.figures}};
     for (const auto source : catalog::coveredSources())
         summary.coverage[source] = 1;
     return toJson(summary, Timeline{.version = "a"});
@@ -169,7 +171,7 @@ std::optional<Error> FigurePath::check()
 
 bool FigurePath::isTime() const
 {
-    const auto* row = findFigure(keys());
+    const auto* row = findFigure(m_steps.front().key == u"otherSchedulers" ? keys().section('.', 1) : keys());
     // A time in a list is a quantile, or has its unit in its key.
     const auto& key = m_steps.back().key;
     const bool isQuantile = std::ranges::any_of(quantiles, [&](const auto& each) { return key == each.first; });
@@ -249,6 +251,28 @@ FigureValue FigurePath::combine(const std::vector<FigureValue>& items) const
     return {result, proof};
 }
 
+Proof FigurePath::proofOfOtherSchedulers(const Summary& summary, const Timeline& timeline) const
+{
+    const auto& filter = m_steps.front();
+    const bool namesOne =
+        filter.index || filter.field == u"name" || filter.field == u"lease" || filter.field == u"workload";
+    if (!namesOne) {
+        const bool sawEveryName = timeline.healthOf(Source::Pods).covered(summary.range) == summary.range.length()
+                                  && timeline.run.podSelector.isEmpty()
+                                  && timeline.pods.otherNames.size() < Pods::mostOtherNames;
+        return sawEveryName ? Proof() : Proof::atLeast(Why::SchedulersMayBeUnknown);
+    }
+    // A misspelt name must not pass for a scheduler that had nothing to complain of.
+    const bool exists = filter.index || std::ranges::any_of(summary.otherSchedulers, [&](const auto& each) {
+                            const auto& identity = each.identity;
+                            return filter.wanted
+                                   == (filter.field == u"name"    ? identity.name
+                                       : filter.field == u"lease" ? identity.lease
+                                                                  : identity.workload);
+                        });
+    return exists ? Proof() : Proof::none(Why::NoSuchScheduler);
+}
+
 Proof FigurePath::proofOfList(const Summary& summary, const Timeline& timeline) const
 {
     const auto& first = m_steps.front();
@@ -261,8 +285,14 @@ Proof FigurePath::proofOfList(const Summary& summary, const Timeline& timeline) 
         return summary.apiCalls ? summary.apiCalls->proof : Proof::none(Why::NotMeasured);
     if (keys().startsWith(u"etcd.leaderChanges"))
         return proofOfEtcdChanges(summary.etcd, m_steps[1].field);
+    if (first.key == u"otherSchedulers")
+        return proofOfOtherSchedulers(summary, timeline);
+    if (first.key == u"components" && first.field == u"scheduler" && first.wanted != u"default-scheduler"
+        && std::ranges::count(summary.replicas, first.wanted, &ReplicaFigures::otherScheduler) == 0)
+        return Proof::none(Why::NoSuchScheduler);
     if (first.key == u"components")
-        return proofOfReplicas(summary.replicas, filterOn(u"component"), keys().contains(u".restarts"));
+        return proofOfReplicas(summary.replicas, first.field == u"scheduler" ? first.field : filterOn(u"component"),
+                               keys().contains(u".restarts"));
     if (first.key != u"leadershipChanges" && first.key != u"openOutages")
         return {};
     auto proof = electionSightOf(timeline, summary.range, filterOn(u"lease")).proof;

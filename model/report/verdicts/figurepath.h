@@ -55,6 +55,7 @@ private:
     QString filterOn(QStringView field) const;
     /// Whether the list that the path starts with has all its items.
     analysis::Proof proofOfList(const analysis::Summary& summary, const Timeline& timeline) const;
+    analysis::Proof proofOfOtherSchedulers(const analysis::Summary& summary, const Timeline& timeline) const;
     void addOpenOutages(FigureValue& figure, const std::vector<analysis::OpenOutage>& outages) const;
 
     QString m_function;

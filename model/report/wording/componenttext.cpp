@@ -35,10 +35,11 @@ TextTable replicasTable(const Summary& summary, const Timeline& timeline)
     TextTable table{"Components", {"Process", "Version", "Seen", "Cores, mean", "Most", "Most memory", "Restarts"}};
     for (const auto& replica : summary.replicas)
         table.rows.push_back(
-            {titleOfReplica(replica.source, replica.name), replica.version.isEmpty() ? "unknown" : replica.version,
-             formatCoverage(replica.coverage), formatPlainly(replica.cpuMean, FigureUnit::Cores),
-             formatPlainly(replica.cpuMax, FigureUnit::Cores), formatPlainly(replica.memoryMax, FigureUnit::Bytes),
-             describeRestarts(replica, timeline)});
+            {replica.otherScheduler.isEmpty() ? titleOfReplica(replica.source, replica.name)
+                                              : replica.otherScheduler + " in " + replica.name,
+             replica.version.isEmpty() ? "unknown" : replica.version, formatCoverage(replica.coverage),
+             formatPlainly(replica.cpuMean, FigureUnit::Cores), formatPlainly(replica.cpuMax, FigureUnit::Cores),
+             formatPlainly(replica.memoryMax, FigureUnit::Bytes), describeRestarts(replica, timeline)});
     QStringList notes;
     if (std::ranges::any_of(summary.replicas, [](const auto& each) { return each.coverage > 0 && each.coverage < 1; }))
         notes << "CPU and memory are those of the part that was seen.";

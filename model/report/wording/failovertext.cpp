@@ -44,7 +44,7 @@ std::vector<std::pair<QString, QString>> figuresOf(const Failover& failover, con
                                                                                                             : "")}};
     if (const auto& uncertainty = failover.change.uncertainty)
         figures.front() = {"Time is late by up to", formatDuration(*uncertainty)};
-    if (!isSchedulerLease(failover.change.lease))
+    if (!failover.hasAnatomy())
         return figures;
     if (!failover.whyNoRecovery)
         figures.insert(

@@ -3,6 +3,7 @@
 #include "model/base/text.h"
 #include "model/report/wording/etcdtext.h"
 #include "model/report/wording/reasontext.h"
+#include "model/report/wording/schedulertext.h"
 #include "model/report/wording/wording.h"
 
 namespace leaseline::report {
@@ -110,6 +111,28 @@ std::optional<FigureLine> lineOf(const Figure& row, const Summary& summary)
                       summary.sourceOf(row)};
 }
 
+/// Its lines name no source, because the summary's coverage of the scheduler is the default one's.
+FigureSection sectionOf(const OtherSchedulerSummary& other)
+{
+    const auto& identity = other.identity;
+    FigureSection section{"Scheduler " + identity.name};
+    auto& lines = section.lines;
+    lines = {{"Profiles", identity.profiles.isEmpty() ? "not known until it has a pod" : identity.profiles.join(", ")},
+             {"Lease", describeLease(identity)},
+             {"Leader at the end", !other.leader             ? "unknown"
+                                   : other.leader->isEmpty() ? "nobody"
+                                                             : *other.leader},
+             {"Leader's metrics", identity.key.isEmpty() ? "none, as no replica was found"
+                                  : other.coverage > 0   ? formatCoverage(other.coverage) + " of the range"
+                                                         : "out of reach"}};
+    const Summary own{.figures = other.figures, .podSource = other.podSource};
+    for (const auto& row : allFigures()) {
+        if (const auto line = row.path.startsWith(u"scheduling.") ? lineOf(row, own) : std::nullopt)
+            lines.push_back({line->title, line->text});
+    }
+    return section;
+}
+
 /// How far the samples lie that stand for the range's edges. Empty if they lie at the edges.
 QString describeEdges(const Summary& summary)
 {
@@ -167,6 +190,8 @@ std::vector<FigureSection> sectionsOf(const Summary& summary)
         if (const auto line = lineOf(row, summary))
             section.lines.push_back(*line);
     }
+    if (!summary.otherSchedulers.empty() && summary.podSource == Source::Pods)
+        scheduling.lines.push_back({"Other schedulers", "their pods count in the pods bound and pending above"});
     if (const auto edges = describeEdges(summary); !edges.isEmpty())
         scheduling.lines.push_back({"Nearest samples", edges});
     const auto& without = summary.nodesWithoutUsage;
@@ -175,6 +200,8 @@ std::vector<FigureSection> sectionsOf(const Summary& summary)
                                                                  : listSome(*without, 10)});
 
     std::vector sections{scheduling, nodes};
+    for (const auto& other : summary.otherSchedulers)
+        sections.insert(sections.end() - 1, sectionOf(other));
     for (const auto& optional : {others, etcdSectionOf(summary)}) {
         if (!optional.lines.empty())
             sections.push_back(optional);

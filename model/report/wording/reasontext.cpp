@@ -87,6 +87,9 @@ QString textOf(const analysis::Reason& reason)
     case Why::EtcdLeaderUnnamed: return "one of etcd's leaders was not seen to lead";
     case Why::EtcdQuotaOff: return "etcd's quota is switched off";
     case Why::UnseenAtEnd: return subjectOf(reason.target) + " out of sight at the end";
+    case Why::PeakBetweenSamples: return "its peak between two samples was not recorded";
+    case Why::NoSuchScheduler: return "no such scheduler was seen";
+    case Why::SchedulersMayBeUnknown: return "not every pod's schedulerName was seen, so there may be more schedulers";
     case Why::RestartsMissed: return "a process was out of sight, and may have restarted";
     case Why::ItemNotMeasured: return "one of its items was not measured";
     case Why::EmptyList: return "the list is empty";

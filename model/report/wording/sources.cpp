@@ -2,6 +2,7 @@
 
 #include "model/base/text.h"
 #include "model/report/wording/componenttext.h"
+#include "model/report/wording/schedulertext.h"
 #include "model/report/wording/wording.h"
 
 namespace leaseline::report {
@@ -130,10 +131,44 @@ void addReplicas(std::vector<SourceStatus>& sources, const Timeline& timeline, c
         joinHidden(sources, first, component);
     if (std::ranges::count(state.routes, RouteKind::FrontDoor, &ScrapeRoute::kind) > 0)
         sources.push_back(frontDoorStatus(timeline));
-    for (const auto& route : state.otherRoutes)
-        add(route, QString("another %1, which the figures leave out").arg(component.noun));
+    for (const auto& route : state.otherRoutes) {
+        if (timeline.otherSchedulerOf({component.source, route.name}) == nullptr)
+            add(route, QString("another %1, which the figures leave out").arg(component.noun));
+    }
     if (onlyStandbys)
         sources.push_back({whole, "none", {}, State::Failing, nameOf(gap->cause), detailOf(*gap), nextStepOf(*gap)});
+}
+
+void addOtherScheduler(std::vector<SourceStatus>& sources, const Timeline& timeline,
+                       const analysis::SchedulerIdentity& scheduler)
+{
+    const Target whole{Source::Scheduler, scheduler.name};
+    if (scheduler.key.isEmpty()) {
+        sources.push_back({whole,
+                           "none",
+                           {},
+                           State::Absent,
+                           "not-exposed",
+                           scheduler.profiles.isEmpty() ? "a scheduler by its Lease's name; no replica was found"
+                                                        : "pods name this scheduler; no replica was found"});
+        return;
+    }
+    const auto& state = timeline.otherSchedulers.at(scheduler.key).state;
+    const size_t first = sources.size();
+    for (const auto& route : state.routes) {
+        const bool leads = route.name == state.leaderRoute && state.leaderHealth.isGood();
+        auto status = statusOf(timeline, {Source::Scheduler, route.name}, nameOf(route.kind), route.address,
+                               leads ? QString("leader of %1; Lease: %2").arg(scheduler.name, describeLease(scheduler))
+                                     : "standby of " + scheduler.name);
+        status.needsApiServer = route.kind != RouteKind::Url && route.kind != RouteKind::Prometheus;
+        if (status.state != State::Ok)
+            status.detail.prepend(QString("a replica of %1: ").arg(scheduler.name));
+        sources.push_back(status);
+    }
+    const size_t before = sources.size();
+    joinHidden(sources, first, catalog::component(Source::Scheduler));
+    if (sources.size() < before)
+        sources.back().target = whole;
 }
 
 void addPrometheus(std::vector<SourceStatus>& sources, const Timeline& timeline)
@@ -165,8 +200,13 @@ std::vector<SourceStatus> sourcesOf(const Timeline& timeline)
         statusOf(timeline, Target::only(Source::ApiServer), "get", timeline.run.server + "/readyz",
                  (timeline.version + " ready in " + formatSeconds(latest(metric::apiProbe, "readyz"))).trimmed())};
     addLeases(sources, timeline);
-    for (const auto& component : catalog::components())
+    for (const auto& component : catalog::components()) {
         addReplicas(sources, timeline, component);
+        if (component.source != Source::Scheduler)
+            continue;
+        for (const auto& scheduler : analysis::otherSchedulersOf(timeline))
+            addOtherScheduler(sources, timeline, scheduler);
+    }
     addPrometheus(sources, timeline);
     if (timeline.run.podWatch)
         sources.push_back(statusOf(timeline, Target::only(Source::Pods), "watch", "pods without a node",

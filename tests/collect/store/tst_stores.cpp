@@ -289,6 +289,8 @@ private slots:
         const auto& timeline = run.analyzer.timeline();
         QCOMPARE(timeline.scheduler().routes.size(), 1);
         QCOMPARE(timeline.scheduler().otherRoutes.at(0).name, "batch-cp-1");
+        QCOMPARE(run.summary["otherSchedulers"][0]["name"], "batch");
+        QVERIFY(numberIn(run.summary["otherSchedulers"][0]["scheduling"]["attemptLatency"]["count"]) > 0);
         QCOMPARE(run.summary["scheduling"]["throughput"]["max"], 10);
         QCOMPARE(toText(run.summary["leadershipChanges"]), "[]");
         QCOMPARE(run.gaps("scheduler"), QStringList());

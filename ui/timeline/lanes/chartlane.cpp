@@ -63,7 +63,7 @@ ChartContent contentFor(const ChartSpec& spec, const Scene& scene, const LaneCho
     std::vector<std::pair<double, size_t>> peaks;
     for (size_t index = 0; index < all; ++index) {
         const auto& line = content.lines[index];
-        if (const auto peak = scene.timeline->series(line.metric, line.name).peakIn(scene.range);
+        if (const auto peak = scene.timeline->series(line.metric, line.name, line.otherScheduler).peakIn(scene.range);
             peak && !choice.hiddenSeries.contains(line.label()))
             peaks.emplace_back(-*peak, index);
     }
@@ -97,8 +97,8 @@ std::vector<Line> linesOf(const Canvas& canvas, const Scene& scene, const ChartC
                    choice.hiddenSeries.contains(spec.label())},
                   spec.filled};
         if (!line.legend.isHidden)
-            line.runs =
-                decimate(scene.timeline->series(spec.metric, spec.name), {range, canvas.axis.left, canvas.axis.right});
+            line.runs = decimate(scene.timeline->series(spec.metric, spec.name, spec.otherScheduler),
+                                 {range, canvas.axis.left, canvas.axis.right});
         std::erase_if(line.runs, [&](const PointRun& run) {
             return !range.touches({run.front().time, run.back().time});
         });
@@ -274,7 +274,7 @@ std::vector<Readout> ChartLane::readAt(const Timeline& timeline, Instant time) c
     const Duration reach = gaps.empty() ? timeAxis.timeAt(3) - timeAxis.timeAt(0) : 0s;
     std::vector<Readout> readouts;
     for (const auto& [spec, colour] : lines) {
-        const auto& series = timeline.series(spec.metric, spec.name);
+        const auto& series = timeline.series(spec.metric, spec.name, spec.otherScheduler);
         const auto* point = series.pointFor(time, reach);
         if (point == nullptr)
             continue;

@@ -17,6 +17,8 @@ struct LineSpec {
     std::optional<Ink> ink;
     bool filled = false;
     bool dashed = false;
+    /// Set for a series of a scheduler beside the default one: its key in `Timeline::otherSchedulers`.
+    QString otherScheduler;
 
     const QString& label() const { return legend.isEmpty() ? name : legend; }
 };

@@ -3,6 +3,7 @@
 #include "model/analysis/figures/proof/podsource.h"
 #include "ui/timeline/lanes/findingslane.h"
 #include "ui/timeline/lanes/leadershiplane.h"
+#include "ui/timeline/lanes/otherschedulerlanes.h"
 #include "ui/timeline/lanes/scrapelane.h"
 
 namespace leaseline::ui {
@@ -126,6 +127,7 @@ const std::vector<LaneKind>& laneKinds()
         };
         std::ranges::move(optionalLanes(), std::back_inserter(all));
         std::ranges::move(etcdLanes(), std::back_inserter(all));
+        std::ranges::move(otherSchedulerLanes(), std::back_inserter(all));
         all.push_back(ownKind<ScrapeLane>("scrapes", "Scrapes"));
         return all;
     }();

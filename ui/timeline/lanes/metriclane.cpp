@@ -37,7 +37,7 @@ std::vector<LineSpec> everyLine(const Timeline& timeline, const catalog::Metric&
 void addReplicaGaps(ChartContent& content, const Timeline& timeline, const catalog::Component& component)
 {
     for (const auto& [target, health] : timeline.health) {
-        if (target.scrapedComponent() == &component)
+        if (target.scrapedComponent() == &component && timeline.otherSchedulerOf(target) == nullptr)
             content.sources.push_back({&health, target.name == component.wholeName ? QString() : target.name + ' '});
     }
 }

@@ -69,6 +69,11 @@ enum class Why {
     EtcdLeaderUnnamed,
     EtcdQuotaOff,
 
+    // Other schedulers.
+    PeakBetweenSamples,
+    NoSuchScheduler,
+    SchedulersMayBeUnknown,
+
     // Each process.
     /// Of the replica `target`.
     UnseenAtEnd,

@@ -73,12 +73,8 @@ void PodAnalysis::add(const PodsCounted& counted, Instant time)
     countHeldPods(m_timeline, interval);
     if (m_timeline.podsOf(interval).backlog.waiting == 0 && waits.buckets.empty())
         waits = std::move(otherWaits);
-    // Sharing the profile's string saves a copy of the name in every interval.
-    for (auto& scheduler : interval.schedulers) {
-        scheduler.waits = {};
-        if (const auto known = m_timeline.scheduling.profiles.indexOf(scheduler.schedulerName); known >= 0)
-            scheduler.schedulerName = m_timeline.scheduling.profiles.at(known);
-    }
+    for (auto& scheduler : interval.schedulers)
+        noteName(scheduler);
     qint64 created = 0;
     qint64 replayed = 0;
     for (const auto& scheduler : counted.schedulers) {
@@ -109,9 +105,42 @@ void PodAnalysis::add(const PodsCounted& counted, Instant time)
         throughput.series[QStringLiteral("bound")].add(time, double(interval.binds()) / seconds);
         throughput.series[QStringLiteral("created")].add(time, double(created) / seconds);
     }
+    chartOtherNames(interval, watched, isWhole);
     if (watched && (isWhole || !waits.buckets.empty()))
         chartWaits(m_families[metric::podWait], interval, waits, backlog.waiting > 0);
     m_pods.intervals.push_back(std::move(interval));
+}
+
+void PodAnalysis::noteName(PodCounts& counts)
+{
+    const auto& profiles = m_timeline.scheduling.profiles;
+    const bool isOwn = profiles.contains(counts.schedulerName);
+    auto& others = m_pods.otherNames;
+    if (!isOwn && !others.contains(counts.schedulerName) && others.size() < Pods::mostOtherNames)
+        others << counts.schedulerName;
+    // Sharing the list's string saves a copy of the name in every interval.
+    const auto& names = isOwn ? profiles : std::as_const(others);
+    const auto known = names.indexOf(counts.schedulerName);
+    if (known >= 0)
+        counts.schedulerName = names.at(known);
+    if (isOwn || known < 0)
+        counts.waits = {};
+}
+
+void PodAnalysis::chartOtherNames(const PodInterval& interval, bool wasWatched, bool isWhole)
+{
+    for (const auto& name : std::as_const(m_pods.otherNames)) {
+        PodInterval ofName;
+        std::ranges::copy_if(interval.schedulers, std::back_inserter(ofName.schedulers),
+                             [&](const PodCounts& counts) { return counts.schedulerName == name; });
+        if (wasWatched)
+            m_families[metric::otherBacklog].series[name].addLevel(interval.span.to, ofName.backlog().total());
+        auto& throughput = m_families[metric::otherThroughput].series[name];
+        if (!interval.timed)
+            throughput.interrupt();
+        else if (isWhole)
+            throughput.addLevel(interval.span.to, double(ofName.binds()) / toSeconds(interval.span.length()));
+    }
 }
 
 void PodAnalysis::withdraw(Instant since, bool lagging)

@@ -20,6 +20,9 @@ public:
     void withdraw(Instant since, bool lagging);
 
 private:
+    void noteName(PodCounts& counts);
+    void chartOtherNames(const PodInterval& interval, bool wasWatched, bool isWhole);
+
     const Timeline& m_timeline;
     Pods& m_pods;
     FamilyWriter m_families;
