@@ -50,7 +50,7 @@ QList<QCommandLineOption> kubeconfigOptions()
 QList<QCommandLineOption> prometheusOptions()
 {
     return {
-        {"prometheus", "The schedulers' metrics are in this store: a URL, or NAMESPACE/SERVICE:PORT.", "PLACE"},
+        {"prometheus", "Read the components' metrics from this store: a URL, or NAMESPACE/SERVICE:PORT.", "PLACE"},
         {"prometheus-selector", "Take only the series with these labels, such as 'cluster=\"perf\"'.", "LABELS"},
         {"prometheus-ca", "The CA of the store's certificate. Default: the system's.", "FILE"},
         {"prometheus-token-file", "Send the store this bearer token.", "FILE"},

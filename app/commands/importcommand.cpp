@@ -17,6 +17,10 @@ int runImport(const QCommandLineParser& arguments)
         feed::importRequestFrom(prometheusOptionsFrom(arguments), arguments.value("from"), arguments.value("to"));
     if (!request)
         return fail(request.error(), WrongUsage);
+    const auto leftOut = componentsLeftOutBy(arguments);
+    if (!leftOut)
+        return fail(leftOut.error(), WrongUsage);
+    request->leftOut = *leftOut;
     if (request->address.isService()) {
         const auto access = accessFrom(arguments);
         if (!access)
@@ -53,7 +57,8 @@ Command importCommand()
                 QList<QCommandLineOption>{
                     {"from", "Where the range starts: an RFC 3339 time, or a time ago such as -2h.", "TIME"},
                     {"to", "Where it ends, in the same forms, or now.", "TIME"},
-                    {"output", "The recording to create. It is never overwritten.", "FILE"}}
+                    {"output", "The recording to create. It is never overwritten.", "FILE"},
+                    componentsOption()}
                 + prometheusOptions() + kubeconfigOptions(),
             .run = runImport};
 }

@@ -39,7 +39,8 @@ std::span<const Component> components()
          .leases = {openShiftLease, usualSchedulerLease},
          .leaderWork = metric::leaderThroughput,
          .cpu = metric::schedulerCpu, .memory = metric::schedulerMemory, .tuningFlags = ofElectedClients,
-         .flagsIgnoredWithConfig = {"kube-api-qps", "kube-api-burst"}},
+         .flagsIgnoredWithConfig = {"kube-api-qps", "kube-api-burst"},
+         .inStores = schedulerInStores()},
 
         {.source = Source::ControllerManager, .id = "controller-manager", .noun = "controller-manager",
          .program = "kube-controller-manager",
@@ -66,7 +67,8 @@ std::span<const Component> components()
          .cpu = metric::controllerCpu, .memory = metric::controllerMemory,
          .tuningFlags = ofElectedClients + QStringList{"concurrent-deployment-syncs", "concurrent-replicaset-syncs",
              "concurrent-job-syncs", "concurrent-gc-syncs", "concurrent-namespace-syncs",
-             "node-monitor-grace-period"}},
+             "node-monitor-grace-period"},
+         .inStores = controllerManagerInStores()},
 
         // Its body is megabytes, so it has an interval of its own.
         {.source = Source::ApiServer, .id = "api-server", .noun = "API server", .program = "kube-apiserver",
@@ -87,7 +89,8 @@ std::span<const Component> components()
          .readinessPath = "/readyz", .mayBeHidden = true,
          .cpu = metric::apiCpu, .memory = metric::apiMemory,
          .tuningFlags = {"max-requests-inflight", "max-mutating-requests-inflight", "enable-priority-and-fairness",
-                         "watch-cache", "goaway-chance", "request-timeout", "etcd-compaction-interval", "event-ttl"}},
+                         "watch-cache", "goaway-chance", "request-timeout", "etcd-compaction-interval", "event-ttl"},
+         .inStores = apiServerInStores()},
 
         // Its client port needs a certificate that can read every Secret, so only its metrics port is ever asked.
         {.source = Source::Etcd, .id = "etcd", .noun = "etcd member", .program = "etcd",
@@ -110,7 +113,8 @@ std::span<const Component> components()
          .intervalsPerScrape = 2, .mayBeHidden = true,
          .cpu = metric::etcdCpu, .memory = metric::etcdMemory,
          .tuningFlags = {"quota-backend-bytes", "heartbeat-interval", "election-timeout", "snapshot-count",
-                         "auto-compaction-mode", "auto-compaction-retention", "unsafe-no-fsync"}},
+                         "auto-compaction-mode", "auto-compaction-retention", "unsafe-no-fsync"},
+         .inStores = etcdInStores()},
     };
     // clang-format on
     return rows;

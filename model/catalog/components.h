@@ -2,6 +2,7 @@
 
 #include "model/catalog/metricids.h"
 #include "model/catalog/sources.h"
+#include "model/catalog/storejobs.h"
 
 #include <QStringList>
 
@@ -123,6 +124,8 @@ struct Component {
     QStringList tuningFlags;
     /// Those of them that it ignores if it has `--config`. They are then left out, since they would mislead.
     QStringList flagsIgnoredWithConfig;
+
+    StoreJobs inStores;
 
     bool hasElection() const { return !leases.isEmpty(); }
     bool hasFrontDoor() const { return !discoveries.empty() && discoveries.back().kind == RouteKind::FrontDoor; }

@@ -27,16 +27,26 @@ struct Collection::Collectors {
         };
         nodes.start();
         autoscalers.start();
-        for (const auto& component : catalog::components()) {
-            if (context.settings.scrapes(component))
-                components.try_emplace(component.source, context, component, nodes);
+        if (context.settings.prometheus) {
+            prometheus.emplace(context, [this, &run](const catalog::Component& component, bool usesOwnRoutes) {
+                if (!usesOwnRoutes)
+                    components.erase(component.source);
+                else if (auto& collector = scrape(component); run.m_nodesAnswered)
+                    collector.nodesChanged();
+            });
+        } else {
+            for (const auto source : context.settings.components())
+                scrape(catalog::component(source));
         }
-        if (context.settings.prometheus)
-            prometheus.emplace(context);
         if (context.settings.looksForPrometheus)
             prometheusSearch.emplace(context);
         if (context.settings.podWatch)
             pods.emplace(context).start();
+    }
+
+    ComponentCollector& scrape(const catalog::Component& component)
+    {
+        return components.try_emplace(component.source, context, component, nodes).first->second;
     }
 
     kube::Credentials credentials;
@@ -159,6 +169,8 @@ void Collection::trustSchedulerPods()
 
 void Collection::observe(Fact fact)
 {
+    if (m_collectors && m_collectors->prometheus)
+        m_collectors->prometheus->noteOwnRoute(fact);
     const auto now = m_clock.now();
     m_sequencer.add(now, m_clock.wall(), fact);
     send(m_sequencer.release(now));

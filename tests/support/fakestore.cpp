@@ -114,6 +114,74 @@ void FakeStore::scrape(const Labels& target, WallTime time, bool leads, int atte
         put("scheduler_scheduling_attempt_duration_seconds_bucket", {{"result", "scheduled"}, {"le", bound}}, attempts);
 }
 
+void FakeStore::addScraped(const Labels& target, const QString& name, const Labels& own, WallTime time, double value)
+{
+    auto labels = target;
+    for (auto label = own.begin(); label != own.end(); ++label)
+        labels[(target.contains(label.key()) ? "exported_" : "") + label.key()] = label.value();
+    add(name, labels, time, value);
+}
+
+void FakeStore::scrapeProcess(const Labels& target, WallTime time, double startTime)
+{
+    add("up", target, time, 1);
+    add("process_start_time_seconds", target, time, startTime);
+    add("process_resident_memory_bytes", target, time, 1e8);
+}
+
+void FakeStore::scrapeApiServer(const Labels& target, WallTime time, int requests, double startTime)
+{
+    scrapeProcess(target, time, startTime);
+    const auto put = [&](const QString& name, Labels own, double value) {
+        own.insert({{"component", "apiserver"}, {"scope", "resource"}, {"version", "v1"}});
+        addScraped(target, name, own, time, value);
+    };
+    put("apiserver_request_total",
+        {{"verb", "GET"}, {"group", "scheduling.k8s.io"}, {"resource", "priorityclasses"}, {"code", "200"}}, 2);
+    // A store keeps no label that is empty, such as the core API's group.
+    const Labels call{{"verb", "POST"}, {"resource", "pods"}};
+    for (Labels own : {Labels{{"code", "201"}}, Labels{{"code", "201"}, {"dry_run", "All"}}}) {
+        own.insert(call);
+        put("apiserver_request_total", own, requests / 2.0);
+    }
+    for (const QString kind : {"sli_", "slo_", ""}) {
+        const QString name = "apiserver_request_" + kind + "duration_seconds";
+        put(name + "_count", call, requests);
+        // The calls take between 0.1 and 0.5 s by the first histogram, and longer by the others.
+        for (const double bound : {0.05, 0.1, 0.5, 1.0, 5.0, std::numeric_limits<double>::infinity()}) {
+            auto own = call;
+            own["le"] = spelled(bound);
+            put(name + "_bucket", own, bound >= (kind == u"sli_" ? 0.5 : 1) ? requests : 0);
+        }
+    }
+    addScraped(target, "apiserver_current_inflight_requests", {{"request_kind", "mutating"}}, time, 3);
+    addScraped(target, "etcd_request_duration_seconds_count", {{"operation", "create"}}, time, requests);
+    addScraped(target, "workqueue_depth", {{"name", "autoregister"}}, time, 99);
+    addScraped(target, "rest_client_requests_total", {{"method", "GET"}, {"code", "200"}}, time, requests);
+}
+
+void FakeStore::scrapeControllerManager(const Labels& target, WallTime time, bool leads, double startTime)
+{
+    scrapeProcess(target, time, startTime);
+    addScraped(target, "leader_election_master_status", {{"name", "kube-controller-manager"}}, time, leads ? 1 : 0);
+    addScraped(target, "kubernetes_build_info", {{"git_version", "v1.33.1"}, {"major", "1"}}, time, 1);
+    addScraped(target, "rest_client_requests_total", {{"method", "GET"}, {"code", "200"}, {"host", "192.0.2.9:6443"}},
+               time, 5);
+    addScraped(target, "apiserver_audit_event_total", {}, time, 0);
+    if (!leads)
+        return;
+    addScraped(target, "workqueue_depth", {{"name", "deployment"}}, time, 4);
+    addScraped(target, "workqueue_depth", {{"name", "garbage_collector_attempt_to_delete"}}, time, 0);
+}
+
+void FakeStore::scrapeEtcd(const Labels& target, WallTime time, int pendingProposals, double startTime)
+{
+    scrapeProcess(target, time, startTime);
+    addScraped(target, "etcd_server_id", {{"server_id", QString::number(qHash(target["instance"]), 16)}}, time, 1);
+    add("etcd_server_has_leader", target, time, 1);
+    add("etcd_server_proposals_pending", target, time, pendingProposals);
+}
+
 FakeStore::Labels FakeStore::targetOn(const QString& host, const Labels& more)
 {
     Labels labels{{"job", "kube-scheduler"},
@@ -173,7 +241,7 @@ FakeStore::Series FakeStore::deduplicated(const Series& all)
 
 void FakeStore::answer(const Call& call)
 {
-    const auto query = call.query.queryItemValue("query", QUrl::FullyDecoded);
+    const auto query = queryOf(call);
     if (refuses(call, query))
         return;
     const WallTime until(std::chrono::milliseconds(std::llround(1000 * call.query.queryItemValue("time").toDouble())));
@@ -199,7 +267,14 @@ void FakeStore::answer(const Call& call)
                                               : counts           ? "vector"
                                                                  : "matrix"},
                                {"result", result}};
-    call.answer(200, QJsonDocument(body).toJson(QJsonDocument::Compact));
+    const auto bytes = QJsonDocument(body).toJson(QJsonDocument::Compact);
+    mostBytes = std::max(mostBytes, bytes.size());
+    call.answer(200, bytes);
+}
+
+QString queryOf(const Call& call)
+{
+    return call.query.queryItemValue("query", QUrl::FullyDecoded);
 }
 
 } // namespace leaseline::test

@@ -24,7 +24,7 @@ void tellCoarseFailover(FakeStore& store, const FakeStore::Labels& labels, doubl
     }
 }
 
-Imported::Imported(const prometheus::Options& options, double length)
+Imported::Imported(const prometheus::Options& options, double length, const std::set<Source>& leftOut)
 {
     const auto address = prometheus::Address::from(options);
     const auto keep = [this](const Observations& observations) {
@@ -32,10 +32,11 @@ Imported::Imported(const prometheus::Options& options, double length)
             analyzer.add(observation);
         return std::nullopt;
     };
-    const auto notes =
-        address ? collect::importRange({*address, {}, past(0), past(length)}, {keep, [](double) { return true; }})
-                : address.error();
-    error = notes ? QString() : notes.error().message;
+    const auto result = address ? collect::importRange({*address, {}, past(0), past(length), leftOut},
+                                                       {keep, [](double) { return true; }})
+                                : address.error();
+    error = result ? QString() : result.error().message;
+    notes = result ? *result : QStringList();
     summary = summaryOf(analyzer.timeline());
 }
 
@@ -47,6 +48,19 @@ QStringList Imported::gaps(const char* source) const
                      .arg(gap["target"].toString(), gap["cause"].toString(), gap["from"].toString().mid(14, 5),
                           gap["to"].isNull() ? "open" : gap["to"].toString().mid(14, 5));
     return lines;
+}
+
+QString Imported::replicas(Source source) const
+{
+    QStringList names;
+    for (const auto& route : analyzer.timeline().component(source).routes)
+        names << route.name;
+    return names.join(' ');
+}
+
+QJsonObject Imported::podCreations() const
+{
+    return matching(summary["apiCalls"], {{"verb", "POST"}, {"resource", "pods"}}).value(0);
 }
 
 QString answersOf(const Imported& run)

@@ -4,6 +4,8 @@
 #include "model/collect/store/client/address.h"
 #include "tests/support/fakestore.h"
 
+#include <set>
+
 namespace leaseline::test {
 
 /// 2024-01-01T00:00:00Z, and so many seconds.
@@ -16,13 +18,18 @@ inline constexpr int coarseAttempts = 1800 + 3630;
 
 /// An import from `past(0)` on, in this process and without a file.
 struct Imported {
-    explicit Imported(const prometheus::Options& options, double length = 600);
+    explicit Imported(const prometheus::Options& options, double length = 600, const std::set<Source>& leftOut = {});
 
     /// `cp-1 unreachable 03:30-open`.
     QStringList gaps(const char* source) const;
     int attempts() const { return summary["scheduling"]["attemptLatency"]["count"].toInt(); }
+    /// The names of the component's routes at the end, with spaces between them.
+    QString replicas(Source source) const;
+    /// The requests to create a pod, over all API servers.
+    QJsonObject podCreations() const;
 
     analysis::Analyzer analyzer;
+    QStringList notes;
     QString error;
     QJsonValue summary;
 };

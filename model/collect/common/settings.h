@@ -27,7 +27,7 @@ struct Settings {
     QStringList leases;
     /// When given, these take the place of the routes that Leaseline would find.
     std::vector<SchedulerUrl> schedulerUrls;
-    /// So does a Prometheus.
+    /// So does a Prometheus, for each component that it has.
     std::optional<prometheus::Address> prometheus;
     /// How long a sample may take to show in that store.
     Duration prometheusDelay = 1s;
@@ -45,11 +45,6 @@ struct Settings {
 
     // What the flags above mean for each component.
     bool wants(const catalog::Component& component) const { return !leftOut.contains(component.source); }
-    /// Whether we scrape it ourselves from the start of the run.
-    bool scrapes(const catalog::Component& component) const
-    {
-        return wants(component) && !(component.source == Source::Scheduler && prometheus);
-    }
     std::vector<Source> components() const
     {
         std::vector<Source> sources;
@@ -68,6 +63,11 @@ struct Settings {
         return component.source == Source::ApiServer
                    ? apiInterval
                    : interval * (isStandby ? component.intervalsPerStandbyScrape : component.intervalsPerScrape);
+    }
+    /// A store's scrapes that follow each other more closely than this are not all read.
+    Duration shortestStoreIntervalOf(const catalog::Component& component) const
+    {
+        return component.source == Source::ApiServer ? apiInterval : 0s;
     }
 
     Duration answerTime() const { return kube::limits::answerTimeFor(interval); }

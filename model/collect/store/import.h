@@ -3,6 +3,8 @@
 #include "model/collect/store/client/address.h"
 #include "model/observation/observation.h"
 
+#include <set>
+
 namespace leaseline::collect {
 
 struct ImportRequest {
@@ -11,6 +13,8 @@ struct ImportRequest {
     std::optional<kube::ClusterAccess> cluster;
     WallTime from;
     WallTime to;
+    /// The components that `--components` leaves out. At least one must remain.
+    std::set<Source> leftOut;
 
     /// Why this range can't be imported, if it can't.
     std::optional<Error> problem() const;
@@ -24,7 +28,7 @@ struct ImportHandlers {
 };
 
 /// Reads a past range from Prometheus, one window of time after another, and turns it into a run's observations. It
-/// runs its own event loop. Returns notes for the user.
+/// runs its own event loop. Returns notes for the user: first what it found, and then any warnings.
 Result<QStringList> importRange(const ImportRequest& request, const ImportHandlers& handlers);
 
 } // namespace leaseline::collect

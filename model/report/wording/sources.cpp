@@ -186,7 +186,7 @@ void addPrometheus(std::vector<SourceStatus>& sources, const Timeline& timeline)
                            State::Absent,
                            "off",
                            "the cluster has the service " + service,
-                           "To take the schedulers' metrics from it, pass --prometheus " + service + '.'});
+                           "To take the components' metrics from it, pass --prometheus " + service + '.'});
 }
 
 } // namespace

@@ -1,4 +1,5 @@
 #include "model/collect/common/sequencer.h"
+#include "model/report/wording/sources.h"
 #include "tests/support/fakecluster.h"
 #include "tests/support/fakestore.h"
 #include "tests/support/program.h"
@@ -24,11 +25,21 @@ struct Stored {
             store.scrape(FakeStore::targetOn("cp-1"), start + step * 200ms, true, 1000 + 10 * step);
     }
 
+    /// Adds an API server on cp-1 that the store scrapes as often, and that gets 50 requests a second.
+    void addApiServer()
+    {
+        const auto start = wallNow();
+        for (int step = -20; step < 300; ++step)
+            store.scrapeApiServer({{"job", "apiserver"}, {"instance", "192.0.2.1:6443"}}, start + step * 200ms,
+                                  1000 + 10 * step);
+    }
+
     collect::Settings settings() const
     {
         auto quick = Run::quick();
         quick.prometheus = *prometheus::Address::from({store.url()});
         quick.prometheusDelay = 100ms;
+        quick.apiInterval = 600ms;
         return quick;
     }
 
@@ -42,6 +53,18 @@ double surplusOf(const Run& run)
     return run.summary().value("scheduling")["attemptLatency"]["count"].toDouble()
            - 50 * toSeconds(run.timeline().scheduling.scrapes.back().span.to.time_since_epoch());
 }
+
+/// `cp-1 prometheus ok`, as `check` and Sources have it.
+QString apiServerRouteOf(const Run& run)
+{
+    for (const auto& source : report::sourcesOf(run.timeline())) {
+        if (source.target.source == Source::ApiServer && source.target.scrapedComponent() != nullptr)
+            return source.target.name + ' ' + source.route + ' ' + source.stateName;
+    }
+    return {};
+}
+
+constexpr auto frontDoorMetrics = "apiserver_request_total{code=\"200\"} 1\n";
 
 } // namespace
 
@@ -137,6 +160,95 @@ private slots:
         const Run mixed(stored.cluster.access(), stored.settings());
         VERIFY_CONTAINS(mixed.firstGap(Source::Scheduler).detail, "several clusters");
         QVERIFY(mixed.timeline().scheduling.scrapes.empty());
+    }
+
+    void whatTheStoreHasIsNotScrapedToo()
+    {
+        Stored stored;
+        stored.addApiServer();
+        stored.cluster.on("/metrics", 200, frontDoorMetrics);
+        auto settings = stored.settings();
+        // On k3s they share the API server's `/metrics`, so the search for a route to them asks for that.
+        settings.leftOut = {Source::ControllerManager};
+        const Run run(stored.cluster.access(), settings);
+        QCOMPARE(apiServerRouteOf(run), "cp-1 prometheus ok");
+        const auto& rates = [&]() -> const auto&
+        {
+            return run.timeline().series(metric::apiRequests, "cp-1 requests").points();
+        };
+        QVERIFY(eventually([&] { return rates().size() > 3; }));
+        VERIFY_NEAR(rates().back().value, 50, 1);
+        // Only every third of the store's scrapes is read.
+        QCOMPARE(run.timeline().scrapeInterval(Source::ApiServer), 600ms);
+        QCOMPARE(run.gaps(), QStringList());
+        QVERIFY(stored.cluster.calls("/metrics").isEmpty());
+        for (const auto& call : stored.store.calls())
+            QVERIFY2(!queryOf(call).contains("workqueue"), qPrintable(queryOf(call)));
+    }
+
+    void whatTheStoreLacksComesByOurOwnRoutes_data()
+    {
+        QTest::addColumn<QString>("state");
+        for (const char* state : {"has no job", "has a job that never works", "is down"})
+            QTest::newRow(state) << state;
+    }
+
+    void whatTheStoreLacksComesByOurOwnRoutes()
+    {
+        QFETCH(QString, state);
+        Stored stored;
+        stored.cluster.on("/metrics", 200, frontDoorMetrics);
+        for (int step = -20; step < 60 && state == u"has a job that never works"; ++step)
+            stored.store.add("up", {{"job", "apiserver"}, {"instance", "192.0.2.1:6443"}}, wallNow() + step * 1s, 0);
+        if (state == u"is down")
+            stored.store.intercept = [](const Call& call) { call.answer(503, "busy"); };
+        auto settings = stored.settings();
+        settings.apiMetrics = true;
+        const Run run(stored.cluster.access(), settings);
+        QCOMPARE(apiServerRouteOf(run), "metrics get ok");
+        QCOMPARE(run.gaps(Source::ApiServer) + run.gaps(Source::Etcd) + run.gaps(Source::ControllerManager),
+                 QStringList());
+    }
+
+    void aStoreThatComesBackTakesOverWhatWeCannotReach()
+    {
+        Stored stored;
+        stored.addApiServer();
+        stored.cluster.on("/metrics", 403, "{}");
+        stored.store.intercept = [](const Call& call) { call.answer(503, "busy"); };
+        const Run run(stored.cluster.access(), stored.settings());
+        QCOMPARE(apiServerRouteOf(run), "metrics get denied");
+        stored.store.intercept = {};
+        QVERIFY(eventually([&] { return apiServerRouteOf(run) == u"cp-1 prometheus ok"; }));
+    }
+
+    void anEtcdThatMayBeAnApplicationsIsSaid()
+    {
+        Stored stored;
+        for (int step = -20; step < 60; ++step)
+            stored.store.scrapeEtcd({{"job", "vault"}, {"instance", "198.51.100.1:2379"}}, wallNow() + step * 1s, 1);
+        const Run run(stored.cluster.access(), stored.settings());
+        const auto& failure = run.timeline().healthOf(Target::whole(Source::Etcd)).lastFailure();
+        QVERIFY(failure);
+        VERIFY_CONTAINS(failure->detail, "don't tell which etcd is the control plane's, if any: it has vault");
+        VERIFY_CONTAINS(failure->nextStep, "--prometheus-selector");
+        QCOMPARE(run.gaps(), QStringList());
+    }
+
+    void aHungQueryForOneComponentHoldsUpNoOther()
+    {
+        Stored stored;
+        stored.addApiServer();
+        const Run run(stored.cluster.access(), stored.settings());
+        stored.store.intercept = [&](const Call& call) {
+            if (!queryOf(call).contains("apiserver_request"))
+                stored.store.answer(call);
+        };
+        QVERIFY(eventually([&] { return !run.gaps(Source::ApiServer).isEmpty(); }));
+        QCOMPARE(run.gaps(), QStringList("api-server cp-1 timeout open"));
+        QVERIFY(run.firstGap(Source::ApiServer).upstream);
+        QVERIFY(run.timeline().end - run.timeline().scheduling.scrapes.back().span.to < 2s);
+        VERIFY_NEAR(surplusOf(run), 0, 11);
     }
 
     void aUrlNeverGetsTheClustersCredentials()

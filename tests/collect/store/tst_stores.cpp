@@ -1,5 +1,5 @@
 #include "model/catalog/recordedseries.h"
-#include "model/collect/store/scrapes/schedulerjobs.h"
+#include "model/collect/store/scrapes/namesinuse.h"
 #include "model/metrics/exposition.h"
 #include "tests/support/imported.h"
 #include "tests/support/json.h"
@@ -334,7 +334,8 @@ private slots:
                                 .parse(metrics::viewOf(readFile(fixture("scheduler-1.34.prom"))));
         VERIFY_OK(scrape);
         QVERIFY(!scrape->layout->empty());
-        const auto asked = prometheus::samplesSelection({}, {}, 1s).names;
+        const prometheus::ComponentSeries series(catalog::component(Source::Scheduler));
+        const auto asked = prometheus::NamesInUse(series).toAskFor();
         for (const auto& key : *scrape->layout)
             QVERIFY2(asked.contains(QString::fromUtf8(key.name)), key.name);
     }

@@ -61,7 +61,7 @@ QString openShiftAdvice(const QString& routeHost)
         routeHost.isEmpty()
             ? QString("$(oc get route thanos-querier -n %1 -o jsonpath={.spec.host})").arg(openShiftNamespace)
             : routeHost;
-    return QString("To take the schedulers' metrics from OpenShift's store, pass --prometheus https://%1 "
+    return QString("To take the control plane's metrics from OpenShift's store, pass --prometheus https://%1 "
                    "--prometheus-token-file <(oc whoami -t). That takes the ClusterRole cluster-monitoring-view, and "
                    "--prometheus-ca if the router's CA is private.")
         .arg(host);

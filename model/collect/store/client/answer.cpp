@@ -23,25 +23,51 @@ bool addSample(TimeSeries& series, const kube::Json& pair)
     return time && value;
 }
 
-Labels labelsIn(const kube::Json& metric)
+/// An API server's thousands of series have only a few hundred different names and values in their labels. So each of
+/// those is converted once, and then shared.
+class LabelTexts {
+public:
+    const QString& name(std::string_view text)
+    {
+        const auto [known, isNew] = m_names.try_emplace(text);
+        if (isNew)
+            known->second = QString::fromUtf8(QByteArrayView(text));
+        return known->second;
+    }
+
+    const QString& value(const kube::Json& json, bool isBound)
+    {
+        const auto [known, isNew] = (isBound ? m_bounds : m_values).try_emplace(json.view());
+        if (isNew) {
+            // Prometheus 3 stores the bound `1` as `1.0`, so one series has both spellings around an upgrade.
+            const auto bound = isBound ? metrics::parseNumber(json.view()) : std::nullopt;
+            known->second = bound ? spellBound(*bound) : json.text();
+        }
+        return known->second;
+    }
+
+private:
+    /// The keys point into the parsed answer.
+    std::unordered_map<std::string_view, QString> m_names;
+    std::unordered_map<std::string_view, QString> m_values;
+    std::unordered_map<std::string_view, QString> m_bounds;
+};
+
+Labels labelsIn(const kube::Json& metric, LabelTexts& texts)
 {
     Labels labels;
-    for (const auto& [name, value] : metric.members()) {
-        // Prometheus 3 stores the bound `1` as `1.0`, so one series has both spellings around an upgrade.
-        const auto bound = name == "le" ? metrics::parseNumber(value.view()) : std::nullopt;
-        labels.emplace(QString::fromUtf8(name.data(), qsizetype(name.size())),
-                       bound ? spellBound(*bound) : value.text());
-    }
+    for (const auto& [name, value] : metric.members())
+        labels.emplace_hint(labels.end(), texts.name(name), texts.value(value, name == "le"));
     return labels;
 }
 
 /// One item of a result may have both plain samples and native histograms.
-bool addSeries(std::vector<TimeSeries>& all, const kube::Json& item, bool isMatrix)
+bool addSeries(std::vector<TimeSeries>& all, const kube::Json& item, bool isMatrix, LabelTexts& texts)
 {
     const auto pairsOf = [&](const char* several, const char* one) {
         return isMatrix ? item[several].items() : std::vector(item[one].exists() ? 1 : 0, item[one]);
     };
-    TimeSeries series{labelsIn(item["metric"])};
+    TimeSeries series{labelsIn(item["metric"], texts)};
     if (!std::ranges::all_of(pairsOf("values", "value"), [&](const auto& pair) { return addSample(series, pair); }))
         return false;
     if (const auto histograms = pairsOf("histograms", "histogram"); !histograms.empty()) {
@@ -147,7 +173,8 @@ Result<Answer> parseAnswer(kube::JsonParser& parser, QByteArrayView body)
         return foreign;
 
     std::vector<TimeSeries> series;
-    const auto add = [&](const kube::Json& item) { return addSeries(series, item, type == "matrix"); };
+    LabelTexts texts;
+    const auto add = [&](const kube::Json& item) { return addSeries(series, item, type == "matrix", texts); };
     if (type == "scalar" ? !addSample(series.emplace_back(), result) : !std::ranges::all_of(result.items(), add))
         return foreign;
     return Answer{tidied(std::move(series)), whatIsMissing(*json)};

@@ -32,28 +32,29 @@ Store::Store(Address address, RunClock& clock, kube::Credentials* cluster, Durat
 {
 }
 
-void Store::query(const QString& expression, std::optional<WallTime> time, Answered answered)
+void Store::query(const QString& expression, std::optional<WallTime> time, Answered answered, Duration extraTime)
 {
     QString target = "/api/v1/query?query=" + QUrl::toPercentEncoding(expression);
     if (time)
         target += "&time=" + QString::number(toSeconds(time->time_since_epoch()), 'f', 3);
     if (m_takesExtraParameters) {
-        send(*m_takesExtraParameters ? target + extraParameters : target, std::move(answered));
+        send(*m_takesExtraParameters ? target + extraParameters : target, extraTime, std::move(answered));
         return;
     }
-    send(target + extraParameters, [this, target, answered = std::move(answered)](const auto& answer) {
-        if (answer)
-            m_takesExtraParameters = true;
-        if (answer || answer.error().status != 400) {
-            answered(answer);
-            return;
-        }
-        send(target, [this, answered](const auto& plainAnswer) {
-            if (plainAnswer)
-                m_takesExtraParameters = false;
-            answered(plainAnswer);
-        });
-    });
+    send(target + extraParameters, extraTime,
+         [this, target, extraTime, answered = std::move(answered)](const auto& answer) {
+             if (answer)
+                 m_takesExtraParameters = true;
+             if (answer || answer.error().status != 400) {
+                 answered(answer);
+                 return;
+             }
+             send(target, extraTime, [this, answered](const auto& plainAnswer) {
+                 if (plainAnswer)
+                     m_takesExtraParameters = false;
+                 answered(plainAnswer);
+             });
+         });
 }
 
 void Store::select(const Selection& selection, WallTime time, Answered answered)
@@ -63,40 +64,42 @@ void Store::select(const Selection& selection, WallTime time, Answered answered)
         return;
     }
     const auto range = rangeOf("__name__=~" + quoted(selection.names.join('|')) + selection.matchers, selection.length);
-    query(range, time, [this, selection, time, answered = std::move(answered)](const auto& answer) {
+    auto take = [this, selection, time, answered = std::move(answered)](const auto& answer) {
         if (answer)
             m_takesNamePatterns = true;
         if (m_takesNamePatterns || !mayRefuseNamePatterns(answer.error()))
             answered(answer);
         else
             selectByExactNames(selection, time, std::make_shared<Answer>(), answered);
-    });
+    };
+    query(range, time, std::move(take), selection.extraTime);
 }
 
 void Store::selectByExactNames(Selection rest, WallTime time, std::shared_ptr<Answer> gathered, Answered answered)
 {
     const auto range = rangeOf("__name__=" + quoted(rest.names.takeFirst()) + rest.matchers, rest.length);
-    query(range, time,
-          [this, rest = std::move(rest), time, gathered = std::move(gathered),
-           answered = std::move(answered)](const auto& answer) {
-              if (!answer) {
-                  answered(answer);
-                  return;
-              }
-              m_takesNamePatterns = false;
-              std::ranges::copy(answer->series, std::back_inserter(gathered->series));
-              if (gathered->partial.isEmpty())
-                  gathered->partial = answer->partial;
-              if (rest.names.isEmpty())
-                  answered(std::move(*gathered));
-              else
-                  selectByExactNames(rest, time, gathered, answered);
-          });
+    const Duration extraTime = rest.extraTime;
+    auto take = [this, rest = std::move(rest), time, gathered = std::move(gathered),
+                 answered = std::move(answered)](const auto& answer) {
+        if (!answer) {
+            answered(answer);
+            return;
+        }
+        m_takesNamePatterns = false;
+        std::ranges::copy(answer->series, std::back_inserter(gathered->series));
+        if (gathered->partial.isEmpty())
+            gathered->partial = answer->partial;
+        if (rest.names.isEmpty())
+            answered(std::move(*gathered));
+        else
+            selectByExactNames(rest, time, gathered, answered);
+    };
+    query(range, time, std::move(take), extraTime);
 }
 
-void Store::send(const QString& target, Answered answered)
+void Store::send(const QString& target, Duration extraTime, Answered answered)
 {
-    m_channel.fetch({target, m_timeLimit}, [this, answered = std::move(answered)](const auto& response) {
+    m_channel.fetch({target, m_timeLimit + extraTime}, [this, answered = std::move(answered)](const auto& response) {
         if (!response) {
             answered(withStoreAdvice(response.error(), m_address));
             return;

@@ -13,6 +13,8 @@ struct Selection {
     QString matchers;
     /// Reaches back from the query's time.
     Duration length = 0s;
+    /// Is added to the store's time limit, for an answer that is known to be large.
+    Duration extraTime = 0s;
 };
 
 /// `{MATCHERS}[LENGTH]`.
@@ -29,14 +31,14 @@ public:
 
     const Address& address() const { return m_address; }
     /// Without a time, the query is evaluated at the store's present time.
-    void query(const QString& expression, std::optional<WallTime> time, Answered answered);
+    void query(const QString& expression, std::optional<WallTime> time, Answered answered, Duration extraTime = 0s);
     /// Takes one query, or one for each name where the store refuses a regular expression for names.
     void select(const Selection& selection, WallTime time, Answered answered);
     /// Drops the query in flight.
     void reset() { m_channel.reset(); }
 
 private:
-    void send(const QString& target, Answered answered);
+    void send(const QString& target, Duration extraTime, Answered answered);
     void selectByExactNames(Selection rest, WallTime time, std::shared_ptr<Answer> gathered, Answered answered);
 
     Address m_address;

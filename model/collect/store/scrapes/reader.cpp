@@ -2,31 +2,54 @@
 
 namespace leaseline::prometheus {
 
+namespace {
+
+/// Far enough below the limit on a body for a process whose series have multiplied since its last scrape.
+constexpr qint64 usualAnswerBytes = kube::limits::bodyBytes / 4;
+
+kube::Failure twoClusters(const QString& one, const QString& other)
+{
+    return {kube::Fault::Malformed, "the store holds several clusters: " + one + " and " + other,
+            "Choose one with --prometheus-selector."};
+}
+
+} // namespace
+
+Reader::Reader(Store& store, const catalog::Component& component, const Reader* first)
+    : m_store(store)
+    , m_first(first)
+    , m_series(component)
+    , m_answerBytes(usualAnswerBytes)
+{
+}
+
 void Reader::read(const Window& window, Done done)
 {
     m_window = window;
     m_done = std::move(done);
     m_partial.clear();
+    m_scrapes.dropBefore(window.after);
     // The last samples of a job that has stopped working must not hide one that still works.
     m_jobSearchFrom = m_scrapes.unscrapedSince().value_or(m_jobSearchFrom);
-    if (window.knowsJobs && !m_jobs.names.isEmpty())
-        askForScrapeTimes();
-    else
-        m_store.query(liveJobsQuery(m_store.address().selector(), jobSearchLength()), window.until,
-                      thenCall(&Reader::takeLiveJobs));
+    window.knowsJobs && !m_jobs.names.isEmpty() ? askForScrapeTimes() : searchJobs(false);
 }
 
-Store::Answered Reader::thenCall(void (Reader::*goOn)(const Answer&))
+Store::Answered Reader::thenCall(std::function<void(const Answer&)> goOn)
 {
-    return [this, goOn](const Result<Answer, kube::Failure>& answer) {
+    return [this, goOn = std::move(goOn)](const Result<Answer, kube::Failure>& answer) {
         if (!answer) {
-            std::exchange(m_done, {})(answer.error());
+            fail(answer.error());
             return;
         }
         if (m_partial.isEmpty())
             m_partial = answer->partial;
-        std::invoke(goOn, this, *answer);
+        goOn(*answer);
     };
+}
+
+void Reader::fail(const kube::Failure& failure)
+{
+    std::exchange(m_done, {})(failure);
 }
 
 Duration Reader::jobSearchLength() const
@@ -34,70 +57,111 @@ Duration Reader::jobSearchLength() const
     return m_window.until - std::max(m_window.after, m_jobSearchFrom);
 }
 
-void Reader::takeLiveJobs(const Answer& answer)
+void Reader::searchJobs(bool byName)
 {
-    if (!acceptJobs(answer))
-        return;
-    if (m_jobs.names.isEmpty())
-        m_store.query(deadJobsQuery(m_store.address().selector(), jobSearchLength()), m_window.until,
-                      thenCall(&Reader::takeDeadJobs));
-    else
-        askForScrapeTimes();
+    const Duration length = jobSearchLength();
+    m_store.query(byName ? m_search.deadJobsQuery(length) : m_search.liveJobsQuery(length), m_window.until,
+                  thenCall([this, byName, length](const Answer& jobs) {
+                      if (!m_search.needsHosts(jobs)) {
+                          takeJobs(jobs, byName);
+                          return;
+                      }
+                      m_store.query(m_search.hostsQuery(length), m_window.until,
+                                    thenCall([this, jobs, byName](const Answer& hosts) {
+                                        m_hosts.learn(hosts);
+                                        takeJobs(jobs, byName);
+                                    }));
+                  }));
 }
 
-void Reader::takeDeadJobs(const Answer& answer)
+void Reader::takeJobs(const Answer& answer, bool byName)
 {
-    if (!acceptJobs(answer))
-        return;
-    m_jobs.areDead = true;
-    m_jobs.names.isEmpty() ? takeScrapeTimes({}) : askForScrapeTimes();
-}
-
-bool Reader::acceptJobs(const Answer& answer)
-{
-    auto found = schedulerJobsIn(answer, m_store.address().selector());
+    auto found = m_search.jobsIn(answer);
     // A cluster that begins where another ended must not continue its lines.
-    if (found && !found->cluster.isEmpty() && !m_jobs.cluster.isEmpty() && found->cluster != m_jobs.cluster)
-        found = kube::Failure{kube::Fault::Malformed,
-                              "the store holds several clusters: " + m_jobs.cluster + " and " + found->cluster,
-                              "Choose one with --prometheus-selector."};
+    if (found && !found->cluster.isEmpty() && !m_cluster.isEmpty() && found->cluster != m_cluster)
+        found = twoClusters(m_cluster, found->cluster);
     if (!found) {
         m_jobs.names.clear();
-        std::exchange(m_done, {})(found.error());
-        return false;
+        fail(found.error());
+        return;
     }
-    if (found->replaces(m_jobs))
+    found->areDead = byName;
+    if (m_search.replaces(*found, m_jobs))
         m_jobs = *found;
-    return true;
+    if (!m_jobs.names.isEmpty() && m_cluster.isEmpty())
+        m_cluster = m_jobs.cluster;
+
+    // A store often has a job that can't work, since the component listens only on loopback. Where the run can do
+    // without that component, such a job is as good as none.
+    if (!m_jobs.names.isEmpty())
+        askForScrapeTimes();
+    else if (!byName && !m_series.component().mayBeHidden)
+        searchJobs(true);
+    else
+        takeScrapeTimes({});
 }
 
 void Reader::askForScrapeTimes()
 {
-    m_store.select(scrapeTimesSelection(m_jobs, m_store.address().selector(), m_window.until - m_window.after),
-                   m_window.until, thenCall(&Reader::takeScrapeTimes));
+    m_store.select(m_search.scrapeTimesSelection(m_jobs, m_window.until - m_window.after), m_window.until,
+                   thenCall([this](const Answer& answer) { takeScrapeTimes(answer); }));
 }
 
-void Reader::takeScrapeTimes(const Answer& answer)
+void Reader::takeScrapeTimes(Answer answer)
 {
-    // Prometheus 3 leaves out the sample at a range's very start.
-    if (const auto oldest = m_scrapes.takeScrapeTimes(answer, m_window.settled))
-        m_store.select(samplesSelection(m_jobs, m_store.address().selector(), m_window.until - *oldest + 1ms),
-                       m_window.until, thenCall(&Reader::takeSamples));
-    else
-        takeSamples({});
+    std::erase_if(answer.series, [this](const TimeSeries& series) { return m_search.isLeftOut(series); });
+    m_scrapes.takeScrapeTimes(answer, m_window.settled);
+    askForSamples();
 }
 
-void Reader::takeSamples(const Answer& answer)
+void Reader::askForSamples()
 {
-    std::exchange(m_done, {})(Batch{m_scrapes.take(answer, m_window.settled), m_partial});
+    if (m_first != nullptr && !m_jobs.names.isEmpty() && !m_first->m_jobs.names.isEmpty()
+        && m_first->m_jobs.clusterLabel == m_jobs.clusterLabel && m_first->m_jobs.cluster != m_jobs.cluster) {
+        m_jobs.names.clear();
+        fail(twoClusters(m_first->m_jobs.cluster, m_jobs.cluster));
+        return;
+    }
+    auto query = m_scrapes.nextQuery(m_window.until, m_answerBytes);
+    // A probe has nothing to ask if each metric has had only one name.
+    for (; query && query->selection.names.isEmpty(); query = m_scrapes.nextQuery(m_window.until, m_answerBytes))
+        m_scrapes.takeSamples(*query, {});
+    if (!query) {
+        m_answerBytes = usualAnswerBytes;
+        std::exchange(m_done, {})(Batch{m_scrapes.takeFacts(m_window.until, m_window.settled), m_partial});
+        return;
+    }
+    query->selection.matchers += m_store.address().selector();
+    query->selection.extraTime = std::chrono::seconds(query->bytes / kube::limits::mebibyte);
+    const auto take = thenCall([this, asked = *query](const Answer& answer) {
+        m_scrapes.takeSamples(asked, answer);
+        askForSamples();
+    });
+    m_store.select(query->selection, query->time, [this, take, bytes = query->bytes](const auto& answer) {
+        if (!answer && bytes > 0)
+            m_answerBytes = bytes / 2;
+        take(answer);
+    });
 }
 
-SourceFailed noSchedulersIn(const Address& address, Instant since)
+SourceFailed Reader::noReplicas(Instant since) const
 {
-    return {Target::anyScheduler(), GapCause::Empty, address.shown() + " has no samples of a scheduler",
-            address.selector().isEmpty() ? "Check that the store scrapes kube-scheduler, and the tenant."
-                                         : "Check --prometheus-selector.",
-            since};
+    const auto& component = m_series.component();
+    const auto& address = m_store.address();
+    const QString noun = component.noun;
+    const auto article = QStringView(u"aeiou").contains(noun.front(), Qt::CaseInsensitive) ? "an " : "a ";
+    SourceFailed failure{Target::whole(component.source),
+                         component.mayBeHidden ? GapCause::NotExposed : GapCause::Empty,
+                         address.shown() + " has no samples of " + article + noun,
+                         address.selector().isEmpty()
+                             ? QString("Check that the store scrapes %1, and the tenant.").arg(component.program)
+                             : "Check --prometheus-selector.",
+                         since};
+    if (m_jobs.doubt) {
+        failure.detail = m_jobs.doubt->detail;
+        failure.nextStep = m_jobs.doubt->nextStep;
+    }
+    return failure;
 }
 
 SourceFailed partialResults(const QString& warning, Instant since)

@@ -1,12 +1,12 @@
 #pragma once
 
 #include "model/collect/store/client/store.h"
-#include "model/collect/store/scrapes/schedulerjobs.h"
+#include "model/collect/store/scrapes/jobs.h"
 #include "model/collect/store/scrapes/scrapes.h"
 
 namespace leaseline::prometheus {
 
-/// Reads the schedulers' scrapes from a store, a window of time after another, for a live run and for an import.
+/// Reads one component's scrapes from a store, a window of time after another, for a live run and for an import.
 class Reader {
 public:
     struct Window {
@@ -15,7 +15,7 @@ public:
         WallTime until;
         /// A scrape that was due before this, and is not there, was missed.
         WallTime settled;
-        /// Skip the search for the schedulers' jobs, if an earlier one has found some.
+        /// Skip the search for the component's jobs, if an earlier one has found some.
         bool knowsJobs = false;
     };
     struct Batch {
@@ -25,40 +25,47 @@ public:
     };
     using Done = std::function<void(Result<Batch, kube::Failure>)>;
 
-    explicit Reader(Store& store)
-        : m_store(store)
-        , m_scrapes(store.address().shown())
-    {
-    }
+    /// No other reader may use the store, so that one component's queries never wait for another's. If `first` is
+    /// given, it reads the run's first component, and a read fails if the two are found in different clusters.
+    Reader(Store& store, const catalog::Component& component, const Reader* first);
+    Q_DISABLE_COPY_MOVE(Reader)
+    ~Reader() = default;
 
-    /// After a failure the same window can be read again.
+    /// After a failure the same window can be read again, and is then asked for in smaller pieces.
     void read(const Window& window, Done done);
-    const SchedulerJobs& jobs() const { return m_jobs; }
+    const Jobs& jobs() const { return m_jobs; }
     Scrapes& scrapes() { return m_scrapes; }
+    /// Says why there are no routes.
+    SourceFailed noReplicas(Instant since) const;
 
 private:
     /// Returns a handler that calls `goOn` with the answer, or ends the read if the query failed.
-    Store::Answered thenCall(void (Reader::*goOn)(const Answer&));
+    Store::Answered thenCall(std::function<void(const Answer&)> goOn);
     Duration jobSearchLength() const;
-    void takeLiveJobs(const Answer& answer);
-    void takeDeadJobs(const Answer& answer);
-    /// If it returns false, it has ended the read with a failure.
-    bool acceptJobs(const Answer& answer);
+    void searchJobs(bool byName);
+    void takeJobs(const Answer& answer, bool byName);
     void askForScrapeTimes();
-    void takeScrapeTimes(const Answer& answer);
-    void takeSamples(const Answer& answer);
+    void takeScrapeTimes(Answer answer);
+    void askForSamples();
+    void fail(const kube::Failure& failure);
 
     Store& m_store;
-    Scrapes m_scrapes;
-    SchedulerJobs m_jobs;
+    const Reader* m_first;
+    ComponentSeries m_series;
+    Hosts m_hosts{m_series.component()};
+    JobSearch m_search{m_series, m_hosts, m_store.address().selector()};
+    Scrapes m_scrapes{m_series, m_hosts, m_store.address().shown()};
+    Jobs m_jobs;
+    /// The first cluster in which the component was found.
+    QString m_cluster;
     WallTime m_jobSearchFrom;
+    /// About how large an answer with samples may be.
+    qint64 m_answerBytes;
     Window m_window;
     QString m_partial;
     Done m_done;
 };
 
-/// For a store that has no scheduler at all.
-SourceFailed noSchedulersIn(const Address& address, Instant since);
 /// For a batch with something missing.
 SourceFailed partialResults(const QString& warning, Instant since);
 

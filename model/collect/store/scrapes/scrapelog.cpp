@@ -15,7 +15,7 @@ void ScrapeLog::add(const ScrapeTimes& scrapeTimes)
     }
     m_upIsShared = m_upIsShared || scrapeTimes.up.size() > 1;
 
-    // Until the store has scraped the scheduler successfully, the schedule can only be learned from `up`.
+    // Until the store has scraped the replica successfully, the schedule can only be learned from `up`.
     if (!m_hasMetrics && !m_copies.empty()) {
         const auto last = m_schedule.last();
         m_schedule = {};

@@ -11,7 +11,7 @@ struct ScrapeOutcome {
         Scraped,
         /// `up` is 0.
         Down,
-        /// `up` is 1, and the store kept none of the scheduler's metrics.
+        /// `up` is 1, and the store kept none of the component's metrics.
         NoMetrics,
         /// The store has no sample at all, from this outcome until the next.
         Missing,
@@ -28,7 +28,7 @@ struct ScrapeOutcome {
     Labels copy;
 };
 
-/// Decides what came of each scrape of one scheduler that was due.
+/// Decides what came of each scrape of one replica that was due.
 ///
 /// It follows one copy (see targets.h), and changes to another when that one misses a scrape. A sample of `up` does not
 /// prove a scrape of `/metrics`, because other endpoints of the process, such as `/metrics/slis`, may write to the same
@@ -42,7 +42,7 @@ public:
 
     const ScrapeSchedule& schedule() const { return m_schedule; }
     WallTime lastScrape() const { return m_lastScrape; }
-    /// 0 until the scheduler has been scraped twice.
+    /// 0 until the replica has been scraped twice.
     Duration interval() const { return m_hasMetrics && m_schedule.isKnown() ? m_schedule.interval() : 0s; }
 
 private:

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "model/collect/store/scrapes/assembler.h"
-#include "model/collect/store/scrapes/scrapelog.h"
+#include "model/collect/store/scrapes/scrapequeue.h"
 #include "model/observation/observation.h"
 
 namespace leaseline::prometheus {
@@ -15,52 +14,78 @@ using TimedFacts = std::vector<TimedFact>;
 
 void sortByTime(TimedFacts& facts);
 
-/// Puts a store's raw samples back together into the scrapes that they came from, as if we had made those.
+/// Puts a store's raw samples of one component back together into the scrapes that they came from, as if we had made
+/// those. A read has three steps: `takeScrapeTimes`, then `nextQuery` and `takeSamples` until nothing is left, and
+/// `takeFacts`.
 class Scrapes {
 public:
+    struct Query {
+        Selection selection;
+        WallTime time;
+        /// About how large the answer will be. 0 if that is unknown.
+        qint64 bytes = 0;
+        /// By replica.
+        std::map<QString, ScrapeQueue::Piece> pieces;
+    };
+
     /// `address` is the store's, for the routes.
-    explicit Scrapes(QString address)
-        : m_address(std::move(address))
-    {
-    }
+    Scrapes(const ComponentSeries& series, const Hosts& hosts, QString address);
 
     /// What the store's clock read at the run's start.
     void setOrigin(WallTime origin) { m_origin = origin; }
-    Instant instantOf(WallTime time) const { return Instant(time - m_origin); }
+    /// If the store scrapes more often than this, some of its scrapes are skipped.
+    void setShortestInterval(Duration interval) { m_shortestInterval = interval; }
 
-    /// The first step of a read. From the answer to `scrapeTimesSelection`, it notes which scrapes the store has and
-    /// which failed. One that was overdue before `settled` counts as missing. Returns the time of the oldest scrape
-    /// whose samples `take` needs, if there is one.
-    std::optional<WallTime> takeScrapeTimes(const Answer& answer, WallTime settled);
-    /// The second step. Returns each scrape or failure that has been noted and not yet returned. Of those before the
-    /// start of the run, it returns only the last.
-    TimedFacts take(const Answer& samples, WallTime settled);
+    /// Gives up on the scrapes before this time that a failed read has left behind.
+    void dropBefore(WallTime time);
+    /// From the answer to `scrapeTimesSelection`, it notes which scrapes the store has and which failed. One that was
+    /// overdue before `settled` counts as missing.
+    void takeScrapeTimes(const Answer& answer, WallTime settled);
+    /// Asks for samples of the scrapes up to `until`, in an answer of about `bytes` at most, unless a single scrape is
+    /// larger. Nothing if all have been read.
+    std::optional<Query> nextQuery(WallTime until, qint64 bytes) const;
+    void takeSamples(const Query& query, const Answer& samples);
+    /// Returns each scrape or failure up to `until` that has not been returned yet. Of those before the start of the
+    /// run, it returns only the last.
+    TimedFacts takeFacts(WallTime until, WallTime settled);
 
     const std::vector<ScrapeRoute>& routes() const { return m_routes; }
-    /// The shortest interval at which any scheduler is scraped.
+    /// The shortest interval at which any replica is scraped.
     std::optional<Duration> interval() const;
-    /// If no scheduler has been scraped for several intervals, returns when the next scrape became overdue.
+    /// When the store is next due to scrape a replica. Nothing while an interval is unknown.
+    std::optional<WallTime> nextDue() const;
+    /// If no replica has been scraped for several intervals, returns when the next scrape became overdue.
     std::optional<WallTime> unscrapedSince() const;
 
 private:
-    struct Scheduler {
+    struct Replica {
+        explicit Replica(const ComponentSeries& series)
+            : queue(series)
+        {
+        }
+
         ScrapeLog log;
-        /// They wait here until their samples have been read.
-        std::vector<ScrapeOutcome> outcomes;
-        Assembler assembler;
+        ScrapeQueue queue;
+        /// The last scrape that was not skipped, unless a failure came after it.
+        std::optional<WallTime> lastUsed;
         bool isRoute = false;
         /// The interval that is reported in its route.
         Duration interval = 0s;
     };
 
-    void dropOutcomesBeforeRun(Scheduler& scheduler) const;
-    SourceFailed failureOf(const QString& name, const ScrapeOutcome& outcome) const;
+    Instant instantOf(WallTime time) const { return Instant(time - m_origin); }
+    Duration usedIntervalFor(Duration interval) const;
+    void enqueue(Replica& replica, const ScrapeOutcome& outcome, const ScrapeTimes& times) const;
+    void dropOutcomesBeforeRun(Replica& replica) const;
+    SourceFailed failureOf(const QString& name, const ScrapeQueue::Entry& entry) const;
     void updateRoutes(Instant time, TimedFacts& facts);
 
+    const ComponentSeries& m_series;
     QString m_address;
     WallTime m_origin;
+    Duration m_shortestInterval = 0s;
     Targets m_targets;
-    std::map<QString, Scheduler> m_schedulers;
+    std::map<QString, Replica> m_replicas;
     WallTime m_lastScrape;
     WallTime m_settled;
     std::vector<ScrapeRoute> m_routes;

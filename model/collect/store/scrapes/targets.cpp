@@ -1,93 +1,24 @@
 #include "model/collect/store/scrapes/targets.h"
 
 #include "model/catalog/scrapeindex.h"
-#include "model/collect/store/client/nativehistogram.h"
-#include "model/collect/store/scrapes/schedulerseries.h"
-
-#include <QHostAddress>
-#include <QRegularExpression>
-#include <QUrl>
 
 namespace leaseline::prometheus {
 
 namespace {
 
-/// A store puts this before the name of a scraped label if it adds a label of the same name.
-constexpr QLatin1String renamedPrefix("exported_");
 constexpr size_t mostCopies = 512;
 
-bool isSchedulersLabel(QStringView name)
+QString jobIn(const Labels& labels)
 {
-    return schedulerSeries().keepsLabel(name) || name == QLatin1StringView(nativeBucketLabel);
+    const auto job = labels.find("job");
+    return job != labels.end() ? job->second : QString();
 }
 
-QStringView withoutRenaming(const QString& label)
+/// Copies are named in this order, so that the cluster's own replica gets its host's name.
+auto namingOrderOf(const Labels& labels, const catalog::Component& component)
 {
-    return QStringView(label).mid(label.startsWith(renamedPrefix) ? renamedPrefix.size() : 0);
-}
-
-QString firstOf(const Labels& labels, std::initializer_list<const char*> names)
-{
-    for (const char* name : names) {
-        if (const auto found = labels.find(name); found != labels.end() && !found->second.isEmpty())
-            return found->second;
-    }
-    return {};
-}
-
-/// Prometheus's operator, older charts and OpenTelemetry each have their own names for these labels.
-QString podIn(const Labels& labels)
-{
-    return firstOf(labels, {"pod", "pod_name", "kubernetes_pod_name", "k8s_pod_name"});
-}
-
-QString nodeIn(const Labels& labels)
-{
-    return firstOf(labels, {"node", "nodename", "node_name", "kubernetes_node", "kubernetes_io_hostname",
-                            "k8s_node_name", "hostname", "host"});
-}
-
-QUrl instanceIn(const Labels& labels)
-{
-    return {"//" + firstOf(labels, {"instance"})};
-}
-
-bool isLocal(const QString& host)
-{
-    return host.isEmpty() || host == u"localhost" || QHostAddress(host).isLoopback();
-}
-
-/// The host, as the Lease would name it. Empty unless a label gives it away.
-QString hostIn(const Labels& labels)
-{
-    const auto pod = podIn(labels);
-    // A mirror pod's name ends in its node's, and it holds the Lease under the node's name. Any other pod holds it
-    // under its own name, and may share its node.
-    if (const auto node = nodeIn(labels); !node.isEmpty())
-        return pod.isEmpty() || pod.endsWith(node) ? node : pod;
-    static const QRegularExpression mirrorPod("^(?:openshift-)?kube-scheduler-(.+)$");
-    if (const auto mirror = mirrorPod.match(pod); mirror.hasMatch())
-        return mirror.captured(1);
-    const auto host = instanceIn(labels).host();
-    return !isLocal(host) && QHostAddress(host).isNull() ? host : QString();
-}
-
-/// Copies are named in this order, so that the cluster's own scheduler gets its host's name.
-auto namingOrderOf(const Labels& labels)
-{
-    const auto& scheduler = catalog::component(Source::Scheduler);
-    return std::tuple(hostIn(labels).isEmpty(), instanceIn(labels).port() != scheduler.port.usual,
-                      !podIn(labels).contains(scheduler.program));
-}
-
-Labels storesLabelsOf(const TimeSeries& series)
-{
-    Labels labels;
-    for (const auto& label : series.labels) {
-        if (label.first != u"__name__" && !isSchedulersLabel(withoutRenaming(label.first)))
-            labels.insert(labels.end(), label);
-    }
-    return labels;
+    return std::tuple(hostIn(labels, component).isEmpty(), portIn(labels) != component.port.usual,
+                      !podIn(labels).contains(component.program));
 }
 
 bool hasMoreThan(const Labels& labels, const Labels& fewer)
@@ -95,14 +26,21 @@ bool hasMoreThan(const Labels& labels, const Labels& fewer)
     return labels.size() > fewer.size() && std::ranges::includes(labels, fewer);
 }
 
-/// Only the scheduler's own metrics show a scrape of it. Its other endpoints write to `up` and `process_*` too.
-std::map<Labels, std::set<WallTime>> scrapeTimesIn(const Answer& answer)
+bool isUsualPortOf(const catalog::Component& component, int port)
+{
+    return std::ranges::count(component.inStores.ports, port) > 0;
+}
+
+} // namespace
+
+/// Only a signature shows a scrape of a replica. Its other endpoints write to `up` and `process_*` too.
+std::map<Labels, std::set<WallTime>> Targets::scrapeTimesIn(const Answer& answer) const
 {
     std::map<Labels, std::set<WallTime>> times;
     for (const auto& series : answer.series) {
-        if (!isSchedulersOwn(series.name().toUtf8()))
+        if (!m_series.isSignature(series))
             continue;
-        auto& ofCopy = times[storesLabelsOf(series)];
+        auto& ofCopy = times[m_series.storesLabelsOf(series)];
         for (const auto& sample : series.samples)
             ofCopy.insert(sample.time);
     }
@@ -115,35 +53,19 @@ std::map<Labels, std::set<WallTime>> scrapeTimesIn(const Answer& answer)
     return times;
 }
 
-} // namespace
-
-metrics::SeriesKey schedulersKeyOf(const TimeSeries& series)
+std::map<QString, ScrapeTimes> Targets::scrapeTimesByReplica(const Answer& answer)
 {
-    metrics::SeriesKey key{series.name().toUtf8()};
-    for (const auto& [label, value] : series.labels) {
-        const auto name = withoutRenaming(label);
-        if (!isSchedulersLabel(name) || value.isEmpty())
-            continue;
-        // The renamed label is the scheduler's own, and the other is then the store's.
-        if (name.size() < label.size() || !series.labels.contains(renamedPrefix + label))
-            key.labels.push_back({name.toUtf8(), value.toUtf8()});
-    }
-    std::ranges::sort(key.labels, std::less());
-    return key;
-}
-
-std::map<QString, ScrapeTimes> Targets::scrapeTimesByScheduler(const Answer& answer)
-{
+    const auto& component = m_series.component();
     const auto times = scrapeTimesIn(answer);
     const QString startTimeName = newestName(metric::processStart);
     std::map<Labels, const TimeSeries*> startTimes;
     for (const auto& series : answer.series) {
         if (series.name() == startTimeName)
-            startTimes[storesLabelsOf(series)] = &series;
+            startTimes[m_series.storesLabelsOf(series)] = &series;
     }
-    std::multimap<decltype(namingOrderOf({})), Labels> inNamingOrder;
+    std::multimap<decltype(namingOrderOf({}, component)), Labels> inNamingOrder;
     for (const auto& [labels, ofCopy] : times)
-        inNamingOrder.emplace(namingOrderOf(labels), labels);
+        inNamingOrder.emplace(namingOrderOf(labels, component), labels);
 
     std::map<QString, ScrapeTimes> scrapeTimes;
     for (const auto& [order, labels] : inNamingOrder) {
@@ -151,39 +73,97 @@ std::map<QString, ScrapeTimes> Targets::scrapeTimesByScheduler(const Answer& ans
         if (known == m_copies.end() && m_copies.size() >= mostCopies)
             continue;
         Copy copy{.seen = *times.at(labels).rbegin()};
-        if (const auto start = startTimes.find(labels); start != startTimes.end())
+        const auto start = startTimes.find(labels);
+        if (start != startTimes.end())
             copy.processStart = start->second->valueAt(copy.seen);
-        copy.scheduler = known != m_copies.end() ? known->second.scheduler : nameFor(labels, copy);
-        scrapeTimes[copy.scheduler].copies[labels] = times.at(labels);
+        copy.replica = known != m_copies.end() ? known->second.replica : nameFor(labels, copy);
+        scrapeTimes[copy.replica].copies[labels] = times.at(labels);
+        if (start != startTimes.end())
+            scrapeTimes[copy.replica].processStarts.insert(*start);
         m_copies[labels] = copy;
     }
     for (const auto& series : answer.series) {
+        if (series.name() != u"up" && series.name() != startTimeName)
+            continue;
+        const auto labels = m_series.storesLabelsOf(series);
+        const auto hasFewer = [&](const auto& copy) { return hasMoreThan(labels, copy.first); };
+        if (!m_copies.contains(labels) && m_otherTargets.size() < mostCopies && std::ranges::any_of(m_copies, hasFewer))
+            m_otherTargets[labels] = series.samples.back().time;
+    }
+    addUpSeries(answer, scrapeTimes);
+    return scrapeTimes;
+}
+
+/// A target that has never given a signature may be a replica that is down. In a job that scrapes other programs too,
+/// as clusterloader2's does, it is taken for one only if its labels suggest so.
+void Targets::addUpSeries(const Answer& answer, std::map<QString, ScrapeTimes>& scrapeTimes)
+{
+    std::vector<const TimeSeries*> undecided;
+    for (const auto& series : answer.series) {
         if (series.name() != u"up")
             continue;
-        const auto labels = storesLabelsOf(series);
+        const auto labels = m_series.storesLabelsOf(series);
         const auto known = m_copies.find(labels);
-        scrapeTimes[known != m_copies.end() ? known->second.scheduler : hostFor(labels)].up.push_back(&series);
+        if (known != m_copies.end() || looksLikeReplica(labels)) {
+            scrapeTimes[known != m_copies.end() ? known->second.replica : hostFor(labels)].up.push_back(&series);
+            continue;
+        }
+        undecided.push_back(&series);
+        const bool answers = std::ranges::any_of(series.samples, [](const Sample& up) { return up.value != 0; });
+        const auto isItsPort = [port = portIn(labels)](const auto& other) { return isUsualPortOf(other, port); };
+        if ((answers && !matchesWhole(jobIn(labels), m_series.inStores().usualJobs))
+            || std::ranges::any_of(catalog::components(), isItsPort))
+            m_sharedJobs.insert(jobIn(labels));
     }
-    return scrapeTimes;
+    for (const auto* series : undecided) {
+        if (!m_sharedJobs.contains(jobIn(series->labels)))
+            scrapeTimes[hostFor(m_series.storesLabelsOf(*series))].up.push_back(series);
+    }
+}
+
+bool Targets::looksLikeReplica(const Labels& labels) const
+{
+    const auto& component = m_series.component();
+    const int port = portIn(labels);
+    return isUsualPortOf(component, port) || podIn(labels).contains(component.program)
+           || std::ranges::any_of(m_copies, [&](const auto& copy) {
+                  return port > 0 ? portIn(copy.first) == port : instanceIn(copy.first) == instanceIn(labels);
+              });
 }
 
 QString Targets::hostFor(const Labels& labels) const
 {
-    if (auto host = hostIn(labels); !host.isEmpty())
+    if (auto host = hostIn(labels, m_series.component()); !host.isEmpty())
         return host;
     // Another job may have the same address, and better labels.
-    const auto instance = firstOf(labels, {"instance"});
-    const auto twin =
-        std::ranges::find(m_copies, instance, [](const auto& known) { return firstOf(known.first, {"instance"}); });
-    if (twin != m_copies.end() && !isLocal(instanceIn(labels).host()))
-        return twin->second.scheduler;
-    return instance.isEmpty() ? "scheduler" : instance;
+    const auto instance = instanceIn(labels);
+    const auto twin = std::ranges::find(m_copies, instance, [](const auto& known) { return instanceIn(known.first); });
+    if (twin != m_copies.end() && !addressIn(labels).isEmpty())
+        return twin->second.replica;
+    if (auto host = m_hosts.nameAt(addressIn(labels)); !host.isEmpty())
+        return host;
+    return instance.isEmpty() ? m_series.component().noun : instance;
 }
 
-/// The name for a new copy's scheduler: its host's name, unless another process that runs at the same time already has
+/// Another job may reach the same process by another way, such as through a Service. Its start time, which has
+/// hundredths of a second, gives it away. Returns nothing if no single replica fits.
+QString Targets::replicaInAnotherJob(const Labels& labels, const Copy& copy) const
+{
+    std::set<QString> replicas;
+    for (const auto& [otherLabels, other] : m_copies) {
+        if (copy.processStart && other.processStart == copy.processStart && jobIn(otherLabels) != jobIn(labels)
+            && portIn(otherLabels) != portIn(labels) && podIn(labels).isEmpty())
+            replicas.insert(other.replica);
+    }
+    return replicas.size() == 1 ? *replicas.begin() : QString();
+}
+
+/// The name for a new copy's replica: its host's name, unless another process that runs at the same time already has
 /// that.
 QString Targets::nameFor(const Labels& labels, const Copy& copy) const
 {
+    if (auto replica = replicaInAnotherJob(labels, copy); !replica.isEmpty())
+        return replica;
     const auto isRival = [&](const Copy& other) {
         if (!copy.processStart || !other.processStart)
             return false;
@@ -193,7 +173,7 @@ QString Targets::nameFor(const Labels& labels, const Copy& copy) const
     };
     const auto rivalCalled = [&](const QString& name) {
         return std::ranges::find_if(
-            m_copies, [&](const auto& known) { return known.second.scheduler == name && isRival(known.second); });
+            m_copies, [&](const auto& known) { return known.second.replica == name && isRival(known.second); });
     };
     auto host = hostFor(labels);
     const auto rival = rivalCalled(host);
@@ -201,13 +181,15 @@ QString Targets::nameFor(const Labels& labels, const Copy& copy) const
         return host;
 
     // A second replica of the store has this process too, and its copy must get the same name.
+    const auto& component = m_series.component();
     const auto sameProcess = std::ranges::find_if(m_copies, [&](const auto& known) {
-        return known.second.processStart == copy.processStart && hostIn(known.first) == hostIn(labels)
+        return known.second.processStart == copy.processStart
+               && hostIn(known.first, component) == hostIn(labels, component)
                && instanceIn(known.first) == instanceIn(labels);
     });
     if (sameProcess != m_copies.end())
-        return sameProcess->second.scheduler;
-    QStringList names{podIn(labels), firstOf(labels, {"instance"})};
+        return sameProcess->second.replica;
+    QStringList names{podIn(labels), instanceIn(labels)};
     for (const auto& label : labels)
         names << label.second;
     for (const auto& label : rival->first)
@@ -218,29 +200,21 @@ QString Targets::nameFor(const Labels& labels, const Copy& copy) const
 
 std::map<Labels, std::vector<const TimeSeries*>> Targets::seriesByCopy(const Answer& samples) const
 {
+    // A series has its target's labels and its own. So it belongs to the target that has the most of them.
     std::map<Labels, std::vector<const TimeSeries*>> byCopy;
-    std::set<std::pair<const Labels*, QString>> metricsOfCopies;
-    std::vector<std::pair<Labels, const TimeSeries*>> withMoreLabels;
+    std::vector<std::pair<const Labels*, std::vector<const TimeSeries*>*>> targets;
+    targets.reserve(m_copies.size() + m_otherTargets.size());
+    for (const auto& [labels, copy] : m_copies)
+        targets.emplace_back(&labels, &byCopy[labels]);
+    for (const auto& [labels, seen] : m_otherTargets)
+        targets.emplace_back(&labels, nullptr);
+    std::ranges::stable_sort(targets, std::greater(), [](const auto& target) { return target.first->size(); });
+
     for (const auto& series : samples.series) {
-        auto labels = storesLabelsOf(series);
-        if (const auto copy = m_copies.find(labels); copy != m_copies.end()) {
-            byCopy[labels].push_back(&series);
-            metricsOfCopies.emplace(&copy->first, series.name());
-        } else {
-            withMoreLabels.emplace_back(std::move(labels), &series);
-        }
-    }
-    // The remaining series have extra labels. Usually those are labels of the scheduler's that we don't keep, and the
-    // series belongs to the closest copy. But if that copy already has the metric, the series comes from another
-    // endpoint.
-    for (const auto& [labels, series] : withMoreLabels) {
-        const Labels* nearest = nullptr;
-        for (const auto& [ofCopy, copy] : m_copies) {
-            if (hasMoreThan(labels, ofCopy) && (nearest == nullptr || ofCopy.size() > nearest->size()))
-                nearest = &ofCopy;
-        }
-        if (nearest != nullptr && !metricsOfCopies.contains({nearest, series->name()}))
-            byCopy[*nearest].push_back(series);
+        const auto target = std::ranges::find_if(
+            targets, [&](const auto& each) { return std::ranges::includes(series.labels, *each.first); });
+        if (target != targets.end() && target->second != nullptr)
+            target->second->push_back(&series);
     }
     return byCopy;
 }
@@ -248,6 +222,7 @@ std::map<Labels, std::vector<const TimeSeries*>> Targets::seriesByCopy(const Ans
 void Targets::forgetUnseenSince(WallTime time)
 {
     std::erase_if(m_copies, [&](const auto& known) { return known.second.seen < time; });
+    std::erase_if(m_otherTargets, [&](const auto& known) { return known.second < time; });
 }
 
 } // namespace leaseline::prometheus

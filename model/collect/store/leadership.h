@@ -7,7 +7,12 @@
 /// change of leader is `Unobserved`.
 namespace leaseline::prometheus {
 
+/// The name under which an import reports the Leases that a live run gets from its watch.
+inline constexpr const char* usualLeaseWatch = "kube-system";
+
 SourceFailed noLeasesSince(Instant since);
+/// kube-state-metrics' series of the elections of these programs.
+Selection leasesSelection(const QStringList& programs, const QString& selector, Duration length);
 
 /// Rebuilds the Leases from kube-state-metrics' series.
 class SampledLeases {
@@ -25,10 +30,13 @@ private:
     std::map<QString, LeaseRecord> m_leases;
 };
 
-/// Makes up the scheduler's Lease from the replicas' leader gauges, for a store without kube-state-metrics.
+/// Makes up a component's Lease from its replicas' leader gauges, for a store without kube-state-metrics.
 class ClaimedLease {
 public:
-    /// Takes each fact about a scheduler, in order, and gives what it says of the Lease.
+    /// The Lease is reported as if by the watch of that name.
+    ClaimedLease(const catalog::Component& component, QString watch);
+
+    /// Takes each fact about the component, in order, and gives what it says of the Lease.
     std::optional<Fact> take(const TimedFact& timed);
 
 private:
@@ -36,8 +44,8 @@ private:
         /// Unknown while the replica does not answer.
         std::optional<bool> leads;
         bool ledLast = false;
-        /// It has made attempts, but none for the default profile. Its leader gauge is then about another Lease.
-        bool isAnotherScheduler = false;
+        /// It has worked, but not for the usual profile. Its leader gauge is then about another Lease.
+        bool isOfAnotherElection = false;
         /// When it began to claim that it leads.
         Instant since;
         /// How long before that it was last seen not to lead.
@@ -50,9 +58,11 @@ private:
     void note(const Scraped& scraped, Instant time);
     bool counts(const Claim& claim) const;
 
+    const catalog::Component& m_component;
+    QString m_watch;
     std::map<QString, Claim> m_claims;
-    bool m_seesDefaultScheduler = false;
-    LeaseRecord m_lease{usualSchedulerLease};
+    bool m_seesUsualProfile = false;
+    LeaseRecord m_lease;
     Instant m_claimedAt = Instant::min();
     /// When the leader last claimed to lead.
     Instant m_confirmed;

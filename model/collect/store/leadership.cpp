@@ -1,12 +1,10 @@
-#include "model/collect/store/scrapes/leadership.h"
+#include "model/collect/store/leadership.h"
 
-#include "model/base/text.h"
+#include "model/collect/store/scrapes/jobs.h"
 
 namespace leaseline::prometheus {
 
 namespace {
-
-const char* const leaseWatch = "kube-system";
 
 std::map<WallTime, std::map<QString, LeaseRecord>> recordsIn(const Answer& answer)
 {
@@ -36,11 +34,16 @@ std::map<WallTime, std::map<QString, LeaseRecord>> recordsIn(const Answer& answe
 
 SourceFailed noLeasesSince(Instant since)
 {
-    return {{Source::Leases, leaseWatch},
+    return {{Source::Leases, usualLeaseWatch},
             GapCause::Empty,
             "Prometheus has no sample of the Leases",
             "Check kube-state-metrics, and the store's scrapes of it.",
             since};
+}
+
+Selection leasesSelection(const QStringList& programs, const QString& selector, Duration length)
+{
+    return {{"kube_lease_owner", "kube_lease_renew_time"}, matcherOf("lease", programs) + selector, length};
 }
 
 TimedFacts SampledLeases::take(const Answer& answer, WallTime origin, WallTime until)
@@ -67,7 +70,7 @@ TimedFacts SampledLeases::take(const Answer& answer, WallTime origin, WallTime u
         noteSilence(time);
         m_schedule.note(time);
         m_isSilent = false;
-        LeasesSeen seen{.watch = leaseWatch, .complete = true, .resolution = resolution};
+        LeasesSeen seen{.watch = usualLeaseWatch, .complete = true, .resolution = resolution};
         for (const auto& [name, record] : m_leases)
             seen.leases.push_back(record);
         // Of what came before the run, only the last counts.
@@ -94,16 +97,25 @@ bool SampledLeases::update(const std::map<QString, LeaseRecord>& records)
     return tookAny;
 }
 
+ClaimedLease::ClaimedLease(const catalog::Component& component, QString watch)
+    : m_component(component)
+    , m_watch(std::move(watch))
+    , m_lease{QString("kube-system/") + component.program}
+{
+}
+
 void ClaimedLease::note(const Scraped& scraped, Instant time)
 {
     auto& claim = m_claims[scraped.target.name];
     const bool isFirst = !claim.index;
     const bool hasNewSeries = isFirst || claim.index->layout() != scraped.scrape.layout;
-    catalog::updateIndex(claim.index, catalog::component(Source::Scheduler), scraped.scrape);
-    if (const auto profiles = hasNewSeries ? metrics::valuesOfLabel(*scraped.scrape.layout, "profile") : QStringList();
+    catalog::updateIndex(claim.index, m_component, scraped.scrape);
+    const auto& inStores = m_component.inStores;
+    if (const auto profiles =
+            hasNewSeries ? metrics::valuesOfLabel(*scraped.scrape.layout, inStores.profileLabel) : QStringList();
         !profiles.isEmpty()) {
-        claim.isAnotherScheduler = !profiles.contains(u"default-scheduler");
-        m_seesDefaultScheduler = m_seesDefaultScheduler || !claim.isAnotherScheduler;
+        claim.isOfAnotherElection = !profiles.contains(QLatin1StringView(inStores.usualProfile));
+        m_seesUsualProfile = m_seesUsualProfile || !claim.isOfAnotherElection;
     }
     const bool leads = claim.index->claimsToLead(scraped.scrape.values);
     const auto start = claim.index->sum(metric::processStart, scraped.scrape.values);
@@ -120,7 +132,7 @@ void ClaimedLease::note(const Scraped& scraped, Instant time)
 
 bool ClaimedLease::counts(const Claim& claim) const
 {
-    return claim.leads == true && !(claim.isAnotherScheduler && m_seesDefaultScheduler);
+    return claim.leads == true && !(claim.isOfAnotherElection && m_seesUsualProfile);
 }
 
 std::optional<Fact> ClaimedLease::take(const TimedFact& timed)
@@ -128,8 +140,7 @@ std::optional<Fact> ClaimedLease::take(const TimedFact& timed)
     const auto* scraped = std::get_if<Scraped>(&timed.fact);
     if (scraped != nullptr) {
         note(*scraped, timed.time);
-    } else if (const auto* failed = std::get_if<SourceFailed>(&timed.fact);
-               failed != nullptr && failed->target.source == Source::Scheduler) {
+    } else if (const auto* failed = std::get_if<SourceFailed>(&timed.fact)) {
         m_claims[failed->target.name].leads.reset();
     } else {
         return std::nullopt;
@@ -141,12 +152,13 @@ std::optional<Fact> ClaimedLease::take(const TimedFact& timed)
     const auto& claim = leader->second;
     if (!counts(claim)) {
         // A replica that does not answer may still lead, so this is a gap in our data, and not time without a leader.
-        if (timed.time <= Instant() || (!m_lease.transitions && timed.time < Instant(5s)))
+        // But a component that may be hidden adds no gap while its leader has never been in sight.
+        if (timed.time <= Instant() || (!m_lease.transitions && (timed.time < Instant(5s) || m_component.mayBeHidden)))
             return std::nullopt;
         const auto* failed = std::get_if<SourceFailed>(&timed.fact);
-        return SourceFailed{{Source::Leases, leaseWatch},
+        return SourceFailed{{Source::Leases, m_watch},
                             GapCause::Standby,
-                            "no scheduler that Prometheus reached says that it leads",
+                            QString("no %1 that Prometheus reached says that it leads").arg(m_component.noun),
                             "With kube-state-metrics' Lease series, an import can tell who held the Lease.",
                             failed != nullptr ? failed->since : timed.time};
     }
@@ -161,7 +173,7 @@ std::optional<Fact> ClaimedLease::take(const TimedFact& timed)
     m_lease.holder = leader->first;
     m_lease.renewTime = scraped->date;
     return LeasesSeen{
-        .watch = leaseWatch, .complete = true, .leases = {m_lease}, .resolution = std::max<Duration>(resolution, 1ms)};
+        .watch = m_watch, .complete = true, .leases = {m_lease}, .resolution = std::max<Duration>(resolution, 1ms)};
 }
 
 } // namespace leaseline::prometheus

@@ -1,0 +1,164 @@
+#include "model/feed/filefeed.h"
+#include "tests/support/json.h"
+#include "tests/support/lab.h"
+
+#include <QRegularExpression>
+
+#include <csignal>
+
+using namespace leaseline;
+using namespace leaseline::test;
+
+namespace {
+
+constexpr int replicasOfDeployment = 60;
+
+/// What the components themselves have counted, over all their replicas.
+struct Counters {
+    double podCreations = 0;
+    double binds = 0;
+    double controllerPosts = 0;
+    double etcdCpuSeconds = 0;
+};
+
+/// Adds up the lines of a `/metrics` body that match.
+double sumOf(const QString& body, const QString& pattern)
+{
+    double sum = 0;
+    const QRegularExpression line('^' + pattern + ".* (\\S+)$", QRegularExpression::MultilineOption);
+    for (const auto& match : line.globalMatch(body))
+        sum += match.captured(1).toDouble();
+    return sum;
+}
+
+} // namespace
+
+/// A real Prometheus and a real VictoriaMetrics scrape a whole control plane, as kube-prometheus-stack does, while a
+/// Deployment scales up. Live and imported, what comes through them must agree with the components' own counters.
+class PrometheusPlaneTest : public QObject {
+    Q_OBJECT
+
+    const QStringList m_hosts{"cp-1", "cp-2"};
+    Lab m_lab{{"--etcd-members", "2", "--api-servers", "2", "--controller-managers", "2", "--schedulers", "2"}};
+    QString m_url;
+    Counters m_before;
+    Counters m_after;
+
+    Counters counters() const
+    {
+        Counters all;
+        for (const auto& host : m_hosts) {
+            const auto of = [&](const char* prefix) { return m_lab.run({"metrics", prefix + host}); };
+            all.podCreations +=
+                sumOf(of("api-server-"), R"(apiserver_request_total\{.*resource="pods".*subresource="",verb="POST")");
+            all.binds += sumOf(of(""), R"(scheduler_schedule_attempts_total\{.*result="scheduled")");
+            all.controllerPosts += sumOf(of("controller-manager-"), R"(rest_client_requests_total\{.*method="POST")");
+            all.etcdCpuSeconds += sumOf(of("etcd-"), "process_cpu_seconds_total");
+        }
+        return all;
+    }
+
+private slots:
+    void initTestCase()
+    {
+        const auto victoria = m_lab.addStore("victoria-metrics");
+        m_url = m_lab.addPrometheus({"--lease-series"});
+        REQUIRE_LAB(m_lab);
+        const auto record = [&](const QString& name, const QString& store, const QString& delay) {
+            return QStringList{"record",       "--kubeconfig", m_lab.kubeconfig(),   "--output", m_lab.scratch(name),
+                               "--prometheus", store,          "--prometheus-delay", delay,      "--api-interval=5s"};
+        };
+        Leaseline byPrometheus(record("prometheus-live", m_url, "1s"));
+        Leaseline byVictoria(record("victoria-live", victoria, "5s"));
+        for (auto* recorder : {&byPrometheus, &byVictoria})
+            QVERIFY2(recorder->waitForError("Recording"), qPrintable(recorder->errors()));
+
+        const auto from = wallNow();
+        m_before = counters();
+        m_lab.run({"deployment", QString::number(replicasOfDeployment)});
+        m_lab.run({"wait-bound", QString::number(replicasOfDeployment)});
+        // VictoriaMetrics shows a new series up to 10 s late, and the API servers are scraped every 5 s.
+        const auto to = wallNow() + 11s;
+        QVERIFY(eventually([&] { return wallNow() > to; }));
+        m_after = counters();
+        QVERIFY(
+            eventually([&] { return timeOf(summaryOf(m_lab.scratch("victoria-live")).value("range")["to"]) > to; }));
+        for (auto* recorder : {&byPrometheus, &byVictoria}) {
+            recorder->signal(SIGINT);
+            QCOMPARE(recorder->wait(), 0);
+        }
+
+        for (const auto& [name, store] :
+             {std::pair("prometheus-import", m_url), std::pair("victoria-import", victoria)}) {
+            Leaseline import({"import", "--prometheus", store, "--from", formatRfc3339(from), "--to", formatRfc3339(to),
+                              "--output", m_lab.scratch(name)});
+            QCOMPARE(import.wait(), 0);
+            VERIFY_CONTAINS(import.errors(),
+                            "Found 2 schedulers, 2 controller-managers, 2 API servers and 2 etcd members.");
+        }
+    }
+
+    void agreesWithTheComponentsOwnCounters_data()
+    {
+        QTest::addColumn<QString>("name");
+        for (const char* name : {"prometheus-live", "prometheus-import", "victoria-live", "victoria-import"})
+            QTest::newRow(name) << name;
+    }
+
+    void agreesWithTheComponentsOwnCounters()
+    {
+        QFETCH(QString, name);
+        const QJsonValue summary = summaryOf(m_lab.scratch(name));
+        const auto recording = feed::loadRecording(m_lab.scratch(name));
+        const auto& timeline = (*recording)->timeline();
+        qInfo("%s %s", qPrintable(toText(summary["coverage"])), qPrintable(toText(summary["gaps"])));
+        for (const auto& component : catalog::components()) {
+            QStringList hosts;
+            for (const auto& route : timeline.component(component.source).routes)
+                hosts << (route.kind == RouteKind::Prometheus ? route.name : "not from the store");
+            QCOMPARE(hosts, m_hosts);
+        }
+
+        QCOMPARE(m_after.podCreations - m_before.podCreations, replicasOfDeployment);
+        const auto creations =
+            matching(summary["apiCalls"], {{"verb", "POST"}, {"resource", "pods"}, {"subresource", ""}});
+        QCOMPARE(numberIn(creations.value(0).value("count")), replicasOfDeployment);
+        QCOMPARE(numberIn(summary["scheduling"]["attemptLatency"]["count"]), m_after.binds - m_before.binds);
+
+        QCOMPARE(timeline.component(Source::ControllerManager).leaderRoute,
+                 m_lab.run({"wait-leader", "--of", "controller-manager"}));
+        // The store scrapes it each second, so each rate is that of one second.
+        double posts = 0;
+        for (const auto& point : timeline.series({"controller_requests"}, "POST").points())
+            posts += point.value;
+        const double ownPosts = m_after.controllerPosts - m_before.controllerPosts;
+        double etcdCpu = 0;
+        for (const auto& member : matching(summary["components"], {{"component", "etcd"}}))
+            etcdCpu += numberIn(member["cpuCores"]["mean"]) * toSeconds(timeline.whole().length());
+        const double ownCpu = m_after.etcdCpuSeconds - m_before.etcdCpuSeconds;
+        qInfo("the controllers' POSTs: %.1f, own %.0f; etcd's CPU: %.2f s, own %.2f s", posts, ownPosts, etcdCpu,
+              ownCpu);
+        VERIFY_NEAR(posts, ownPosts, 0.15 * ownPosts);
+        // The ranges differ by some seconds, in which etcd works too.
+        VERIFY_NEAR(etcdCpu, ownCpu, 0.5 * ownCpu);
+    }
+
+    void checkSaysWhichRouteEachComponentHas()
+    {
+        // The selector hides the store's etcd, as if it had none.
+        Leaseline check({"check", "--json", "--kubeconfig", m_lab.kubeconfig(), "--prometheus", m_url,
+                         "--prometheus-selector", "job!=kube-etcd"});
+        QCOMPARE(check.wait(), 0);
+        for (const auto& component : catalog::components()) {
+            const auto route = component.source == Source::Etcd ? "port-forward" : "prometheus";
+            QVERIFY2(
+                matching(check.json().value("sources"), {{"source", component.id}, {"route", route}, {"state", "ok"}})
+                        .size()
+                    == m_hosts.size(),
+                qPrintable(check.output()));
+        }
+    }
+};
+
+LEASELINE_SUITE(PrometheusPlaneTest)
+#include "tst_prometheusplane.moc"
