@@ -46,6 +46,7 @@ std::vector<Metric> apiServerRows()
 
         {.id = {"api_webhook_mean"}, .source = source,
          .names = {"apiserver_admission_webhook_admission_duration_seconds"}, .type = Histogram, .labels = {"name"},
+         .budget = &webhookBudget(),
          .derivation = Mean, .scope = EachReplica, .unit = "seconds", .splitBy = "name"},
 
         cpuRow(metric::apiCpu, source),

@@ -93,7 +93,8 @@ std::vector<Metric> metricRows()
         {.id = metric::schedulerCache, .source = Source::Scheduler, .names = cacheSize, .type = Gauge,
          .labels = {"type"}, .splitBy = "type"},
         {.id = metric::apiResponses, .source = Source::ApiServer, .names = {"apiserver_request_total"},
-         .type = Counter, .labels = {"code", "verb", "group", "resource", "subresource", "scope"}, .splitBy = "code"},
+         .type = Counter, .labels = {"code", "verb", "group", "resource", "subresource", "scope"},
+         .budget = &apiResourceBudget(), .splitBy = "code"},
         {.id = metric::apiRejections, .source = Source::ApiServer,
          .names = {"apiserver_flowcontrol_rejected_requests_total"}, .type = Counter},
 
@@ -170,7 +171,7 @@ std::vector<Metric> metricRows()
          .names = {"apiserver_request_sli_duration_seconds", "apiserver_request_slo_duration_seconds",
                    "apiserver_request_duration_seconds"},
          .type = Histogram, .labels = {"call", "verb", "group", "resource", "subresource", "scope"},
-         .relabel = labelKindOfCall,
+         .relabel = labelKindOfCall, .budget = &apiResourceBudget(),
          .derivation = P99, .scope = EachReplica, .unit = "seconds", .splitBy = "call",
          .lines = {{"list", "lists"}, {"single", "single objects"}}, .hasNumberedColumns = true},
     };

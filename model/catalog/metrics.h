@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/catalog/labelbudget.h"
 #include "model/catalog/metricids.h"
 #include "model/catalog/sources.h"
 #include "model/metrics/seriesindex.h"
@@ -57,6 +58,8 @@ struct Metric {
     std::vector<std::string_view> labels;
     /// Works out kept labels from others, before those are dropped. Returns false to drop the series.
     bool (*relabel)(metrics::SeriesKey&) = nullptr;
+    /// Needed if a kept label has a value for each thing that users can add to a cluster.
+    const LabelBudget* budget = nullptr;
 
     Derivation derivation = Derivation::None;
     Scope scope = Scope::Leader;

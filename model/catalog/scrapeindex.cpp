@@ -27,7 +27,6 @@ ScrapeIndex::ScrapeIndex(const Component& component, std::shared_ptr<const metri
     const auto& recorded = RecordedSeries::of(component.source);
     for (size_t position = 0; position < m_layout->size(); ++position) {
         const auto name = metrics::viewOf((*m_layout)[position].name);
-        m_hasOwnMetrics = m_hasOwnMetrics || name.starts_with(component.metricPrefix);
         if (recorded.neverFalls(name))
             m_counters.push_back(position);
     }

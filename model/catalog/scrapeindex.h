@@ -17,8 +17,6 @@ public:
     const std::shared_ptr<const metrics::Layout>& layout() const { return m_layout; }
     /// The positions of the series that never fall in the life of a process.
     const std::vector<size_t>& counters() const { return m_counters; }
-    /// If not, something else has answered, or the component's metrics are filtered out.
-    bool hasOwnMetrics() const { return m_hasOwnMetrics; }
 
     /// For a histogram whose buckets are kept, whether it has any.
     bool has(MetricId id) const;
@@ -58,7 +56,6 @@ private:
     std::map<MetricId, Entry> m_entries;
     std::vector<size_t> m_counters;
     std::vector<MetricId> m_absentEssentials;
-    bool m_hasOwnMetrics = false;
 };
 
 /// Makes the index anew unless it serves that scrape already.

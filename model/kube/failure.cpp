@@ -72,9 +72,9 @@ Failure pastSizeLimit(const QString& subject, qsizetype limit)
             .tooLarge = true};
 }
 
-Failure bodyTooLarge()
+Failure bodyTooLarge(qsizetype limit)
 {
-    return pastSizeLimit("the body is", limits::bodyBytes);
+    return pastSizeLimit("the body is", limit);
 }
 
 QString grantAdvice(const QString& verbs, const QString& resource, const QString& inNamespace)

@@ -2,6 +2,7 @@
 
 #include "model/base/result.h"
 #include "model/base/times.h"
+#include "model/kube/limits.h"
 
 #include <QStringList>
 
@@ -41,7 +42,7 @@ Failure failureFromStatus(int status, const QByteArray& body);
 
 /// `subject` starts the sentence, as in "an object is".
 Failure pastSizeLimit(const QString& subject, qsizetype limit);
-Failure bodyTooLarge();
+Failure bodyTooLarge(qsizetype limit = limits::bodyBytes);
 
 /// The next step after a 403 on a resource, such as `leases.coordination.k8s.io`.
 QString grantAdvice(const QString& verbs, const QString& resource, const QString& inNamespace = {});

@@ -19,6 +19,13 @@ inline constexpr qsizetype gzippedBodyBytes = 16 * mebibyte;
 inline constexpr qsizetype objectBytes = 8 * mebibyte;
 inline constexpr int nesting = 100;
 
+/// A scrape is parsed as it arrives, so these bound its time, and not its memory.
+struct Scrape {
+    qsizetype inflatedBytes = bodyBytes;
+    qsizetype gzippedBytes = gzippedBodyBytes;
+};
+inline constexpr Scrape apiServerScrape{256 * mebibyte, 64 * mebibyte};
+
 inline constexpr Duration answerTime = 5s;
 /// A request that is repeated less often than `answerTime` may take its whole period.
 constexpr Duration answerTimeFor(Duration period)

@@ -1,55 +1,64 @@
 #pragma once
 
-#include "model/base/result.h"
-#include "model/metrics/scrape.h"
+#include "model/metrics/expositionreader.h"
+#include "model/metrics/scrapebuilder.h"
 
-#include <functional>
-#include <optional>
-#include <string>
-#include <string_view>
+#include <map>
 
 namespace leaseline::metrics {
-
-/// A sample's value or a bucket's bound, `NaN` and `+Inf` included.
-std::optional<double> parseNumber(std::string_view text);
 
 /// For one scrape, after its labels are reduced.
 inline constexpr size_t seriesLimit = 20'000;
 
-/// Turns one target's bodies, in the Prometheus text format, into scrapes.
-class ExpositionParser {
-public:
+/// Which series of a body to keep.
+struct Selection {
     /// Whether to keep the series of this name.
-    using Filter = std::function<bool(std::string_view name)>;
-    /// Gives the key to keep a series under, or nothing to drop it. Series that get the same key are added up.
-    using Reducer = std::function<std::optional<SeriesKey>(SeriesKey)>;
+    std::function<bool(std::string_view name)> wanted;
+    /// Gives the key to keep a series under, or nothing to drop it. Series that get the same key are added up. It must
+    /// always give the same for one series.
+    std::function<std::optional<SeriesKey>(SeriesKey)> reduce;
+    /// Optional. The series of this name are left out of a scrape that has series of any of the names returned.
+    std::function<std::vector<std::string>(std::string_view name)> replacedBy;
+};
 
-    ExpositionParser(Filter wanted, Reducer reduce)
-        : m_wanted(std::move(wanted))
-        , m_reduce(std::move(reduce))
-    {
-    }
+/// Turns one target's bodies, in the Prometheus text format, into scrapes. It takes a body in pieces and never holds
+/// it.
+class ExpositionParser final : private ExpositionReader::Listener {
+public:
+    explicit ExpositionParser(Selection selection, size_t mostSeries = seriesLimit);
 
-    /// Every line is checked, wanted or not. An error gives a line number, and never quotes the body.
+    /// Starts a body, and drops one that was not finished.
+    void begin();
+    /// An error gives a line number, and never quotes the body. After one, call `begin`.
+    std::optional<Error> feed(std::string_view piece) { return m_reader.feed(piece, *this); }
+    /// Gives no scrape if the body must be read again, which never happens twice in a row. That is when a name was
+    /// skipped because the last body had its replacement, and this one has turned out not to.
+    Result<std::optional<Scrape>> finish();
+
+    /// For a body that is at hand.
     Result<Scrape> parse(std::string_view body);
 
 private:
-    /// A wanted sample of the last body.
-    struct KnownSample {
-        /// Of its name and labels as they were written.
-        size_t textHash = 0;
-        /// Where in the layout it is added, unless it is dropped.
-        std::optional<quint32> position;
+    /// What is known of one wanted name.
+    struct Name {
+        std::vector<std::string> replacedBy;
+        bool isInLastScrape = false;
+        bool hasSeries = false;
+        bool isSkipped = false;
     };
 
-    /// Most bodies have the same series as the one before, and then no label needs to be parsed.
-    std::optional<Scrape> parseAsBefore(std::string_view body) const;
-    Result<Scrape> parseAnew(std::string_view body);
+    bool beginName(std::string_view name) override;
+    std::optional<Error> addSample(const Sample& sample) override;
+    void declareType(std::string_view /*name*/, std::string_view /*type*/) override {}
+    /// Whether any name that replaces this one has that flag.
+    bool hasReplacement(const Name& name, bool Name::*flag) const;
 
-    Filter m_wanted;
-    Reducer m_reduce;
-    std::vector<KnownSample> m_known;
-    std::shared_ptr<const Layout> m_layout = std::make_shared<Layout>();
+    Selection m_selection;
+    size_t m_mostSeries;
+    ExpositionReader m_reader;
+    ScrapeBuilder m_builder;
+    std::map<std::string, Name, std::less<>> m_names;
+    Name* m_currentName = nullptr;
 };
 
 } // namespace leaseline::metrics

@@ -13,6 +13,21 @@ inline std::string_view viewOf(const QByteArray& bytes)
     return {bytes.constData(), size_t(bytes.size())};
 }
 
+/// Qt's own hash of bytes has only 32 bits on some processors, which 100,000 series would collide in.
+inline quint64 hashOfText(std::string_view text)
+{
+    return std::hash<std::string_view>()(text);
+}
+
+/// The hashes of a series' labels can be added up in any order.
+inline quint64 hashOfLabel(std::string_view name, std::string_view value)
+{
+    // Without the mixing, two labels that swap their values would give the same sum.
+    constexpr quint64 oddConstant = 0x9e3779b97f4a7c15;
+    const quint64 product = (hashOfText(name) * oddConstant + hashOfText(value)) * oddConstant;
+    return (product ^ (product >> 32)) * oddConstant;
+}
+
 struct Label {
     QByteArray name;
     QByteArray value;
@@ -34,6 +49,14 @@ struct SeriesKey {
                 return value;
         }
         return {};
+    }
+
+    quint64 hash() const
+    {
+        auto sum = hashOfText(viewOf(name));
+        for (const auto& [key, value] : labels)
+            sum += hashOfLabel(viewOf(key), viewOf(value));
+        return sum;
     }
 
     bool operator==(const SeriesKey&) const = default;

@@ -1,7 +1,9 @@
 #include "model/metrics/seriesindex.h"
 
 #include "model/base/text.h"
-#include "model/metrics/exposition.h"
+#include "model/metrics/expositionreader.h"
+
+#include <QHash>
 
 #include <cmath>
 
@@ -15,6 +17,11 @@ constexpr size_t groupsLimit = 128;
 struct Matches {
     bool isPresent = false;
     std::map<QString, std::vector<size_t>> groups;
+
+    std::vector<size_t>& groupNamed(const QString& name)
+    {
+        return groups[groups.size() < groupsLimit || groups.contains(name) ? name : QStringLiteral("others")];
+    }
 };
 
 Matches match(const Layout& layout, const SeriesQuery& query)
@@ -22,6 +29,8 @@ Matches match(const Layout& layout, const SeriesQuery& query)
     Matches matches;
     for (auto name = query.names.begin(); name != query.names.end() && !matches.isPresent; ++name) {
         const QByteArray seriesName = QByteArrayView(*name).toByteArray() + query.suffix;
+        // Making a label's value safe to show is slow, and thousands of series may share one value.
+        QHash<QByteArray, std::vector<size_t>*> groupOfValue;
         for (size_t position = 0; position < layout.size(); ++position) {
             const auto& key = layout[position];
             if (key.name != seriesName)
@@ -29,12 +38,27 @@ Matches match(const Layout& layout, const SeriesQuery& query)
             matches.isPresent = true;
             if (query.wanted != nullptr && !query.wanted(key))
                 continue;
-            const auto group = plainLine(QString::fromUtf8(key.label(query.label)), 60);
-            const bool hasRoom = matches.groups.size() < groupsLimit || matches.groups.contains(group);
-            matches.groups[hasRoom ? group : QStringLiteral("others")].push_back(position);
+            const auto value = key.label(query.label);
+            auto& group = groupOfValue[value];
+            if (group == nullptr)
+                group = &matches.groupNamed(plainLine(QString::fromUtf8(value), 60));
+            group->push_back(position);
         }
     }
     return matches;
+}
+
+SeriesKey withoutBound(SeriesKey key)
+{
+    std::erase_if(key.labels, [](const Label& label) { return label.name == "le"; });
+    return key;
+}
+
+bool differOnlyInBound(const SeriesKey& one, const SeriesKey& other)
+{
+    return std::ranges::equal(one.labels, other.labels, [](const Label& left, const Label& right) {
+        return left.name == right.name && (left.value == right.value || left.name == "le");
+    });
 }
 
 std::optional<double> totalOf(const std::vector<size_t>& positions, Values values)
@@ -75,13 +99,16 @@ BucketIndex::BucketIndex(const Layout& layout, const SeriesQuery& query)
     m_isPresent = matches.isPresent;
     for (const auto& [group, positions] : matches.groups) {
         std::map<SeriesKey, Buckets> byLabels;
+        Buckets* current = nullptr;
         for (const size_t position : positions) {
-            auto key = layout[position];
+            const auto& key = layout[position];
             const auto bound = parseNumber(viewOf(key.label("le")));
             if (!bound || std::isnan(*bound))
                 continue;
-            std::erase_if(key.labels, [](const Label& label) { return label.name == "le"; });
-            byLabels[key].emplace_back(*bound, position);
+            // The buckets of one histogram usually follow each other.
+            if (current == nullptr || !differOnlyInBound(key, layout[current->back().second]))
+                current = &byLabels[withoutBound(key)];
+            current->emplace_back(*bound, position);
         }
         m_groupNames << group;
         for (auto& [labels, buckets] : byLabels) {

@@ -55,6 +55,8 @@ struct Scraped {
     /// How much older the scrape is than its observation. It is above 0 only if Prometheus delivered the scrape too
     /// late for it to be recorded at its own time.
     Duration age = 0s;
+    /// The time until the next scrape, if this one was so costly that it is longer than the interval. Otherwise 0.
+    Duration lengthenedPeriod = 0s;
 };
 
 /// The route to a Lease holder's host: by its name, then ignoring case, then by an alias, then by a short name

@@ -1,4 +1,5 @@
 #include "model/base/text.h"
+#include "model/metrics/stringpool.h"
 #include "model/recording/chunk.h"
 #include "model/recording/fields.h"
 
@@ -221,7 +222,14 @@ private:
             return known.layout;
         }
         metrics::Layout layout;
-        read(layout);
+        if (enter()) {
+            metrics::StringPool strings;
+            while (hasNext()) {
+                read(layout.emplace_back());
+                strings.share(layout.back());
+            }
+            leave();
+        }
         known = {std::make_shared<metrics::Layout>(std::move(layout)),
                  isIntact()
                      ? rest.chopped(std::clamp<qsizetype>(m_bytes.size() - m_cbor.currentOffset(), 0, rest.size()))

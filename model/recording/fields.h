@@ -69,7 +69,7 @@ auto fields(Is<ScrapeRoute> auto& v)
                     v.hostNames, v.lease);
 }
 auto fields(Is<RoutesFound> auto& v) { return std::tie(v.routes, v.source, v.areOfOtherSchedulers); }
-auto fields(Is<Scraped> auto& v) { return std::tie(v.target, v.started, v.date, v.scrape, v.age); }
+auto fields(Is<Scraped> auto& v) { return std::tie(v.target, v.started, v.date, v.scrape, v.age, v.lengthenedPeriod); }
 
 auto fields(Is<ContainerExit> auto& v) { return std::tie(v.finished, v.reason, v.code); }
 auto fields(Is<ContainerInfo> auto& v)

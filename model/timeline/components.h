@@ -15,6 +15,8 @@ struct ReplicaState {
     /// When that scrape was asked for, and when it came.
     Instant asked;
     Instant seen;
+    /// As in `Scraped`.
+    Duration lengthenedPeriod = 0s;
     /// What its leader gauge says, if it has one.
     std::optional<bool> leaderStatus;
     bool claimsToLead = false;

@@ -76,7 +76,12 @@ Duration Timeline::scrapeInterval(Source source) const
     const auto slowest = std::ranges::max_element(routes, {}, &ScrapeRoute::interval);
     if (slowest != routes.end() && slowest->interval > 0s)
         return slowest->interval;
-    return source == Source::ApiServer ? run.apiInterval : run.interval * catalog::component(source).intervalsPerScrape;
+    if (source != Source::ApiServer)
+        return run.interval * catalog::component(source).intervalsPerScrape;
+    Duration longest = run.apiInterval;
+    for (const auto& [name, replica] : component(source).replicas)
+        longest = std::max(longest, replica.lengthenedPeriod);
+    return longest;
 }
 
 PodTally Timeline::podsOf(const PodInterval& interval, PodScope scope) const

@@ -13,8 +13,15 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size)
         const auto scrape = parser.parse({data, size});
         if (!scrape)
             continue;
-        const auto again = parser.parse({data, size});
-        if (!again || again->layout != scrape->layout || scrape->layout->size() != scrape->values.size())
+        // The same body in pieces must give the same series.
+        parser.begin();
+        const size_t pieceBytes = 1 + size % 61;
+        for (size_t offset = 0; offset < size; offset += pieceBytes) {
+            if (parser.feed(std::string_view(data, size).substr(offset, pieceBytes)))
+                std::abort();
+        }
+        const auto again = parser.finish();
+        if (!again || !*again || (*again)->layout != scrape->layout || scrape->layout->size() != scrape->values.size())
             std::abort();
         const ScrapeIndex index(each, scrape->layout);
         for (const auto* row : scrapedMetricsOf(each.source)) {

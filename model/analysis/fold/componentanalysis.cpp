@@ -207,6 +207,7 @@ void ComponentAnalysis::noteState(const ReplicaScrape& current, Replica& replica
     state.leaderStatus = current.index.leaderStatus(current.values());
     state.asked = current.scraped.started;
     state.seen = time;
+    state.lengthenedPeriod = current.scraped.lengthenedPeriod;
     state.processStarted = step.started;
     state.hasWorked =
         (state.hasWorked && !step.isNew && !step.cameBack) || current.index.showsLeaderWork(current.values());

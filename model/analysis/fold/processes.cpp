@@ -1,6 +1,6 @@
 #include "model/analysis/fold/processes.h"
 
-#include "model/metrics/exposition.h"
+#include "model/metrics/layoutchange.h"
 
 #include <cmath>
 
@@ -12,24 +12,6 @@ constexpr size_t processesKept = 8;
 /// One process's start time can vary by a second, because it is computed from the boot time. A Date header also has
 /// only whole seconds.
 const Duration startTolerance = fromSeconds(catalog::startTolerance);
-
-/// `1` and `1.0` are the same bucket bound, and a gateway or Prometheus may change its spelling.
-metrics::SeriesKey canonical(metrics::SeriesKey key)
-{
-    for (auto& [name, value] : key.labels) {
-        if (const auto bound = name == "le" ? metrics::parseNumber(metrics::viewOf(value)) : std::nullopt)
-            value = QByteArray::number(*bound, 'g', 17);
-    }
-    return key;
-}
-
-std::map<metrics::SeriesKey, double> byKey(const metrics::Scrape& scrape)
-{
-    std::map<metrics::SeriesKey, double> values;
-    for (size_t position = 0; position < scrape.values.size(); ++position)
-        values[canonical((*scrape.layout)[position])] = scrape.values[position];
-    return values;
-}
 
 std::optional<Duration> ageOf(std::optional<WallTime> date, std::optional<double> startTime)
 {
@@ -146,11 +128,16 @@ std::optional<std::vector<double>> Processes::increaseOver(const Process& proces
     if (process.last.layout == scrape.layout) {
         std::ranges::transform(scrape.values, process.last.values, increase.begin(), std::minus());
     } else {
-        auto before = byKey(process.last);
-        before.insert(process.absent.begin(), process.absent.end());
-        // A series that appears in a known process starts from zero.
-        for (size_t position = 0; position < increase.size(); ++position)
-            increase[position] = scrape.values[position] - before[canonical((*scrape.layout)[position])];
+        const metrics::LayoutChange change(*process.last.layout, *scrape.layout);
+        for (size_t position = 0; position < increase.size(); ++position) {
+            // A series that appears in a known process starts from zero.
+            increase[position] = scrape.values[position];
+            if (const auto earlier = change.earlierPositions[position])
+                increase[position] -= process.last.values[*earlier];
+            else if (const auto absent = process.absent.find(metrics::withCanonicalBound((*scrape.layout)[position]));
+                     absent != process.absent.end())
+                increase[position] -= absent->second;
+        }
     }
     const bool anyFell = std::ranges::any_of(index.counters(), [&](size_t position) { return increase[position] < 0; });
     return anyFell ? std::nullopt : std::optional(std::move(increase));
@@ -164,9 +151,13 @@ void Processes::carryOver(Process& known, Process& now)
     now.absent = std::move(known.absent);
     if (known.last.layout == now.last.layout)
         return;
-    now.absent.merge(byKey(known.last));
-    for (const auto& key : *now.last.layout)
-        now.absent.erase(canonical(key));
+    const metrics::LayoutChange change(*known.last.layout, *now.last.layout);
+    for (size_t position = 0; position < change.earlierPositions.size() && !now.absent.empty(); ++position) {
+        if (!change.earlierPositions[position])
+            now.absent.erase(metrics::withCanonicalBound((*now.last.layout)[position]));
+    }
+    for (const auto position : change.removed)
+        now.absent[metrics::withCanonicalBound((*known.last.layout)[position])] = known.last.values[position];
 }
 
 } // namespace leaseline::analysis

@@ -7,7 +7,20 @@ namespace leaseline::collect {
 namespace {
 
 using kube::Disclosure;
-using Fetched = kube::Channel::Fetched;
+using kube::Receiver;
+using Outcome = std::optional<kube::Failure>;
+
+kube::Request metricsRequest(const QString& target, Duration timeLimit)
+{
+    return {target, timeLimit, "text/plain;version=0.0.4, */*;q=0.1"};
+}
+
+/// The same receiver, but its request ends in a call of `finished`.
+Receiver endingWith(Receiver receiver, std::function<void(Outcome)> finished)
+{
+    receiver.finished = std::move(finished);
+    return receiver;
+}
 
 /// What every kind of link has.
 class ComponentLink : public Link {
@@ -20,45 +33,34 @@ protected:
 
     const Context& context() const { return m_context; }
 
-    kube::Request metricsRequest(const QString& target) const
-    {
-        return {target, kube::limits::answerTimeFor(m_context.settings.intervalOf(m_component)),
-                "text/plain;version=0.0.4, */*;q=0.1"};
-    }
-
     /// Puts the right next step on the replica's own refusal. `withheld` is the one for when we sent no credentials.
-    Fetched explainingRefusals(const Fetched& fetched, const QString& withheld) const
+    Outcome withRefusalExplained(Outcome failure, const QString& withheld) const
     {
-        return [fetched, withheld, noun = m_component.noun,
-                credentials = m_component.credentials](const Result<kube::Response, kube::Failure>& response) {
-            if (response || response.error().fault != kube::Fault::Denied || response.error().upstream) {
-                fetched(response);
-                return;
-            }
-            auto failure = response.error();
-            if (credentials == catalog::Credentials::Never)
-                failure.nextStep = QString("Leaseline never sends credentials to an %1.").arg(noun);
-            else if (!withheld.isEmpty() && (failure.status == 401 || failure.anonymous))
-                failure.nextStep = withheld;
-            else if (failure.anonymous)
-                failure.nextStep =
-                    QString("The %1 got no credentials: a proxy does not pass its own on. Give the context "
-                            "a user with a certificate or a token, which goes straight to the %1.")
-                        .arg(noun);
-            else if (failure.status == 401)
-                failure.nextStep = QString("The %1 does not accept these credentials. Those of a gateway such as "
-                                           "Rancher or Teleport work only at the gateway.")
-                                       .arg(noun);
-            else if (credentials == catalog::Credentials::IfVerified)
-                failure.nextStep = kube::grantUrlAdvice("/metrics");
-            else
-                failure.nextStep =
-                    kube::grantUrlAdvice("/metrics") + QString(" The %1 ignores impersonation.").arg(noun);
-            fetched(failure);
-        };
+        if (failure && failure->fault == kube::Fault::Denied && !failure->upstream)
+            failure->nextStep = adviceAfter(*failure, withheld);
+        return failure;
     }
 
 private:
+    QString adviceAfter(const kube::Failure& failure, const QString& withheld) const
+    {
+        if (m_component.credentials == catalog::Credentials::Never)
+            return QString("Leaseline never sends credentials to an %1.").arg(m_component.noun);
+        if (!withheld.isEmpty() && (failure.status == 401 || failure.anonymous))
+            return withheld;
+        if (failure.anonymous)
+            return QString("The %1 got no credentials: a proxy does not pass its own on. Give the context "
+                           "a user with a certificate or a token, which goes straight to the %1.")
+                .arg(m_component.noun);
+        if (failure.status == 401)
+            return QString("The %1 does not accept these credentials. Those of a gateway such as "
+                           "Rancher or Teleport work only at the gateway.")
+                .arg(m_component.noun);
+        if (m_component.credentials == catalog::Credentials::IfVerified)
+            return kube::grantUrlAdvice("/metrics");
+        return kube::grantUrlAdvice("/metrics") + QString(" The %1 ignores impersonation.").arg(m_component.noun);
+    }
+
     const Context& m_context;
     const catalog::Component& m_component;
 };
@@ -75,9 +77,12 @@ public:
                              .arg(component.trustFlag);
     }
 
-    void fetch(const Fetched& fetched) override
+    void stream(Duration timeLimit, const Receiver& receiver) override
     {
-        m_forward.fetch(metricsRequest("/metrics"), explainingRefusals(fetched, m_withheld));
+        m_forward.stream(metricsRequest("/metrics", timeLimit),
+                         endingWith(receiver, [this, finished = receiver.finished](const Outcome& failure) {
+                             finished(withRefusalExplained(failure, m_withheld));
+                         }));
     }
     void reset() override { m_forward.reset(); }
 
@@ -104,16 +109,17 @@ public:
         m_verifies = m_authenticated.has_value();
     }
 
-    void fetch(const Fetched& fetched) override
+    void stream(Duration timeLimit, const Receiver& receiver) override
     {
         if (!m_authenticated || !m_verifies) {
-            fetchAnonymously(fetched);
+            streamAnonymously(timeLimit, receiver);
             return;
         }
-        m_authenticated->fetch(metricsRequest({}), [this, fetched](const auto& response) {
-            m_verifies = response || !response.error().untrusted;
-            m_verifies ? explainingRefusals(fetched, {})(response) : fetchAnonymously(fetched);
-        });
+        const auto finished = [this, timeLimit, receiver](const Outcome& failure) {
+            m_verifies = !failure || !failure->untrusted;
+            m_verifies ? receiver.finished(withRefusalExplained(failure, {})) : streamAnonymously(timeLimit, receiver);
+        };
+        m_authenticated->stream(metricsRequest({}, timeLimit), endingWith(receiver, finished));
     }
 
     void reset() override
@@ -134,13 +140,14 @@ private:
                 .disclosure = disclosure};
     }
 
-    void fetchAnonymously(const Fetched& fetched)
+    void streamAnonymously(Duration timeLimit, const Receiver& receiver)
     {
-        m_anonymous.fetch(metricsRequest({}), [this, fetched](const auto& response) {
+        const auto finished = [this, passOn = receiver.finished](const Outcome& failure) {
             // After a failure, try with credentials again: a restarted process may have a certificate that verifies.
-            m_verifies = !response;
-            explainingRefusals(fetched, m_withheld)(response);
-        });
+            m_verifies = failure.has_value();
+            passOn(withRefusalExplained(failure, m_withheld));
+        };
+        m_anonymous.stream(metricsRequest({}, timeLimit), endingWith(receiver, finished));
     }
 
     kube::Channel m_anonymous;
@@ -166,32 +173,31 @@ public:
     {
     }
 
-    void fetch(const Fetched& fetched) override
+    void stream(Duration timeLimit, const Receiver& receiver) override
     {
-        m_channel.fetch(metricsRequest(m_route.address), [this, fetched](const auto& response) {
-            if (response) {
-                // A balancer keeps a connection on one replica, so only a new one can reach the others.
-                if (m_route.kind == RouteKind::FrontDoor)
-                    m_channel.reset();
-                fetched(response);
-                return;
-            }
-            auto failure = response.error();
-            if (failure.status == 403)
-                failure.nextStep = m_route.kind == RouteKind::Eks
-                                       ? kube::grantAdvice("get", eksResourceIn(m_route.address))
-                                       : kube::grantUrlAdvice("/metrics");
-            if (failure.status == 0 && failure.fault != kube::Fault::Malformed
-                && m_route.kind != RouteKind::FrontDoor) {
-                failure.detail.prepend("the API server, which serves these metrics, can't be reached: ");
-                failure.upstream = true;
-            }
-            fetched(failure);
-        });
+        const auto finished = [this, passOn = receiver.finished](const Outcome& failure) {
+            // A balancer keeps a connection on one replica, so only a new one can reach the others.
+            if (!failure && m_route.kind == RouteKind::FrontDoor)
+                m_channel.reset();
+            passOn(failure ? Outcome(explained(*failure)) : std::nullopt);
+        };
+        m_channel.stream(metricsRequest(m_route.address, timeLimit), endingWith(receiver, finished));
     }
     void reset() override { m_channel.reset(); }
 
 private:
+    kube::Failure explained(kube::Failure failure) const
+    {
+        if (failure.status == 403)
+            failure.nextStep = m_route.kind == RouteKind::Eks ? kube::grantAdvice("get", eksResourceIn(m_route.address))
+                                                              : kube::grantUrlAdvice("/metrics");
+        if (failure.status == 0 && failure.fault != kube::Fault::Malformed && m_route.kind != RouteKind::FrontDoor) {
+            failure.detail.prepend("the API server, which serves these metrics, can't be reached: ");
+            failure.upstream = true;
+        }
+        return failure;
+    }
+
     ScrapeRoute m_route;
     kube::Channel m_channel;
 };

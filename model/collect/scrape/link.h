@@ -29,7 +29,8 @@ public:
     virtual ~Link() = default;
     Q_DISABLE_COPY_MOVE(Link)
 
-    virtual void fetch(const kube::Channel::Fetched& fetched) = 0;
+    /// As `kube::Channel::stream`.
+    virtual void stream(Duration timeLimit, const kube::Receiver& receiver) = 0;
     virtual void reset() = 0;
 };
 

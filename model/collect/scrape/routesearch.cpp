@@ -13,6 +13,34 @@ kube::WatchSpec watchFor(const catalog::Discovery& discovery)
             .rights = kube::grantAdvice("list and watch", "pods", discovery.location)};
 }
 
+/// Looks for a text in a body that may be an API server's whole `/metrics`, without holding the body.
+class TextSearch {
+public:
+    explicit TextSearch(QByteArray text)
+        : m_text(std::move(text))
+    {
+    }
+
+    bool isFound() const { return m_isFound; }
+
+    std::optional<kube::Failure> read(QByteArrayView piece)
+    {
+        constexpr auto limit = kube::limits::apiServerScrape.inflatedBytes;
+        if ((m_bytesRead += piece.size()) > limit)
+            return kube::bodyTooLarge(limit);
+        // The text may begin in the piece before.
+        m_recent = m_recent.right(m_text.size()).append(piece);
+        m_isFound = m_isFound || metrics::viewOf(m_recent).find(metrics::viewOf(m_text)) != std::string_view::npos;
+        return std::nullopt;
+    }
+
+private:
+    QByteArray m_text;
+    QByteArray m_recent;
+    qsizetype m_bytesRead = 0;
+    bool m_isFound = false;
+};
+
 } // namespace
 
 ScrapeRoute frontDoorOf(const catalog::Component& component)
@@ -52,28 +80,28 @@ void RouteSearch::tryDiscovery(size_t index)
         askForMarker(index);
         return;
     }
-    const QString target = discovery.kind == RouteKind::PortForward
-                               ? watchFor(discovery).path + "?resourceVersion=0&labelSelector="
-                                     + QUrl::toPercentEncoding(discovery.labelSelector)
-                               : discovery.location;
-    m_channel.fetch({target, m_context.settings.answerTime(),
-                     discovery.kind == RouteKind::PortForward ? "application/json" : "*/*"},
-                    [this, index](const auto& response) { answered(index, response); });
+    const bool isOfPods = discovery.kind == RouteKind::PortForward;
+    const QString target = isOfPods ? watchFor(discovery).path + "?resourceVersion=0&labelSelector="
+                                          + QUrl::toPercentEncoding(discovery.labelSelector)
+                                    : discovery.location;
+    const auto search = std::make_shared<TextSearch>(isOfPods ? QByteArray("\"containers\"")
+                                                              : '\n' + QByteArray(m_component.metricPrefix));
+    const auto finished = [this, index, search, kind = discovery.kind](const std::optional<kube::Failure>& failure) {
+        if (failure)
+            requestFailed(index, *failure);
+        else
+            search->isFound() || kind == RouteKind::Eks ? choose(index) : tryDiscovery(index + 1);
+    };
+    m_channel.stream({target, m_context.settings.answerTime(), isOfPods ? "application/json" : "*/*"},
+                     {.data = [search](QByteArrayView piece) { return search->read(piece); },
+                      .finished = finished,
+                      .gzipLimit = kube::limits::apiServerScrape.gzippedBytes,
+                      .takesTurns = true});
 }
 
-void RouteSearch::answered(size_t index, const Result<kube::Response, kube::Failure>& response)
+void RouteSearch::requestFailed(size_t index, kube::Failure failure)
 {
     const auto& discovery = m_component.discoveries.at(index);
-    if (response) {
-        const auto& body = response->body;
-        const bool found =
-            discovery.kind == RouteKind::PortForward
-                ? body.contains("\"containers\"")
-                : discovery.kind == RouteKind::Eks || body.contains('\n' + QByteArray(m_component.metricPrefix));
-        found ? choose(index) : tryDiscovery(index + 1);
-        return;
-    }
-    auto failure = response.error();
     if (failure.status == 404 || (discovery.kind == RouteKind::ApiServer && failure.fault == kube::Fault::Malformed)) {
         tryDiscovery(index + 1);
     } else if (failure.status == 403 && QByteArrayView(discovery.markerPath).isEmpty()) {

@@ -24,7 +24,7 @@ public:
 
 private:
     void tryDiscovery(size_t index);
-    void answered(size_t index, const Result<kube::Response, kube::Failure>& response);
+    void requestFailed(size_t index, kube::Failure failure);
     void askForMarker(size_t index);
     void fail(kube::Failure failure);
     void choose(size_t index);

@@ -1,18 +1,23 @@
 #pragma once
 
+#include "model/catalog/labelbudget.h"
 #include "model/catalog/scrapeindex.h"
 #include "model/collect/common/pacer.h"
 #include "model/collect/scrape/link.h"
+#include "model/collect/scrape/scrapecost.h"
 #include "model/metrics/exposition.h"
-
-#include <QThreadPool>
 
 namespace leaseline::collect {
 
 /// Scrapes one replica of any component, as often as the catalogue says for a leader or for a standby.
+///
+/// It parses a body as that arrives, a millisecond at a time. A longer stretch would delay the pods' events on this
+/// thread, whose arrival is what times a wait.
 class Scraper {
 public:
-    Scraper(const Context& context, const catalog::Component& component, ReplicaAddress address);
+    /// All scrapers of a component share `admissions`, so a process's series stay the same if its route changes.
+    Scraper(const Context& context, const catalog::Component& component, ReplicaAddress address,
+            std::shared_ptr<catalog::Admissions> admissions);
 
     const ReplicaAddress& address() const { return m_address; }
     Target target() const { return {m_component.source, m_address.route.name}; }
@@ -21,23 +26,32 @@ public:
     void hurry() { m_pacer.hurry(); }
 
 private:
-    void answered(const Result<kube::Response, kube::Failure>& response);
-    void parsed(Result<metrics::Scrape> scrape, std::optional<WallTime> date);
-    void pace();
+    void ask();
+    std::optional<kube::Failure> read(QByteArrayView piece);
+    void ended(const std::optional<kube::Failure>& failure);
+    void requestFailed(const kube::Failure& failure);
+    void bodyRefused(GapCause cause, const QString& detail);
+    void scraped(metrics::Scrape scrape);
+    void retryLater(Duration retryAfter = 0s);
+    Duration period() const;
 
     const Context& m_context;
     const catalog::Component& m_component;
     ReplicaAddress m_address;
+    kube::limits::Scrape m_limits;
     std::unique_ptr<Link> m_link;
-    /// A scraper uses it either always on `m_parsing` or never there.
     metrics::ExpositionParser m_parser;
     std::optional<catalog::ScrapeIndex> m_index;
+    ScrapeCost m_cost;
     Pacer m_pacer;
     bool m_standby = false;
+    bool m_hasAnswered = false;
     std::optional<bool> m_saysItLeads;
-    /// An API server's body is megabytes. Parsing that on the collecting thread would delay the pods' events, whose
-    /// arrival is what times a wait.
-    QThreadPool m_parsing;
+
+    // Of the request in flight.
+    std::optional<WallTime> m_date;
+    qint64 m_bodyBytes = 0;
+    std::optional<Error> m_parseError;
 };
 
 } // namespace leaseline::collect

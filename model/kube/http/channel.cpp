@@ -25,7 +25,12 @@ Channel::~Channel()
 
 void Channel::stream(const Request& request, Receiver receiver)
 {
-    begin(request, std::move(receiver), std::numeric_limits<qsizetype>::max());
+    dropExchange();
+    m_request = request;
+    m_receiver = std::move(receiver);
+    m_retriedAfter401 = false;
+    extendDeadline(request.timeLimit);
+    authenticate();
 }
 
 void Channel::fetch(const Request& request, Fetched fetched)
@@ -37,15 +42,14 @@ void Channel::fetch(const Request& request, Fetched fetched)
         response->body += piece;
         return std::nullopt;
     };
-    begin(request,
-          {[this, response](std::optional<WallTime> date) {
-               *response = {{}, date, m_sent};
-           },
-           collect,
-           [response, fetched = std::move(fetched)](const std::optional<Failure>& failure) {
-               failure ? fetched(*failure) : fetched(std::move(*response));
-           }},
-          limits::gzippedBodyBytes);
+    stream(request, {[this, response](std::optional<WallTime> date) {
+                         *response = {{}, date, m_sent};
+                     },
+                     collect,
+                     [response, fetched = std::move(fetched)](const std::optional<Failure>& failure) {
+                         failure ? fetched(*failure) : fetched(std::move(*response));
+                     },
+                     limits::gzippedBodyBytes});
 }
 
 void Channel::extendDeadline(Duration timeLimit)
@@ -67,17 +71,6 @@ void Channel::reset()
     dropConnection();
     m_deadline.stop();
     m_receiver = {};
-}
-
-void Channel::begin(const Request& request, Receiver receiver, qsizetype gzipLimit)
-{
-    dropExchange();
-    m_request = request;
-    m_receiver = std::move(receiver);
-    m_gzipLimit = gzipLimit;
-    m_retriedAfter401 = false;
-    extendDeadline(request.timeLimit);
-    authenticate();
 }
 
 void Channel::authenticate()
@@ -117,7 +110,7 @@ void Channel::send(const Identity& identity)
         exchangeFinished(failure, identity);
     };
     m_sent = m_credentials.clock().now();
-    m_exchange = new Exchange(m_socket, m_endpoint, std::move(receiver), m_gzipLimit, this);
+    m_exchange = new Exchange(m_socket, m_endpoint, std::move(receiver), this);
     if (m_isReused) {
         m_socket->write(requestText(identity));
         m_socket->flush();

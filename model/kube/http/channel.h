@@ -50,7 +50,6 @@ public:
     void reset();
 
 private:
-    void begin(const Request& request, Receiver receiver, qsizetype gzipLimit);
     void authenticate();
     void send(const Identity& identity);
     void connectSocket(const Identity& identity);
@@ -77,7 +76,6 @@ private:
 
     Request m_request;
     Receiver m_receiver;
-    qsizetype m_gzipLimit = 0;
     bool m_retriedAfter401 = false;
     /// Exists while a request waits for credentials. Deleting it cancels the wait.
     QPointer<QObject> m_credentialWait;

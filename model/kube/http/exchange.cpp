@@ -1,9 +1,10 @@
 #include "model/kube/http/exchange.h"
 
 #include "model/base/text.h"
-#include "model/kube/limits.h"
 
 #include <QDateTime>
+#include <QDeadlineTimer>
+#include <QTimer>
 
 namespace leaseline::kube {
 
@@ -45,13 +46,11 @@ Failure networkFailure(QAbstractSocket::SocketError error, const QString& text)
 
 } // namespace
 
-Exchange::Exchange(QSslSocket* socket, const Endpoint& endpoint, Receiver receiver, qsizetype gzipLimit,
-                   QObject* parent)
+Exchange::Exchange(QSslSocket* socket, const Endpoint& endpoint, Receiver receiver, QObject* parent)
     : QObject(parent)
     , m_socket(socket)
     , m_endpoint(endpoint)
     , m_receiver(std::move(receiver))
-    , m_gzipBytesLeft(gzipLimit)
 {
     connect(socket, &QSslSocket::readyRead, this, &Exchange::read);
     connect(socket, &QSslSocket::errorOccurred, this, [this](QAbstractSocket::SocketError error) {
@@ -63,8 +62,8 @@ Exchange::Exchange(QSslSocket* socket, const Endpoint& endpoint, Receiver receiv
         QMetaObject::invokeMethod(
             this,
             [this] {
+                m_hasSocketEnded = true;
                 read();
-                conclude();
             },
             Qt::QueuedConnection);
     });
@@ -88,13 +87,43 @@ void Exchange::abandon()
 
 void Exchange::read()
 {
-    if (m_isAbandoned || m_socket->bytesAvailable() == 0)
+    if (m_isAbandoned || m_awaitsTurn)
         return;
-    auto failure = m_reader.feed(m_socket->readAll(), {[this] { takeHead(); },
-                                                       [this](QByteArrayView piece) {
-                                                           takeBody(piece);
-                                                           return !m_isAbandoned;
-                                                       }});
+    if (m_receiver.takesTurns)
+        readOneTurn();
+    else if (m_socket->bytesAvailable() > 0)
+        takeBytes(m_socket->readAll());
+    if (m_hasSocketEnded && !m_awaitsTurn && !m_isAbandoned)
+        conclude();
+}
+
+void Exchange::readOneTurn()
+{
+    const QDeadlineTimer turn(1ms, Qt::PreciseTimer);
+    while (!m_isAbandoned && m_socket->bytesAvailable() > 0) {
+        if (turn.hasExpired()) {
+            m_awaitsTurn = true;
+            QTimer::singleShot(0, this, [this] {
+                m_awaitsTurn = false;
+                read();
+            });
+            return;
+        }
+        // Metrics inflate to about 30 times their size. Until the headers are read, the body may be gzipped too.
+        const auto bytes = m_socket->read(m_gunzip || !isAnswered() ? 1024 : 32768);
+        if (bytes.isEmpty())
+            return;
+        takeBytes(bytes);
+    }
+}
+
+void Exchange::takeBytes(const QByteArray& bytes)
+{
+    auto failure = m_reader.feed(bytes, {[this] { takeHead(); },
+                                         [this](QByteArrayView piece) {
+                                             takeBody(piece);
+                                             return !m_isAbandoned;
+                                         }});
     if (failure) {
         failure->nextStep = "Check the address, and whether it starts with https:// or http://.";
         finish(failure);
@@ -119,9 +148,9 @@ void Exchange::takeBody(QByteArrayView bytes)
         deliver(bytes);
         return;
     }
-    m_gzipBytesLeft -= bytes.size();
-    if (m_gzipBytesLeft < 0) {
-        finish(pastSizeLimit("the gzipped body is", limits::gzippedBodyBytes));
+    m_gzippedBytes += bytes.size();
+    if (m_gzippedBytes > m_receiver.gzipLimit) {
+        finish(pastSizeLimit("the gzipped body is", m_receiver.gzipLimit));
         return;
     }
     const bool intact = m_gunzip->feed(bytes, [this](QByteArrayView piece) {

@@ -7,6 +7,8 @@
 #include <QPointer>
 #include <QSslSocket>
 
+#include <limits>
+
 namespace leaseline::kube {
 
 /// The callbacks of one request. None is called after `finished`.
@@ -16,13 +18,19 @@ struct Receiver {
     /// The next piece of the body, decompressed, as soon as it arrives. Returning a failure ends the request.
     std::function<std::optional<Failure>(QByteArrayView piece)> data;
     std::function<void(const std::optional<Failure>& failure)> finished;
+
+    /// The request fails once more than this many bytes of a gzipped body have arrived.
+    qsizetype gzipLimit = std::numeric_limits<qsizetype>::max();
+    /// For a body that takes long to work through. It is then passed on for about a millisecond at a time, and the
+    /// thread's other sockets are served in between. What has not been passed on holds the server back.
+    bool takesTurns = false;
 };
 
 /// Reads one answer from a socket, and turns it into calls of a Receiver.
 class Exchange : public QObject {
 public:
     /// The endpoint must outlive it.
-    Exchange(QSslSocket* socket, const Endpoint& endpoint, Receiver receiver, qsizetype gzipLimit, QObject* parent);
+    Exchange(QSslSocket* socket, const Endpoint& endpoint, Receiver receiver, QObject* parent);
 
     /// Stops all calls to the receiver and schedules this object's deletion. It closes the socket unless that can carry
     /// another request. The receiver may call it.
@@ -33,6 +41,8 @@ public:
 
 private:
     void read();
+    void readOneTurn();
+    void takeBytes(const QByteArray& bytes);
     void takeHead();
     void takeBody(QByteArrayView bytes);
     void deliver(QByteArrayView piece);
@@ -45,10 +55,13 @@ private:
     const Endpoint& m_endpoint;
     Receiver m_receiver;
     HttpReader m_reader;
-    qsizetype m_gzipBytesLeft;
+    qsizetype m_gzippedBytes = 0;
+    bool m_awaitsTurn = false;
     /// The first socket error. Later ones are its consequences, and say less about the cause.
     std::optional<Failure> m_networkFailure;
     bool m_isClosedByPeer = false;
+    /// The socket has failed or closed, so the bytes that it holds are the last.
+    bool m_hasSocketEnded = false;
     bool m_isAbandoned = false;
     std::optional<Gunzip> m_gunzip;
     QByteArray m_errorBody;

@@ -11,6 +11,13 @@ namespace leaseline::kube {
 namespace {
 
 constexpr qint64 longestConnectRequest = 4096;
+/// The tunnel is throttled while more than this waits to be read from the relay.
+constexpr qint64 relayBacklogBytes = limits::mebibyte / 4;
+
+/// A frozen pod and a frozen API server both leave a request unanswered, but only the second also leaves pings so.
+constexpr int pingsInTimeLimit = 5;
+/// The last ping may have been sent just before the time was up, so one is not enough.
+constexpr int pingsOfASilentTunnel = 2;
 
 } // namespace
 
@@ -23,6 +30,10 @@ PortForward::PortForward(Credentials& credentials, PodPort destination, Disclosu
     connect(&m_relay, &QTcpServer::newConnection, this, [this] {
         while (auto* client = m_relay.nextPendingConnection())
             awaitConnectRequest(client);
+    });
+    connect(&m_pings, &QTimer::timeout, this, [this] {
+        if (m_tunnel)
+            m_tunnel->ping();
     });
 }
 
@@ -55,29 +66,54 @@ Endpoint PortForward::relayEndpoint(Disclosure disclosure)
     return endpoint;
 }
 
+void PortForward::stream(const Request& request, Receiver receiver)
+{
+    beginRequest(request);
+    receiver.finished = [this, finished = receiver.finished](const std::optional<Failure>& failure) {
+        m_pings.stop();
+        finished(failure ? std::optional(endInFailure(*failure)) : std::nullopt);
+    };
+    m_channel.stream(request, std::move(receiver));
+}
+
 void PortForward::fetch(const Request& request, const Channel::Fetched& fetched)
 {
-    m_channel.fetch(request, [this, fetched, limit = request.timeLimit](const Result<Response, Failure>& response) {
-        if (response || response.error().status != 0) {
-            fetched(response);
-            return;
-        }
-        auto failure = response.error();
-        if (failure.fault == Fault::Timeout && !failure.upstream && m_tunnel && !m_tunnel->isOpen()) {
-            failure.detail = "no tunnel, because the API server did not open one in " + formatDuration(limit);
-            failure.nextStep = "Check the API server, and that it reaches the node's kubelet.";
-            failure.upstream = true;
-        }
-        if (failure.untrusted && !failure.upstream)
-            failure.nextStep =
-                "Nothing was sent to it. The kubeconfig's certificate-authority must be the cluster's own.";
-        reset();
-        fetched(failure);
+    beginRequest(request);
+    m_channel.fetch(request, [this, fetched](const Result<Response, Failure>& response) {
+        m_pings.stop();
+        response ? fetched(response) : fetched(endInFailure(response.error()));
     });
+}
+
+void PortForward::beginRequest(const Request& request)
+{
+    m_timeLimit = request.timeLimit;
+    m_pings.start(toTimeout(m_timeLimit / pingsInTimeLimit));
+}
+
+Failure PortForward::endInFailure(Failure failure)
+{
+    if (failure.status != 0)
+        return failure;
+    const bool mayBeTheTunnel = failure.fault == Fault::Timeout && !failure.upstream && m_tunnel;
+    if (mayBeTheTunnel && !m_tunnel->isOpen()) {
+        failure.detail = "no tunnel, because the API server did not open one in " + formatDuration(m_timeLimit);
+        failure.nextStep = "Check the API server, and that it reaches the node's kubelet.";
+        failure.upstream = true;
+    } else if (mayBeTheTunnel && m_tunnel->unansweredPings() >= pingsOfASilentTunnel) {
+        failure.detail = "the tunnel through the API server fell silent, and answered no ping";
+        failure.nextStep = "The pod may be healthy. Check the API servers, the network or VPN, and the pod's node.";
+        failure.upstream = true;
+    }
+    if (failure.untrusted && !failure.upstream)
+        failure.nextStep = "Nothing was sent to it. The kubeconfig's certificate-authority must be the cluster's own.";
+    reset();
+    return failure;
 }
 
 void PortForward::reset()
 {
+    m_pings.stop();
     m_channel.reset();
     if (m_tunnel) {
         m_tunnel->disconnect();
@@ -115,9 +151,16 @@ void PortForward::openTunnelFor(QTcpSocket* client)
     m_tunnel = tunnel;
     connect(tunnel, &Tunnel::opened, client,
             [client] { client->write("HTTP/1.1 200 Connection established\r\n\r\n"); });
-    connect(tunnel, &Tunnel::received, client, [client](const QByteArray& bytes) {
-        // Nobody reads between requests, so a pod that keeps sending would fill our memory.
+    connect(tunnel, &Tunnel::received, client, [client, tunnel](const QByteArray& bytes) {
+        // Nobody reads between requests, and small frames pass the throttle. So a pod that keeps sending them would
+        // fill our memory.
         client->bytesToWrite() > limits::bodyBytes ? client->abort() : void(client->write(bytes));
+        if (client->bytesToWrite() > relayBacklogBytes)
+            tunnel->setThrottled(true);
+    });
+    connect(client, &QTcpSocket::bytesWritten, tunnel, [client, tunnel] {
+        if (client->bytesToWrite() == 0)
+            tunnel->setThrottled(false);
     });
     connect(client, &QTcpSocket::readyRead, tunnel, [client, tunnel] { tunnel->send(client->readAll()); });
     connect(tunnel, &Tunnel::closed, client, [this, client, tunnel](const Failure& reason) {

@@ -4,6 +4,7 @@
 #include "model/kube/tunnel/tunnel.h"
 
 #include <QTcpServer>
+#include <QTimer>
 
 namespace leaseline::kube {
 
@@ -17,6 +18,8 @@ class PortForward : public QObject {
 public:
     PortForward(Credentials& credentials, PodPort destination, Disclosure disclosure);
 
+    /// As those of `Channel`. A timeout is marked as `upstream` if the tunnel did not open, or fell silent.
+    void stream(const Request& request, Receiver receiver);
     void fetch(const Request& request, const Channel::Fetched& fetched);
     /// Drops the request in flight and the tunnel.
     void reset();
@@ -25,15 +28,21 @@ public:
 
 private:
     Endpoint relayEndpoint(Disclosure disclosure);
+    void beginRequest(const Request& request);
+    /// Gives the failure with its blame, and drops the tunnel unless the pod has answered.
+    Failure endInFailure(Failure failure);
     void awaitConnectRequest(QTcpSocket* client);
     void openTunnelFor(QTcpSocket* client);
 
     Credentials& m_credentials;
     PodPort m_destination;
     QString m_secretHost;
-    QTcpServer m_relay;
+    QTcpServer m_relay{this};
     Channel m_channel;
     QPointer<Tunnel> m_tunnel;
+    /// Runs while a request is in flight.
+    QTimer m_pings;
+    Duration m_timeLimit = 0s;
 };
 
 } // namespace leaseline::kube

@@ -113,6 +113,27 @@ void Tunnel::send(const QByteArray& bytes)
         m_socket->sendBinaryMessage(dataChannel + bytes);
 }
 
+void Tunnel::setThrottled(bool throttled)
+{
+    if (!isOpen() || std::exchange(m_isThrottled, throttled) == throttled)
+        return;
+    // QWebSocket can't be paused. But it takes only whole frames, and a pod's are larger than this buffer.
+    m_socket->setReadBufferSize(throttled ? 4096 : 0);
+    // A TLS socket may hold bytes that it did not decrypt for lack of room. Flushing makes it do so.
+    if (!throttled)
+        m_socket->flush();
+}
+
+void Tunnel::ping()
+{
+    // While throttled, we would not read the answer.
+    if (!isOpen() || m_closed || m_isThrottled)
+        return;
+    ++m_unansweredPings;
+    // Old releases of Go's WebSocket server close the connection on a ping that has no payload.
+    m_socket->ping("?");
+}
+
 void Tunnel::connectAs(const Identity& identity)
 {
     const auto& api = m_credentials.api();
@@ -144,6 +165,7 @@ void Tunnel::connectAs(const Identity& identity)
     socket->setMaxAllowedIncomingMessageSize(limits::objectBytes);
     socket->setMaxAllowedIncomingFrameSize(limits::objectBytes);
     connect(socket, &QWebSocket::binaryMessageReceived, this, &Tunnel::readMessage);
+    connect(socket, &QWebSocket::pong, this, [this] { m_unansweredPings = 0; });
     // Queued, so that the error's text is set and the messages before it have been read.
     const auto failLater = [this, socket](int status) {
         QMetaObject::invokeMethod(
@@ -183,6 +205,7 @@ void Tunnel::connectAs(const Identity& identity)
 
 void Tunnel::readMessage(const QByteArray& message)
 {
+    m_unansweredPings = 0;
     if (message.size() < 2 || m_closed)
         return;
     // The first message on each of the two channels only repeats the port's number.

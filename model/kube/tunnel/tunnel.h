@@ -31,9 +31,15 @@ public:
 
     void open();
     void send(const QByteArray& bytes);
+    /// While throttled, it reads next to nothing from the network, so that TCP slows the pod down.
+    void setThrottled(bool throttled);
+    /// Asks the far end, which is the node's container runtime, for a sign of life. The pod takes no part in that.
+    void ping();
 
     bool isOpen() const { return m_portMessagesLeft == 0; }
     bool hasCarriedData() const { return m_carriedData; }
+    /// The pings since anything last arrived.
+    int unansweredPings() const { return m_unansweredPings; }
 
 signals:
     /// The kubelet has accepted. Whether anything listens on the port shows only afterwards.
@@ -56,6 +62,8 @@ private:
     std::unique_ptr<QWebSocket> m_socket;
     QList<QSslError> m_tlsErrors;
     int m_portMessagesLeft = 2;
+    int m_unansweredPings = 0;
+    bool m_isThrottled = false;
     bool m_carriedData = false;
     bool m_retriedAfter401 = false;
     bool m_closed = false;

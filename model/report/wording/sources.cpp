@@ -66,10 +66,22 @@ void addLeases(std::vector<SourceStatus>& sources, const Timeline& timeline)
     }
 }
 
+/// Goes after a replica's state, if it is scraped less often than the user asked.
+QString lengthenedPeriodOf(const Timeline& timeline, const Target& target)
+{
+    const auto& replicas = timeline.component(target.source).replicas;
+    const auto found = replicas.find(target.name);
+    return found == replicas.end() || found->second.lengthenedPeriod == 0s
+               ? QString()
+               : "; its metrics are costly, so they are scraped every "
+                     + formatDuration(found->second.lengthenedPeriod);
+}
+
 SourceStatus frontDoorStatus(const Timeline& timeline)
 {
     return statusOf(timeline, Target::apiMetrics(), "get", timeline.run.server + "/metrics",
-                    "from " + describeSight(analysis::apiServersIn(timeline, {timeline.end - 1min, timeline.end})));
+                    "from " + describeSight(analysis::apiServersIn(timeline, {timeline.end - 1min, timeline.end}))
+                        + lengthenedPeriodOf(timeline, Target::apiMetrics()));
 }
 
 /// What a replica without an election says of itself.
@@ -109,7 +121,9 @@ void addReplicas(std::vector<SourceStatus>& sources, const Timeline& timeline, c
     const auto& state = timeline.component(component.source);
     const auto whole = Target::whole(component.source);
     const auto add = [&](const ScrapeRoute& route, const QString& role) {
-        sources.push_back(statusOf(timeline, {component.source, route.name}, nameOf(route.kind), route.address, role));
+        const Target target{component.source, route.name};
+        sources.push_back(
+            statusOf(timeline, target, nameOf(route.kind), route.address, role + lengthenedPeriodOf(timeline, target)));
         sources.back().needsApiServer = route.kind != RouteKind::Url && route.kind != RouteKind::Prometheus;
     };
     if (state.routes.empty() && !timeline.run.looksFor(component.source) && !timeline.health.contains(whole))

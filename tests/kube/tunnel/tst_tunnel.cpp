@@ -4,6 +4,7 @@
 #include "tests/support/program.h"
 #include "tests/support/suite.h"
 
+#include <QThread>
 #include <QWebSocketServer>
 
 using namespace leaseline;
@@ -36,6 +37,29 @@ class TunnelTest : public QObject {
         connect(&tunnel, &kube::Tunnel::closed, [&](const kube::Failure& reason) { failure = reason; });
         tunnel.open();
         return eventually([&] { return failure.has_value(); }, 10) ? *failure : kube::Failure{.detail = "no end"};
+    }
+
+    /// An API server that only opens port-forwards. The caller points the access at it.
+    std::unique_ptr<QWebSocketServer> webSocketServer(kube::ClusterAccess& access) const
+    {
+        auto server = std::make_unique<QWebSocketServer>(QString(), QWebSocketServer::SecureMode);
+        auto tls = QSslConfiguration::defaultConfiguration();
+        tls.setLocalCertificate(QSslCertificate(readFile(certificate() + ".crt")));
+        tls.setPrivateKey(QSslKey(readFile(certificate() + ".key"), QSsl::Ec));
+        tls.setPeerVerifyMode(QSslSocket::VerifyNone);
+        server->setSslConfiguration(tls);
+        server->setSupportedSubprotocols({"v4.channel.k8s.io"});
+        server->listen(QHostAddress::LocalHost);
+        access.api.base.setPort(server->serverPort());
+        return server;
+    }
+
+    static QWebSocket* acceptTunnel(QWebSocketServer& server)
+    {
+        auto* socket = server.nextPendingConnection();
+        socket->sendBinaryMessage(QByteArray("\0PP", 3));
+        socket->sendBinaryMessage("\1PP");
+        return socket;
     }
 
 private slots:
@@ -129,23 +153,13 @@ private slots:
         const auto ours = certificate().toUtf8();
         auto access = accessOverTls(cluster, "token: Hush, as: jo, client-certificate: " + ours
                                                  + ".crt, client-key: " + ours + ".key");
-        QWebSocketServer apiServer({}, QWebSocketServer::SecureMode);
-        auto tls = QSslConfiguration::defaultConfiguration();
-        tls.setLocalCertificate(QSslCertificate(readFile(certificate() + ".crt")));
-        tls.setPrivateKey(QSslKey(readFile(certificate() + ".key"), QSsl::Ec));
-        tls.setPeerVerifyMode(QSslSocket::VerifyNone);
-        apiServer.setSslConfiguration(tls);
-        apiServer.setSupportedSubprotocols({"v4.channel.k8s.io"});
-        QVERIFY(apiServer.listen(QHostAddress::LocalHost));
-        access.api.base.setPort(apiServer.serverPort());
+        const auto apiServer = webSocketServer(access);
 
         QByteArrayList tunnelTokens;
         QByteArray sentToPod;
-        connect(&apiServer, &QWebSocketServer::newConnection, [&] {
-            auto* socket = apiServer.nextPendingConnection();
+        connect(apiServer.get(), &QWebSocketServer::newConnection, [&] {
+            auto* socket = acceptTunnel(*apiServer);
             tunnelTokens << socket->request().rawHeader("Authorization");
-            socket->sendBinaryMessage(QByteArray("\0PP", 3));
-            socket->sendBinaryMessage("\1PP");
             connect(socket, &QWebSocket::binaryMessageReceived, [&, socket](const QByteArray& message) {
                 if ((sentToPod += message.sliced(1)).endsWith("\r\n\r\n"))
                     socket->sendBinaryMessage(QByteArray(1, 0) + "HTTP/1.1 200 OK\r\nContent-Length: 4\r\n\r\nup 1");
@@ -169,6 +183,93 @@ private slots:
                  QByteArray("GET /metrics HTTP/1.1\r\nHost: localhost\r\nUser-Agent: leaseline/" LEASELINE_VERSION
                             "\r\nAccept: application/json\r\nAccept-Encoding: gzip\r\n\r\n")
                      .repeated(2));
+    }
+
+    void aTimeoutIsThePodsOnlyWhileTheTunnelLives_data()
+    {
+        QTest::addColumn<bool>("apiServerFreezes");
+        QTest::newRow("the API server freezes") << true;
+        QTest::newRow("the pod freezes") << false;
+    }
+
+    void aTimeoutIsThePodsOnlyWhileTheTunnelLives()
+    {
+        QFETCH(bool, apiServerFreezes);
+        FakeCluster cluster;
+        auto access = accessOverTls(cluster, "token: abc");
+        const auto apiServer = webSocketServer(access);
+        int requests = 0;
+        connect(apiServer.get(), &QWebSocketServer::newConnection, [&] {
+            auto* socket = acceptTunnel(*apiServer);
+            connect(socket, &QWebSocket::binaryMessageReceived, [&, socket] {
+                if (++requests == 1)
+                    socket->sendBinaryMessage(QByteArray(1, 0) + "HTTP/1.1 200 OK\r\nContent-Length: 0\r\n\r\n");
+                else if (apiServerFreezes)
+                    socket->findChild<QTcpSocket*>()->blockSignals(true);
+            });
+        });
+
+        RunClock clock;
+        kube::Credentials credentials(access, clock);
+        kube::PortForward forward(credentials, {"kube-system", "etcd", 2381, false}, kube::Disclosure::Nothing);
+        std::vector<Result<kube::Response, kube::Failure>> answers;
+        for (const Duration timeLimit : {10s, 2s}) {
+            const auto before = answers.size();
+            forward.fetch({"/metrics", timeLimit}, [&](const auto& answer) { answers.push_back(answer); });
+            QVERIFY(eventually([&] { return answers.size() > before; }));
+        }
+        QVERIFY(answers[0] && !answers[1]);
+        const auto& failure = answers[1].error();
+        QCOMPARE(failure.fault, kube::Fault::Timeout);
+        QCOMPARE(failure.upstream, apiServerFreezes);
+        VERIFY_CONTAINS(failure.detail, apiServerFreezes ? "fell silent" : "no answer in 2 s");
+    }
+
+    void aSlowReaderHoldsThePodBackAndGetsEveryByte()
+    {
+        constexpr qint64 bodyBytes = 48 << 20;
+        constexpr qint64 frameBytes = 32768;
+        FakeCluster cluster;
+        auto access = accessOverTls(cluster, "token: abc");
+        const auto apiServer = webSocketServer(access);
+        qint64 sent = 0;
+        connect(apiServer.get(), &QWebSocketServer::newConnection, [&] {
+            auto* socket = acceptTunnel(*apiServer);
+            auto* tls = socket->findChild<QSslSocket*>();
+            // As a real server does, it sends as fast as the network takes it.
+            const auto sendMore = [&, socket, tls] {
+                for (; sent < bodyBytes && tls->bytesToWrite() + tls->encryptedBytesToWrite() < 1 << 20;
+                     sent += frameBytes)
+                    socket->sendBinaryMessage(QByteArray(1 + frameBytes, 0));
+            };
+            connect(socket, &QWebSocket::binaryMessageReceived, [=] {
+                socket->sendBinaryMessage(QByteArray(1, 0) + "HTTP/1.1 200 OK\r\nContent-Length: "
+                                          + QByteArray::number(bodyBytes) + "\r\n\r\n");
+                connect(tls, &QSslSocket::encryptedBytesWritten, sendMore);
+            });
+        });
+
+        RunClock clock;
+        kube::Credentials credentials(access, clock);
+        kube::PortForward forward(credentials, {"kube-system", "api", 8080, false}, kube::Disclosure::Nothing);
+        qint64 received = 0;
+        qint64 mostHeld = 0;
+        std::optional<QString> end;
+        const auto read = [&](QByteArrayView piece) -> std::optional<kube::Failure> {
+            received += piece.size();
+            for (const auto* relayed : forward.findChildren<QTcpSocket*>())
+                mostHeld = std::max(mostHeld, relayed->bytesToWrite());
+            QThread::usleep(500);
+            return std::nullopt;
+        };
+        forward.stream({"/metrics", 60s},
+                       {.data = read,
+                        .finished = [&](const auto& failure) { end = failure ? failure->detail : QString("whole"); },
+                        .takesTurns = true});
+        QVERIFY(eventually([&] { return end.has_value(); }, 60));
+        QCOMPARE(*end, "whole");
+        QCOMPARE(received, bodyBytes);
+        QVERIFY2(mostHeld > 0 && mostHeld < 12 << 20, qPrintable(QString::number(mostHeld)));
     }
 
     void aConnectionThatIsClosedUnansweredMayBeAGatewayToo()
