@@ -38,6 +38,8 @@ void Commentary::update()
         }
     }
     tellRestarts();
+    for (const auto& line : m_requests.take(timeline))
+        say(timeline.end, line);
     // A finding is withdrawn if its watch turns out to have failed, so new ones are found by time and not by count.
     const auto& findings = timeline.findings;
     for (auto finding = std::ranges::upper_bound(findings, m_lastRaised, {}, &Finding::raised);

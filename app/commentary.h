@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/feed/feed.h"
+#include "model/report/wording/requesttext.h"
 
 namespace leaseline::app {
 
@@ -21,6 +22,7 @@ private:
     std::map<Target, size_t> m_gaps;
     std::map<Target, size_t> m_restarts;
     QString m_problem;
+    report::RequestNews m_requests;
 };
 
 } // namespace leaseline::app

@@ -104,6 +104,32 @@ Result<std::set<Source>> componentsLeftOutBy(const QCommandLineParser& arguments
     return leftOut;
 }
 
+QCommandLineOption metricOption()
+{
+    return {"metric", "Also record and chart this metric. May be repeated.", "COMPONENT:NAME"};
+}
+
+Result<std::vector<MetricRequest>> metricRequestsFrom(const QCommandLineParser& arguments,
+                                                      const std::set<Source>& leftOut)
+{
+    std::vector<MetricRequest> requests;
+    for (const auto& text : arguments.values("metric")) {
+        const auto request = MetricRequest::from(text);
+        if (!request)
+            return request.error().prefixed("--metric \"" + plainLine(text, 100) + "\": ");
+        if (leftOut.contains(request->source))
+            return Error{QString("--metric %1 needs %2 in --components. Add it, or drop the flag.")
+                             .arg(request->id(), nameOf(request->source))};
+        if (std::ranges::count(requests, *request) == 0)
+            requests.push_back(*request);
+    }
+    if (std::ssize(requests) > MetricRequest::mostRequests)
+        return Error{QString("--metric is given %1 times, and the limit is %2. Leave some out.")
+                         .arg(requests.size())
+                         .arg(MetricRequest::mostRequests)};
+    return requests;
+}
+
 QList<QCommandLineOption> connectionOptions()
 {
     const QList<QCommandLineOption> collecting{
@@ -117,6 +143,7 @@ QList<QCommandLineOption> connectionOptions()
         {"no-pod-watch", "Do not watch pods. Backlog and throughput then come from the leader's metrics."},
         {"pod-selector", "Watch only the pods with these labels.", "LABELS"},
         componentsOption(),
+        metricOption(),
         {"api-interval", "How often to scrape each API server, at most. Default: 10s.", "TIME", "10s"},
         {"api-metrics", "Insist on the API server's metrics: if they are out of reach, that is a gap."},
     };
@@ -159,6 +186,10 @@ Result<collect::Settings> settingsFrom(const QCommandLineParser& arguments)
         if (*component.trustFlag != '\0' && arguments.isSet(component.trustFlag))
             settings.trustedPods.insert(component.source);
     }
+    const auto requests = metricRequestsFrom(arguments, *leftOut);
+    if (!requests)
+        return requests.error();
+    settings.metricRequests = *requests;
     if (settings.apiMetrics && leftOut->contains(Source::ApiServer))
         return Error{"--api-metrics needs api-server in --components. Add it, or drop the flag."};
     if (arguments.isSet("scheduler-url") && leftOut->contains(Source::Scheduler))

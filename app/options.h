@@ -16,6 +16,9 @@ QList<QCommandLineOption> connectionOptions();
 QStringList componentIds();
 QCommandLineOption componentsOption();
 Result<std::set<Source>> componentsLeftOutBy(const QCommandLineParser& arguments);
+QCommandLineOption metricOption();
+Result<std::vector<MetricRequest>> metricRequestsFrom(const QCommandLineParser& arguments,
+                                                      const std::set<Source>& leftOut);
 Result<collect::Settings> settingsFrom(const QCommandLineParser& arguments);
 Result<kube::ClusterAccess> accessFrom(const QCommandLineParser& arguments);
 

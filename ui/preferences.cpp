@@ -33,6 +33,8 @@ void writeLanes(QSettings& file, const Arrangement& lanes)
 {
     QStringList order;
     for (const auto& choice : lanes.lanes()) {
+        if (choice.isOfRequest())
+            continue;
         order << choice.id;
         file.beginGroup("lane-" + choice.id);
         file.remove({});

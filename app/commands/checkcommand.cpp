@@ -1,7 +1,6 @@
 #include "app/options.h"
 #include "model/feed/livefeed.h"
 #include "model/report/wording/sources.h"
-#include "model/report/wording/wording.h"
 
 #include <QCoreApplication>
 #include <QJsonArray>
@@ -22,13 +21,12 @@ QString toText(const std::vector<SourceStatus>& sources, const Timeline& timelin
 {
     qsizetype width = 0;
     for (const auto& source : sources)
-        width = std::max(width, report::titleOf(source.target).size() + 2);
+        width = std::max(width, source.title().size() + 2);
     constexpr qsizetype stateWidth = 13;
     const QString indent(width + stateWidth, ' ');
     QString text = "Context " + timeline.run.context + ", " + timeline.run.server + "\n\n";
     for (const auto& source : sources) {
-        text += report::titleOf(source.target).leftJustified(width) + source.stateName.leftJustified(stateWidth)
-                + source.detail + '\n';
+        text += source.title().leftJustified(width) + source.stateName.leftJustified(stateWidth) + source.detail + '\n';
         if (!source.address.isEmpty())
             text += indent + "route: " + source.route + ' ' + source.address + '\n';
         if (!source.nextStep.isEmpty())

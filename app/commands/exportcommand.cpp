@@ -7,14 +7,29 @@ namespace leaseline::app {
 
 namespace {
 
-Result<ui::Arrangement> lanesFrom(const QCommandLineParser& arguments)
+/// Before the recording is read, any id of the form of a `--metric` passes.
+std::optional<Error> checkLaneIds(const QCommandLineParser& arguments, const Timeline* timeline)
 {
-    const auto ids = ui::laneIds();
+    auto ids = ui::laneIds();
+    for (const auto& request : timeline != nullptr ? timeline->run.metricRequests : std::vector<MetricRequest>())
+        ids << request.id();
+    const auto exists = [&](const QString& id) {
+        return timeline != nullptr ? ids.contains(id) : ui::laneKind(id) != nullptr;
+    };
     for (const char* option : {"lane", "only", "log", "linear"}) {
-        if (!std::ranges::all_of(arguments.values(option), [&](const QString& id) { return ids.contains(id); }))
-            return Error{QString("--%1 must be one of %2.").arg(option, ids.join(", "))};
+        if (!std::ranges::all_of(arguments.values(option), exists))
+            return Error{
+                QString("--%1 must be one of %2. A metric that was recorded with --metric has the lane COMPONENT:NAME.")
+                    .arg(option, ids.join(", "))};
     }
-    auto lanes = arguments.isSet("only") ? ui::Arrangement().only(arguments.values("only")) : ui::Arrangement();
+    return std::nullopt;
+}
+
+ui::Arrangement lanesFrom(const QCommandLineParser& arguments, const Timeline& timeline)
+{
+    auto lanes = ui::Arrangement().withRequests(timeline.run.metricRequests);
+    if (arguments.isSet("only"))
+        lanes = lanes.only(arguments.values("only"));
     for (const auto& id : arguments.values("lane"))
         lanes.lane(id).shown = true;
     for (const bool isLogarithmic : {false, true}) {
@@ -32,10 +47,10 @@ Result<ui::ExportOptions> allOptionsFrom(const QCommandLineParser& arguments)
     if (!arguments.isSet("output"))
         return Error{"export needs --output FILE, such as run.png, or for clusterloader2 a folder."};
     auto options = exportOptionsFrom(arguments, format);
-    const auto lanes = lanesFrom(arguments);
-    if (!options || !lanes)
-        return options ? lanes.error() : options.error();
-    options->lanes = *lanes;
+    if (!options)
+        return options;
+    if (const auto error = checkLaneIds(arguments, nullptr))
+        return *error;
     options->testName = arguments.value("name");
     const auto problem = options->problem();
     return problem ? Error{problem->message + " Check --name."} : options;
@@ -43,11 +58,16 @@ Result<ui::ExportOptions> allOptionsFrom(const QCommandLineParser& arguments)
 
 int exportRun(const QCommandLineParser& arguments)
 {
-    const auto options = allOptionsFrom(arguments);
+    auto options = allOptionsFrom(arguments);
     if (!options)
         return fail(options.error(), WrongUsage);
     const auto run = readRun(arguments, arguments.positionalArguments().first());
-    return run ? runExport(ui::planExport(run->timeline, run->range, *options)) : run.error();
+    if (!run)
+        return run.error();
+    if (const auto error = checkLaneIds(arguments, run->timeline.get()))
+        return fail(*error, WrongUsage);
+    options->lanes = lanesFrom(arguments, *run->timeline);
+    return runExport(ui::planExport(run->timeline, run->range, *options));
 }
 
 } // namespace

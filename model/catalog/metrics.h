@@ -87,6 +87,8 @@ struct Metric {
     /// The CSV also has each replica's lines without its host: the first's under the line's own name, and the second's
     /// with ` #2`. Scripts that were written for the front door rely on those.
     bool hasNumberedColumns = false;
+    /// It was made for a `--metric`, and its `splitBy` holds a whole label set, which may be empty.
+    bool isRequested = false;
 
     bool isScraped() const { return derivation != Derivation::Watched; }
     /// The names of the series that carry it: for a histogram, with each suffix.

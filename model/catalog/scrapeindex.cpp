@@ -6,19 +6,25 @@ namespace leaseline::catalog {
 
 using metrics::Values;
 
-ScrapeIndex::ScrapeIndex(const Component& component, std::shared_ptr<const metrics::Layout> layout)
+ScrapeIndex::ScrapeIndex(const Component& component, std::shared_ptr<const metrics::Layout> layout,
+                         std::span<const Metric* const> requested)
     : m_component(&component)
     , m_layout(std::move(layout))
     , m_election(component.program)
 {
-    for (const auto* row : scrapedMetricsOf(component.source)) {
+    auto rows = scrapedMetricsOf(component.source);
+    rows.insert(rows.end(), requested.begin(), requested.end());
+    for (const auto* row : rows) {
         auto& entry = m_entries[row->id];
         entry.row = row;
         const bool isHistogram = row->type == MetricType::Histogram;
-        entry.series = {*m_layout, {row->names, isHistogram ? "_count" : "", row->splitBy, row->counts}};
+        const auto query = [&](const char* suffix) {
+            return metrics::SeriesQuery{row->names, suffix, row->splitBy, row->counts, row->isRequested ? 400 : 60};
+        };
+        entry.series = {*m_layout, query(isHistogram ? "_count" : "")};
         if (isHistogram) {
-            entry.histogramSums = {*m_layout, {row->names, "_sum", row->splitBy, row->counts}};
-            entry.buckets = {*m_layout, {row->names, "_bucket", row->splitBy, row->counts}};
+            entry.histogramSums = {*m_layout, query("_sum")};
+            entry.buckets = {*m_layout, query("_bucket")};
         }
         if (row->isEssential && !has(row->id))
             m_absentEssentials.push_back(row->id);
@@ -94,9 +100,9 @@ bool ScrapeIndex::claimsToLead(Values values) const
 }
 
 const ScrapeIndex& updateIndex(std::optional<ScrapeIndex>& index, const Component& component,
-                               const metrics::Scrape& scrape)
+                               const metrics::Scrape& scrape, std::span<const Metric* const> requested)
 {
-    return index && index->layout() == scrape.layout ? *index : index.emplace(component, scrape.layout);
+    return index && index->layout() == scrape.layout ? *index : index.emplace(component, scrape.layout, requested);
 }
 
 } // namespace leaseline::catalog

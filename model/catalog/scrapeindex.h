@@ -12,7 +12,9 @@ inline constexpr double startTolerance = 2;
 /// serves every scrape that has this layout. `values` are those of such a scrape, or their increases.
 class ScrapeIndex {
 public:
-    ScrapeIndex(const Component& component, std::shared_ptr<const metrics::Layout> layout);
+    /// `requested` are rows beside the catalogue's own.
+    ScrapeIndex(const Component& component, std::shared_ptr<const metrics::Layout> layout,
+                std::span<const Metric* const> requested = {});
 
     const std::shared_ptr<const metrics::Layout>& layout() const { return m_layout; }
     /// The positions of the series that never fall in the life of a process.
@@ -60,6 +62,6 @@ private:
 
 /// Makes the index anew unless it serves that scrape already.
 const ScrapeIndex& updateIndex(std::optional<ScrapeIndex>& index, const Component& component,
-                               const metrics::Scrape& scrape);
+                               const metrics::Scrape& scrape, std::span<const Metric* const> requested = {});
 
 } // namespace leaseline::catalog

@@ -41,7 +41,7 @@ Matches match(const Layout& layout, const SeriesQuery& query)
             const auto value = key.label(query.label);
             auto& group = groupOfValue[value];
             if (group == nullptr)
-                group = &matches.groupNamed(plainLine(QString::fromUtf8(value), 60));
+                group = &matches.groupNamed(plainLine(QString::fromUtf8(value), query.longestValue));
             group->push_back(position);
         }
     }

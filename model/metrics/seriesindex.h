@@ -27,6 +27,8 @@ struct SeriesQuery {
     const char* label = "";
     /// If given, only series that pass this are used.
     bool (*wanted)(const SeriesKey&) = nullptr;
+    /// A longer value of the label is cut to this many characters.
+    qsizetype longestValue = 60;
 };
 
 /// The positions in a layout of a gauge's or a counter's series.

@@ -29,6 +29,7 @@ struct RunStarted {
     Duration apiInterval = 30s;
     /// `--api-metrics` was given, so the lack of those metrics is a gap.
     bool needsApiMetrics = false;
+    std::vector<MetricRequest> metricRequests;
 
     bool looksFor(Source source) const
     {
@@ -83,7 +84,7 @@ struct HistoryLost {
 /// The content of an observation. A new type also needs an entry in model/recording/fields.h.
 using Fact = std::variant<Tick, RunStarted, RunEnded, SourceFailed, SourceAlive, VersionSeen, ApiProbed, LeasesSeen,
                           RoutesFound, Scraped, PodsCounted, NodesSeen, UsageSampled, AutoscalersSeen, PrometheusSought,
-                          HistoryLost, ReplicaDescribed, ReplicaProbed>;
+                          HistoryLost, ReplicaDescribed, ReplicaProbed, MetricsOffered>;
 
 /// The target that gave this answer or failure. Nothing for a fact that says nothing of a target's data, such as a tick
 /// or a replica's readiness.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/catalog/metricrequest.h"
 #include "model/metrics/scrape.h"
 #include "model/observation/target.h"
 
@@ -57,6 +58,13 @@ struct Scraped {
     Duration age = 0s;
     /// The time until the next scrape, if this one was so costly that it is longer than the interval. Otherwise 0.
     Duration lengthenedPeriod = 0s;
+};
+
+/// What a replica has of the metrics that `--metric` asks for. It comes before its first scrape, and before each scrape
+/// that changes it.
+struct MetricsOffered {
+    Target target;
+    std::vector<MetricOffer> offers;
 };
 
 /// The route to a Lease holder's host: by its name, then ignoring case, then by an alias, then by a short name

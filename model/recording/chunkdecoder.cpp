@@ -211,6 +211,12 @@ private:
         }
         if constexpr (std::is_same_v<Value, WaitHistogram::Bucket>)
             require(value.index < waitBuckets);
+        if constexpr (std::is_same_v<Value, MetricRequest>)
+            require(bool(MetricRequest::from(value.id())));
+        if constexpr (std::is_same_v<Value, MetricOffer>)
+            require(!value.family || value.family->isCalled(value.request.name.toStdString()));
+        if constexpr (std::is_same_v<Value, RunStarted>)
+            require(std::ssize(value.metricRequests) <= MetricRequest::mostRequests);
     }
 
     /// Each chunk repeats a target's layout. Mostly it has the same bytes as the last one, and then needs no decoding.

@@ -19,10 +19,10 @@ struct Format1Scrape {
 };
 
 /// An observation's kind is stored as its place in this list, so a new kind goes at the end.
-using StoredKinds =
-    std::tuple<Tick, RunStarted, RunEnded, SourceFailed, SourceAlive, VersionSeen, ApiProbed, LeasesSeen, RoutesFound,
-               Format1Scrape<Source::Scheduler>, PodsCounted, NodesSeen, UsageSampled, Format1Scrape<Source::ApiServer>,
-               AutoscalersSeen, PrometheusSought, HistoryLost, Scraped, ReplicaDescribed, ReplicaProbed>;
+using StoredKinds = std::tuple<Tick, RunStarted, RunEnded, SourceFailed, SourceAlive, VersionSeen, ApiProbed,
+                               LeasesSeen, RoutesFound, Format1Scrape<Source::Scheduler>, PodsCounted, NodesSeen,
+                               UsageSampled, Format1Scrape<Source::ApiServer>, AutoscalersSeen, PrometheusSought,
+                               HistoryLost, Scraped, ReplicaDescribed, ReplicaProbed, MetricsOffered>;
 
 template <typename Kind, size_t place = 0>
 constexpr int numberOfKind()
@@ -39,7 +39,7 @@ auto fields(Is<RunEnded> auto& /*v*/) { return std::tie(); }
 auto fields(Is<RunStarted> auto& v)
 {
     return std::tie(v.context, v.server, v.interval, v.usageInterval, v.podWatch, v.podSelector, v.leaselineVersion,
-                    v.imported, v.components, v.apiInterval, v.needsApiMetrics);
+                    v.imported, v.components, v.apiInterval, v.needsApiMetrics, v.metricRequests);
 }
 auto fields(Is<Target> auto& v) { return std::tie(v.source, v.name); }
 auto fields(Is<SourceFailed> auto& v)
@@ -78,6 +78,13 @@ auto fields(Is<ContainerInfo> auto& v)
 }
 auto fields(Is<ReplicaDescribed> auto& v) { return std::tie(v.target, v.container); }
 auto fields(Is<ReplicaProbed> auto& v) { return std::tie(v.target, v.started, v.readiness, v.failedChecks); }
+auto fields(Is<MetricRequest> auto& v) { return std::tie(v.source, v.name); }
+auto fields(Is<MetricFamily> auto& v) { return std::tie(v.name, v.type); }
+auto fields(Is<MetricOffer> auto& v)
+{
+    return std::tie(v.request, v.family, v.labelSets, v.labelSetsLeftOut, v.nearestNames, v.problem);
+}
+auto fields(Is<MetricsOffered> auto& v) { return std::tie(v.target, v.offers); }
 
 auto fields(Is<InactiveAutoscaler> auto& v) { return std::tie(v.name, v.reason, v.message); }
 auto fields(Is<AutoscalersSeen> auto& v) { return std::tie(v.complete, v.inactive, v.cleared); }
@@ -107,6 +114,7 @@ auto fields(Is<UsageSampled> auto& v)
 }
 
 inline Source lastOf(Source /*kind*/) { return catalog::allSources().back(); }
+constexpr DeclaredType lastOf(DeclaredType /*kind*/) { return DeclaredType::Summary; }
 constexpr GapCause lastOf(GapCause /*kind*/) { return lastGapCause; }
 constexpr Readiness lastOf(Readiness /*kind*/) { return Readiness::Unseen; }
 constexpr RouteKind lastOf(RouteKind /*kind*/) { return RouteKind::FrontDoor; }

@@ -34,10 +34,17 @@ QString lineOfProcess(const QString& line, int process)
 
 Family& FamilyWriter::operator[](MetricId id)
 {
-    const auto [entry, isNew] = m_families.try_emplace(id);
-    if (isNew && catalog::metricOf(id).source != m_source)
-        qFatal("The family %s is another source's", qPrintable(id.toString()));
-    return entry->second;
+    const auto found = m_families.find(id);
+    return found != m_families.end() ? found->second : (*this)[catalog::metricOf(id)];
+}
+
+Family& FamilyWriter::operator[](const catalog::Metric& row)
+{
+    if (row.source != m_source)
+        qFatal("The family %s is another source's", qPrintable(row.id.toString()));
+    auto& family = m_families[row.id];
+    family.source = m_source;
+    return family;
 }
 
 void FamilyWriter::breakWatchedLines(Instant since)
@@ -55,7 +62,7 @@ void FamilyWriter::breakWatchedLines(Instant since)
 void FamilyWriter::interruptAll()
 {
     for (auto& [id, family] : m_families) {
-        if (catalog::metricOf(id).source == m_source)
+        if (family.source == m_source)
             family.interrupt();
     }
 }

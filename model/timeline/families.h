@@ -48,6 +48,8 @@ struct Family {
         QString line;
     };
 
+    /// That of its row.
+    Source source = Source::Scheduler;
     std::map<QString, Series> series;
     /// For a row that has lines for each replica, by the names of its series.
     SharedMap<QString, Origin> origins;
@@ -75,6 +77,8 @@ public:
     }
 
     Family& operator[](MetricId id);
+    /// Also for a row that the catalogue does not have.
+    Family& operator[](const catalog::Metric& row);
     /// Ends the lines that are not scraped, because their source has failed. For a watch, that takes back what it
     /// seemed to show since then.
     void breakWatchedLines(Instant since);

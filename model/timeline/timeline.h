@@ -12,6 +12,7 @@
 #include "model/timeline/nodes.h"
 #include "model/timeline/otherschedulers.h"
 #include "model/timeline/pods.h"
+#include "model/timeline/requestedmetrics.h"
 #include "model/timeline/storage/copyonwrite.h"
 #include "model/timeline/storage/history.h"
 #include "model/timeline/wallclock.h"
@@ -40,6 +41,7 @@ struct Timeline {
     std::optional<std::pair<Instant, HistoryLost>> historyLost;
     SharedMap<QString, InactiveAutoscaler> inactiveAutoscalers;
     History<Mark> marks;
+    std::vector<RequestedMetric> requestedMetrics;
 
     // HealthAnalysis
     std::map<Target, Health> health;

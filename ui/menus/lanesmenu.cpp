@@ -27,7 +27,8 @@ void LanesMenu::fill()
     for (const auto& component : catalog::components())
         groups[component.source] = addMenu(component.wholeTitle);
     addSeparator();
-    for (const auto& choice : m_preferences.values().lanes.lanes()) {
+    const auto arrangement = m_dashboard.lanes();
+    for (const auto& choice : arrangement.lanes()) {
         const auto& title = laneKind(choice.id)->title;
         const auto group = laneKind(choice.id)->group;
         addChange(
@@ -40,7 +41,7 @@ void LanesMenu::fill()
 
 void LanesMenu::addChoices(QMenu& menu, const QString& id)
 {
-    const auto& arrangement = m_preferences.values().lanes;
+    const auto arrangement = m_dashboard.lanes();
     const auto& chart = laneKind(id)->chart;
     const auto place = arrangement.shownIds().indexOf(id);
     addChange(menu, "Move &up", [=](Arrangement& lanes) { lanes.move(id, place - 1); })->setEnabled(place > 0);
@@ -75,7 +76,7 @@ void LanesMenu::addSeries(QMenu& menu, const QString& id)
     if (m_dashboard.timeline() == nullptr)
         return;
     menu.addSeparator();
-    const auto& hidden = m_preferences.values().lanes.lane(id).hiddenSeries;
+    const auto hidden = m_dashboard.lanes().lane(id).hiddenSeries;
     for (const auto& line : laneKind(id)->chart->content(*m_dashboard.timeline()).lines) {
         if (const auto& label = line.label(); !label.isEmpty())
             addChange(
@@ -100,8 +101,11 @@ void LanesMenu::popUpFor(const QString& id, QPoint position)
 QAction* LanesMenu::addChange(QMenu& menu, const QString& text, const std::function<void(Arrangement&)>& edit,
                               std::optional<bool> isChecked)
 {
-    auto* action = menu.addAction(
-        text, this, [this, edit] { m_preferences.change([&](Preferences::Values& values) { edit(values.lanes); }); });
+    auto* action = menu.addAction(text, this, [this, edit] {
+        auto lanes = m_dashboard.lanes();
+        edit(lanes);
+        m_preferences.change([&](Preferences::Values& values) { values.lanes = lanes; });
+    });
     action->setCheckable(isChecked.has_value());
     action->setChecked(isChecked.value_or(false));
     return action;

@@ -64,7 +64,7 @@ std::vector<Entry> sourceEntries(const Timeline& timeline)
         entries.push_back({nameOf(source.target.source) + source.target.name,
                            {},
                            level,
-                           report::titleOf(source.target) + " · " + source.stateName,
+                           source.title() + " · " + source.stateName,
                            body.join('\n')});
     }
     return entries;

@@ -38,10 +38,10 @@ Dashboard::Dashboard(Session& session, Preferences& preferences)
     column->addWidget(m_splitter, 1);
     setFocusProxy(m_view);
 
-    m_view->arrange(preferences.values().lanes);
-    connect(&preferences, &Preferences::changed, this, [this] { m_view->arrange(m_preferences.values().lanes); });
-    connect(m_gestures, &Gestures::arranged, this, [this](const Arrangement& lanes) {
-        m_preferences.change([&](Preferences::Values& values) { values.lanes = lanes; });
+    m_view->arrange(lanes());
+    connect(&preferences, &Preferences::changed, this, [this] { m_view->arrange(lanes()); });
+    connect(m_gestures, &Gestures::arranged, this, [this](const Arrangement& arranged) {
+        m_preferences.change([&](Preferences::Values& values) { values.lanes = arranged; });
     });
     connect(m_view, &TimelineView::cursorMoved, this, [this] { m_side->showMoment(m_view->cursorTime()); });
     connect(&m_range, &ViewRange::selected, this, [this] {
@@ -86,9 +86,16 @@ void Dashboard::refresh()
         m_view->showMessage(placeholder->first, placeholder->second);
     else
         m_view->showTimeline(timeline);
+    if (std::exchange(m_requests, timeline->run.metricRequests) != m_requests)
+        m_view->arrange(lanes());
     m_tiles->showTimeline(*timeline);
     m_side->showTimeline(timeline);
     m_side->showMoment(m_view->cursorTime());
+}
+
+Arrangement Dashboard::lanes() const
+{
+    return m_preferences.values().lanes.withRequests(m_requests);
 }
 
 void Dashboard::reset()

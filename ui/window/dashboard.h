@@ -22,6 +22,8 @@ public:
 
     /// Shows the session as it is now.
     void refresh();
+    /// The user's arrangement, with the lanes of this run's `--metric` flags.
+    Arrangement lanes() const;
     /// Forgets the session's old timeline, with the range, the selection and the cursor in it.
     void reset();
     /// The snapshot that the last `refresh` showed, or null while there is nothing to show.
@@ -49,6 +51,7 @@ private:
 
     Session& m_session;
     Preferences& m_preferences;
+    std::vector<MetricRequest> m_requests;
     ViewRange m_range;
     MarkEditor* m_markEditor;
     TileRow* m_tiles;

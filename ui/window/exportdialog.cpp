@@ -42,6 +42,10 @@ ExportDialog::ExportDialog(Offer offer, QWidget* parent)
     m_lanes->addItem("All that are shown");
     for (const auto& kind : m_offer.isComparison ? std::vector<LaneKind>() : laneKinds())
         m_lanes->addItem("Only: " + kind.title, kind.id);
+    for (const auto& choice : first.lanes.lanes()) {
+        if (choice.isOfRequest() && !m_offer.isComparison)
+            m_lanes->addItem("Only: " + choice.id, choice.id);
+    }
     m_lanes->setCurrentIndex(std::max(0, m_lanes->findData(m_offer.laneId)));
     m_theme->addItems({"Light", "Dark"});
     m_theme->setCurrentIndex(first.theme.surface == Theme::dark().surface ? 1 : 0);

@@ -86,7 +86,9 @@ void Exporter::ask(Format format, const QString& laneId)
 
 ExportOptions Exporter::options() const
 {
-    return usualOptions(m_preferences, m_dashboard.timeline()->run.context);
+    auto usual = usualOptions(m_preferences, m_dashboard.timeline()->run.context);
+    usual.lanes = m_dashboard.lanes();
+    return usual;
 }
 
 } // namespace leaseline::ui

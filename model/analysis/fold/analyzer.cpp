@@ -1,5 +1,6 @@
 #include "model/analysis/fold/analyzer.h"
 
+#include "model/analysis/fold/requestanalysis.h"
 #include "model/analysis/fold/watch/abandonedlease.h"
 #include "model/base/overloaded.h"
 #include "model/base/runclock.h"
@@ -54,7 +55,15 @@ void Analyzer::add(const Observation& observation)
         m_health.answered(*target, time);
 
     std::visit(Overloaded{
-                   [&](const RunStarted& run) { m_timeline.run = run; },
+                   [&](const RunStarted& run) {
+                       m_timeline.run = run;
+                       for (const auto& request : run.metricRequests)
+                           m_timeline.requestedMetrics.push_back({request});
+                   },
+                   [&](const MetricsOffered& offered) {
+                       for (const auto* row : noteOffers(m_timeline.requestedMetrics, offered))
+                           m_components.at(offered.target.source).addRow(*row);
+                   },
                    [&](const RunEnded&) {
                        m_timeline.ended = true;
                        m_findings.look();

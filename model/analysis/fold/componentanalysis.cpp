@@ -19,6 +19,14 @@ const ScrapeRoute* routeNamed(const std::vector<ScrapeRoute>& routes, const QStr
     return found != routes.end() ? &*found : nullptr;
 }
 
+bool hasUnreadRequests(const Timeline& timeline, const Target& target)
+{
+    return std::ranges::any_of(timeline.requestedMetrics, [&](const RequestedMetric& metric) {
+        const auto offer = metric.offers.find(target);
+        return offer != metric.offers.end() && !offer->second.problem.isEmpty();
+    });
+}
+
 } // namespace
 
 ComponentAnalysis::ComponentAnalysis(const catalog::Component& component, const Timeline& timeline,
@@ -44,6 +52,14 @@ const LeaseTrack* ComponentAnalysis::lease() const
 bool ComponentAnalysis::isOurs(const Target& target) const
 {
     return target.scrapedComponent() == &m_component && m_timeline.otherSchedulerOf(target) == m_other;
+}
+
+void ComponentAnalysis::addRow(const catalog::Metric& row)
+{
+    m_requestedRows.push_back(&row);
+    m_charts.addReplicaRow(row);
+    for (auto& [name, replica] : m_replicas)
+        replica.index.reset();
 }
 
 void ComponentAnalysis::add(const RoutesFound& found, Instant time)
@@ -158,7 +174,7 @@ std::optional<ReplicaScrape> ComponentAnalysis::add(const Scraped& scraped, Inst
         return std::nullopt;
     const bool isAtFrontDoor = m_component.hasFrontDoor() && scraped.target == Target::whole(m_component.source);
     auto& replica = m_replicas.try_emplace(name, Replica{Processes(isAtFrontDoor)}).first->second;
-    const auto& index = catalog::updateIndex(replica.index, m_component, scraped.scrape);
+    const auto& index = catalog::updateIndex(replica.index, m_component, scraped.scrape, m_requestedRows);
     const auto* route = routeNamed(m_state.routes, name);
     ReplicaScrape current{.scraped = scraped,
                           .index = index,
@@ -168,6 +184,8 @@ std::optional<ReplicaScrape> ComponentAnalysis::add(const Scraped& scraped, Inst
                           .sharesProcess = route != nullptr && route->kind == RouteKind::ApiServer};
     if (current.step.increase && wasCountedElsewhere(current))
         current.step.increase.reset();
+    current.followsUnreadRequests =
+        std::exchange(replica.hadUnreadRequests, hasUnreadRequests(m_timeline, scraped.target));
     noteState(current, replica);
     m_processes.add(current);
     m_charts.chartReplica(current);

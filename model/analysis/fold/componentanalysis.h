@@ -18,12 +18,15 @@ public:
         /// Who held the Lease when it began to claim the lead.
         QString claimedUnder;
         bool wasSlow = false;
+        bool hadUnreadRequests = false;
     };
 
     /// With `other`, it follows that scheduler, and not the component's usual instance.
     ComponentAnalysis(const catalog::Component& component, const Timeline& timeline, ComponentState& state,
                       FamilyWriter families, HealthAnalysis& health, const OtherScheduler* other = nullptr);
 
+    /// Charts a requested metric from the next scrape on. The row must outlive this object.
+    void addRow(const catalog::Metric& row);
     void add(const RoutesFound& found, Instant time);
     /// Gives nothing for a route to another instance of the program. The result refers to `scraped`.
     std::optional<ReplicaScrape> add(const Scraped& scraped, Instant time);
@@ -62,6 +65,7 @@ private:
     HealthAnalysis& m_health;
     const OtherScheduler* m_other;
     ScrapeCharts m_charts;
+    std::vector<const catalog::Metric*> m_requestedRows;
     ProcessAnalysis m_processes{m_timeline, m_state.processes};
     std::map<QString, Replica> m_replicas;
     /// When each route that is gone went.

@@ -1,5 +1,8 @@
 #include "model/analysis/fold/scrapecharts.h"
 
+#include <cmath>
+#include <limits>
+
 namespace leaseline::analysis {
 
 namespace {
@@ -9,6 +12,14 @@ using catalog::Derivation;
 bool isOfQuantiles(const catalog::Metric& row)
 {
     return row.derivation == Derivation::Quantiles || row.derivation == Derivation::P99;
+}
+
+/// A requested metric may be anything, such as a counter that its process sets back to 0 as it runs.
+bool canBeDrawn(const catalog::Metric& row, double value)
+{
+    return !row.isRequested
+           || (std::abs(value) < std::numeric_limits<float>::max()
+               && (value >= 0 || row.derivation != Derivation::Rate));
 }
 
 /// Calls `visit` with the key and the value of each line. For all but a level, the scrape must have an increase over
@@ -49,11 +60,19 @@ ScrapeCharts::ScrapeCharts(const catalog::Component& component, const Timeline& 
 std::vector<ScrapeCharts::Chart> ScrapeCharts::chartsOf(catalog::Scope scope, std::optional<int> number)
 {
     std::vector<Chart> charts;
-    for (const auto* row : catalog::scrapedMetricsOf(m_component.source)) {
+    for (const auto* row : m_rows) {
         if (row->derivation != Derivation::None && row->scope == scope)
-            charts.push_back({row, &m_families[row->id], {}, number});
+            charts.push_back({row, &m_families[*row], {}, number});
     }
     return charts;
+}
+
+void ScrapeCharts::addReplicaRow(const catalog::Metric& row)
+{
+    m_rows.push_back(&row);
+    // Every component has a chart of its CPU, so no process is without charts.
+    for (auto& [process, charts] : m_replicaCharts)
+        charts.push_back({&row, &m_families[row], {}, charts.front().number});
 }
 
 Series& ScrapeCharts::seriesOf(Chart& chart, const QString& line, const ReplicaScrape& current)
@@ -85,8 +104,9 @@ bool ScrapeCharts::addPoints(Chart& chart, const ReplicaScrape& current, Span sp
     forEachValue(row, current, span, [&](const QString& key, metrics::Quantile point) {
         auto line = std::ranges::find(lines, key, &Chart::Line::key);
         // Format 1 lacks some of the labels that rows are split by.
-        const bool lacksLabel = key.isEmpty() && *row.splitBy != '\0' && chart.number && !row.hasNumberedColumns;
-        if ((line == lines.end() && !row.lines.empty()) || lacksLabel)
+        const bool lacksLabel =
+            key.isEmpty() && *row.splitBy != '\0' && chart.number && !row.hasNumberedColumns && !row.isRequested;
+        if ((line == lines.end() && !row.lines.empty()) || lacksLabel || !canBeDrawn(row, point.value))
             return;
         if (line == lines.end())
             line = addLine(key, key);
@@ -129,7 +149,8 @@ void ScrapeCharts::chartReplica(const ReplicaScrape& current)
         const auto& row = *chart.row;
         if (row.isOfProcess && current.sharesProcess) {
             chart.family->addLull({m_timeline.whole(), Lull::Reason::SharedProcess});
-        } else if (row.derivation == Derivation::Level || hasIncrease) {
+        } else if (row.derivation == Derivation::Level
+                   || (hasIncrease && !(row.isRequested && current.followsUnreadRequests))) {
             addPoints(chart, current, span);
             interrupt(chart, true);
         }

@@ -19,6 +19,8 @@ struct ReplicaScrape {
     bool timed = false;
     /// Neither of the two scrapes was slow. A slow one may have read the counters at any time, and so gives no rate.
     bool hasRate = false;
+    /// The requested metrics could not be read from the scrape before, so their increase may be from any time.
+    bool followsUnreadRequests = false;
     bool isAtFrontDoor = false;
     /// Its process also runs other components.
     bool sharesProcess = false;
@@ -36,6 +38,9 @@ public:
 
     void chartReplica(const ReplicaScrape& current);
     void chartLeader(const ReplicaScrape& current);
+
+    /// A row with lines for each replica, beside the catalogue's.
+    void addReplicaRow(const catalog::Metric& row);
 
     void interruptReplica(const QString& route);
     void interruptLeader();
@@ -69,6 +74,7 @@ private:
     const catalog::Component& m_component;
     const Timeline& m_timeline;
     FamilyWriter m_families;
+    std::vector<const catalog::Metric*> m_rows = catalog::scrapedMetricsOf(m_component.source);
     std::vector<Chart> m_leaderCharts = chartsOf(catalog::Scope::Leader);
     std::map<Process, std::vector<Chart>> m_replicaCharts;
 };

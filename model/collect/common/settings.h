@@ -2,6 +2,7 @@
 
 #include "model/base/times.h"
 #include "model/catalog/components.h"
+#include "model/catalog/metricrequest.h"
 #include "model/collect/store/client/address.h"
 #include "model/kube/limits.h"
 
@@ -42,6 +43,7 @@ struct Settings {
     /// The user has asked for the API server's metrics, so their lack is a gap.
     bool apiMetrics = false;
     Duration apiInterval = 10s;
+    std::vector<MetricRequest> metricRequests;
 
     // What the flags above mean for each component.
     bool wants(const catalog::Component& component) const { return !leftOut.contains(component.source); }

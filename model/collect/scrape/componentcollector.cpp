@@ -295,7 +295,7 @@ void ComponentCollector::updateReplicas()
             m_replicas.push_back(std::move(*kept));
             return;
         }
-        m_replicas.push_back({std::make_unique<Scraper>(m_context, component, address, m_admissions)});
+        m_replicas.push_back({std::make_unique<Scraper>(m_context, component, address, m_room)});
         if (component.readinessPath != nullptr && address.route.kind == RouteKind::PortForward)
             m_replicas.back().probe = std::make_unique<ReadinessProbe>(m_context, component, address);
     };

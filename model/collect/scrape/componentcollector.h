@@ -60,7 +60,7 @@ private:
     bool m_podsListed = false;
     bool m_trustsPods;
     QString m_holder;
-    std::shared_ptr<catalog::Admissions> m_admissions = std::make_shared<catalog::Admissions>();
+    SeriesRoom m_room;
     std::optional<RouteSearch> m_search;
     std::optional<ComponentPods> m_pods;
     std::vector<ReplicaAddress> m_addresses;

@@ -15,13 +15,14 @@ kube::limits::Scrape limitsOf(const catalog::Component& component, const ScrapeR
 } // namespace
 
 Scraper::Scraper(const Context& context, const catalog::Component& component, ReplicaAddress address,
-                 std::shared_ptr<catalog::Admissions> admissions)
+                 const SeriesRoom& room)
     : m_context(context)
     , m_component(component)
     , m_address(std::move(address))
     , m_limits(limitsOf(component, m_address.route))
     , m_link(Link::create(context, component, m_address))
-    , m_parser(catalog::RecordedSeries::of(component.source).parser(std::move(admissions)))
+    , m_parser(catalog::RecordedSeries::of(component.source).parser(room.ofCatalogue))
+    , m_requests(component.source, context.settings.metricRequests, room.ofRequests)
     , m_pacer(
           context.clock, context.settings.intervalOf(component), [this] { ask(); }, [this] { m_link->reset(); })
 {
@@ -37,6 +38,7 @@ void Scraper::setStandby(bool standby)
 void Scraper::ask()
 {
     m_parser.begin();
+    m_requests.begin();
     m_bodyBytes = 0;
     m_parseError.reset();
     m_link->stream(kube::limits::answerTimeFor(m_context.settings.intervalOf(m_component) * m_cost.intervals()),
@@ -52,7 +54,9 @@ std::optional<kube::Failure> Scraper::read(QByteArrayView piece)
     m_bodyBytes += piece.size();
     if (m_bodyBytes > m_limits.inflatedBytes)
         return kube::bodyTooLarge(m_limits.inflatedBytes);
-    m_parseError = m_parser.feed({piece.data(), size_t(piece.size())});
+    const std::string_view text(piece.data(), size_t(piece.size()));
+    m_parseError = m_parser.feed(text);
+    m_requests.feed(text);
     return m_parseError ? std::optional(kube::Failure{kube::Fault::Malformed}) : std::nullopt;
 }
 
@@ -111,10 +115,13 @@ void Scraper::scraped(metrics::Scrape scrape)
     }
     if (m_component.hasElection())
         m_saysItLeads = catalog::updateIndex(m_index, m_component, scrape).leaderStatus(scrape.values);
+    const auto requested = m_requests.finish();
+    if (std::exchange(m_offers, requested.offers) != requested.offers)
+        m_context.observe(MetricsOffered{target(), requested.offers});
     m_context.observe(Scraped{.target = target(),
                               .started = m_pacer.started(),
                               .date = m_date,
-                              .scrape = std::move(scrape),
+                              .scrape = m_joiner.join(std::move(scrape), requested.scrape),
                               .lengthenedPeriod = m_cost.intervals() > 1 ? period() : 0s});
     m_pacer.setPeriod(period());
     m_pacer.succeeded();

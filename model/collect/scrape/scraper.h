@@ -4,10 +4,19 @@
 #include "model/catalog/scrapeindex.h"
 #include "model/collect/common/pacer.h"
 #include "model/collect/scrape/link.h"
+#include "model/collect/scrape/requestreader.h"
 #include "model/collect/scrape/scrapecost.h"
 #include "model/metrics/exposition.h"
+#include "model/metrics/scrapejoiner.h"
 
 namespace leaseline::collect {
+
+/// Which series have room. All scrapers of a component share it, so a process's series stay the same if its route
+/// changes.
+struct SeriesRoom {
+    std::shared_ptr<catalog::Admissions> ofCatalogue = std::make_shared<catalog::Admissions>();
+    std::shared_ptr<catalog::RequestedSeries> ofRequests = std::make_shared<catalog::RequestedSeries>();
+};
 
 /// Scrapes one replica of any component, as often as the catalogue says for a leader or for a standby.
 ///
@@ -15,9 +24,8 @@ namespace leaseline::collect {
 /// thread, whose arrival is what times a wait.
 class Scraper {
 public:
-    /// All scrapers of a component share `admissions`, so a process's series stay the same if its route changes.
     Scraper(const Context& context, const catalog::Component& component, ReplicaAddress address,
-            std::shared_ptr<catalog::Admissions> admissions);
+            const SeriesRoom& room);
 
     const ReplicaAddress& address() const { return m_address; }
     Target target() const { return {m_component.source, m_address.route.name}; }
@@ -41,6 +49,9 @@ private:
     kube::limits::Scrape m_limits;
     std::unique_ptr<Link> m_link;
     metrics::ExpositionParser m_parser;
+    RequestReader m_requests;
+    metrics::ScrapeJoiner m_joiner;
+    std::vector<MetricOffer> m_offers;
     std::optional<catalog::ScrapeIndex> m_index;
     ScrapeCost m_cost;
     Pacer m_pacer;

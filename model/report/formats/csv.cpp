@@ -30,7 +30,15 @@ Csv::Csv(const Timeline& timeline, Span range)
     , m_firstStep((range.from.time_since_epoch() + m_step / 2) / m_step)
     , m_lastStep(std::max(m_firstStep, qint64(range.to.time_since_epoch() / m_step)))
 {
-    for (const auto& row : catalog::allMetrics()) {
+    std::vector<const catalog::Metric*> charted;
+    for (const auto& row : catalog::allMetrics())
+        charted.push_back(&row);
+    for (const auto& requested : timeline.requestedMetrics) {
+        if (requested.row)
+            charted.push_back(&requested.row->row());
+    }
+    for (const auto* each : charted) {
+        const auto& row = *each;
         const QString prefix = row.column != nullptr ? QString(row.column) : row.id.toString();
         const auto& family = timeline.family(row.id);
         std::map<QString, const Series*> lines;

@@ -2,6 +2,7 @@
 
 #include "model/base/text.h"
 #include "model/report/wording/componenttext.h"
+#include "model/report/wording/requesttext.h"
 #include "model/report/wording/schedulertext.h"
 #include "model/report/wording/wording.h"
 
@@ -203,7 +204,28 @@ void addPrometheus(std::vector<SourceStatus>& sources, const Timeline& timeline)
                            "To take the components' metrics from it, pass --prometheus " + service + '.'});
 }
 
+SourceStatus sourceOfRequest(const RequestedMetric& metric, const Timeline& timeline)
+{
+    using enum RequestStatus::State;
+    const auto status = statusOf(metric, timeline);
+    return {.target = {metric.request.source, metric.request.id()},
+            .route = "metric",
+            .state = status.state == Waiting                               ? State::Waiting
+                     : status.state == Recorded || status.state == Limited ? State::Ok
+                                                                           : State::Absent,
+            .stateName = report::nameOf(status.state),
+            .detail = metric.request.id() + ": " + status.detail,
+            .nextStep = status.nextStep,
+            .needsApiServer = false,
+            .isOfRequest = true};
+}
+
 } // namespace
+
+QString SourceStatus::title() const
+{
+    return isOfRequest ? QString("--metric") : titleOf(target);
+}
 
 std::vector<SourceStatus> sourcesOf(const Timeline& timeline)
 {
@@ -241,6 +263,8 @@ std::vector<SourceStatus> sourcesOf(const Timeline& timeline)
     if (!timeline.run.imported)
         sources.push_back(statusOf(timeline, Target::only(Source::Autoscalers), "watch", "horizontalpodautoscalers",
                                    formatNumber(double(timeline.inactiveAutoscalers.size())) + " unable to scale"));
+    for (const auto& metric : timeline.requestedMetrics)
+        sources.push_back(sourceOfRequest(metric, timeline));
     return sources;
 }
 

@@ -28,7 +28,10 @@ struct SourceStatus {
     QString lastError;
     /// Whether its route goes through the API server.
     bool needsApiServer = true;
+    /// It is about a `--metric`, whose id is the target's name.
+    bool isOfRequest = false;
 
+    QString title() const;
     bool operator==(const SourceStatus&) const = default;
 };
 

@@ -123,6 +123,24 @@ private slots:
         QVERIFY(shown.preferences.values().lanes.shownIds().contains("etcd-latency"));
     }
 
+    void aRequestedMetricHasALaneInItsRunAlone()
+    {
+        FakeCluster cluster;
+        cluster.on("/metrics", 200, "apiserver_request_total 1\n# TYPE go_threads gauge\ngo_threads 9\n");
+        const QString id = "api-server:go_threads";
+        Window shown({.kubeconfig = writeFile(m_folder.filePath("requested"), cluster.kubeconfig()),
+                      .settings = {.metricRequests = {{Source::ApiServer, "go_threads"}}}});
+        shown.session.connectTo();
+        const auto isShown = [&] { return shown.view().arrangement().shownIds().contains(id); };
+        QVERIFY(eventually(isShown));
+        shown.choose({"Lanes", id});
+        QVERIFY(!isShown());
+        shown.choose({"Lanes", id});
+        QVERIFY(isShown());
+        QVERIFY(shown.open(fixture("short-lease.leaseline")));
+        QVERIFY(!isShown());
+    }
+
     void withNoClusterTheDemoPlaysAndSaysThatItIsOne()
     {
         Window shown({.fallsBackToDemo = true});

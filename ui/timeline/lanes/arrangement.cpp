@@ -67,6 +67,22 @@ void Arrangement::move(const QString& id, qsizetype place)
     from < to ? std::rotate(from, from + 1, to + 1) : std::rotate(to, from, from + 1);
 }
 
+Arrangement Arrangement::withRequests(const std::vector<MetricRequest>& requests) const
+{
+    QStringList requested;
+    for (const auto& request : requests)
+        requested << request.id();
+    auto result = *this;
+    auto& lanes = result.m_lanes;
+    std::erase_if(lanes,
+                  [&](const LaneChoice& choice) { return choice.isOfRequest() && !requested.contains(choice.id); });
+    for (const auto& id : std::as_const(requested)) {
+        if (std::ranges::count(lanes, id, &LaneChoice::id) == 0)
+            lanes.insert(lanes.back().id == laneKinds().back().id ? lanes.end() - 1 : lanes.end(), {id});
+    }
+    return result;
+}
+
 Arrangement Arrangement::only(const QStringList& ids) const
 {
     std::vector<LaneChoice> wanted;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "model/catalog/metricrequest.h"
+
 #include <QStringList>
 
 #include <optional>
@@ -17,6 +19,8 @@ struct LaneChoice {
     /// The series are named by their labels in the legend.
     QStringList hiddenSeries;
 
+    /// Whether the lane is that of a `--metric`, and so belongs to one run.
+    bool isOfRequest() const { return id.contains(':'); }
     /// Sets the height, clamped to what a lane allows.
     void setHeight(double pixels);
     void toggleSeries(const QString& legend);
@@ -39,6 +43,8 @@ public:
 
     /// Moves the lane to that position among the shown lanes.
     void move(const QString& id, qsizetype place);
+    /// With a lane for each of these `--metric` flags, and for no other. New ones are shown, below the other charts.
+    Arrangement withRequests(const std::vector<MetricRequest>& requests) const;
     /// With these lanes alone, in this order.
     Arrangement only(const QStringList& ids) const;
     Arrangement withoutHeights() const;

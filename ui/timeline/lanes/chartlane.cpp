@@ -139,7 +139,7 @@ void drawGrid(const Canvas& canvas, const QRectF& plot, const std::optional<Valu
     }
 }
 
-std::vector<LegendEntry> legendOf(const Canvas& canvas, const std::vector<Line>& lines, const Extent& extent)
+std::vector<LegendEntry> legendOf(const Canvas& canvas, const std::vector<Line>& lines, const Extent& extent, Unit unit)
 {
     std::vector<LegendEntry> entries;
     for (const auto& line : lines) {
@@ -148,7 +148,7 @@ std::vector<LegendEntry> legendOf(const Canvas& canvas, const std::vector<Line>&
     }
     if (extent.topBucket)
         entries.push_back(
-            {"more than " + formatSeconds(*extent.topBucket), canvas.theme.text, LegendEntry::Sample::Arrow});
+            {"more than " + formatValue(*extent.topBucket, unit), canvas.theme.text, LegendEntry::Sample::Arrow});
     return entries;
 }
 
@@ -217,7 +217,7 @@ void ChartLane::paint(const Canvas& canvas, const LaneChoice& choice, double top
     Extent extent;
     extent.measure(lines);
     const double titleEnd = canvas.drawTitle(top, content.title);
-    const double legendStart = drawLegend(canvas, top, titleEnd, legendOf(canvas, lines, extent));
+    const double legendStart = drawLegend(canvas, top, titleEnd, legendOf(canvas, lines, extent, m_spec.unit));
 
     if (const auto* other = canvas.scene.beside; other != nullptr && !std::isinf(extent.highest))
         extent.measure(linesOf(canvas, *other, contentFor(m_spec, *other, choice), choice));

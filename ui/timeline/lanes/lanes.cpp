@@ -4,6 +4,7 @@
 #include "ui/timeline/lanes/findingslane.h"
 #include "ui/timeline/lanes/leadershiplane.h"
 #include "ui/timeline/lanes/otherschedulerlanes.h"
+#include "ui/timeline/lanes/requestedlane.h"
 #include "ui/timeline/lanes/scrapelane.h"
 
 namespace leaseline::ui {
@@ -145,7 +146,7 @@ QStringList laneIds()
 const LaneKind* laneKind(const QString& id)
 {
     const auto found = std::ranges::find(laneKinds(), id, &LaneKind::id);
-    return found != laneKinds().end() ? &*found : nullptr;
+    return found != laneKinds().end() ? &*found : requestedLane(id);
 }
 
 } // namespace leaseline::ui

@@ -20,7 +20,7 @@ struct LaneKind {
 /// In their default order, from top to bottom.
 const std::vector<LaneKind>& laneKinds();
 QStringList laneIds();
-/// Null if there is none.
+/// Also for the id of any `--metric`, which the lists above do not have. Null if there is none.
 const LaneKind* laneKind(const QString& id);
 /// Those that are off until they are asked for.
 std::vector<LaneKind> optionalLanes();

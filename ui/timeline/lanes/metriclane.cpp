@@ -13,12 +13,12 @@ std::vector<LineSpec> everyLine(const Timeline& timeline, const catalog::Metric&
 {
     const auto& family = timeline.family(row.id);
     const auto& origins = family.origins;
-    const bool isByHost =
-        *row.splitBy == '\0' && !origins.empty() && std::ranges::all_of(origins, [&](const auto& each) {
-            return each.second.line == origins.begin()->second.line
-                   && timeline.health.contains({*row.source, each.second.replica})
-                   && each.second.replica != catalog::component(*row.source).wholeName;
-        });
+    const bool isByHost = (*row.splitBy == '\0' || row.isRequested) && !origins.empty()
+                          && std::ranges::all_of(origins, [&](const auto& each) {
+                                 return each.second.line == (row.isRequested ? QString() : origins.begin()->second.line)
+                                        && timeline.health.contains({*row.source, each.second.replica})
+                                        && each.second.replica != catalog::component(*row.source).wholeName;
+                             });
     std::vector<LineSpec> lines;
     for (const auto& [name, series] : family.series) {
         if (isByHost) {

@@ -29,6 +29,8 @@ Duration stepOf(const TimeAxis& axis)
 
 QString formatValue(double value, Unit unit)
 {
+    if (unit == Unit::Number && (std::abs(value) < 10 || std::abs(value) >= 1e10))
+        return QString::number(value, 'g', 3);
     if (unit == Unit::Share)
         return formatNumber(100 * value) + '%';
     return unit == Unit::Seconds ? formatSeconds(value)
@@ -83,14 +85,16 @@ ValueAxis ValueAxis::linear(double highest, Unit unit, int intervals)
 {
     if (unit == Unit::Bytes) {
         // Round in the unit that the labels use.
-        const double size = highest > 0x1p32 ? 0x1p30 : 0x1p20;
+        const double size = highest > 0x1p32 ? 0x1p30 : highest > 0x1p20 || highest <= 0 ? 0x1p20 : 0x1p10;
         auto axis = linear(highest / size, Unit::Count, intervals);
         axis.m_top *= size;
         for (auto& tick : axis.m_ticks)
-            tick = {tick.value * size, tick.label + (size == 0x1p30 ? " GiB" : " MiB")};
+            tick = {tick.value * size, tick.label + (size == 0x1p30 ? " GiB" : size == 0x1p20 ? " MiB" : " KiB")};
         return axis;
     }
-    highest = std::max(highest, unit == Unit::Count ? 1 : unit == Unit::Share ? 0.1 : 0.001);
+    highest = std::max(highest, unit == Unit::Count || (unit == Unit::Number && highest <= 0) ? 1
+                                : unit == Unit::Share                                         ? 0.1
+                                                                                              : 0.001);
     const double least = std::max(highest / intervals, unit == Unit::Count ? 1.0 : 0.0);
     const double magnitude = std::pow(10, std::floor(std::log10(least)));
     double step = 0;

@@ -25,7 +25,8 @@ struct TimeAxis {
     std::vector<Tick> ticksFrom(Instant origin) const;
 };
 
-enum class Unit { Seconds, Count, Share, Bytes };
+/// Unlike a count, a number may be a small fraction, or huge.
+enum class Unit { Seconds, Count, Share, Bytes, Number };
 
 QString formatValue(double value, Unit unit);
 
