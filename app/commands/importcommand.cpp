@@ -21,6 +21,10 @@ int runImport(const QCommandLineParser& arguments)
     if (!leftOut)
         return fail(leftOut.error(), WrongUsage);
     request->leftOut = *leftOut;
+    const auto metrics = metricRequestsFrom(arguments, *leftOut);
+    if (!metrics)
+        return fail(metrics.error(), WrongUsage);
+    request->metricRequests = *metrics;
     if (request->address.isService()) {
         const auto access = accessFrom(arguments);
         if (!access)
@@ -58,7 +62,8 @@ Command importCommand()
                     {"from", "Where the range starts: an RFC 3339 time, or a time ago such as -2h.", "TIME"},
                     {"to", "Where it ends, in the same forms, or now.", "TIME"},
                     {"output", "The recording to create. It is never overwritten.", "FILE"},
-                    componentsOption()}
+                    componentsOption(),
+                    metricOption()}
                 + prometheusOptions() + kubeconfigOptions(),
             .run = runImport};
 }

@@ -4,8 +4,7 @@
 #include "model/catalog/metrics.h"
 #include "model/collect/common/context.h"
 #include "model/collect/common/sequencer.h"
-#include "model/collect/store/leadership.h"
-#include "model/collect/store/windowreader.h"
+#include "model/collect/store/componentimport.h"
 
 #include <QEventLoop>
 
@@ -15,44 +14,13 @@ namespace leaseline::collect {
 
 namespace {
 
-constexpr int scrapesPerWindow = 120;
 constexpr Duration longestRange = 31 * 24h;
 /// Reading starts this long before the range, because the first scrapes in it need earlier ones to take their increases
 /// from.
 constexpr Duration lookBack = 5min;
-constexpr Duration importAnswerTime = 30s;
 
 /// Of facts with the same time, which go first.
 enum class Order { Store, Lease, Scrape };
-
-/// One component's share of an import.
-struct ComponentImport {
-    ComponentImport(const catalog::Component& row, const prometheus::Address& address, RunClock& clock,
-                    kube::Credentials& cluster, const prometheus::Reader* first)
-        : component(row)
-        , store(address, clock, &cluster, importAnswerTime)
-        , reader(store, row, first)
-    {
-    }
-
-    Duration windowLength()
-    {
-        // Looking for a component that is not there takes one small query.
-        const bool isAbsent = component.mayBeHidden && reader.jobs().names.isEmpty();
-        return isAbsent ? 1h : scrapesPerWindow * reader.scrapes().interval().value_or(2s);
-    }
-
-    const catalog::Component& component;
-    prometheus::Store store;
-    prometheus::Reader reader;
-    std::optional<WindowReader> windows;
-    /// Every replica that it has had.
-    std::set<QString> replicas;
-    /// Set if its leader is inferred from its replicas' gauges.
-    std::optional<prometheus::ClaimedLease> claims;
-    /// Why a window was last given up.
-    std::optional<kube::Failure> failure;
-};
 
 /// Each component, and kube-state-metrics' Lease series, is read over a connection of its own and in windows of its
 /// own. Their facts wait in `m_waiting` until all have been read past them.
@@ -121,7 +89,7 @@ Import::Import(const ImportRequest& request, const ImportHandlers& handlers)
         if (request.leftOut.contains(component.source))
             continue;
         const auto* first = m_parts.empty() ? nullptr : &m_parts.front().reader;
-        auto& part = m_parts.emplace_back(component, request.address, m_clock, m_credentials, first);
+        auto& part = m_parts.emplace_back(component, request, m_clock, m_credentials, first);
         part.reader.scrapes().setOrigin(request.from);
         part.windows.emplace(WindowReader::Plan{.start = request.from - lookBack,
                                                 .from = request.from,
@@ -311,7 +279,8 @@ void Import::begin()
                    .server = m_request.address.shown(),
                    .podWatch = false,
                    .leaselineVersion = LEASELINE_VERSION,
-                   .imported = true};
+                   .imported = true,
+                   .metricRequests = m_request.metricRequests};
     // Backwards, so that the first component that knows has the last word.
     for (auto part = m_parts.rbegin(); part != m_parts.rend(); ++part) {
         if (const auto& jobs = part->reader.jobs(); !jobs.names.isEmpty() && !jobs.cluster.isEmpty())

@@ -15,6 +15,7 @@ struct ImportRequest {
     WallTime to;
     /// The components that `--components` leaves out. At least one must remain.
     std::set<Source> leftOut;
+    std::vector<MetricRequest> metricRequests;
 
     /// Why this range can't be imported, if it can't.
     std::optional<Error> problem() const;

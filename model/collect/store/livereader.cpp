@@ -42,7 +42,7 @@ LiveReader::LiveReader(const Context& context, const catalog::Component& compone
     , m_first(first)
     , m_useOwnRoutes(std::move(useOwnRoutes))
     , m_store(*context.settings.prometheus, context.clock, &context.credentials, context.settings.answerTime())
-    , m_reader(m_store, component, first != nullptr ? &first->m_reader : nullptr)
+    , m_reader(m_store, component, context.settings.metricRequests, first != nullptr ? &first->m_reader : nullptr)
     , m_pacer(
           context.clock, context.settings.prometheusPeriod(), [this] { attempt(); }, [this] { m_store.reset(); })
     , m_state(component.mayBeHidden ? State::Undecided : State::FromStore)

@@ -207,7 +207,7 @@ void addPrometheus(std::vector<SourceStatus>& sources, const Timeline& timeline)
 SourceStatus sourceOfRequest(const RequestedMetric& metric, const Timeline& timeline)
 {
     using enum RequestStatus::State;
-    const auto status = statusOf(metric, timeline);
+    const auto status = report::statusOf(metric, timeline);
     return {.target = {metric.request.source, metric.request.id()},
             .route = "metric",
             .state = status.state == Waiting                               ? State::Waiting

@@ -10,6 +10,11 @@ namespace {
 /// VictoriaMetrics answers as of 30 s ago. Most stores ignore both, and Google's refuses them.
 const char* const extraParameters = "&dedup=false&nocache=1";
 
+QString secondsOf(WallTime time)
+{
+    return QString::number(toSeconds(time.time_since_epoch()), 'f', 3);
+}
+
 /// Google's store answers 400, and Azure's 501.
 bool mayRefuseNamePatterns(const kube::Failure& failure)
 {
@@ -36,7 +41,7 @@ void Store::query(const QString& expression, std::optional<WallTime> time, Answe
 {
     QString target = "/api/v1/query?query=" + QUrl::toPercentEncoding(expression);
     if (time)
-        target += "&time=" + QString::number(toSeconds(time->time_since_epoch()), 'f', 3);
+        target += "&time=" + secondsOf(*time);
     if (m_takesExtraParameters) {
         send(*m_takesExtraParameters ? target + extraParameters : target, extraTime, std::move(answered));
         return;
@@ -95,6 +100,33 @@ void Store::selectByExactNames(Selection rest, WallTime time, std::shared_ptr<An
             selectByExactNames(rest, time, gathered, answered);
     };
     query(range, time, std::move(take), extraTime);
+}
+
+void Store::names(const QString& matchers, WallTime from, WallTime to, std::function<void(QStringList)> answered)
+{
+    lookUp("/api/v1/label/__name__/values?match%5B%5D=" + QUrl::toPercentEncoding('{' + matchers + '}')
+               + "&start=" + secondsOf(from) + "&end=" + secondsOf(to),
+           [answered = std::move(answered)](const kube::Json& data) {
+               QStringList all;
+               std::ranges::transform(data.items(), std::back_inserter(all), &kube::Json::text);
+               answered(all);
+           });
+}
+
+void Store::typeOf(const QString& name, std::function<void(QString)> answered)
+{
+    lookUp("/api/v1/metadata?metric=" + QUrl::toPercentEncoding(name),
+           [name, answered = std::move(answered)](const kube::Json& data) {
+               answered(data[name.toStdString()].at(0)["type"].text());
+           });
+}
+
+void Store::lookUp(const QString& target, std::function<void(const kube::Json&)> answered)
+{
+    m_channel.fetch({target, m_timeLimit}, [this, answered = std::move(answered)](const auto& response) {
+        const auto json = m_parser.parse(response ? response->body : QByteArray());
+        answered(json ? (*json)["data"] : kube::Json());
+    });
 }
 
 void Store::send(const QString& target, Duration extraTime, Answered answered)

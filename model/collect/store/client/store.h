@@ -34,11 +34,16 @@ public:
     void query(const QString& expression, std::optional<WallTime> time, Answered answered, Duration extraTime = 0s);
     /// Takes one query, or one for each name where the store refuses a regular expression for names.
     void select(const Selection& selection, WallTime time, Answered answered);
+    /// The names of the metrics that match in that time. Like the next, it gives nothing if the store won't tell.
+    void names(const QString& matchers, WallTime from, WallTime to, std::function<void(QStringList)> answered);
+    /// The word in the metric's `# TYPE` line.
+    void typeOf(const QString& name, std::function<void(QString)> answered);
     /// Drops the query in flight.
     void reset() { m_channel.reset(); }
 
 private:
     void send(const QString& target, Duration extraTime, Answered answered);
+    void lookUp(const QString& target, std::function<void(const kube::Json& data)> answered);
     void selectByExactNames(Selection rest, WallTime time, std::shared_ptr<Answer> gathered, Answered answered);
 
     Address m_address;

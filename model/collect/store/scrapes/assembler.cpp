@@ -57,12 +57,11 @@ bool hasSeriesOf(const metrics::Scrape& scrape, MetricId id)
 
 } // namespace
 
-/// Shares the layout of the last scrape if it has the same series.
-Assembler::Sums Assembler::sumsAt(const KeyedSeries& all, WallTime time) const
+Sums sumsAt(const KeyedSeries& all, WallTime time, const metrics::Scrape& last)
 {
     const auto inBothForms = namesInBothForms(all, time);
     std::vector<const metrics::SeriesKey*> keys;
-    Sums sums{{m_last.scrape.layout}};
+    Sums sums{{last.layout}};
     for (const auto& [key, parts] : all) {
         double sum = 0;
         int count = 0;
@@ -79,8 +78,7 @@ Assembler::Sums Assembler::sumsAt(const KeyedSeries& all, WallTime time) const
             sums.parts.push_back(count);
         }
     }
-    if (!std::ranges::equal(keys, *m_last.scrape.layout,
-                            [](const auto* one, const auto& other) { return *one == other; })) {
+    if (!std::ranges::equal(keys, *last.layout, [](const auto* one, const auto& other) { return *one == other; })) {
         auto layout = std::make_shared<metrics::Layout>();
         for (const auto* key : keys)
             layout->push_back(*key);
@@ -122,7 +120,7 @@ bool Assembler::lacksACounter(const Sums& now) const
 
 std::optional<metrics::Scrape> Assembler::scrapeAt(const KeyedSeries& series, WallTime time, bool isPartial)
 {
-    auto now = sumsAt(series, time);
+    auto now = sumsAt(series, time, m_last.scrape);
     if (std::ranges::none_of(*now.scrape.layout, [this](const auto& key) { return m_series->isOwnName(key.name); })
         || (isPartial && m_last.parts.empty()))
         return std::nullopt;

@@ -9,6 +9,16 @@ namespace leaseline::prometheus {
 /// up.
 using KeyedSeries = std::map<metrics::SeriesKey, std::vector<const TimeSeries*>>;
 
+/// The values of some series at one time.
+struct Sums {
+    metrics::Scrape scrape;
+    /// For each value, how many of the store's series went into it.
+    std::vector<int> parts;
+};
+
+/// Shares the layout of `last` if it has the same series.
+Sums sumsAt(const KeyedSeries& all, WallTime time, const metrics::Scrape& last);
+
 /// Puts one replica's samples back together into scrapes. It refuses a scrape of which the store has only a part,
 /// because a counter that is missing from one scrape would seem to rise from zero in the next.
 class Assembler {
@@ -22,13 +32,6 @@ public:
     std::optional<metrics::Scrape> scrapeAt(const KeyedSeries& series, WallTime time, bool isPartial);
 
 private:
-    struct Sums {
-        metrics::Scrape scrape;
-        /// For each value, how many of the store's series went into it.
-        std::vector<int> parts;
-    };
-
-    Sums sumsAt(const KeyedSeries& all, WallTime time) const;
     bool hasRestarted(const Sums& now) const;
     bool lacksACounter(const Sums& now) const;
     bool awaitsFirstSeries(const metrics::Scrape& scrape, WallTime time);

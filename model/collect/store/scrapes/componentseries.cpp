@@ -59,24 +59,38 @@ Labels ComponentSeries::storesLabelsOf(const TimeSeries& series) const
 
 std::optional<metrics::SeriesKey> ComponentSeries::keyOf(const TimeSeries& series) const
 {
+    auto kept = m_recorded.reduce(ownKeyOf(series), &m_admissions);
+    if (kept) {
+        addNativeBucket(*kept, series);
+        kept->labels.shrink_to_fit();
+    }
+    return kept;
+}
+
+metrics::SeriesKey ownKeyOf(const TimeSeries& series, const Labels& copy)
+{
     const bool hasRenamed =
         std::ranges::any_of(series.labels, [](const auto& label) { return label.first.startsWith(renamedPrefix); });
     metrics::SeriesKey key{series.name().toUtf8()};
     key.labels.reserve(series.labels.size());
     for (const auto& [label, value] : series.labels) {
         // The renamed label is the component's own, and the other is then the store's.
-        if (!value.isEmpty() && !(hasRenamed && series.labels.contains(renamedPrefix + label)))
+        const bool isStores = label == u"__name__" || label == QLatin1StringView(nativeBucketLabel)
+                              || copy.contains(label) || (hasRenamed && series.labels.contains(renamedPrefix + label));
+        if (!value.isEmpty() && !isStores)
             key.labels.push_back({withoutRenaming(label).toUtf8(), value.toUtf8()});
     }
-    auto kept = m_recorded.reduce(std::move(key));
-    if (const auto bucket = series.isFromNative ? series.label(nativeBucketLabel) : QString();
-        kept && !bucket.isEmpty()) {
-        kept->labels.push_back({nativeBucketLabel, bucket.toUtf8()});
-        std::ranges::sort(kept->labels, std::less());
+    if (hasRenamed)
+        std::ranges::sort(key.labels, std::less());
+    return key;
+}
+
+void addNativeBucket(metrics::SeriesKey& key, const TimeSeries& series)
+{
+    if (const auto bucket = series.isFromNative ? series.label(nativeBucketLabel) : QString(); !bucket.isEmpty()) {
+        key.labels.push_back({nativeBucketLabel, bucket.toUtf8()});
+        std::ranges::sort(key.labels, std::less());
     }
-    if (kept)
-        kept->labels.shrink_to_fit();
-    return kept;
 }
 
 QByteArray newestName(MetricId id)

@@ -34,9 +34,17 @@ private:
     const catalog::Component& m_component;
     std::vector<const catalog::Metric*> m_rows;
     const catalog::RecordedSeries& m_recorded;
+    /// The labels' budgets hold for all replicas together, and for the whole run.
+    mutable catalog::Admissions m_admissions;
     /// One for each signature.
     std::vector<QRegularExpression> m_signaturePatterns;
 };
+
+/// The series' name and labels without those of `copy`, which the store added. A label that the store had to rename has
+/// its own name again.
+metrics::SeriesKey ownKeyOf(const TimeSeries& series, const Labels& copy = {});
+/// Keeps the series that were made of a native histogram's buckets apart.
+void addNativeBucket(metrics::SeriesKey& key, const TimeSeries& series);
 
 /// A metric's name in the newest release.
 QByteArray newestName(MetricId id);

@@ -15,10 +15,12 @@ kube::Failure twoClusters(const QString& one, const QString& other)
 
 } // namespace
 
-Reader::Reader(Store& store, const catalog::Component& component, const Reader* first)
+Reader::Reader(Store& store, const catalog::Component& component, std::vector<MetricRequest> requests,
+               const Reader* first)
     : m_store(store)
     , m_first(first)
     , m_series(component)
+    , m_requests(component.source, std::move(requests))
     , m_answerBytes(usualAnswerBytes)
 {
 }
@@ -103,8 +105,11 @@ void Reader::takeJobs(const Answer& answer, bool byName)
 
 void Reader::askForScrapeTimes()
 {
-    m_store.select(m_search.scrapeTimesSelection(m_jobs, m_window.until - m_window.after), m_window.until,
-                   thenCall([this](const Answer& answer) { takeScrapeTimes(answer); }));
+    const auto ofJobs = matcherOf("job", m_jobs.names).mid(1) + m_store.address().selector();
+    m_requests.lookUp(m_store, ofJobs, m_window.after, m_window.until, [this] {
+        m_store.select(m_search.scrapeTimesSelection(m_jobs, m_window.until - m_window.after), m_window.until,
+                       thenCall([this](const Answer& answer) { takeScrapeTimes(answer); }));
+    });
 }
 
 void Reader::takeScrapeTimes(Answer answer)

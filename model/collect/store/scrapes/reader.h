@@ -27,7 +27,7 @@ public:
 
     /// No other reader may use the store, so that one component's queries never wait for another's. If `first` is
     /// given, it reads the run's first component, and a read fails if the two are found in different clusters.
-    Reader(Store& store, const catalog::Component& component, const Reader* first);
+    Reader(Store& store, const catalog::Component& component, std::vector<MetricRequest> requests, const Reader* first);
     Q_DISABLE_COPY_MOVE(Reader)
     ~Reader() = default;
 
@@ -54,7 +54,8 @@ private:
     ComponentSeries m_series;
     Hosts m_hosts{m_series.component()};
     JobSearch m_search{m_series, m_hosts, m_store.address().selector()};
-    Scrapes m_scrapes{m_series, m_hosts, m_store.address().shown()};
+    Requests m_requests;
+    Scrapes m_scrapes{m_series, m_hosts, m_requests, m_store.address().shown()};
     Jobs m_jobs;
     /// The first cluster in which the component was found.
     QString m_cluster;

@@ -14,8 +14,9 @@ constexpr qint64 bytesPerSample = 28;
 
 } // namespace
 
-ScrapeQueue::ScrapeQueue(const ComponentSeries& series)
+ScrapeQueue::ScrapeQueue(const ComponentSeries& series, Requests& requests)
     : m_series(series)
+    , m_requests(requests)
 {
 }
 
@@ -44,7 +45,7 @@ std::optional<ScrapeQueue::Piece> ScrapeQueue::nextPiece(WallTime until, qint64 
         piece.isProbe = true;
         return piece;
     }
-    piece.selection.names = m_names.toAskFor();
+    piece.selection.names = m_names.toAskFor() + m_requests.seriesNames();
     for (auto entry = first; entry != entries.end() && entry->outcome.time <= until; ++entry) {
         if (!entry->needsSamples)
             continue;
@@ -89,13 +90,20 @@ void ScrapeQueue::take(const Piece& piece, const std::vector<const TimeSeries*>&
         if (auto key = m_series.keyOf(*each))
             keyed[std::move(*key)].push_back(each);
     }
+    const auto requested = m_requests.find(piece.copy, among(asked, m_requests.seriesNames()));
     for (auto& entry : entries) {
         if (entry.outcome.time > piece.last || !std::exchange(entry.needsSamples, false))
             continue;
         m_interval = entry.outcome.interval;
-        entry.hasTooManySeries = keyed.size() > metrics::seriesLimit;
-        if (!entry.hasTooManySeries)
-            entry.scrape = m_assembler.scrapeAt(keyed, entry.outcome.time, isPartial);
+        entry.hasTooManySeries = keyed.size() > m_series.recorded().seriesLimit();
+        auto extra = sumsAt(requested.series, entry.outcome.time, m_requested).scrape;
+        if (entry.hasTooManySeries || (isPartial && extra.values.size() < m_requested.values.size()))
+            continue;
+        if (auto scrape = m_assembler.scrapeAt(keyed, entry.outcome.time, isPartial)) {
+            m_requested = std::move(extra);
+            entry.scrape = m_joiner.join(std::move(*scrape), m_requested);
+            entry.offers = requested.offers;
+        }
     }
 }
 

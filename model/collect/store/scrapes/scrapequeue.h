@@ -2,7 +2,9 @@
 
 #include "model/collect/store/scrapes/assembler.h"
 #include "model/collect/store/scrapes/namesinuse.h"
+#include "model/collect/store/scrapes/requests.h"
 #include "model/collect/store/scrapes/scrapelog.h"
+#include "model/metrics/scrapejoiner.h"
 
 #include <deque>
 
@@ -19,6 +21,7 @@ public:
         /// Nothing if the scrape failed, or if the store had only a part of it.
         std::optional<metrics::Scrape> scrape;
         bool hasTooManySeries = false;
+        std::vector<MetricOffer> offers;
     };
     /// Scrapes of one process in one copy, whose samples one query can fetch.
     struct Piece {
@@ -31,7 +34,7 @@ public:
         bool isProbe = false;
     };
 
-    explicit ScrapeQueue(const ComponentSeries& series);
+    ScrapeQueue(const ComponentSeries& series, Requests& requests);
 
     /// Oldest first.
     std::deque<Entry> entries;
@@ -48,6 +51,10 @@ private:
     bool isOfKnownProcess(const Entry& entry) const;
 
     const ComponentSeries& m_series;
+    Requests& m_requests;
+    /// What the last scrape had of the requested metrics.
+    metrics::Scrape m_requested;
+    metrics::ScrapeJoiner m_joiner;
     Assembler m_assembler{m_series};
     NamesInUse m_names{m_series};
     /// The process that `m_names` is about.

@@ -41,8 +41,9 @@ void sortByTime(TimedFacts& facts)
     std::ranges::stable_sort(facts, {}, &TimedFact::time);
 }
 
-Scrapes::Scrapes(const ComponentSeries& series, const Hosts& hosts, QString address)
+Scrapes::Scrapes(const ComponentSeries& series, const Hosts& hosts, Requests& requests, QString address)
     : m_series(series)
+    , m_requests(requests)
     , m_address(std::move(address))
     , m_targets(series, hosts)
 {
@@ -59,7 +60,7 @@ void Scrapes::takeScrapeTimes(const Answer& answer, WallTime settled)
     auto scrapeTimes = m_targets.scrapeTimesByReplica(answer);
     for (const auto& [name, times] : scrapeTimes) {
         if (m_replicas.size() < mostReplicas || m_replicas.contains(name))
-            m_replicas.try_emplace(name, m_series).first->second.log.add(times);
+            m_replicas.try_emplace(name, m_series, m_requests).first->second.log.add(times);
     }
     for (auto& [name, replica] : m_replicas) {
         for (const auto& outcome : replica.log.takeOutcomes(settled))
@@ -167,6 +168,8 @@ TimedFacts Scrapes::takeFacts(WallTime until, WallTime settled)
         const Instant instant = instantOf(time);
         m_replicas.at(name).interval = usedIntervalFor(entry.outcome.interval);
         updateRoutes(instant, facts);
+        if (entry.scrape && std::exchange(m_replicas.at(name).offers, entry.offers) != entry.offers)
+            facts.push_back({instant, MetricsOffered{{m_series.component().source, name}, entry.offers}});
         // The analysis adds half a second to a Date header, which is rounded down. This time is exact, so that is taken
         // off first.
         facts.push_back(
@@ -195,7 +198,8 @@ SourceFailed Scrapes::failureOf(const QString& name, const ScrapeQueue::Entry& e
     case Outcome::Scraped:
         failure.cause = GapCause::Malformed;
         if (entry.hasTooManySeries) {
-            failure.detail = "it has more than " + formatNumber(metrics::seriesLimit) + " series that Leaseline keeps";
+            failure.detail = "it has more than " + formatNumber(double(m_series.recorded().seriesLimit()))
+                             + " series that Leaseline keeps";
             failure.nextStep = "Drop some of them in the store's relabelling rules, or leave it out with --components.";
             break;
         }

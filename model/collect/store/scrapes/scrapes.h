@@ -29,7 +29,7 @@ public:
     };
 
     /// `address` is the store's, for the routes.
-    Scrapes(const ComponentSeries& series, const Hosts& hosts, QString address);
+    Scrapes(const ComponentSeries& series, const Hosts& hosts, Requests& requests, QString address);
 
     /// What the store's clock read at the run's start.
     void setOrigin(WallTime origin) { m_origin = origin; }
@@ -59,8 +59,8 @@ public:
 
 private:
     struct Replica {
-        explicit Replica(const ComponentSeries& series)
-            : queue(series)
+        Replica(const ComponentSeries& series, Requests& requests)
+            : queue(series, requests)
         {
         }
 
@@ -68,6 +68,7 @@ private:
         ScrapeQueue queue;
         /// The last scrape that was not skipped, unless a failure came after it.
         std::optional<WallTime> lastUsed;
+        std::vector<MetricOffer> offers;
         bool isRoute = false;
         /// The interval that is reported in its route.
         Duration interval = 0s;
@@ -81,6 +82,7 @@ private:
     void updateRoutes(Instant time, TimedFacts& facts);
 
     const ComponentSeries& m_series;
+    Requests& m_requests;
     QString m_address;
     WallTime m_origin;
     Duration m_shortestInterval = 0s;
