@@ -1,11 +1,21 @@
 #include "app/command.h"
 #include "app/interrupts.h"
 #include "app/options.h"
+#include "model/feed/filefeed.h"
 #include "model/feed/importer.h"
+#include "model/report/wording/requesttext.h"
 
 namespace leaseline::app {
 
 namespace {
+
+void printStatusOfRequests(const QString& path)
+{
+    if (const auto recording = feed::loadRecording(path)) {
+        for (const auto& line : report::RequestNews().take((*recording)->timeline()))
+            printProgress(line);
+    }
+}
 
 int runImport(const QCommandLineParser& arguments)
 {
@@ -46,6 +56,8 @@ int runImport(const QCommandLineParser& arguments)
         return fail(notes.error());
     for (const auto& note : *notes)
         printProgress(note);
+    if (!request->metricRequests.empty())
+        printStatusOfRequests(path);
     printProgress("Wrote " + path + '.');
     return Done;
 }

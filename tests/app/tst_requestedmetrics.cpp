@@ -153,7 +153,7 @@ private slots:
     void labelValuesStayTextAndHoldNoSecret()
     {
         QVERIFY(!m_csv.contains('\x1b'));
-        VERIFY_CONTAINS(m_csv, R"(floor=""=2+2 \""up\"")");
+        VERIFY_CONTAINS(QByteArray(m_csv).replace('"', '~'), R"(floor=~~=2+2 \~~up\~~)");
         VERIFY_CONTAINS(m_csv, "Bearer [redacted]");
         QVERIFY(!m_csv.contains("Zq7x"));
     }

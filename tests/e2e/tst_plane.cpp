@@ -220,6 +220,25 @@ private slots:
         }));
     }
 
+    void anyOtherMetricIsRecordedFromEachReplica()
+    {
+        const Lab lab({"--api-servers", "2", "--controller-managers", "1"});
+        REQUIRE_LAB(lab);
+        const auto path = lab.scratch("run");
+        Leaseline recorder({"record", "--kubeconfig", lab.kubeconfig(), "--output", path, "--duration", "3s",
+                            "--metric=api-server:process_max_fds", "--metric=etcd:etcd_mvcc_put_total",
+                            "--metric=controller-manager:workqueue_add_total"});
+        QCOMPARE(recorder.wait(), 0);
+        VERIFY_CONTAINS(recorder.errors(), "workqueue_adds_total");
+        const CsvColumns csv(path);
+        for (const QString host : {"cp-1", "cp-2"})
+            QCOMPARE(csv.highest("api-server:process_max_fds." + host),
+                     counterIn(lab.run({"metrics", "api-server-" + host}), "process_max_fds"));
+        // The Leases alone are written about once a second.
+        const double puts = csv.highest("etcd:etcd_mvcc_put_total.cp-1");
+        QVERIFY2(puts > 0 && puts < 100, qPrintable(QString::number(puts)));
+    }
+
     void behindABalancerEachProcessIsCountedByItself()
     {
         const Lab lab({"--api-servers", "2", "--layout", "managed"});

@@ -4,7 +4,9 @@
 
 #include <QRegularExpression>
 
+#include "tests/support/witness.h"
 #include <csignal>
+#include <numeric>
 
 using namespace leaseline;
 using namespace leaseline::test;
@@ -29,6 +31,13 @@ double sumOf(const QString& body, const QString& pattern)
     for (const auto& match : line.globalMatch(body))
         sum += match.captured(1).toDouble();
     return sum;
+}
+
+/// A gauge, a counter, a histogram and a misspelt name.
+QStringList requests()
+{
+    return {"--metric=etcd:process_max_fds", "--metric=etcd:etcd_mvcc_put_total",
+            "--metric=scheduler:scheduler_scheduling_algorithm_duration_seconds", "--metric=etcd:etcd_mvcc_put_totl"};
 }
 
 } // namespace
@@ -66,7 +75,8 @@ private slots:
         REQUIRE_LAB(m_lab);
         const auto record = [&](const QString& name, const QString& store, const QString& delay) {
             return QStringList{"record",       "--kubeconfig", m_lab.kubeconfig(),   "--output", m_lab.scratch(name),
-                               "--prometheus", store,          "--prometheus-delay", delay,      "--api-interval=5s"};
+                               "--prometheus", store,          "--prometheus-delay", delay,      "--api-interval=5s"}
+                   + requests();
         };
         Leaseline byPrometheus(record("prometheus-live", m_url, "1s"));
         Leaseline byVictoria(record("victoria-live", victoria, "5s"));
@@ -90,11 +100,14 @@ private slots:
 
         for (const auto& [name, store] :
              {std::pair("prometheus-import", m_url), std::pair("victoria-import", victoria)}) {
-            Leaseline import({"import", "--prometheus", store, "--from", formatRfc3339(from), "--to", formatRfc3339(to),
-                              "--output", m_lab.scratch(name)});
+            Leaseline import(QStringList{"import", "--prometheus", store, "--from", formatRfc3339(from), "--to",
+                                         formatRfc3339(to), "--output", m_lab.scratch(name)}
+                             + requests());
             QCOMPARE(import.wait(), 0);
             VERIFY_CONTAINS(import.errors(),
                             "Found 2 schedulers, 2 controller-managers, 2 API servers and 2 etcd members.");
+            VERIFY_CONTAINS(import.errors(), "--metric etcd:etcd_mvcc_put_totl: ");
+            VERIFY_CONTAINS(import.errors(), "etcd_mvcc_put_total");
         }
     }
 
@@ -141,6 +154,24 @@ private slots:
         VERIFY_NEAR(posts, ownPosts, 0.15 * ownPosts);
         // The ranges differ by some seconds, in which etcd works too.
         VERIFY_NEAR(etcdCpu, ownCpu, 0.5 * ownCpu);
+    }
+
+    void aRequestedMetricIsChartedByItsType_data() { agreesWithTheComponentsOwnCounters_data(); }
+
+    void aRequestedMetricIsChartedByItsType()
+    {
+        QFETCH(QString, name);
+        const CsvColumns csv(m_lab.scratch(name));
+        QCOMPARE(csv.highest("etcd:process_max_fds.cp-2"),
+                 counterIn(m_lab.run({"metrics", "etcd-cp-2"}), "process_max_fds"));
+        // Each pod is written at least twice, and each rate is that of one second or two.
+        const auto puts = csv.values("etcd:etcd_mvcc_put_total.cp-1");
+        const double sum = std::accumulate(puts.begin(), puts.end(), 0.0);
+        QVERIFY2(sum >= replicasOfDeployment
+                     && sum <= counterIn(m_lab.run({"metrics", "etcd-cp-1"}), "etcd_mvcc_put_total"),
+                 qPrintable(QString::number(sum)));
+        const double p99 = csv.highest("scheduler:scheduler_scheduling_algorithm_duration_seconds.cp-1 p99");
+        QVERIFY(p99 > 0 && p99 < 1);
     }
 
     void checkSaysWhichRouteEachComponentHas()

@@ -2,6 +2,7 @@
 #include "model/report/formats/summarytext.h"
 #include "model/report/verdicts/comparison.h"
 #include "model/report/verdicts/requirement.h"
+#include "tests/support/etcdstory.h"
 #include "tests/support/story.h"
 #include "tests/support/suite.h"
 
@@ -92,5 +93,4 @@ private slots:
 };
 
 LEASELINE_SUITE(EveryFigureTest)
-#include "tests/support/etcdstory.h"
 #include "tst_everyfigure.moc"
