@@ -158,8 +158,9 @@ private slots:
         Leaseline check({"check", "--json", "--kubeconfig", kubeconfig});
         const auto api = matching(check.json().value("sources"), {{"source", "api-server"}}).value(0);
         QCOMPARE(check.wait(), 1);
-        QCOMPARE(api.keys(), (QStringList{"address", "detail", "ok", "route", "source", "state", "target"}));
+        QCOMPARE(api.keys(), (QStringList{"address", "detail", "isFault", "ok", "route", "source", "state", "target"}));
         QCOMPARE(api["ok"], false);
+        QCOMPARE(api["isFault"], true);
         VERIFY_CONTAINS(api["detail"].toString(), "connection refused");
     }
 

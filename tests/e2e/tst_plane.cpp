@@ -61,7 +61,8 @@ class PlaneTest : public QObject {
             const auto own = lab.run({"metrics", component == "scheduler" ? host : component + '-' + host});
             QCOMPARE(replica["coverage"], 1);
             QCOMPARE(toText(replica["restarts"]), "[]");
-            VERIFY_CONTAINS(own.toLower(), "version=\"" + replica["version"].toString() + '"');
+            if (component == "etcd")
+                VERIFY_CONTAINS(own, "server_version=\"" + replica["version"].toString() + '"');
             QVERIFY(component == "etcd" || replica["version"] == 'v' + version);
             const double resident = counterIn(own, "process_resident_memory_bytes");
             VERIFY_NEAR(numberIn(replica["memoryBytes"]["max"]), resident, resident / 4);

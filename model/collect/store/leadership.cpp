@@ -71,8 +71,10 @@ TimedFacts SampledLeases::take(const Answer& answer, WallTime origin, WallTime u
         m_schedule.note(time);
         m_isSilent = false;
         LeasesSeen seen{.watch = usualLeaseWatch, .complete = true, .resolution = resolution};
-        for (const auto& [name, record] : m_leases)
-            seen.leases.push_back(record);
+        for (const auto& [name, record] : m_leases) {
+            // A store may keep only the owners. Then nothing shows that a Lease has expired.
+            seen.leases.emplace_back(record).renewTime = record.renewTime.value_or(time);
+        }
         // Of what came before the run, only the last counts.
         if (time <= origin)
             facts.clear();

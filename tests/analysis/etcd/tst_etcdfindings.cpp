@@ -55,7 +55,8 @@ private slots:
     void inAPrometheusOneBurstMayFallIntoTwoSamples()
     {
         EtcdStory story(3, 30);
-        story.scrapeUntil(50).member(1).slowSyncs = story.member(2).slowSyncs = 5;
+        story.scrapeUntil(50);
+        story.member(1).slowSyncs = story.member(2).slowSyncs = 5;
         story.scrapeUntil(110).member(1).slowSyncs = 0;
         story.scrapeUntil(140);
         QCOMPARE(story.findings(), QStringList("etcd-slow-disk cp-2 60.2-open"));

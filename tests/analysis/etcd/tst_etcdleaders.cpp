@@ -212,7 +212,8 @@ private slots:
         story.member(1).silence = GapCause::Unreachable;
         story.scrapeUntil(39).restart(1).member(1).leads = true;
         story.scrapeUntil(50);
-        QCOMPARE(story.changes(), QStringList("cp-1>cp-1 38.0-40.1"));
+        // The process began at 38.6 s, which its metrics tell only to 1.5 s.
+        QCOMPARE(story.changes(), QStringList("cp-1>cp-1 37.1-40.1"));
         QCOMPARE(countOf(story), "at least 1");
         QVERIFY(story.timeline().etcd.leadership.changes.back().isRestart);
     }

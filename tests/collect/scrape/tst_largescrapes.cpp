@@ -6,6 +6,7 @@
 #include "tests/support/suite.h"
 
 #include <QJsonArray>
+#include <QSignalSpy>
 
 using namespace leaseline;
 using namespace leaseline::test;
@@ -48,8 +49,9 @@ private slots:
         settings.apiInterval = 1min;
         Run run(cluster.access(), settings);
         QVERIFY(eventually([&] { return run.timeline().hasSeen(Source::ApiServer); }, 60));
+        const QSignalSpy finished(&run, &Run::finished);
         run.finish();
-        QVERIFY(eventually([&] { return !run.isLive(); }, 60));
+        QVERIFY(eventually([&] { return !finished.isEmpty(); }, 60));
         QCOMPARE(run.gaps(Source::ApiServer), QStringList());
         std::map<QString, int> counts;
         for (const auto& row : run.summary().value("apiCalls").toArray())
@@ -98,7 +100,9 @@ private slots:
         FakeCluster cluster;
         auto older = ApiScrape{.calls = 5000}.text().replace("_sli_", "_x_").replace("1.7e9", "1.6e9");
         int scrapes = 0;
-        cluster.on("/metrics", [&](const Call& call) { call.answer(200, ++scrapes < 3 ? ApiScrape().text() : older); });
+        cluster.on("/metrics", [&](const Call& call) {
+            call.answer(200, ++scrapes < 3 ? ApiScrape().text() : older, "Date: Tue, 01 Jan 2030 10:00:00 GMT\r\n");
+        });
         const Run run(cluster.access(), apiServerOnly());
         QVERIFY(eventually([&] { return scrapes >= 8; }));
         QCOMPARE(run.gaps(Source::ApiServer), QStringList());

@@ -168,7 +168,10 @@ private slots:
                                               .captured(1)
                                               .toInt());
             const bool isInRun = call.query.queryItemValue("time").toDouble() > toSeconds(past(0).time_since_epoch());
-            longestInRun = std::max<Duration>(longestInRun, isInRun ? range : 0s);
+            // The search for a component that the store lacks asks for no samples, and has longer windows.
+            const bool asksForSamples =
+                call.query.queryItemValue("query", QUrl::FullyDecoded).contains("scheduler_pending_pods");
+            longestInRun = std::max<Duration>(longestInRun, isInRun && asksForSamples ? range : 0s);
             isInRun&& range > 100s ? call.answer(422, "{\"status\":\"error\",\"error\":\"too many samples\"}")
                                    : store.answer(call);
         };

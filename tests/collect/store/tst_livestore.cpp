@@ -176,7 +176,7 @@ private slots:
         {
             return run.timeline().series(metric::apiRequests, "cp-1 requests").points();
         };
-        QVERIFY(eventually([&] { return rates().size() > 3; }));
+        QVERIFY(eventually([&] { return !rates().empty() && rates().back().time > Instant(3s); }));
         VERIFY_NEAR(rates().back().value, 50, 1);
         // Only every third of the store's scrapes is read.
         QCOMPARE(run.timeline().scrapeInterval(Source::ApiServer), 600ms);
@@ -239,7 +239,10 @@ private slots:
     {
         Stored stored;
         stored.addApiServer();
-        const Run run(stored.cluster.access(), stored.settings());
+        auto settings = stored.settings();
+        // The store counts binds that the cluster does not have, so a pod watch would be found to lag.
+        settings.podWatch = false;
+        const Run run(stored.cluster.access(), settings);
         stored.store.intercept = [&](const Call& call) {
             if (!queryOf(call).contains("apiserver_request"))
                 stored.store.answer(call);

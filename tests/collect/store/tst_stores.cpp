@@ -324,7 +324,11 @@ private slots:
         const auto hasPattern = [](const Call& call) {
             return call.query.queryItemValue("query", QUrl::FullyDecoded).contains("__name__=~");
         };
-        QCOMPARE(std::ranges::count_if(store.calls().mid(before), hasPattern), 1);
+        // The scheduler and the Leases each have a connection, which asks once. Google also refuses the extra
+        // parameters
+        // that come with the Leases' first query.
+        QCOMPARE(std::ranges::count_if(store.calls().mid(before), hasPattern),
+                 store.product == FakeStore::Product::Google ? 3 : 2);
     }
 
     void everyRecordedSeriesIsAskedForByName()

@@ -205,7 +205,7 @@ private slots:
                 if (++requests == 1)
                     socket->sendBinaryMessage(QByteArray(1, 0) + "HTTP/1.1 200 OK\r\nContent-Length: 0\r\n\r\n");
                 else if (apiServerFreezes)
-                    socket->findChild<QTcpSocket*>()->blockSignals(true);
+                    apiServer->findChild<QTcpSocket*>()->blockSignals(true);
             });
         });
 

@@ -119,7 +119,7 @@ private slots:
         QVERIFY(shown.says("API server", "ready"));
         const auto& timeline = shown.session.feed()->timeline();
         QVERIFY(eventually([&] { return timeline.healthOf(Target::apiMetrics()).isGood(); }));
-        shown.choose({"Lanes", "API metrics", "etcd latency"});
+        shown.choose({"Lanes", "API metrics", "API server's requests to etcd, p99"});
         QVERIFY(shown.preferences.values().lanes.shownIds().contains("etcd-latency"));
     }
 
