@@ -7,7 +7,7 @@ endif()
 
 # With `main`, which runs a suite by the name of its file.
 add_library(leaseline_support OBJECT)
-leaseline_sources(leaseline_support support)
+leaseline_sources(leaseline_support support support/fakes support/stories)
 target_link_libraries(leaseline_support PUBLIC leaseline_ui Qt6::Test Qt6::DBus ZLIB::ZLIB)
 target_compile_definitions(leaseline_support PUBLIC
     LEASELINE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" LEASELINE_PROGRAM="$<TARGET_FILE:leaseline>")

@@ -1,6 +1,6 @@
 #include "model/report/verdicts/requirement.h"
-#include "tests/support/generatedrun.h"
 #include "tests/support/json.h"
+#include "tests/support/stories/generatedrun.h"
 #include "tests/support/suite.h"
 
 #include <QRandomGenerator>

@@ -3,7 +3,7 @@
 #include "model/report/verdicts/comparison.h"
 #include "model/report/wording/wording.h"
 #include "tests/support/json.h"
-#include "tests/support/story.h"
+#include "tests/support/stories/story.h"
 #include "tests/support/suite.h"
 
 using namespace leaseline;

@@ -1,7 +1,7 @@
 #include "model/catalog/recordedseries.h"
 #include "tests/bench/measure.h"
-#include "tests/support/apiscrape.h"
-#include "tests/support/fakecluster.h"
+#include "tests/support/fakes/apiscrape.h"
+#include "tests/support/fakes/fakecluster.h"
 #include "tests/support/program.h"
 #include "tests/support/suite.h"
 

@@ -1,5 +1,5 @@
 #include "tests/bench/measure.h"
-#include "tests/support/fakecluster.h"
+#include "tests/support/fakes/fakecluster.h"
 #include "tests/support/program.h"
 #include "tests/support/suite.h"
 

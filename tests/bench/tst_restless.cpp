@@ -1,5 +1,5 @@
 #include "tests/bench/longrun.h"
-#include "tests/support/fakecluster.h"
+#include "tests/support/fakes/fakecluster.h"
 #include "tests/support/suite.h"
 
 #include <QSocketNotifier>

@@ -1,6 +1,6 @@
 #include "model/catalog/recordedseries.h"
 #include "model/catalog/scrapeindex.h"
-#include "tests/support/story.h"
+#include "tests/support/stories/story.h"
 #include "tests/support/suite.h"
 
 #include <QRegularExpression>

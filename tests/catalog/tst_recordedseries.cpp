@@ -1,6 +1,6 @@
 #include "model/catalog/recordedseries.h"
 #include "model/metrics/layoutchange.h"
-#include "tests/support/apiscrape.h"
+#include "tests/support/fakes/apiscrape.h"
 #include "tests/support/suite.h"
 
 #include <set>

@@ -86,7 +86,10 @@ private slots:
             const auto replica = replicaIn(summary, component);
             const auto own = metricsOf(component);
             QCOMPARE(replica["coverage"], 1);
-            VERIFY_CONTAINS(own.toLower(), "version=\"" + replica["version"].toString() + '"');
+            if (component == u"etcd")
+                VERIFY_CONTAINS(own, "server_version=\"" + replica["version"].toString() + '"');
+            else
+                QCOMPARE(replica["version"], 'v' + m_version);
             const double resident = counterIn(own, "process_resident_memory_bytes");
             VERIFY_NEAR(numberIn(replica["memoryBytes"]["max"]), resident, resident / 4);
         }

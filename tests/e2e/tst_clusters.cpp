@@ -1,5 +1,5 @@
 #include "model/report/wording/wording.h"
-#include "tests/support/fakecluster.h"
+#include "tests/support/fakes/fakecluster.h"
 #include "tests/support/json.h"
 #include "tests/support/lab.h"
 #include "tests/support/run.h"

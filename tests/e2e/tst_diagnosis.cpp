@@ -1,7 +1,7 @@
 #include "model/analysis/figures/apicalls.h"
 #include "model/analysis/findings/findingtracker.h"
 #include "model/report/wording/findingtext.h"
-#include "tests/support/fakecluster.h"
+#include "tests/support/fakes/fakecluster.h"
 #include "tests/support/json.h"
 #include "tests/support/lab.h"
 #include "tests/support/run.h"

@@ -1,6 +1,6 @@
+#include "tests/support/fakes/relay.h"
 #include "tests/support/json.h"
 #include "tests/support/lab.h"
-#include "tests/support/relay.h"
 
 #include <QStringEncoder>
 

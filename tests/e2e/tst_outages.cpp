@@ -1,8 +1,8 @@
 #include "model/report/wording/wording.h"
-#include "tests/support/fakecluster.h"
+#include "tests/support/fakes/fakecluster.h"
+#include "tests/support/fakes/relay.h"
 #include "tests/support/json.h"
 #include "tests/support/lab.h"
-#include "tests/support/relay.h"
 #include "tests/support/run.h"
 
 #include <csignal>

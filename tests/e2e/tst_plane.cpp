@@ -122,9 +122,9 @@ private slots:
             QCOMPARE(numberIn(binds["p99"]) <= QString(bound).toDouble(),
                      counterIn(own, buckets, {"subresource=\"binding\"", QString("le=\"%1\"").arg(bound)})
                          >= 0.99 * 105);
-        QVERIFY(std::max(csv.highest("api_webhook_mean.cp-1 slow.lab.test"),
-                         csv.highest("api_webhook_mean.cp-2 slow.lab.test"))
-                > 0.05);
+        const double webhook = std::max(csv.highest("api_webhook_mean.cp-1 slow.lab.test"),
+                                        csv.highest("api_webhook_mean.cp-2 slow.lab.test"));
+        QVERIFY2(webhook > 0.05, qPrintable(QString::number(webhook)));
         QCOMPARE(csv.highest("api_ready.cp-2"), 1);
         // Scripts that were written for one API server still find their column.
         QVERIFY(csv.highest("api.requests") > 0);

@@ -2,8 +2,6 @@
 #include "tests/support/json.h"
 #include "tests/support/lab.h"
 
-#include <QRegularExpression>
-
 #include "tests/support/witness.h"
 #include <csignal>
 #include <numeric>
@@ -21,17 +19,8 @@ struct Counters {
     double binds = 0;
     double controllerPosts = 0;
     double etcdCpuSeconds = 0;
+    WallTime etcdRead;
 };
-
-/// Adds up the lines of a `/metrics` body that match.
-double sumOf(const QString& body, const QString& pattern)
-{
-    double sum = 0;
-    const QRegularExpression line('^' + pattern + ".* (\\S+)$", QRegularExpression::MultilineOption);
-    for (const auto& match : line.globalMatch(body))
-        sum += match.captured(1).toDouble();
-    return sum;
-}
 
 /// A gauge, a counter, a histogram and a misspelt name.
 QStringList requests()
@@ -58,12 +47,15 @@ class PrometheusPlaneTest : public QObject {
         Counters all;
         for (const auto& host : m_hosts) {
             const auto of = [&](const char* prefix) { return m_lab.run({"metrics", prefix + host}); };
-            all.podCreations +=
-                sumOf(of("api-server-"), R"(apiserver_request_total\{.*resource="pods".*subresource="",verb="POST")");
-            all.binds += sumOf(of(""), R"(scheduler_schedule_attempts_total\{.*result="scheduled")");
-            all.controllerPosts += sumOf(of("controller-manager-"), R"(rest_client_requests_total\{.*method="POST")");
-            all.etcdCpuSeconds += sumOf(of("etcd-"), "process_cpu_seconds_total");
+            all.podCreations += counterIn(of("api-server-"), "apiserver_request_total",
+                                          {"resource=\"pods\"", "subresource=\"\"", "verb=\"POST\""});
+            all.binds += counterIn(of(""), "scheduler_schedule_attempts_total", {"result=\"scheduled\""});
+            all.controllerPosts +=
+                counterIn(of("controller-manager-"), "rest_client_requests_total", {"method=\"POST\""});
         }
+        all.etcdRead = wallNow();
+        for (const auto& host : m_hosts)
+            all.etcdCpuSeconds += counterIn(m_lab.run({"metrics", "etcd-" + host}), "process_cpu_seconds_total");
         return all;
     }
 
@@ -124,7 +116,6 @@ private slots:
         const QJsonValue summary = summaryOf(m_lab.scratch(name));
         const auto recording = feed::loadRecording(m_lab.scratch(name));
         const auto& timeline = (*recording)->timeline();
-        qInfo("%s %s", qPrintable(toText(summary["coverage"])), qPrintable(toText(summary["gaps"])));
         for (const auto& component : catalog::components()) {
             QStringList hosts;
             for (const auto& route : timeline.component(component.source).routes)
@@ -146,14 +137,16 @@ private slots:
             posts += point.value;
         const double ownPosts = m_after.controllerPosts - m_before.controllerPosts;
         double etcdCpu = 0;
-        for (const auto& member : matching(summary["components"], {{"component", "etcd"}}))
-            etcdCpu += numberIn(member["cpuCores"]["mean"]) * toSeconds(timeline.whole().length());
+        const Span counted{timeline.clock.find(m_before.etcdRead), timeline.clock.find(m_after.etcdRead)};
+        for (const auto& member :
+             matching(summaryOf(timeline, Span{counted.from, std::min(counted.to, timeline.end)})["components"],
+                      {{"component", "etcd"}}))
+            etcdCpu += numberIn(member["cpuCores"]["mean"]) * toSeconds(counted.length());
         const double ownCpu = m_after.etcdCpuSeconds - m_before.etcdCpuSeconds;
         qInfo("the controllers' POSTs: %.1f, own %.0f; etcd's CPU: %.2f s, own %.2f s", posts, ownPosts, etcdCpu,
               ownCpu);
         VERIFY_NEAR(posts, ownPosts, 0.15 * ownPosts);
-        // The ranges differ by some seconds, in which etcd works too.
-        VERIFY_NEAR(etcdCpu, ownCpu, 0.5 * ownCpu);
+        VERIFY_NEAR(etcdCpu, ownCpu, 0.25 * ownCpu);
     }
 
     void aRequestedMetricIsChartedByItsType_data() { agreesWithTheComponentsOwnCounters_data(); }

@@ -3,10 +3,10 @@
 #include "model/feed/markwatcher.h"
 #include "model/feed/worker.h"
 #include "model/recording/markstore.h"
-#include "tests/support/fakecluster.h"
+#include "tests/support/fakes/fakecluster.h"
 #include "tests/support/json.h"
 #include "tests/support/run.h"
-#include "tests/support/story.h"
+#include "tests/support/stories/story.h"
 #include "tests/support/suite.h"
 
 using namespace leaseline;

@@ -1,6 +1,6 @@
 #include "model/kube/tunnel/tunnel.h"
 #include "model/recording/reader.h"
-#include "tests/support/fakecluster.h"
+#include "tests/support/fakes/fakecluster.h"
 #include "tests/support/program.h"
 #include "tests/support/run.h"
 #include "tests/support/suite.h"

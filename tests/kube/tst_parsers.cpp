@@ -3,7 +3,7 @@
 #include "model/kube/limits.h"
 #include "model/kube/quantity.h"
 #include "model/kube/watch/listreader.h"
-#include "tests/support/fakeserver.h"
+#include "tests/support/fakes/fakeserver.h"
 #include "tests/support/suite.h"
 
 #include <QRandomGenerator>

@@ -1,7 +1,7 @@
 #include "model/feed/filefeed.h"
 #include "model/feed/markfeed.h"
 #include "model/recording/markstore.h"
-#include "tests/support/story.h"
+#include "tests/support/stories/story.h"
 #include "tests/support/suite.h"
 
 using namespace leaseline;

@@ -3,7 +3,7 @@
 #include "model/recording/writer.h"
 #include "tests/support/json.h"
 #include "tests/support/program.h"
-#include "tests/support/story.h"
+#include "tests/support/stories/story.h"
 #include "tests/support/suite.h"
 
 #include <QRandomGenerator>

@@ -2,8 +2,8 @@
 #include "model/report/formats/summarytext.h"
 #include "model/report/verdicts/comparison.h"
 #include "model/report/verdicts/requirement.h"
-#include "tests/support/etcdstory.h"
-#include "tests/support/story.h"
+#include "tests/support/stories/etcdstory.h"
+#include "tests/support/stories/story.h"
 #include "tests/support/suite.h"
 
 using namespace leaseline;

@@ -2,7 +2,7 @@
 
 #include "model/analysis/fold/analyzer.h"
 #include "model/collect/store/client/address.h"
-#include "tests/support/fakestore.h"
+#include "tests/support/fakes/fakestore.h"
 
 #include <set>
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "model/kube/config/kubeconfig.h"
+#include "tests/support/fakes/relay.h"
 #include "tests/support/program.h"
-#include "tests/support/relay.h"
 #include "tests/support/suite.h"
 
 #include <QTemporaryDir>

@@ -1,8 +1,8 @@
 #include "model/analysis/fold/analyzer.h"
 #include "model/report/formats/csv.h"
 #include "model/timeline/storage/history.h"
-#include "tests/support/generatedrun.h"
 #include "tests/support/json.h"
+#include "tests/support/stories/generatedrun.h"
 #include "tests/support/suite.h"
 
 #include <QRandomGenerator>

@@ -29,6 +29,7 @@ Csv::Csv(const Timeline& timeline, Span range)
           timeline.run.podWatch ? std::min<Duration>(timeline.run.interval, 1s) : timeline.run.interval, 100ms))
     , m_firstStep((range.from.time_since_epoch() + m_step / 2) / m_step)
     , m_lastStep(std::max(m_firstStep, qint64(range.to.time_since_epoch() / m_step)))
+    , m_end(range.to)
 {
     std::vector<const catalog::Metric*> charted;
     for (const auto& row : catalog::allMetrics())
@@ -84,6 +85,16 @@ QByteArray Csv::rows(qint64 first, qint64 count) const
     return text;
 }
 
+const Point* Csv::pointIn(const Series& series, Instant time) const
+{
+    const auto* point = series.pointFor(time, m_step / 2);
+    if (time < Instant(m_lastStep * m_step) || (point != nullptr && point->time >= time - m_step / 2))
+        return point;
+    // A slow source's sample at the very end of the range has no row of its own.
+    const auto* last = series.pointFor(m_end, m_end - time);
+    return last != nullptr && last->time > time && last->time <= m_end ? last : point;
+}
+
 QByteArray Csv::row(Instant time, const std::vector<Gap>& gaps, const Marks& marks) const
 {
     const Span near{time - m_step / 2, time + m_step / 2 - 1us};
@@ -93,7 +104,7 @@ QByteArray Csv::row(Instant time, const std::vector<Gap>& gaps, const Marks& mar
     QStringList aboveTop;
     for (const auto& column : m_columns) {
         line += ',';
-        if (const auto* point = column.series->pointFor(time, m_step / 2)) {
+        if (const auto* point = pointIn(*column.series, time)) {
             const double value = point->value;
             line += value >= 1e6 ? QByteArray::number(value, 'f', 0) : QByteArray::number(value, 'g', 6);
             if (point->aboveTopBucket)

@@ -22,12 +22,14 @@ private:
         const Series* series = nullptr;
     };
 
+    const Point* pointIn(const Series& series, Instant time) const;
     QByteArray row(Instant time, const std::vector<Gap>& gaps, const Marks& marks) const;
 
     const Timeline& m_timeline;
     Duration m_step;
     qint64 m_firstStep;
     qint64 m_lastStep;
+    Instant m_end;
     std::vector<Column> m_columns;
 };
 

@@ -1,6 +1,6 @@
 #include "model/report/wording/findingtext.h"
-#include "tests/support/etcdstory.h"
 #include "tests/support/json.h"
+#include "tests/support/stories/etcdstory.h"
 #include "tests/support/suite.h"
 
 using namespace leaseline;

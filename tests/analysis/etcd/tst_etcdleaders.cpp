@@ -1,8 +1,8 @@
 #include "model/report/formats/runreport.h"
 #include "model/report/formats/summarytext.h"
 #include "model/report/wording/events.h"
-#include "tests/support/etcdstory.h"
 #include "tests/support/json.h"
+#include "tests/support/stories/etcdstory.h"
 #include "tests/support/suite.h"
 
 using namespace leaseline;

@@ -2,7 +2,7 @@
 #include "model/report/wording/failovertext.h"
 #include "model/report/wording/reasontext.h"
 #include "tests/support/json.h"
-#include "tests/support/story.h"
+#include "tests/support/stories/story.h"
 #include "tests/support/suite.h"
 
 using namespace leaseline;

@@ -1,7 +1,7 @@
 #include "model/report/formats/summarytext.h"
 #include "model/report/wording/wording.h"
 #include "tests/support/json.h"
-#include "tests/support/story.h"
+#include "tests/support/stories/story.h"
 #include "tests/support/suite.h"
 
 using namespace leaseline;

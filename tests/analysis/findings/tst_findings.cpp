@@ -1,9 +1,9 @@
 #include "model/catalog/scrapeindex.h"
-#include "model/report/wording/events.h"
 #include "model/report/wording/componenttext.h"
+#include "model/report/wording/events.h"
 #include "model/report/wording/findingtext.h"
 #include "model/report/wording/wording.h"
-#include "tests/support/story.h"
+#include "tests/support/stories/story.h"
 #include "tests/support/suite.h"
 
 using namespace leaseline;

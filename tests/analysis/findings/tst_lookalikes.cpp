@@ -5,7 +5,7 @@
 #include "model/report/wording/events.h"
 #include "model/report/wording/readings.h"
 #include "tests/support/json.h"
-#include "tests/support/story.h"
+#include "tests/support/stories/story.h"
 #include "tests/support/suite.h"
 
 using namespace leaseline;

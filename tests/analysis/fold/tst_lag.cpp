@@ -1,7 +1,7 @@
 #include "model/collect/watch/creationlag.h"
 #include "model/report/wording/findingtext.h"
-#include "tests/support/generatedrun.h"
 #include "tests/support/json.h"
+#include "tests/support/stories/generatedrun.h"
 #include "tests/support/suite.h"
 
 using namespace leaseline;

@@ -2,7 +2,7 @@
 #include "model/report/formats/summarytext.h"
 #include "model/report/wording/sources.h"
 #include "tests/support/json.h"
-#include "tests/support/story.h"
+#include "tests/support/stories/story.h"
 #include "tests/support/suite.h"
 
 using namespace leaseline;
@@ -43,7 +43,8 @@ class OtherSchedulersTest : public QObject {
                          .peak = waiting + 1};
         // Pods that have waited long are bound in one burst.
         if (bound > 0)
-            counts.binds.push_back({Story::instant(story.now() - (wait > 1s ? 0 : 0.9)), Story::instant(story.now()), bound});
+            counts.binds.push_back(
+                {Story::instant(story.now() - (wait > 1s ? 0 : 0.9)), Story::instant(story.now()), bound});
         counts.waits.add(wait, bound);
         return counts;
     }

@@ -1,6 +1,6 @@
 #include "model/report/wording/sources.h"
 #include "tests/support/json.h"
-#include "tests/support/story.h"
+#include "tests/support/stories/story.h"
 #include "tests/support/suite.h"
 
 #include <QRandomGenerator>

@@ -1,5 +1,5 @@
 #include "model/report/wording/wording.h"
-#include "tests/support/story.h"
+#include "tests/support/stories/story.h"
 #include "tests/support/suite.h"
 
 #include <QRandomGenerator>

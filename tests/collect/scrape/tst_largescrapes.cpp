@@ -1,7 +1,7 @@
 #include "model/collect/scrape/scrapecost.h"
 #include "model/report/wording/sources.h"
-#include "tests/support/apiscrape.h"
-#include "tests/support/fakecluster.h"
+#include "tests/support/fakes/apiscrape.h"
+#include "tests/support/fakes/fakecluster.h"
 #include "tests/support/run.h"
 #include "tests/support/suite.h"
 
@@ -52,6 +52,7 @@ private slots:
         const QSignalSpy finished(&run, &Run::finished);
         run.finish();
         QVERIFY(eventually([&] { return !finished.isEmpty(); }, 60));
+        run.stop();
         QCOMPARE(run.gaps(Source::ApiServer), QStringList());
         std::map<QString, int> counts;
         for (const auto& row : run.summary().value("apiCalls").toArray())

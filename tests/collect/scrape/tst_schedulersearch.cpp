@@ -1,5 +1,5 @@
 #include "model/collect/scrape/componentpods.h"
-#include "tests/support/fakecluster.h"
+#include "tests/support/fakes/fakecluster.h"
 #include "tests/support/json.h"
 #include "tests/support/run.h"
 #include "tests/support/suite.h"

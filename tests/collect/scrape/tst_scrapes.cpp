@@ -1,6 +1,6 @@
 #include "model/collect/scrape/componentpods.h"
 #include "model/report/wording/sources.h"
-#include "tests/support/fakecluster.h"
+#include "tests/support/fakes/fakecluster.h"
 #include "tests/support/run.h"
 #include "tests/support/suite.h"
 

@@ -1,4 +1,4 @@
-#include "tests/support/fakecluster.h"
+#include "tests/support/fakes/fakecluster.h"
 #include "tests/support/json.h"
 #include "tests/support/run.h"
 #include "tests/support/suite.h"

@@ -1,5 +1,5 @@
 #include "model/kube/http/channel.h"
-#include "tests/support/fakecluster.h"
+#include "tests/support/fakes/fakecluster.h"
 #include "tests/support/program.h"
 #include "tests/support/suite.h"
 

@@ -1,6 +1,6 @@
 #include "model/catalog/components.h"
 #include "model/kube/tunnel/portforward.h"
-#include "tests/support/fakecluster.h"
+#include "tests/support/fakes/fakecluster.h"
 #include "tests/support/program.h"
 #include "tests/support/suite.h"
 
@@ -235,7 +235,7 @@ private slots:
         qint64 sent = 0;
         connect(apiServer.get(), &QWebSocketServer::newConnection, [&] {
             auto* socket = acceptTunnel(*apiServer);
-            auto* tls = socket->findChild<QSslSocket*>();
+            auto* tls = apiServer->findChild<QSslSocket*>();
             // As a real server does, it sends as fast as the network takes it.
             const auto sendMore = [&, socket, tls] {
                 for (; sent < bodyBytes && tls->bytesToWrite() + tls->encryptedBytesToWrite() < 1 << 20;

@@ -4,7 +4,7 @@
 #include "model/report/formats/summarytext.h"
 #include "model/report/verdicts/comparison.h"
 #include "tests/support/json.h"
-#include "tests/support/story.h"
+#include "tests/support/stories/story.h"
 #include "tests/support/suite.h"
 
 #include <QTextDocument>

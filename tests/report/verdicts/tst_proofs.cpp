@@ -1,6 +1,6 @@
 #include "model/analysis/figures/failover.h"
-#include "tests/support/generatedrun.h"
 #include "tests/support/json.h"
+#include "tests/support/stories/generatedrun.h"
 #include "tests/support/suite.h"
 
 using namespace leaseline;

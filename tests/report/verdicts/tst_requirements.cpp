@@ -1,5 +1,5 @@
 #include "model/report/verdicts/requirement.h"
-#include "tests/support/story.h"
+#include "tests/support/stories/story.h"
 #include "tests/support/suite.h"
 
 using namespace leaseline;
@@ -132,7 +132,8 @@ private slots:
             // Only the replica that was killed has figures that are not exact.
             const auto verdict = requirement->judge(summary, story.timeline());
             QCOMPARE(verdict.figure.value, value);
-            QVERIFY2(verdict.holds != path.contains(QRegularExpression("^components.0..(cpuCores|memoryBytes)")), qPrintable(path));
+            QVERIFY2(verdict.holds != path.contains(QRegularExpression("^components.0..(cpuCores|memoryBytes)")),
+                     qPrintable(path));
             ++figures;
         }
         QVERIFY(figures > 30);

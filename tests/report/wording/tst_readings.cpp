@@ -1,5 +1,5 @@
 #include "model/report/wording/readings.h"
-#include "tests/support/story.h"
+#include "tests/support/stories/story.h"
 #include "tests/support/suite.h"
 
 using namespace leaseline;

@@ -1,5 +1,5 @@
 #include "tests/support/program.h"
-#include "tests/support/story.h"
+#include "tests/support/stories/story.h"
 #include "tests/support/suite.h"
 #include "tests/support/window.h"
 #include "ui/window/comparewindow.h"

@@ -1,4 +1,4 @@
-#include "tests/support/story.h"
+#include "tests/support/stories/story.h"
 #include "tests/support/suite.h"
 #include "ui/timeline/paint/axes.h"
 #include "ui/timeline/paint/decimate.h"

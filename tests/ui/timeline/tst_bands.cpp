@@ -1,5 +1,5 @@
 #include "model/report/wording/etcdtext.h"
-#include "tests/support/etcdstory.h"
+#include "tests/support/stories/etcdstory.h"
 #include "tests/support/suite.h"
 #include "ui/timeline/lanes/lanes.h"
 #include "ui/timeline/lanes/lanestack.h"

@@ -1,4 +1,4 @@
-#include "tests/support/story.h"
+#include "tests/support/stories/story.h"
 #include "tests/support/suite.h"
 #include "ui/timeline/interaction/crosshair.h"
 #include "ui/timeline/lanes/lanestack.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tests/support/story.h"
+#include "tests/support/stories/story.h"
 
 namespace leaseline::test {
 

@@ -1,4 +1,4 @@
-#include "tests/support/generatedrun.h"
+#include "tests/support/stories/generatedrun.h"
 
 #include "model/collect/watch/creationlag.h"
 #include "model/collect/watch/podledger.h"

@@ -1,4 +1,4 @@
-#include "tests/support/fakeserver.h"
+#include "tests/support/fakes/fakeserver.h"
 
 #include "tests/support/suite.h"
 

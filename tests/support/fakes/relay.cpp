@@ -1,4 +1,4 @@
-#include "tests/support/relay.h"
+#include "tests/support/fakes/relay.h"
 
 namespace leaseline::test {
 

@@ -1,4 +1,4 @@
-#include "tests/support/fakestore.h"
+#include "tests/support/fakes/fakestore.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>

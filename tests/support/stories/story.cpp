@@ -1,4 +1,4 @@
-#include "tests/support/story.h"
+#include "tests/support/stories/story.h"
 
 #include "model/catalog/recordedseries.h"
 #include "model/metrics/exposition.h"

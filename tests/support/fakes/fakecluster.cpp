@@ -1,4 +1,4 @@
-#include "tests/support/fakecluster.h"
+#include "tests/support/fakes/fakecluster.h"
 
 #include "tests/support/suite.h"
 

@@ -1,4 +1,4 @@
-#include "tests/support/etcdstory.h"
+#include "tests/support/stories/etcdstory.h"
 
 #include <cmath>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/base/times.h"
-#include "tests/support/fakeserver.h"
+#include "tests/support/fakes/fakeserver.h"
 
 #include <QJsonObject>
 

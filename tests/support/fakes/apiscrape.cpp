@@ -1,4 +1,4 @@
-#include "tests/support/apiscrape.h"
+#include "tests/support/fakes/apiscrape.h"
 
 #include <QByteArrayList>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/kube/config/kubeconfig.h"
-#include "tests/support/fakeserver.h"
+#include "tests/support/fakes/fakeserver.h"
 
 #include <QJsonObject>
 #include <QTimer>
