@@ -1,9 +1,9 @@
 #include "app/commentary.h"
 
 #include "app/command.h"
+#include "model/report/status/events.h"
 #include "model/report/wording/componenttext.h"
 #include "model/report/wording/etcdtext.h"
-#include "model/report/wording/events.h"
 #include "model/report/wording/findingtext.h"
 #include "model/report/wording/wording.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/feed/feed.h"
-#include "model/report/wording/requesttext.h"
+#include "model/report/status/requesttext.h"
 
 namespace leaseline::app {
 

@@ -41,6 +41,9 @@ Offer valuesOf(const QCommandLineOption& option, const QStringList& words)
     } else if (name == "format") {
         for (const auto& format : ui::formats)
             offer.candidates << format.name + QString('\t') + format.title;
+    } else if (name == "limit") {
+        for (const auto* objective : catalog::allObjectives)
+            offer.candidates << objective->id + QString("=\t") + objective->title;
     } else if (name == "time-zone") {
         offer.candidates = {"utc", "local"};
         for (const auto& zone : QTimeZone::availableTimeZoneIds())

@@ -26,7 +26,7 @@ std::optional<Error> findUsageError(const Command& command, const QCommandLinePa
     if (command.name.isEmpty() && !arguments.isEmpty() && !QFileInfo::exists(arguments.first())
         && (arguments.size() > 1 || !arguments.first().contains('.')))
         return Error{QString("\"%1\" is neither a command nor a file. A command comes first.").arg(arguments.first())};
-    const auto most = command.arguments.size() + (command.extra == Command::Extra::File ? 1 : 0);
+    const auto most = command.arguments.size() + (command.extra == Command::Extra::Nothing ? 0 : 1);
     if (arguments.size() > most)
         return Error{QString("\"%1\" is one argument too many.").arg(arguments.at(most))};
     return std::nullopt;

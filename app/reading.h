@@ -12,8 +12,10 @@ struct RunRead {
     Span range;
 };
 
-/// `--from`, `--to` and `--time-zone`.
+/// The range, `--limit` and `--time-zone`.
 QList<QCommandLineOption> readingOptions();
+/// Invalid for UTC.
+Result<QTimeZone> zoneFrom(const QCommandLineParser& arguments);
 /// On failure it prints the reason, and the error is the exit status.
 Result<RunRead, int> readRun(const QCommandLineParser& arguments, const QString& path);
 /// An RFC 3339 time, an offset from the start, or a mark's text. The option must be set.

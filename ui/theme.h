@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/report/wording/level.h"
+#include "model/report/status/level.h"
 
 #include <QColor>
 #include <QFont>

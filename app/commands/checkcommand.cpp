@@ -1,6 +1,6 @@
 #include "app/options.h"
 #include "model/feed/livefeed.h"
-#include "model/report/wording/sources.h"
+#include "model/report/status/sources.h"
 
 #include <QCoreApplication>
 #include <QJsonArray>

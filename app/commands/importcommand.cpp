@@ -3,7 +3,7 @@
 #include "app/options.h"
 #include "model/feed/filefeed.h"
 #include "model/feed/importer.h"
-#include "model/report/wording/requesttext.h"
+#include "model/report/status/requesttext.h"
 
 namespace leaseline::app {
 

@@ -51,6 +51,8 @@ std::vector<Metric> apiServerRows()
 
         cpuRow(metric::apiCpu, source),
         memoryRow(metric::apiMemory, source),
+        // Lines: single objects, lists. Of all replicas, and of the calls that the objectives count.
+        {.id = metric::apiSlowestCall, .source = source, .derivation = Watched, .unit = "seconds"},
     };
     // clang-format on
 }

@@ -5,9 +5,7 @@
 
 namespace leaseline::catalog {
 
-namespace {
-
-bool isOfBuiltInGroup(const metrics::SeriesKey& key)
+bool isBuiltInGroup(std::string_view group)
 {
     // The ending proves nothing: gateway.networking.k8s.io and snapshot.storage.k8s.io are custom resources.
     static const std::set<std::string_view> groups{"admissionregistration.k8s.io",
@@ -29,16 +27,17 @@ bool isOfBuiltInGroup(const metrics::SeriesKey& key)
                                                    "storage.k8s.io",
                                                    "storagemigration.k8s.io"};
     // A custom resource's group must have a dot.
-    const auto group = key.label("group");
-    return !group.contains('.') || groups.contains(metrics::viewOf(group));
+    return (group.find('.') == std::string_view::npos && group != otherValues) || groups.contains(group);
 }
-
-} // namespace
 
 const LabelBudget& apiResourceBudget()
 {
     // Kubernetes has about 80 resources of its own.
-    static const LabelBudget budget{{"group", "resource"}, 50, isOfBuiltInGroup, 200};
+    static const LabelBudget budget{
+        {"group", "resource"},
+        50,
+        [](const metrics::SeriesKey& key) { return isBuiltInGroup(metrics::viewOf(key.label("group"))); },
+        200};
     return budget;
 }
 

@@ -26,6 +26,9 @@ const LabelBudget& apiResourceBudget();
 /// For the label `name`.
 const LabelBudget& webhookBudget();
 
+/// Whether kube-apiserver itself defines that API group. The others are those of custom and aggregated resources.
+bool isBuiltInGroup(std::string_view group);
+
 /// Which label values have been given room in a run. The first to come get it, and keep it. If a series could move into
 /// or out of `(others)`, its whole count would look like an increase.
 class Admissions {

@@ -62,6 +62,7 @@ inline constexpr MetricId apiErrors{"api_errors"};
 inline constexpr MetricId apiInFlight{"api_in_flight"};
 inline constexpr MetricId apiCallLatency{"api_call_p99"};
 inline constexpr MetricId etcdLatency{"etcd_latency"};
+inline constexpr MetricId apiSlowestCall{"api_slowest_call_p99"};
 inline constexpr MetricId apiReady{"api_ready"};
 inline constexpr MetricId apiReplicaProbe{"api_replica_probe"};
 inline constexpr MetricId apiSeatLimit{"api_seat_limit"};
@@ -91,6 +92,10 @@ inline constexpr MetricId etcdCpu{"etcd_cpu"};
 inline constexpr MetricId etcdMemory{"etcd_memory"};
 
 inline constexpr MetricId podWait{"pod_wait"};
+inline constexpr MetricId podStartup{"pod_startup"};
+inline constexpr MetricId podStartupParts{"pod_startup_p99"};
+inline constexpr MetricId podStartRate{"pod_starts"};
+inline constexpr MetricId podsInFlight{"pods_not_started"};
 inline constexpr MetricId backlog{"backlog"};
 inline constexpr MetricId backlogByClass{"backlog_by_class"};
 inline constexpr MetricId throughput{"throughput"};

@@ -9,6 +9,7 @@ namespace leaseline::catalog {
 std::vector<Metric> apiServerRows();
 std::vector<Metric> controllerManagerRows();
 std::vector<Metric> etcdRows();
+std::vector<Metric> startupRows();
 
 /// The two rows for each process of a component.
 Metric cpuRow(MetricId id, Source source);

@@ -192,11 +192,26 @@ std::span<const Metric> allMetrics()
 {
     static const auto rows = [] {
         auto all = metricRows();
-        for (const auto& more : {apiServerRows(), controllerManagerRows(), etcdRows()})
+        for (const auto& more : {apiServerRows(), controllerManagerRows(), etcdRows(), startupRows()})
             all.insert(all.end(), more.begin(), more.end());
         return all;
     }();
     return rows;
+}
+
+std::vector<Metric> startupRows()
+{
+    const auto watched = [](MetricId id, const char* unit) {
+        return Metric{.id = id, .source = Source::Pods, .derivation = Derivation::Watched, .unit = unit};
+    };
+    return {// Lines: p50, p90, p99, and oldest not started.
+            watched(metric::podStartup, "seconds"),
+            // Lines: until bound, on the node.
+            watched(metric::podStartupParts, "seconds"),
+            // Lines: started, failed, deleted.
+            watched(metric::podStartRate, "pods/s"),
+            // Lines: in flight, counted apart.
+            watched(metric::podsInFlight, "pods")};
 }
 
 Metric cpuRow(MetricId id, Source source)

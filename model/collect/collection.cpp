@@ -1,6 +1,7 @@
 #include "model/collect/collection.h"
 
 #include "model/base/text.h"
+#include "model/collect/common/owncall.h"
 #include "model/collect/poll/apiprobe.h"
 #include "model/collect/poll/usagecollector.h"
 #include "model/collect/scrape/componentcollector.h"
@@ -24,6 +25,10 @@ struct Collection::Collectors {
     {
         watches.versionsFell = [&run](Instant since) {
             run.observe(HistoryLost{HistoryLost::Evidence::VersionsFell, since});
+        };
+        credentials.apiRequestEnded = [&run](const QString& target, Instant sent) {
+            if (const auto call = ownCallOf(target, sent))
+                run.observe(*call);
         };
         nodes.start();
         autoscalers.start();
@@ -77,7 +82,7 @@ void Collection::start()
     observe(RunStarted{plainLine(m_access.context), m_access.api.base.toString(), m_settings.interval,
                        m_settings.usageInterval, m_settings.podWatch, m_settings.podSelector, LEASELINE_VERSION, false,
                        m_settings.components(), m_settings.apiInterval, m_settings.apiMetrics,
-                       m_settings.metricRequests});
+                       m_settings.metricRequests, m_settings.podWatch && m_settings.podStartup});
     m_unanswered = {Target::only(Source::ApiServer), Target::only(Source::Nodes), Target::only(Source::MetricsServer),
                     Target::only(Source::Autoscalers)};
     for (const auto& component : catalog::components()) {

@@ -51,6 +51,15 @@ double Histogram::count() const
                            [](double sum, const Bucket& bucket) { return sum + bucket.count; });
 }
 
+std::optional<Histogram::Bucket> Histogram::bucketOf(double share) const
+{
+    const double rank = share * count();
+    double upTo = 0;
+    const auto found =
+        std::ranges::find_if(m_buckets, [&](const Bucket& bucket) { return (upTo += bucket.count) >= rank; });
+    return found != m_buckets.end() ? std::optional(*found) : std::nullopt;
+}
+
 std::optional<Quantile> Histogram::quantile(double share) const
 {
     const double rank = share * count();

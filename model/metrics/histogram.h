@@ -38,6 +38,8 @@ public:
 
     /// Interpolates as Prometheus's `histogram_quantile` does, for a share above 0 and up to 1.
     std::optional<Quantile> quantile(double share) const;
+    /// The bucket that holds that quantile, which is all that the counts prove of it.
+    std::optional<Bucket> bucketOf(double share) const;
 
 private:
     std::vector<Bucket> m_buckets;

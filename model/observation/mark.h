@@ -12,6 +12,9 @@ struct Mark {
     qint64 id = 0;
     Instant time;
     QString text;
+    /// Set if the mark starts a phase of the test, which its text names. With `stillOpen`, the phase lasts until the
+    /// next one starts.
+    std::optional<Instant> phaseEnd;
 
     bool operator==(const Mark&) const = default;
 };

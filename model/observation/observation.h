@@ -30,6 +30,8 @@ struct RunStarted {
     /// `--api-metrics` was given, so the lack of those metrics is a gap.
     bool needsApiMetrics = false;
     std::vector<MetricRequest> metricRequests;
+    /// The pod watch follows each pod until it runs, and not only until it has a node.
+    bool podStartup = false;
 
     bool looksFor(Source source) const
     {
@@ -58,6 +60,17 @@ struct ApiProbed {
     Instant started;
 };
 
+/// Leaseline's own get or list has ended. The API servers count it among their calls, with no label to tell it by.
+struct OwnCallEnded {
+    Instant sent;
+    /// As the API server's metrics label it.
+    QString verb;
+    QString group;
+    QString resource;
+    bool hasName = false;
+    bool hasNamespace = false;
+};
+
 /// The search for a Prometheus in the cluster is over.
 struct PrometheusSought {
     /// The one that was found, as `NAMESPACE/SERVICE:PORT`. Empty if there is none.
@@ -84,7 +97,7 @@ struct HistoryLost {
 /// The content of an observation. A new type also needs an entry in model/recording/fields.h.
 using Fact = std::variant<Tick, RunStarted, RunEnded, SourceFailed, SourceAlive, VersionSeen, ApiProbed, LeasesSeen,
                           RoutesFound, Scraped, PodsCounted, NodesSeen, UsageSampled, AutoscalersSeen, PrometheusSought,
-                          HistoryLost, ReplicaDescribed, ReplicaProbed, MetricsOffered>;
+                          HistoryLost, ReplicaDescribed, ReplicaProbed, MetricsOffered, OwnCallEnded>;
 
 /// The target that gave this answer or failure. Nothing for a fact that says nothing of a target's data, such as a tick
 /// or a replica's readiness.

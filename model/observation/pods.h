@@ -51,7 +51,35 @@ struct PodCounts {
     std::optional<int> peak;
 };
 
-/// One interval of the watch on pods that have no node. It ends at the observation's time.
+/// What happened in one interval to the pods that had yet to run. A start-up lasts from our first sight of a pod until
+/// it runs.
+struct PodStarts {
+    /// The interval begins with a list, so what happened since the interval before is lost.
+    bool followsList = false;
+    int createdWithNode = 0;
+
+    /// The pods that began to run, and whose first event and last came without delay.
+    WaitHistogram timed;
+    /// The two parts of those start-ups. A pod that was created with a node has only the second.
+    WaitHistogram untilBound;
+    WaitHistogram onNode;
+    /// The other pods that began to run: how long each took at least and, unless it is older than the run, at most.
+    WaitHistogram untimedAtLeast;
+    WaitHistogram untimedAtMost;
+
+    /// The pods that ended without having run, and how long they had waited by then.
+    int deleted = 0;
+    int failed = 0;
+    WaitHistogram abandoned;
+    /// How long the pods that do not run yet have waited at least, at the interval's end.
+    WaitHistogram inFlight;
+
+    /// Pods that were ever unschedulable or gated are in none of the above, apart from `deleted` and `failed`.
+    int apartStarted = 0;
+    int apartInFlight = 0;
+};
+
+/// One interval of the pod watch. It ends at the observation's time.
 struct PodsCounted {
     Instant from;
     /// The most pods without a node at any moment.
@@ -63,6 +91,8 @@ struct PodsCounted {
     /// that of the last new pod.
     std::optional<Duration> worstLag;
     std::optional<Duration> lastLag;
+    /// Only in a run that has `podStartup`.
+    std::optional<PodStarts> starts;
 };
 
 } // namespace leaseline

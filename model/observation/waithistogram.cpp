@@ -42,6 +42,15 @@ qint64 WaitHistogram::count() const
                            [](qint64 sum, const Bucket& bucket) { return sum + bucket.count; });
 }
 
+WaitHistogram WaitHistogram::longerThan(double seconds) const
+{
+    WaitHistogram longer;
+    std::ranges::copy_if(buckets, std::back_inserter(longer.buckets),
+                         [&](const Bucket& bucket) { return std::pow(growth, bucket.index) / 1e6 > seconds; });
+    longer.longest = longer.buckets.empty() ? 0s : longest;
+    return longer;
+}
+
 std::optional<double> WaitHistogram::quantile(double share) const
 {
     const double rank = share * double(count()) - 1e-9;

@@ -19,9 +19,14 @@ struct WaitHistogram {
     std::vector<Bucket> buckets;
     Duration longest = 0s;
 
+    /// How far a quantile may be from the true one, as a factor.
+    static constexpr double precision = 1.01;
+
     void add(Duration wait, int count = 1);
     WaitHistogram& operator+=(const WaitHistogram& other);
     qint64 count() const;
+    /// Those of its waits that are longer than so many seconds.
+    WaitHistogram longerThan(double seconds) const;
     /// In seconds, by nearest rank.
     std::optional<double> quantile(double share) const;
 };

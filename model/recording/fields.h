@@ -22,7 +22,7 @@ struct Format1Scrape {
 using StoredKinds = std::tuple<Tick, RunStarted, RunEnded, SourceFailed, SourceAlive, VersionSeen, ApiProbed,
                                LeasesSeen, RoutesFound, Format1Scrape<Source::Scheduler>, PodsCounted, NodesSeen,
                                UsageSampled, Format1Scrape<Source::ApiServer>, AutoscalersSeen, PrometheusSought,
-                               HistoryLost, Scraped, ReplicaDescribed, ReplicaProbed, MetricsOffered>;
+                               HistoryLost, Scraped, ReplicaDescribed, ReplicaProbed, MetricsOffered, OwnCallEnded>;
 
 template <typename Kind, size_t place = 0>
 constexpr int numberOfKind()
@@ -39,7 +39,7 @@ auto fields(Is<RunEnded> auto& /*v*/) { return std::tie(); }
 auto fields(Is<RunStarted> auto& v)
 {
     return std::tie(v.context, v.server, v.interval, v.usageInterval, v.podWatch, v.podSelector, v.leaselineVersion,
-                    v.imported, v.components, v.apiInterval, v.needsApiMetrics, v.metricRequests);
+                    v.imported, v.components, v.apiInterval, v.needsApiMetrics, v.metricRequests, v.podStartup);
 }
 auto fields(Is<Target> auto& v) { return std::tie(v.source, v.name); }
 auto fields(Is<SourceFailed> auto& v)
@@ -51,6 +51,10 @@ auto fields(Is<HistoryLost> auto& v) { return std::tie(v.evidence, v.since); }
 auto fields(Is<VersionSeen> auto& v) { return std::tie(v.version); }
 auto fields(Is<PrometheusSought> auto& v) { return std::tie(v.service); }
 auto fields(Is<ApiProbed> auto& v) { return std::tie(v.started); }
+auto fields(Is<OwnCallEnded> auto& v)
+{
+    return std::tie(v.sent, v.verb, v.group, v.resource, v.hasName, v.hasNamespace);
+}
 
 auto fields(Is<LeaseRecord> auto& v)
 {
@@ -98,7 +102,15 @@ auto fields(Is<PodCounts> auto& v)
     return std::tie(v.schedulerName, v.backlog, v.waitingPeak, v.created, v.binds, v.replayedCreated, v.replayedBinds,
                     v.waits, v.oldestWait, v.waitingWithClaims, v.peak);
 }
-auto fields(Is<PodsCounted> auto& v) { return std::tie(v.from, v.peak, v.schedulers, v.waits, v.worstLag, v.lastLag); }
+auto fields(Is<PodStarts> auto& v)
+{
+    return std::tie(v.followsList, v.createdWithNode, v.timed, v.untilBound, v.onNode, v.untimedAtLeast,
+                    v.untimedAtMost, v.deleted, v.failed, v.abandoned, v.inFlight, v.apartStarted, v.apartInFlight);
+}
+auto fields(Is<PodsCounted> auto& v)
+{
+    return std::tie(v.from, v.peak, v.schedulers, v.waits, v.worstLag, v.lastLag, v.starts);
+}
 
 auto fields(Is<NodeInfo> auto& v)
 {

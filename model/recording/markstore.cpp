@@ -20,15 +20,40 @@ Database::Outcome readMarkRows(Database& database, StoredMarks& stored)
 {
     QByteArray rows;
     stored.marks.clear();
-    auto error = database.run("SELECT id, at, text FROM marks ORDER BY at, id", {}, [&](const QSqlQuery& row) {
+    // A file of format 1 gets the table with its first mark.
+    const auto hasPhases = database.number("SELECT 1 FROM sqlite_master WHERE name = 'phases'");
+    if (!hasPhases)
+        return hasPhases.error();
+    const QString select = *hasPhases ? "SELECT id, at, text, until FROM marks LEFT JOIN phases USING (id)"
+                                      : "SELECT id, at, text, NULL FROM marks";
+    auto error = database.run(select + " ORDER BY at, id", {}, [&](const QSqlQuery& row) {
         const auto id = row.value(0).toLongLong();
         const auto at = row.value(1).toLongLong();
         const auto text = row.value(2).toString();
+        auto& mark = stored.marks.emplace_back(
+            Mark{id, Instant(Duration(std::max<qint64>(0, at))), plainLine(text, Mark::longestText)});
         rows += QByteArray::number(id) + ' ' + QByteArray::number(at) + ' ' + text.toUtf8() + '\n';
-        stored.marks.push_back({id, Instant(Duration(std::max<qint64>(0, at))), plainLine(text, Mark::longestText)});
+        if (!row.isNull(3)) {
+            mark.phaseEnd = Instant(Duration(row.value(3).toLongLong()));
+            rows += QByteArray::number(row.value(3).toLongLong()) + '\n';
+        }
     });
     stored.checksum = checksumOf(rows);
     return error;
+}
+
+Database::Outcome writeMark(Database& database, const Mark& mark)
+{
+    const auto number = [](Instant time) { return qint64(time.time_since_epoch().count()); };
+    auto failed = database.run("DELETE FROM phases WHERE id = ?", {mark.id});
+    if (!failed)
+        failed = database.run(
+            "INSERT OR REPLACE INTO marks (id, at, text) VALUES (?, ?, ?)",
+            {mark.id == 0 ? QVariant() : mark.id, number(mark.time), plainLine(mark.text, Mark::longestText)});
+    if (!failed && mark.phaseEnd)
+        failed =
+            database.run("INSERT INTO phases (id, until) VALUES (last_insert_rowid(), ?)", {number(*mark.phaseEnd)});
+    return failed;
 }
 
 Database::Outcome readCheckedMarks(Database& database, StoredMarks& stored)
@@ -82,25 +107,33 @@ std::optional<qint64> MarkStore::storedChecksum()
     return openFile() || m_database->read(select) ? std::nullopt : checksum;
 }
 
-std::optional<Error> MarkStore::put(const Mark& mark)
+std::optional<Error> MarkStore::putAll(const Marks& marks)
 {
-    return change("INSERT OR REPLACE INTO marks (id, at, text) VALUES (?, ?, ?)",
-                  {mark.id == 0 ? QVariant() : mark.id, qint64(mark.time.time_since_epoch().count()),
-                   plainLine(mark.text, Mark::longestText)});
+    return change([&](Database& database) {
+        Database::Outcome failed;
+        for (auto mark = marks.begin(); mark != marks.end() && !failed; ++mark)
+            failed = writeMark(database, *mark);
+        return failed;
+    });
 }
 
 std::optional<Error> MarkStore::remove(qint64 id)
 {
-    return change("DELETE FROM marks WHERE id = ?", {id});
+    return change([id](Database& database) {
+        const auto failed = database.run("DELETE FROM phases WHERE id = ?", {id});
+        return failed ? failed : database.run("DELETE FROM marks WHERE id = ?", {id});
+    });
 }
 
-Database::Outcome MarkStore::createTable(Database& database)
+Database::Outcome MarkStore::createTables(Database& database)
 {
-    return database.run("CREATE TABLE IF NOT EXISTS marks "
-                        "(id INTEGER PRIMARY KEY AUTOINCREMENT, at INTEGER NOT NULL, text TEXT NOT NULL)");
+    const auto failed = database.run("CREATE TABLE IF NOT EXISTS marks "
+                                     "(id INTEGER PRIMARY KEY AUTOINCREMENT, at INTEGER NOT NULL, text TEXT NOT NULL)");
+    return failed ? failed
+                  : database.run("CREATE TABLE IF NOT EXISTS phases (id INTEGER PRIMARY KEY, until INTEGER NOT NULL)");
 }
 
-std::optional<Error> MarkStore::change(const QString& statement, const QVariantList& values)
+std::optional<Error> MarkStore::change(const std::function<Database::Outcome(Database&)>& write)
 {
     const auto work = [&] {
         auto& database = *m_database;
@@ -108,9 +141,9 @@ std::optional<Error> MarkStore::change(const QString& statement, const QVariantL
         // A new checksum over damaged marks would hide the damage.
         auto failed = readCheckedMarks(database, stored);
         if (!failed)
-            failed = createTable(database);
+            failed = createTables(database);
         if (!failed)
-            failed = database.run(statement, values);
+            failed = write(database);
         if (failed || !stored.isChecked)
             return failed;
         failed = readMarkRows(database, stored);

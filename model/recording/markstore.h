@@ -19,14 +19,16 @@ public:
     std::optional<qint64> storedChecksum();
 
     /// Adds a mark without an id, and replaces one that has one.
-    std::optional<Error> put(const Mark& mark);
+    std::optional<Error> put(const Mark& mark) { return putAll({mark}); }
+    /// All of them, or none.
+    std::optional<Error> putAll(const Marks& marks);
     std::optional<Error> remove(qint64 id);
 
-    /// Makes the table, unless it exists.
-    static Database::Outcome createTable(Database& database);
+    /// Makes the tables, unless they exist.
+    static Database::Outcome createTables(Database& database);
 
 private:
-    std::optional<Error> change(const QString& statement, const QVariantList& values);
+    std::optional<Error> change(const std::function<Database::Outcome(Database&)>& write);
     Database::Outcome openFile();
     Error explain(const QString& action, const DatabaseError& error) const;
 

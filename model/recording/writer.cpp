@@ -25,7 +25,7 @@ Database::Outcome createTables(Database& database)
         if (auto failed = database.run(statement))
             return failed;
     }
-    return MarkStore::createTable(database);
+    return MarkStore::createTables(database);
 }
 
 } // namespace

@@ -3,6 +3,8 @@
 #include "model/timeline/storage/countlog.h"
 #include "model/timeline/storage/histogramlog.h"
 
+#include "model/catalog/objectives.h"
+#include "model/observation/observation.h"
 #include <QString>
 
 namespace leaseline {
@@ -18,6 +20,8 @@ struct ApiCall {
     QString scope;
 
     auto labels() const { return std::tie(resource, subresource, verb, scope, group); }
+    /// The objective that counts it. None does for a custom, an aggregated or a virtual resource.
+    const catalog::Objective* objective() const;
     bool operator==(const ApiCall&) const = default;
     bool operator<(const ApiCall& other) const { return labels() < other.labels(); }
 };
@@ -50,10 +54,23 @@ struct ApiCalls {
         QString statusCode;
     };
 
+    /// A call that Leaseline itself made.
+    struct Own {
+        Instant ended;
+        OwnCallEnded call;
+    };
+
+    History<Own> own;
+    /// Old releases give any call in a namespace the scope `namespace`, even if it names one object.
+    bool hasOldScopes = false;
     History<ApiCall> kinds;
     History<Outcome> outcomes;
     /// By the names in `ComponentState::processes`.
     std::map<QString, Replica> replicas;
+
+    /// How long each of our own calls of that kind took, of those that scrapes at both ends of the span may have
+    /// counted.
+    std::vector<Duration> ownCallsIn(const ApiCall& kind, Span span) const;
 };
 
 } // namespace leaseline

@@ -102,6 +102,8 @@ struct Leadership {
     History<LeadershipChange> changes;
     /// Each API server renews one as a sign of life. They last an hour, so they never expire here.
     std::map<QString, LeaseTrack> apiServerLeases;
+    /// Each time that a watch listed the Leases, and so skipped any writes since its last event.
+    History<Instant> lists;
 
     /// The Lease of a component's election. Null if it has none, or has abandoned it.
     const LeaseTrack* leaseOf(const catalog::Component& component) const;

@@ -35,6 +35,25 @@ struct PodInterval {
         Duration longest = 0s;
     };
 
+    /// The counts of a `PodStarts`. Its histograms are in `Pods::starts`.
+    struct Starts {
+        bool followsList = false;
+        int createdWithNode = 0;
+        /// Timed or not.
+        int started = 0;
+        int deleted = 0;
+        int failed = 0;
+        int inFlight = 0;
+        int apartStarted = 0;
+        int apartInFlight = 0;
+        /// The longest of the timed start-ups or the lower bounds, of the abandoned ones, and of those in flight.
+        Duration longest = 0s;
+        Duration longestAbandoned = 0s;
+        Duration oldestInFlight = 0s;
+        /// No start-up that ended in the interval took longer.
+        Duration atMost = 0s;
+    };
+
     Span span;
     /// The watch was live throughout. If not, the counts are good only for totals.
     bool timed = false;
@@ -50,6 +69,7 @@ struct PodInterval {
     Waits otherWaits;
     /// The counts for each `schedulerName`. Only those in `Pods::otherNames` keep their histograms of waits.
     std::vector<PodCounts> schedulers;
+    std::optional<Starts> starts;
 
     Backlog backlog() const;
     qint64 binds() const;
@@ -60,12 +80,40 @@ struct PodInterval {
     bool follows(Instant time) const { return span.from <= time + 100ms; }
 };
 
-/// What the watch on pods without a node has shown.
+/// The stretches of these intervals in which the watch did not lag, each as a range for a `WaitLog`.
+std::vector<Span> promptRunsOf(Stretch<PodInterval> intervals);
+
+/// Waits over time, to be added up over any range.
+class WaitLog {
+public:
+    /// Times must never decrease.
+    void add(Instant time, const WaitHistogram& waits);
+    /// Of what was added after the range's start and up to its end. The caller must fill in `longest`.
+    WaitHistogram sum(Span range) const;
+
+private:
+    /// By the index of the histogram's bucket.
+    CountLog m_counts;
+};
+
+/// The histograms of each `PodStarts`, under the same names.
+struct StartLogs {
+    WaitLog timed;
+    WaitLog untilBound;
+    WaitLog onNode;
+    WaitLog untimedAtLeast;
+    WaitLog untimedAtMost;
+    WaitLog abandoned;
+    WaitLog inFlight;
+};
+
+/// What the pod watch has shown.
 struct Pods {
     History<PodInterval> intervals;
-    /// The waits of the pods that were bound, by the index of the `WaitHistogram`'s bucket.
-    CountLog ownWaits;
-    CountLog otherWaits;
+    /// The waits of the pods that were bound.
+    WaitLog ownWaits;
+    WaitLog otherWaits;
+    StartLogs starts;
     /// The `schedulerName`s that were none of the default scheduler's profiles when they were first seen.
     QStringList otherNames;
 

@@ -159,10 +159,32 @@ Marks Timeline::marksIn(Span range) const
     constexpr Duration unwritten = 30s;
     Marks found;
     for (const auto& mark : marks) {
-        if (mark.time <= end + unwritten && range.contains(std::min(mark.time, end)))
+        if (!mark.phaseEnd && mark.time <= end + unwritten && range.contains(std::min(mark.time, end)))
             found.push_back({mark.id, std::min(mark.time, end), mark.text});
     }
     return found;
+}
+
+std::vector<Phase> Timeline::phasesIn(Span range) const
+{
+    std::vector<Phase> phases;
+    for (const auto& mark : marks) {
+        if (!mark.phaseEnd)
+            continue;
+        if (!phases.empty() && phases.back().span.isOpen())
+            phases.back().span.to = mark.time;
+        phases.push_back({mark.id, mark.text, {mark.time, *mark.phaseEnd}});
+    }
+    for (auto& phase : phases)
+        phase.span = {std::max(phase.span.from, range.from), std::min({phase.span.to, range.to, end})};
+    std::erase_if(phases, [](const Phase& phase) { return phase.span.from >= phase.span.to; });
+    return phases;
+}
+
+double Timeline::limitOf(const catalog::Objective& objective) const
+{
+    const auto found = limits.find(objective.id);
+    return found != limits.end() ? found->second : objective.usualLimit;
 }
 
 } // namespace leaseline

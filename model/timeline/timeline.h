@@ -17,9 +17,18 @@
 #include "model/timeline/storage/history.h"
 #include "model/timeline/wallclock.h"
 
+#include "model/catalog/objectives.h"
 #include <map>
 
 namespace leaseline {
+
+/// A named part of a load test.
+struct Phase {
+    /// The id of the mark that starts it.
+    qint64 mark = 0;
+    QString name;
+    Span span;
+};
 
 /// All that is known of a run. Each part has one writer, which is named above it. Everything else only reads.
 ///
@@ -40,7 +49,10 @@ struct Timeline {
     /// When the cluster was last found to have lost its history, and how.
     std::optional<std::pair<Instant, HistoryLost>> historyLost;
     SharedMap<QString, InactiveAutoscaler> inactiveAutoscalers;
+    /// Those that start a phase are among them.
     History<Mark> marks;
+    /// The limits in seconds that the user has set, by the objectives' ids.
+    std::map<QString, double> limits;
     std::vector<RequestedMetric> requestedMetrics;
 
     // HealthAnalysis
@@ -95,7 +107,11 @@ struct Timeline {
     /// The host that held the scheduler's Lease then, or the only scheduler if there is no Lease. Empty if nobody
     /// led, and nothing if that is unknown.
     std::optional<QString> leaderAt(Instant time) const;
+    /// Without those that start a phase.
     Marks marksIn(Span range) const;
+    /// Those that overlap the range, cut to it.
+    std::vector<Phase> phasesIn(Span range) const;
+    double limitOf(const catalog::Objective& objective) const;
     /// Every charted target's gaps that touch the range, oldest first.
     std::vector<Gap> gapsIn(Span range) const;
     /// The same, but so many of each target around that time.

@@ -59,7 +59,7 @@ private slots:
         Leaseline recorder(wrap("echo up >&2; until [ -e '" + signal + "' ]; do sleep 0.01; done"));
         QVERIFY(recorder.waitForError("up\n"));
         m_cluster.pods.put(fakePod("last"));
-        m_cluster.pods.remove("last");
+        m_cluster.startPod("last");
         QTest::qWait(20);
         writeFile(signal, "");
         QCOMPARE(recorder.wait(), 0);

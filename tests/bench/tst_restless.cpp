@@ -52,7 +52,7 @@ private slots:
                 cluster.lead(QString("cp-%1").arg(leader() + 1));
             for (int pod = 0; pod < 30; ++pod) {
                 cluster.pods.put(fakePod(QString("pod-%1-%2").arg(second).arg(pod)));
-                cluster.pods.remove(QString("pod-%1-%2").arg(second).arg(pod));
+                cluster.startPod(QString("pod-%1-%2").arg(second).arg(pod));
             }
             for (auto* socket : second % 120 == 0 ? cluster.findChildren<QTcpSocket*>() : QList<QTcpSocket*>())
                 socket->abort();

@@ -15,7 +15,8 @@ class StreamBench : public QObject {
 private slots:
     void run()
     {
-        constexpr qint64 podRate = 2500;
+        // Each pod is created, bound and started, so that is 5,000 events a second.
+        constexpr qint64 podRate = 1667;
         constexpr qint64 total = 30 * podRate;
         FakeCluster cluster;
         Call watch;
@@ -34,9 +35,10 @@ private slots:
         for (int label = 0; label < 40; ++label)
             labels[QString("example.test/label-%1").arg(label)] = "a value of ordinary length";
         const auto rest = QJsonDocument(labels).toJson(QJsonDocument::Compact);
-        const auto event = [&](const char* type, qint64 pod) -> QByteArray {
+        const auto event = [&](const char* type, qint64 pod, const char* node) -> QByteArray {
             return "{\"type\":\"" + QByteArray(type) + "\",\"object\":{\"metadata\":{\"uid\":\""
-                   + QByteArray::number(pod) + "\",\"resourceVersion\":\"7\",\"labels\":" + rest + "}}}\n";
+                   + QByteArray::number(pod) + "\",\"resourceVersion\":\"7\",\"labels\":" + rest
+                   + "},\"spec\":{\"nodeName\":\"" + node + "\"}}}\n";
         };
 
         // When each pod was due, so that a sender that is held up hides no lag.
@@ -50,9 +52,9 @@ private slots:
             QByteArray bytes;
             for (; std::ssize(sent) < std::min(due, total);
                  sent.push_back(start + fromSeconds(double(sent.size()) / podRate)))
-                bytes += event("ADDED", std::ssize(sent));
+                bytes += event("ADDED", std::ssize(sent), "");
             for (; bound < std::min(due - podRate / 10, total); ++bound)
-                bytes += event("DELETED", bound);
+                bytes += event("MODIFIED", bound, "w-1") + event("DELETED", bound, "w-1");
             if (!bytes.isEmpty())
                 watch.stream(bytes);
         });
@@ -71,7 +73,8 @@ private slots:
         QVERIFY(lags.size() > 25);
         printAndCheck("of 150,000 events, not counted",
                       std::abs(double(total) - double(counted))
-                          + std::abs(double(total) - run.summary().value("scheduling")["podsBound"].toDouble()),
+                          + std::abs(double(total) - run.summary().value("scheduling")["podsBound"].toDouble())
+                          + std::abs(double(total) - run.summary().value("podStartup")["count"].toDouble()),
                       "", 0);
         printMeasurement("lag, mean of the first 10 s", meanOf({lags.begin(), lags.begin() + 10}), "ms");
         printAndCheck("lag, mean of the last 10 s", meanOf({lags.end() - 10, lags.end()}), "ms",

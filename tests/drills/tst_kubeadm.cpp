@@ -97,6 +97,46 @@ private slots:
         QVERIFY(CsvColumns(path).highest("controller_requests.POST") > 0);
     }
 
+    void startupsAreThoseOfKubectlsOwnWatch()
+    {
+        const auto path = m_folder.filePath("starts");
+        Leaseline recorder({"record", "--output", path});
+        QVERIFY(recorder.waitForError("Recording"));
+        Program watch("kubectl", {"get", "pods", "--selector=app=timed", "--watch",
+                                  "--output=jsonpath={.metadata.name} {.status.phase}{'\\n'}"});
+        QTest::qWait(1500);
+        Program create("kubectl",
+                       {"create", "deployment", "timed", "--image", qEnvironmentVariable("LEASELINE_PAUSE_IMAGE")});
+        std::optional<Program> scale;
+        std::map<QString, WallTime> firstSeen;
+        std::map<QString, double> took;
+        qsizetype read = 0;
+        for (const auto deadline = wallNow() + 2min; took.size() < 20 && wallNow() < deadline; QTest::qWait(2)) {
+            const auto lines = watch.output().split('\n');
+            for (; read + 1 < lines.size(); ++read) {
+                const auto name = lines[read].section(' ', 0, 0);
+                const auto since = firstSeen.try_emplace(name, wallNow()).first->second;
+                if (lines[read].endsWith(u" Running"))
+                    took.try_emplace(name, toSeconds(wallNow() - since));
+            }
+            if (!took.empty() && !scale)
+                scale.emplace("kubectl", QStringList{"scale", "deployment", "timed", "--replicas=20"});
+        }
+        QCOMPARE(took.size(), 20);
+        recorder.signal(SIGINT);
+        QCOMPARE(recorder.wait(), 0);
+        std::vector<double> times;
+        std::ranges::transform(took, std::back_inserter(times), [](const auto& each) { return each.second; });
+        std::ranges::sort(times);
+        const auto startup = summaryOf(path).value("podStartup");
+        QCOMPARE(startup["count"], 20);
+        QCOMPARE(toText(startup["lowerBounds"]), "[]");
+        for (const auto& [name, truth] : {std::pair("p50", times[9]), {"p90", times[17]}, {"p99", times[19]}}) {
+            qInfo("%s: %.3f s, by kubectl %.3f s", name, numberIn(startup[name]), truth);
+            VERIFY_NEAR(numberIn(startup[name]), truth, std::max(0.05, truth * 0.05));
+        }
+    }
+
     void eachRestartHasTheKubeletsReason()
     {
         const auto path = m_folder.filePath("restarts");

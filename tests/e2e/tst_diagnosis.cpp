@@ -1,4 +1,4 @@
-#include "model/analysis/figures/apicalls.h"
+#include "model/analysis/figures/apiserver/apicalls.h"
 #include "model/analysis/findings/findingtracker.h"
 #include "model/report/wording/findingtext.h"
 #include "tests/support/fakes/fakecluster.h"

@@ -46,7 +46,7 @@ class FailoverTest : public QObject {
     /// By the API server's log. Nothing else in the lab watches with Leaseline's selector.
     qsizetype droppedPodWatches() const
     {
-        const QRegularExpression drop("Forcing pods watcher close.*fields: .spec.nodeName=\\W");
+        const QRegularExpression drop("Forcing pods watcher close.*fields: .status.phase!=Running");
         return QString(readFile(m_lab.file("api-server.log"))).count(drop);
     }
 

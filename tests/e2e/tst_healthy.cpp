@@ -1,4 +1,4 @@
-#include "model/report/wording/readings.h"
+#include "model/report/status/readings.h"
 #include "tests/support/json.h"
 #include "tests/support/lab.h"
 #include "tests/support/run.h"

@@ -143,7 +143,7 @@ private slots:
 
         QVERIFY(csv.highest("controller_limiter_wait.POST") > 0.2);
         double refused = 0;
-        for (const auto& call : matching(summary["apiCalls"]))
+        for (const auto& call : matching(summary["apiCalls"]) + matching(summary["otherApiCalls"]))
             refused += matching(call["responses"], {{"code", "429"}}).value(0)["count"].toDouble();
         QVERIFY(fairness["rejected"].toInt() > 0);
         QCOMPARE(refused, fairness["rejected"].toDouble());

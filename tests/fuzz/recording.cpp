@@ -4,8 +4,8 @@
 #include "model/recording/chunk.h"
 #include "model/report/formats/summaryjson.h"
 #include "model/report/formats/summarytext.h"
-#include "model/report/wording/events.h"
-#include "model/report/wording/sources.h"
+#include "model/report/status/events.h"
+#include "model/report/status/sources.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size)
 {

@@ -9,7 +9,8 @@ EventsMenu::EventsMenu(Dashboard& dashboard, Session& session, QWidget* parent)
     addAction("&Next event", Qt::Key_N, this, [&] { dashboard.stepEvent(1); });
     addAction("&Previous event", Qt::Key_P, this, [&] { dashboard.stepEvent(-1); });
     addSeparator();
-    m_add = addAction("Add &mark", Qt::Key_M, &dashboard, &Dashboard::addMark);
+    m_add = addAction("Add &mark", Qt::Key_M, this, [&] { dashboard.addMark(); });
+    addAction("Start a p&hase", Qt::SHIFT | Qt::Key_M, this, [&] { dashboard.addMark(true); });
     m_forMark << addAction("&Edit the selected mark", Qt::Key_F2, this, [&] {
         if (const auto mark = dashboard.selectedMark())
             dashboard.editMark(*mark);

@@ -2,6 +2,7 @@
 
 #include "model/base/text.h"
 
+#include <QCheckBox>
 #include <QHBoxLayout>
 #include <QKeyEvent>
 #include <QLabel>
@@ -13,6 +14,7 @@ namespace leaseline::ui {
 MarkEditor::MarkEditor()
     : m_when(new QLabel)
     , m_text(new QLineEdit)
+    , m_phase(new QCheckBox("Starts a p&hase"))
     , m_remove(new QPushButton("Remove"))
 {
     setObjectName("card");
@@ -28,6 +30,7 @@ MarkEditor::MarkEditor()
     row->setContentsMargins(12, 6, 8, 6);
     row->addWidget(m_when);
     row->addWidget(m_text, 1);
+    row->addWidget(m_phase);
     for (auto* button : {save, m_remove, cancel})
         row->addWidget(button);
 
@@ -48,6 +51,7 @@ void MarkEditor::edit(const Mark& mark, const QString& when)
     m_when->setText((mark.id == 0 ? "New mark at " : "Mark at ") + when);
     m_text->setText(mark.text);
     m_text->selectAll();
+    m_phase->setChecked(mark.phaseEnd.has_value());
     m_remove->setVisible(mark.id != 0);
     show();
     m_text->setFocus();
@@ -69,7 +73,8 @@ void MarkEditor::finish(const std::optional<QString>& text)
     hide();
     emit closed();
     if (text)
-        emit edited({m_mark.id, m_mark.time, *text});
+        emit edited({m_mark.id, m_mark.time, *text,
+                     m_phase->isChecked() ? std::optional(m_mark.phaseEnd.value_or(stillOpen)) : std::nullopt});
 }
 
 } // namespace leaseline::ui

@@ -4,6 +4,7 @@
 
 #include <QFrame>
 
+class QCheckBox;
 class QLabel;
 class QLineEdit;
 class QPushButton;
@@ -34,6 +35,7 @@ private:
     Mark m_mark;
     QLabel* m_when;
     QLineEdit* m_text;
+    QCheckBox* m_phase;
     QPushButton* m_remove;
 };
 

@@ -3,6 +3,7 @@
 #include "model/base/text.h"
 #include "model/report/wording/figuretext.h"
 #include "model/report/wording/findingtext.h"
+#include "model/report/wording/objectivetext.h"
 #include "model/report/wording/wording.h"
 
 namespace leaseline::ui {
@@ -26,6 +27,16 @@ std::vector<Entry> rangeEntries(const Timeline& timeline, Span range, bool isSel
     add(isSelection ? "The selection" : "The range that is shown",
         report::describeRange(timeline, range) + (isSelection ? "" : "\nDrag across the timeline to select a part."),
         Level::Neutral);
+    for (const auto& verdict : summary.objectives) {
+        using Outcome = analysis::ObjectiveVerdict::Outcome;
+        entries.push_back({verdict.objective->id,
+                           {},
+                           verdict.outcome == Outcome::Met      ? Level::Good
+                           : verdict.outcome == Outcome::Missed ? Level::Bad
+                                                                : Level::Neutral,
+                           verdict.objective->title + (": " + nameOf(verdict.outcome)),
+                           report::reasonOf(verdict)});
+    }
     add("Changes of leader", report::describeChanges(summary),
         !summary.failovers.empty() || !summary.elections.outages.empty() ? Level::Bad
         : !summary.elections.proof.isExact()                             ? Level::Warning
@@ -47,7 +58,8 @@ std::vector<Entry> rangeEntries(const Timeline& timeline, Span range, bool isSel
     QStringList shares;
     for (const auto& line : report::coverageLines(summary))
         shares << line.title + ' ' + line.text;
-    const bool isWhole = std::ranges::all_of(summary.coverage, [&](const auto& each) { return each.second >= 1 || summary.isHidden(each.first); });
+    const bool isWhole = std::ranges::all_of(
+        summary.coverage, [&](const auto& each) { return each.second >= 1 || summary.isHidden(each.first); });
     add("Coverage", shares.join('\n'), isWhole ? Level::Good : Level::Warning);
     return entries;
 }

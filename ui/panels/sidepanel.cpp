@@ -1,7 +1,7 @@
 #include "ui/panels/sidepanel.h"
 
-#include "model/report/wording/events.h"
-#include "model/report/wording/sources.h"
+#include "model/report/status/events.h"
+#include "model/report/status/sources.h"
 #include "model/report/wording/wording.h"
 
 #include "ui/panels/failoverpanel.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/report/wording/events.h"
+#include "model/report/status/events.h"
 #include "ui/latesttask.h"
 #include "ui/panels/entrylist.h"
 #include "ui/timeline/interaction/viewrange.h"

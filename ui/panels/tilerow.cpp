@@ -1,6 +1,6 @@
 #include "ui/panels/tilerow.h"
 
-#include "model/report/wording/readings.h"
+#include "model/report/status/readings.h"
 #include "ui/drawing.h"
 
 #include <QFrame>

@@ -162,20 +162,23 @@ void Dashboard::chooseFlag(const Hotspot& flag)
     m_view->pinCursor(found->span.from);
 }
 
-void Dashboard::addMark()
+void Dashboard::addMark(bool startsPhase)
 {
     const auto shown = m_range.subject();
     const bool isNow = m_range.isLive() && m_range.isFollowing() && !m_view->pinnedTime();
-    editMark({.time = isNow ? m_session.feed()->now() : m_view->cursorTime().value_or(shown.middle())});
+    editMark({.time = isNow ? m_session.feed()->now() : m_view->cursorTime().value_or(shown.middle()),
+              .phaseEnd = startsPhase ? std::optional(stillOpen) : std::nullopt});
 }
 
 std::optional<Mark> Dashboard::selectedMark() const
 {
     const auto selected = m_side->selectedEvent();
-    if (!selected || !m_side->events()[*selected].mark)
+    if (timeline() == nullptr || !selected || !m_side->events()[*selected].mark)
         return std::nullopt;
     const auto& event = m_side->events()[*selected];
-    return Mark{*event.mark, event.span.from, event.headline};
+    const auto& marks = timeline()->marks;
+    const auto stored = std::ranges::find(marks, *event.mark, &Mark::id);
+    return Mark{*event.mark, event.span.from, event.headline, stored != marks.end() ? stored->phaseEnd : std::nullopt};
 }
 
 void Dashboard::editMark(const Mark& mark)

@@ -40,7 +40,7 @@ public:
     /// Selects the next event for 1, and the previous one for -1.
     void stepEvent(int direction);
     /// The mark goes at the present if the view is following a live run, and otherwise at the cursor.
-    void addMark();
+    void addMark(bool startsPhase = false);
     /// The mark that is selected in the list of events, if any.
     std::optional<Mark> selectedMark() const;
     void editMark(const Mark& mark);

@@ -1,7 +1,7 @@
 #include "ui/window/notices.h"
 
 #include "model/base/text.h"
-#include "model/report/wording/sources.h"
+#include "model/report/status/sources.h"
 #include "model/report/wording/wording.h"
 
 #include <QDir>

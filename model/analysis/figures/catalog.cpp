@@ -1,8 +1,11 @@
 #include "model/analysis/figures/catalog.h"
 
-#include "model/analysis/figures/apicalls.h"
+#include "model/analysis/figures/apiserver/apicalls.h"
+#include "model/analysis/figures/apiserver/availability.h"
 #include "model/analysis/figures/etcd/etcdfigures.h"
 #include "model/analysis/figures/nodemoment.h"
+#include "model/analysis/figures/objectives/objectives.h"
+#include "model/analysis/figures/objectives/startup.h"
 #include "model/analysis/figures/podwaits.h"
 #include "model/analysis/figures/scheduling.h"
 #include "model/analysis/figures/throughput.h"
@@ -29,6 +32,8 @@ std::span<const Figure> allFigures()
     using enum FigureUnit;
     // clang-format off
     static const std::vector<Figure> rows{
+        {.path = "scheduling.podsCreated", .title = "Pods created", .unit = Count, .source = Source::Pods,
+         .compute = podsCreatedOf, .comparedAs = "podsCreated"},
         {.path = "scheduling.podsBound", .title = "Pods bound", .unit = Count, .compute = podsBoundOf,
          .comparedAs = "podsBound"},
         {.path = "scheduling.pendingPeak", .title = "Pending pods, peak", .unit = Count, .compute = pendingPeakOf,
@@ -70,6 +75,49 @@ std::span<const Figure> allFigures()
          .source = Source::Pods, .computeGroup = podWaitsOf, .comparedAs = "podWaitP99"},
         {.path = "scheduling.podWait.max", .title = "Pod wait, longest", .unit = Seconds,
          .source = Source::Pods, .computeGroup = podWaitsOf, .comparedAs = "podWaitMax"},
+
+        {.path = "podStartup.count", .title = "Pods started", .unit = Count,
+         .source = Source::Pods, .computeGroup = podStartupOf, .comparedAs = "podsStarted"},
+        {.path = "podStartup.notStarted", .title = "Pods not started, at the end", .unit = Count,
+         .source = Source::Pods, .computeGroup = podStartupOf, .comparedAs = "podsNotStarted"},
+        {.path = "podStartup.failed", .title = "Pods that failed before they ran", .unit = Count,
+         .source = Source::Pods, .computeGroup = podStartupOf},
+        {.path = "podStartup.deleted", .title = "Pods deleted before they ran", .unit = Count,
+         .source = Source::Pods, .computeGroup = podStartupOf},
+        {.path = "podStartup.p50", .title = "Pod start-up p50", .unit = Seconds,
+         .source = Source::Pods, .computeGroup = podStartupOf, .comparedAs = "podStartupP50"},
+        {.path = "podStartup.p90", .title = "Pod start-up p90", .unit = Seconds,
+         .source = Source::Pods, .computeGroup = podStartupOf},
+        {.path = "podStartup.p99", .title = "Pod start-up p99", .unit = Seconds,
+         .source = Source::Pods, .computeGroup = podStartupOf, .comparedAs = "podStartupP99"},
+        {.path = "podStartup.max", .title = "Pod start-up, longest", .unit = Seconds,
+         .source = Source::Pods, .computeGroup = podStartupOf, .comparedAs = "podStartupMax"},
+        {.path = "podStartup.createToSchedule.p50", .title = "Waiting for a node p50", .unit = Seconds,
+         .source = Source::Pods, .computeGroup = untilBoundOf},
+        {.path = "podStartup.createToSchedule.p90", .title = "Waiting for a node p90", .unit = Seconds,
+         .source = Source::Pods, .computeGroup = untilBoundOf},
+        {.path = "podStartup.createToSchedule.p99", .title = "Waiting for a node p99", .unit = Seconds,
+         .source = Source::Pods, .computeGroup = untilBoundOf, .comparedAs = "createToScheduleP99"},
+        {.path = "podStartup.scheduleToRun.p50", .title = "Starting on the node p50", .unit = Seconds,
+         .source = Source::Pods, .computeGroup = onNodeOf},
+        {.path = "podStartup.scheduleToRun.p90", .title = "Starting on the node p90", .unit = Seconds,
+         .source = Source::Pods, .computeGroup = onNodeOf},
+        {.path = "podStartup.scheduleToRun.p99", .title = "Starting on the node p99", .unit = Seconds,
+         .source = Source::Pods, .computeGroup = onNodeOf, .comparedAs = "scheduleToRunP99"},
+        {.path = "podStartup.apart.count", .title = "Started after being unschedulable or gated", .unit = Count,
+         .source = Source::Pods, .computeGroup = startupsApartOf},
+        {.path = "podStartup.apart.notStarted", .title = "Unschedulable or gated, and not started", .unit = Count,
+         .source = Source::Pods, .computeGroup = startupsApartOf},
+
+        {.path = "apiLatency.singleObjectP99", .title = "Slowest call on one object, p99", .unit = Seconds,
+         .source = Source::ApiServer, .computeGroup = slowestCallsOf, .comparedAs = "apiSingleObjectP99",
+         .isFromBuckets = true},
+        {.path = "apiLatency.listP99", .title = "Slowest list, p99", .unit = Seconds,
+         .source = Source::ApiServer, .computeGroup = slowestCallsOf, .comparedAs = "apiListP99", .isFromBuckets = true},
+        {.path = "apiAvailability.share", .title = "API availability", .unit = Share,
+         .source = Source::ApiServer, .computeGroup = apiAvailabilityOf, .comparedAs = "apiAvailability"},
+        {.path = "apiAvailability.longestOutageSeconds", .title = "Longest outage of the API", .unit = Seconds,
+         .source = Source::ApiServer, .computeGroup = apiAvailabilityOf, .comparedAs = "apiLongestOutageSeconds"},
 
         {.path = "nodes.ready", .title = "Ready nodes", .unit = Count,
          .source = Source::Nodes, .computeGroup = nodeCountsOf},

@@ -6,8 +6,6 @@ namespace leaseline::analysis {
 
 namespace {
 
-using Phase = Failover::Phase;
-
 /// The Lease and the pods come on two watches, so a new leader's first bind may be seen just before its takeover.
 constexpr Duration watchSkew = 250ms;
 constexpr Duration calmBefore = 10s;
@@ -42,7 +40,7 @@ std::pair<std::optional<Instant>, std::optional<Instant>> bindsAround(const Time
 void addRecovery(Failover& failover, const Timeline& timeline)
 {
     const auto& change = failover.change;
-    const bool hasLeader = failover.phase != Phase::Leaderless;
+    const bool hasLeader = failover.phase != Failover::Phase::Leaderless;
     const Instant lost = change.at - change.leaderless.value_or(0s);
     const Instant boundary = hasLeader ? change.at - std::min(watchSkew, (change.at - lost) / 2) : timeline.end;
     const auto [lastBind, firstBind] = bindsAround(timeline, boundary);
@@ -81,13 +79,13 @@ void addRecovery(Failover& failover, const Timeline& timeline)
     const bool stillWatching =
         !drained && !timeline.ended && timeline.healthOf(Source::Pods).isGood() && timeline.end - seenTo < 3s;
     if (hasLeader && stillWatching)
-        failover.phase = Phase::Draining;
+        failover.phase = Failover::Phase::Draining;
     // A lag is noticed only some time after it began, so the last intervals before a lagging one may be wrong too.
     const auto next = endingIn(timeline.pods.intervals, {seenTo, stillOpen});
     const bool fellBehind = !next.empty() && next.front().lagged;
     const bool lostSight = (seenTo < change.at || !anyWaited) && timeline.end - seenTo >= 3s;
     if (!drained && (fellBehind || (!stillWatching && lostSight))) {
-        failover.phase = hasLeader ? Phase::Over : Phase::Leaderless;
+        failover.phase = hasLeader ? Failover::Phase::Over : Failover::Phase::Leaderless;
         failover.whyNoRecovery = timeline.run.podWatch ? Why::RecoveryUnseen : Why::PodWatchOff;
         return;
     }
@@ -153,7 +151,7 @@ std::optional<Failover> openFailover(const Timeline& timeline)
     if (lease == nullptr || lease->holder.isEmpty() || lease->leaderless.empty() || !lease->leaderless.back().isOpen())
         return std::nullopt;
     using Kind = LeadershipChange::Kind;
-    Failover failover{.phase = Phase::Leaderless,
+    Failover failover{.phase = Failover::Phase::Leaderless,
                       .number = timeline.leadership.changes.size() + 1,
                       .change = {.lease = lease->name,
                                  .at = timeline.end,

@@ -15,22 +15,10 @@ constexpr Duration underWayFor = 250ms;
 WaitHistogram measuredWaits(const Timeline& timeline, Stretch<PodInterval> intervals, PodScope scope)
 {
     WaitHistogram waits;
-    for (auto first = intervals.begin(); first != intervals.end();) {
-        const auto last =
-            std::find_if(first, intervals.end(), [&](const auto& each) { return each.lagged != first->lagged; });
-        const Span run{first->span.to - 1us, (last - 1)->span.to};
-        for (const auto* log : {&timeline.pods.ownWaits, &timeline.pods.otherWaits}) {
-            if (first->lagged || (log == &timeline.pods.otherWaits && scope == PodScope::Own))
-                continue;
-            const auto counts = log->sum(run);
-            WaitHistogram part;
-            for (size_t index = 0; index < counts.size(); ++index) {
-                if (counts[index] > 0)
-                    part.buckets.push_back({int(index), int(std::min<double>(counts[index], INT_MAX))});
-            }
-            waits += part;
-        }
-        first = last;
+    for (const auto run : promptRunsOf(intervals)) {
+        waits += timeline.pods.ownWaits.sum(run);
+        if (scope == PodScope::All)
+            waits += timeline.pods.otherWaits.sum(run);
     }
     for (const auto& interval : intervals)
         waits.longest = std::max(waits.longest, interval.waits(scope).longest);

@@ -1,10 +1,20 @@
 #include "model/analysis/figures/scheduling.h"
 
+#include "model/analysis/figures/objectives/startup.h"
 #include "model/analysis/figures/proof/edges.h"
 #include "model/analysis/figures/proof/podsource.h"
 #include "model/analysis/figures/proof/sight.h"
 
 namespace leaseline::analysis {
+
+Measure podsCreatedOf(const Timeline& timeline, Span range)
+{
+    std::optional<double> created;
+    for (const auto& interval : samplesIn(timeline.pods.intervals, range))
+        created = created.value_or(0) + timeline.podsOf(interval, PodScope::All).created
+                  + (interval.starts ? interval.starts->createdWithNode : 0);
+    return created ? Measure::of(*created, proofOfPodCounts(timeline, range)) : Measure();
+}
 
 Measure podsBoundOf(const Timeline& timeline, Span range)
 {

@@ -5,6 +5,9 @@
 
 namespace leaseline::analysis {
 
+/// By the pod watch. Without start-ups, it does not see a pod that is created with a node.
+Measure podsCreatedOf(const Timeline& timeline, Span range);
+
 // These three come from the pod watch or from the leader's metrics, as `podSourceOf` says.
 Measure podsBoundOf(const Timeline& timeline, Span range);
 Measure pendingPeakOf(const Timeline& timeline, Span range);

@@ -1,5 +1,6 @@
 #include "model/analysis/figures/summary.h"
 
+#include "model/analysis/figures/apiserver/availability.h"
 #include "model/analysis/figures/nodemoment.h"
 #include "model/analysis/figures/proof/edges.h"
 #include "model/analysis/figures/proof/podsource.h"
@@ -92,7 +93,13 @@ Summary summarize(const Timeline& timeline, Span range)
                     .replicas = replicasIn(timeline, range),
                     .apiServers = apiServersIn(timeline, range),
                     .apiCalls = apiCallsOf(timeline, range),
-                    .etcd = etcdSummaryOf(timeline, range)};
+                    .etcd = etcdSummaryOf(timeline, range),
+                    .replicaAvailability = replicaAvailabilityOf(timeline, range)};
+    summary.objectives = objectivesOf(timeline, range, summary.apiCalls);
+    for (const auto& phase : timeline.phasesIn(range))
+        summary.phases.push_back({phase, computeFigures(timeline, phase.span),
+                                  podSourceOf(timeline, phase.span).value_or(Source::Scheduler),
+                                  objectivesOf(timeline, phase.span, apiCallsOf(timeline, phase.span))});
     // A change at the very edge belongs to the range that ends there.
     const auto changes = timeline.leadership.changesIn({range.from + (range.from == Instant() ? 0us : 1us), range.to});
     for (auto change = changes.begin(); change < changes.end(); ++change)

@@ -1,8 +1,9 @@
 #pragma once
 
-#include "model/analysis/figures/apicalls.h"
+#include "model/analysis/figures/apiserver/apicalls.h"
 #include "model/analysis/figures/catalog.h"
 #include "model/analysis/figures/etcd/etcdfigures.h"
+#include "model/analysis/figures/objectives/objectives.h"
 #include "model/analysis/figures/proof/elections.h"
 #include "model/analysis/figures/replicas.h"
 #include "model/analysis/figures/schedulers/identity.h"
@@ -19,6 +20,14 @@ struct OtherSchedulerSummary {
     /// These two are as in a `Summary`. Only the figures under `scheduling` are its own.
     std::map<QString, Measure> figures;
     Source podSource = Source::Scheduler;
+};
+
+/// The part of a phase that lies in a range. The members are as in a `Summary`.
+struct PhaseSummary {
+    Phase phase;
+    std::map<QString, Measure> figures;
+    Source podSource = Source::Scheduler;
+    std::vector<ObjectiveVerdict> objectives;
 };
 
 /// The figures of one range. What is unknown is empty, and never zero.
@@ -48,6 +57,10 @@ struct Summary {
     EtcdSummary etcd;
 
     std::vector<OtherSchedulerSummary> otherSchedulers;
+    /// Of each API server that was asked by itself, with the keys of the figures under `apiAvailability`.
+    std::map<QString, Measures> replicaAvailability;
+    std::vector<ObjectiveVerdict> objectives;
+    std::vector<PhaseSummary> phases;
 
     /// The figure with that path. It is unknown if its group was left out.
     Measure figure(const QString& path) const;

@@ -73,6 +73,7 @@ void Analyzer::add(const Observation& observation)
                    [&](const SourceFailed& failure) { addFailure(failure, time); },
                    [&](const SourceAlive& alive) { addAlive(alive, time); },
                    [&](const ApiProbed& probe) { addProbe(probe, time); },
+                   [&](const OwnCallEnded& call) { m_apiCalls.add(call, time); },
                    [&](const LeasesSeen& seen) {
                        m_lag.noteLeases(seen.watch, m_leases.add(seen, time), time);
                        if (seen.complete)

@@ -22,8 +22,9 @@ public:
     Q_DISABLE_COPY_MOVE(Analyzer)
 
     void add(const Observation& observation);
-    /// These two are the user's, and change no figure.
+    /// These three are the user's, and change no figure.
     void setMarks(const Marks& marks) { m_timeline.marks = History<Mark>(marks); }
+    void setLimits(std::map<QString, double> limits) { m_timeline.limits = std::move(limits); }
     void setZone(const QTimeZone& zone) { m_timeline.clock.setZone(zone); }
 
     const Timeline& timeline() const { return m_timeline; }
@@ -52,7 +53,7 @@ private:
     std::map<Source, ComponentAnalysis> m_components;
     SchedulingAnalysis m_scheduling{m_timeline, m_timeline.scheduling};
     std::optional<OtherSchedulerAnalysis> m_otherSchedulers;
-    ApiCallAnalysis m_apiCalls{m_timeline.apiCalls};
+    ApiCallAnalysis m_apiCalls{m_timeline.apiCalls, familiesOf(Source::ApiServer)};
     EtcdAnalysis m_etcd{m_timeline, m_timeline.etcd, familiesOf(Source::Etcd)};
     PodAnalysis m_pods{m_timeline, m_timeline.pods, familiesOf(Source::Pods)};
     NodeAnalysis m_nodes{m_timeline, m_timeline.nodes, familiesOf(Source::Nodes), familiesOf(Source::MetricsServer)};

@@ -38,8 +38,11 @@ size_t ApiCallAnalysis::kindOf(const metrics::SeriesKey& key)
     const auto text = [&](const char* label) { return plainLine(QString::fromUtf8(key.label(label)), 100); };
     const auto [entry, isNew] = m_kinds.try_emplace(
         {text("verb"), text("group"), text("resource"), text("subresource"), text("scope")}, m_kinds.size());
-    if (isNew)
+    if (isNew) {
         m_calls.kinds.push_back(entry->first);
+        m_calls.hasOldScopes =
+            m_calls.hasOldScopes || (entry->first.verb == u"PUT" && entry->first.scope == u"namespace");
+    }
     return entry->second;
 }
 
@@ -76,6 +79,8 @@ ApiCallAnalysis::Index ApiCallAnalysis::indexOf(const std::shared_ptr<const metr
     }
     for (auto& [number, latency] : latencies) {
         latency.kind = QString::number(number);
+        latency.call = m_calls.kinds[number];
+        latency.objective = latency.call.objective();
         std::ranges::sort(latency.buckets);
         index.latencies.push_back(std::move(latency));
     }
@@ -105,13 +110,37 @@ void ApiCallAnalysis::add(const ReplicaScrape& current)
             replica.responses.add(asked, outcome, increase[position]);
     }
     std::vector<metrics::Histogram::CumulativeBucket> cumulative;
-    for (const auto& [kind, buckets] : index.latencies) {
+    auto& slowest = m_slowest[name] = {{since, asked}};
+    for (const auto& [kind, call, objective, buckets] : index.latencies) {
         if (increase[buckets.back().second] == 0)
             continue;
         cumulative.clear();
         for (const auto& [bound, position] : buckets)
             cumulative.push_back({bound, increase[position]});
-        replica.latencies.add(asked, kind, metrics::Histogram::fromCumulative(cumulative));
+        const auto latency = metrics::Histogram::fromCumulative(cumulative);
+        replica.latencies.add(asked, kind, latency);
+        const auto p99 = latency.quantile(0.99);
+        if (objective != nullptr && p99 && p99->value > slowest.p99[objective].value
+            && latency.count() > double(m_calls.ownCallsIn(call, slowest.span).size()))
+            slowest.p99[objective] = *p99;
+    }
+    if (current.timed)
+        chartSlowest(current.span.to);
+}
+
+/// The replicas are scraped at different moments, so each point is the highest of their latest intervals.
+void ApiCallAnalysis::chartSlowest(Instant time)
+{
+    for (const auto& [objective, line] :
+         {std::pair(&catalog::singleObjectObjective, "single objects"), {&catalog::listObjective, "lists"}}) {
+        metrics::Quantile highest;
+        for (auto& [replica, slowest] : m_slowest) {
+            const bool isRecent = time - slowest.span.to < std::max<Duration>(slowest.span.length(), 5s);
+            if (const auto p99 = slowest.p99[objective]; isRecent && p99.value > highest.value)
+                highest = p99;
+        }
+        auto& series = m_families[metric::apiSlowestCall].series[line];
+        highest.value > 0 ? series.add(time, highest.value, highest.aboveTopBucket) : series.interrupt();
     }
 }
 

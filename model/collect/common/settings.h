@@ -37,6 +37,8 @@ struct Settings {
     /// The components whose every pod may be sent a token.
     std::set<Source> trustedPods;
     bool podWatch = true;
+    /// Without it, the watch lets go of a pod once that has a node.
+    bool podStartup = true;
     QString podSelector;
     /// The components that `--components` leaves out.
     std::set<Source> leftOut;

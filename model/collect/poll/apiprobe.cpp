@@ -62,7 +62,9 @@ void ApiProbe::fail(kube::Failure failure)
     if (failure.status == 403)
         failure.nextStep = kube::grantUrlAdvice("/readyz");
     m_context.fail(Target::only(Source::ApiServer), failure, m_pacer.started());
-    m_pacer.failed(failure.retryAfter);
+    // An outage is timed by these probes, so only a refusal slows them down.
+    const bool isRefused = failure.fault == kube::Fault::Denied || failure.status == 429 || failure.retryAfter > 0s;
+    isRefused ? m_pacer.failed(failure.retryAfter) : m_pacer.succeeded();
 }
 
 } // namespace leaseline::collect

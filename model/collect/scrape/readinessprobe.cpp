@@ -40,7 +40,7 @@ void ReadinessProbe::answered(const Result<kube::Response, kube::Failure>& respo
     const auto& failure = response.error();
     const auto readiness = readinessAfter(failure);
     m_context.observe(ReplicaProbed{m_target, m_pacer.started(), readiness, failure.failedChecks});
-    if (readiness == Readiness::NotReady)
+    if (readiness == Readiness::NotReady || (readiness == Readiness::Silent && m_hasAnswered))
         m_pacer.succeeded();
     else if (!m_hasAnswered && (failure.fault == kube::Fault::Denied || failure.untrusted))
         m_pacer.rest(restAfterRefusal);

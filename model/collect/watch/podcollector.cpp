@@ -4,30 +4,12 @@ namespace leaseline::collect {
 
 namespace {
 
-/// When a pod is bound, it stops matching the field selector, and the watch sends DELETED with the pod as it was
-/// before. A pod that is really deleted differs by its deletionTimestamp. The selector leaves the phase out, because a
-/// pod that fails would then also leave the watch and look bound.
-SeenPod seenPodOf(const kube::Json& pod)
+/// When a pod stops matching the field selector, the watch sends DELETED with the pod as it was before. A pod that is
+/// really deleted differs by its deletionTimestamp. Both selectors keep failed pods, which would otherwise leave the
+/// watch in the same way, and so look bound or started.
+QString fieldSelectorFor(const Settings& settings)
 {
-    using State = SeenPod::State;
-    const auto metadata = pod["metadata"];
-    const auto phase = pod["status"]["phase"].view();
-    const auto scheduled = pod["status"]["conditions"].ofType("PodScheduled");
-    State state = State::Waiting;
-    if (metadata["deletionTimestamp"].exists() || phase == "Succeeded" || phase == "Failed")
-        state = State::Over;
-    else if (!pod["spec"]["schedulingGates"].items().empty())
-        state = State::Gated;
-    else if (scheduled["status"].view() == "False" && scheduled["reason"].view() == "Unschedulable")
-        state = State::Unschedulable;
-    const auto scheduler = pod["spec"]["schedulerName"];
-    const bool isDefault = scheduler.view().empty() || scheduler.view() == "default-scheduler";
-    const bool hasClaims = pod["spec"]["resourceClaims"].at(0).exists()
-                           || std::ranges::any_of(pod["spec"]["volumes"].items(), [](const kube::Json& volume) {
-                                  return volume["persistentVolumeClaim"].exists() || volume["ephemeral"].exists();
-                              });
-    return {std::string(metadata["uid"].view()), isDefault ? QStringLiteral("default-scheduler") : scheduler.text(),
-            state, hasClaims};
+    return settings.podStartup ? "status.phase!=Running,status.phase!=Succeeded" : "spec.nodeName=";
 }
 
 } // namespace
@@ -36,12 +18,14 @@ PodCollector::PodCollector(const Context& context)
     : WatchCollector(context, Target::only(Source::Pods),
                      {.path = "/api/v1/pods",
                       .labelSelector = context.settings.podSelector,
-                      .fieldSelector = "spec.nodeName=",
+                      .fieldSelector = fieldSelectorFor(context.settings),
                       .fromCache = true,
                       .heartbeat = 10s,
                       .rights = kube::grantAdvice("list and watch", "pods") + " Or pass --no-pod-watch.",
                       .versionPath = "/api/v1/namespaces/default/pods"})
 {
+    if (context.settings.podStartup)
+        m_starts.emplace();
     m_intervalTimer.setTimerType(Qt::PreciseTimer);
     // Longer intervals would blur the 5 s steps of throughput, and lose more in a crash.
     m_intervalTimer.setInterval(toTimeout(std::min<Duration>(context.settings.interval, 1s)));
@@ -56,7 +40,10 @@ void PodCollector::flush()
 {
     if (!m_intervalTimer.isActive())
         return;
-    auto interval = m_ledger.cut(context().clock.now());
+    const auto now = context().clock.now();
+    auto interval = m_ledger.cut(now);
+    if (m_starts)
+        interval.starts = m_starts->cut(now);
     interval.worstLag = std::exchange(m_worstLag, {});
     interval.lastLag = std::exchange(m_lastLag, {});
     context().observe(std::move(interval));
@@ -64,12 +51,17 @@ void PodCollector::flush()
 
 void PodCollector::listed(const kube::Json& object)
 {
-    m_listed.push_back(seenPodOf(object));
+    if (auto pod = SeenPod::of(object); !pod.isMirror)
+        m_listed.push_back(std::move(pod));
 }
 
 void PodCollector::listEnded()
 {
-    m_ledger.replace(std::exchange(m_listed, {}), context().clock.now());
+    auto pods = std::exchange(m_listed, {});
+    if (m_starts)
+        m_starts->replace(pods, context().clock.now());
+    std::erase_if(pods, [](const SeenPod& pod) { return pod.hasNode; });
+    m_ledger.replace(pods, context().clock.now());
     m_intervalTimer.start();
     alive({});
     flush();
@@ -78,16 +70,22 @@ void PodCollector::listEnded()
 void PodCollector::changed(Change change, const kube::Json& object, bool replayed)
 {
     const auto now = context().clock.now();
-    const auto pod = seenPodOf(object);
+    auto pod = SeenPod::of(object);
     replayed = replayed || context().watches.isBuffered();
     if (change == Change::Deleted) {
+        if (m_starts) {
+            m_starts->remove(pod, now, replayed);
+            // A bind keeps a pod on this watch, so one that leaves without a node was not bound.
+            pod.state = SeenPod::State::Over;
+        }
         m_ledger.remove(pod, now, replayed);
         return;
     }
+    const bool isNew = m_starts ? m_starts->update(pod, now, replayed) : !m_ledger.knows(pod.uid);
     // A replayed event is late because of a break that is already recorded as a gap, so it is no evidence of lag.
-    if (!replayed && !m_ledger.knows(pod.uid))
+    if (!replayed && isNew)
         measureLag(object, now);
-    m_ledger.update(pod, now, replayed);
+    pod.hasNode ? m_ledger.remove(pod, now, replayed) : m_ledger.update(pod, now, replayed);
 }
 
 void PodCollector::measureLag(const kube::Json& pod, Instant arrival)

@@ -2,12 +2,13 @@
 
 #include "model/collect/watch/creationlag.h"
 #include "model/collect/watch/podledger.h"
+#include "model/collect/watch/startledger.h"
 #include "model/collect/watch/watchcollector.h"
 
 namespace leaseline::collect {
 
-/// Watches the pods that have no node yet. That gives the backlog, the binds and the waits even when no scheduler can
-/// be scraped. Each event is timed when it arrives.
+/// Watches the pods that do not run yet or, without `Settings::podStartup`, those that have no node yet. That gives the
+/// backlog, the binds and the waits even when no scheduler can be scraped. Each event is timed when it arrives.
 class PodCollector final : public WatchCollector {
 public:
     explicit PodCollector(const Context& context);
@@ -28,6 +29,7 @@ private:
 
     std::vector<SeenPod> m_listed;
     PodLedger m_ledger;
+    std::optional<StartLedger> m_starts;
     CreationLag m_creationLag;
     /// How far the watch was behind during the present interval.
     std::optional<Duration> m_worstLag;

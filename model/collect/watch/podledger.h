@@ -2,24 +2,13 @@
 
 #include "model/observation/pods.h"
 
+#include "model/collect/watch/seenpod.h"
 #include <map>
 #include <set>
 #include <string>
 #include <unordered_map>
 
 namespace leaseline::collect {
-
-/// The few fields of a pod that matter to the backlog.
-struct SeenPod {
-    /// `Over` is a pod that is being deleted, or has succeeded or failed.
-    enum class State { Waiting, Unschedulable, Gated, Over };
-
-    std::string uid;
-    QString schedulerName;
-    State state = State::Waiting;
-    /// It names a resource claim or a volume claim.
-    bool hasClaims = false;
-};
 
 /// Keeps the pods that have no node, and counts what happens to them, one interval at a time.
 class PodLedger {
@@ -31,7 +20,7 @@ public:
     /// A `replayed` event happened at some unknown earlier time, so it is counted but starts or ends no timed wait.
     void update(const SeenPod& pod, Instant now, bool replayed);
     bool knows(const std::string& uid) const { return m_pods.contains(uid); }
-    /// The pod has left the watch. That counts as a bind, unless the pod is gated or `Over`.
+    /// The pod has got a node, or has left the watch. That counts as a bind, unless the pod is gated or `Over`.
     void remove(const SeenPod& pod, Instant now, bool replayed);
 
     /// Returns the counts of the present interval, and begins the next one.

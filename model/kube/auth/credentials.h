@@ -34,6 +34,9 @@ public:
     /// The failure of a request whose time ran out before `get` answered.
     Failure stillWaiting() const;
 
+    /// If set, it is told of each request that the API server may have worked on, by its path and query.
+    std::function<void(const QString& target, Instant sent)> apiRequestEnded;
+
 private:
     bool isFresh();
     Result<IssuedIdentity> readFiles();

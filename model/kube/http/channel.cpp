@@ -189,6 +189,9 @@ void Channel::finish(const std::optional<Failure>& failure)
     m_deadline.stop();
     if (failure && failure->status == 0)
         dropConnection();
+    const bool wasServed = !failure || failure->fault == Fault::Timeout || failure->status >= 404;
+    if (m_endpoint.isApiServer && wasServed && m_credentials.apiRequestEnded)
+        m_credentials.apiRequestEnded(m_request.target, m_sent);
     std::exchange(m_receiver, {}).finished(failure);
 }
 

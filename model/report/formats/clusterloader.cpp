@@ -5,6 +5,7 @@
 #include "model/base/text.h"
 #include "model/report/wording/figuretext.h"
 
+#include "model/report/formats/perfdata.h"
 #include <QJsonDocument>
 #include <QJsonObject>
 
@@ -97,6 +98,7 @@ Result<ClusterloaderFiles> clusterloaderFilesOf(const Timeline& timeline, Span r
     if (summary.podSource == Source::Pods && summary.coverage.at(Source::Pods) < 1)
         result.warnings << "The pod watch covers " + formatCoverage(summary.coverage.at(Source::Pods))
                                + " of the range.";
+    addObjectiveFiles(result, summary, suffix);
     return result;
 }
 

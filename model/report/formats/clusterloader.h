@@ -12,8 +12,8 @@ struct ClusterloaderFiles {
     QStringList warnings;
 };
 
-/// clusterloader2's SchedulingMetrics and SchedulingThroughput. They can't say "unknown", so an unknown figure is
-/// an error, and never 0.
+/// clusterloader2's files. They can't say "unknown", so an unknown figure of SchedulingMetrics or SchedulingThroughput
+/// is an error, and never 0.
 Result<ClusterloaderFiles> clusterloaderFilesOf(const Timeline& timeline, Span range, const QString& testName);
 
 } // namespace leaseline::report

@@ -89,7 +89,8 @@ QJsonObject callToJson(const ApiCallFigures& figures, const QString& path, std::
                          {"resource", call.resource},
                          {"subresource", call.subresource},
                          {"scope", call.scope},
-                         {"limitSeconds", figures.limitSeconds},
+                         {"limitSeconds", figures.limitSeconds ? QJsonValue(*figures.limitSeconds) : QJsonValue()},
+                         {"ownCount", std::min(double(figures.own.size()), figures.latency.count())},
                          {"responses", responses}});
     for (const auto& [key, measure] : figures.figures)
         object.add(key, measure, key == u"count" ? FigureUnit::Count : FigureUnit::Seconds, key != u"count");
@@ -108,13 +109,15 @@ void addComponents(ProvedJson& proved, const Summary& summary, const Timeline& t
 
     const auto& [seen, known] = summary.apiServers;
     proved.json["apiServers"] = QJsonObject{{"seen", seen}, {"known", known ? QJsonValue(*known) : QJsonValue()}};
-    proved.json["apiCalls"] = QJsonValue();
-    if (!summary.apiCalls)
-        return;
-    QJsonArray calls;
-    for (const auto& call : summary.apiCalls->calls)
-        calls.append(callToJson(call, QString("apiCalls[%1]").arg(calls.size()), proved.proofs));
-    proved.json["apiCalls"] = calls;
+    for (const auto& [key, list] :
+         {std::pair("apiCalls", &ApiCallsSummary::calls), {"otherApiCalls", &ApiCallsSummary::otherCalls}}) {
+        QJsonArray calls;
+        if (summary.apiCalls) {
+            for (const auto& call : *summary.apiCalls.*list)
+                calls.append(callToJson(call, QString("%1[%2]").arg(key).arg(calls.size()), proved.proofs));
+        }
+        proved.json[key] = summary.apiCalls ? calls : QJsonValue();
+    }
 }
 
 } // namespace leaseline::report

@@ -30,6 +30,7 @@ Csv::Csv(const Timeline& timeline, Span range)
     , m_firstStep((range.from.time_since_epoch() + m_step / 2) / m_step)
     , m_lastStep(std::max(m_firstStep, qint64(range.to.time_since_epoch() / m_step)))
     , m_end(range.to)
+    , m_phases(timeline.phasesIn(timeline.whole()))
 {
     std::vector<const catalog::Metric*> charted;
     for (const auto& row : catalog::allMetrics())
@@ -70,7 +71,7 @@ QByteArray Csv::header() const
         const QString name = column.name + " (" + column.unit + ')';
         line += ',' + (name.contains(QRegularExpression("[\",;]")) ? textCell(name) : name.toUtf8());
     }
-    return line + ",above_top_bucket,gaps,marks\n";
+    return line + ",above_top_bucket,gaps,marks,phase\n";
 }
 
 QByteArray Csv::rows(qint64 first, qint64 count) const
@@ -118,13 +119,15 @@ QByteArray Csv::row(Instant time, const std::vector<Gap>& gaps, const Marks& mar
         if (gap.span.length() < m_step ? near.contains(gap.span.from) : gap.span.from <= time && time < gap.span.to)
             causes << titleOf(gap.target) + ": " + nameOf(gap.cause);
     }
+    const auto phase =
+        std::find_if(m_phases.rbegin(), m_phases.rend(), [&](const Phase& each) { return each.span.contains(time); });
     QStringList texts;
     for (const auto& mark : marks) {
         if (near.contains(mark.time) || (time == Instant(m_lastStep * m_step) && mark.time > time))
             texts << mark.text;
     }
     return line + ',' + textCell(aboveTop.join(" | ")) + ',' + textCell(causes.join(" | ")) + ','
-           + textCell(texts.join(" | ")) + '\n';
+           + textCell(texts.join(" | ")) + ',' + textCell(phase != m_phases.rend() ? phase->name : QString()) + '\n';
 }
 
 } // namespace leaseline::report

@@ -30,6 +30,7 @@ private:
     qint64 m_firstStep;
     qint64 m_lastStep;
     Instant m_end;
+    std::vector<Phase> m_phases;
     std::vector<Column> m_columns;
 };
 

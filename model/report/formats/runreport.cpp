@@ -5,6 +5,7 @@
 #include "model/report/wording/failovertext.h"
 #include "model/report/wording/figuretext.h"
 #include "model/report/wording/findingtext.h"
+#include "model/report/wording/objectivetext.h"
 #include "model/report/wording/reasontext.h"
 #include "model/report/wording/wording.h"
 
@@ -88,12 +89,22 @@ void addTable(Document& document, const QString& title, const Document::Table& t
     document.blocks.push_back(table.rows.empty() ? Document::Block(Document::Paragraph{"None."}) : table);
 }
 
+void addTables(Document& document, const std::vector<TextTable>& tables)
+{
+    for (const auto& [title, header, rows, note] : tables) {
+        addTable(document, title, {header, rows});
+        if (!note.isEmpty())
+            document.blocks.emplace_back(Document::Paragraph{note.simplified()});
+    }
+}
+
 } // namespace
 
 Document reportOf(const Summary& summary, const Timeline& timeline)
 {
     Document document{titleOf(timeline), describeRun(timeline, summary.range)};
     document.blocks = {headlinesOf(summary), Document::Picture{"The timeline", summary.range}};
+    addTables(document, objectiveTablesOf(summary, timeline));
     addFailovers(document, summary, timeline);
 
     const auto endOf = [&](Span span) { return span.isOpen() ? "the end" : formatMoment(timeline, span.to); };
@@ -115,11 +126,7 @@ Document reportOf(const Summary& summary, const Timeline& timeline)
 
     for (const auto& section : sectionsOf(summary))
         addTable(document, section.title, tableOf({"Figure", "Value"}, section.lines));
-    for (const auto& [title, header, rows, note] : componentTablesOf(summary, timeline)) {
-        addTable(document, title, {header, rows});
-        if (!note.isEmpty())
-            document.blocks.emplace_back(Document::Paragraph{note.simplified()});
-    }
+    addTables(document, componentTablesOf(summary, timeline));
 
     Document::Table gaps{{"From", "To", "Gap", "Cause", "Detail"}};
     for (const auto& gap : summary.gaps)

@@ -8,6 +8,7 @@
 
 #include <QJsonArray>
 
+#include "model/report/wording/objectivetext.h"
 #include <cmath>
 
 namespace leaseline::report {
@@ -67,6 +68,8 @@ void addFigures(QJsonObject& json, const QString& place, const std::map<QString,
     }
     for (const auto& [path, object] : groups)
         putAt(json, path, object.toJson(path != u"nodes"));
+    if (!groups.contains("podStartup"))
+        json["podStartup"] = QJsonValue();
 }
 
 QJsonValue evidenceToJson(const SchedulerIdentity& scheduler)
@@ -105,6 +108,55 @@ QJsonArray otherSchedulersToJson(const Summary& summary, std::map<QString, Proof
                                 {"scheduling", figures.value("scheduling")}});
     }
     return list;
+}
+
+QJsonArray objectivesToJson(const std::vector<ObjectiveVerdict>& verdicts, const QString& place,
+                            std::map<QString, Proof>& proofs)
+{
+    QJsonArray list;
+    for (const auto& verdict : verdicts) {
+        const auto basis = basisOf(verdict);
+        FigureObject object(place + QString("objectives[%1]").arg(list.size()), proofs,
+                            {{"id", verdict.objective->id},
+                             {"verdict", nameOf(verdict.outcome)},
+                             {"limit", verdict.limit},
+                             {"reason", reasonOf(verdict)},
+                             {"restsOn", basis.isEmpty() ? QJsonValue() : basis}});
+        object.add("value", verdict.value, FigureUnit::Seconds);
+        list.append(object.toJson());
+    }
+    return list;
+}
+
+QJsonArray phasesToJson(const Summary& summary, const Timeline& timeline, std::map<QString, Proof>& proofs)
+{
+    QJsonArray list;
+    for (const auto& each : summary.phases) {
+        const auto place = QString("phases[%1].").arg(list.size());
+        QJsonObject json{{"name", each.phase.name},
+                         {"from", momentToJson(timeline, each.phase.span.from)},
+                         {"to", momentToJson(timeline, each.phase.span.to)},
+                         {"objectives", objectivesToJson(each.objectives, place, proofs)}};
+        QJsonObject figures;
+        addFigures(figures, place, each.figures, proofs);
+        for (const char* group : {"scheduling", "podStartup", "apiLatency", "apiAvailability"})
+            json[group] = figures.value(group);
+        list.append(json);
+    }
+    return list;
+}
+
+void addReplicaAvailability(ProvedJson& proved, const Summary& summary)
+{
+    QJsonArray list;
+    for (const auto& [name, figures] : summary.replicaAvailability) {
+        FigureObject object(QString("apiAvailability.replicas[%1]").arg(list.size()), proved.proofs, {{"name", name}});
+        for (const auto& [key, measure] : figures)
+            object.add(key, measure, findFigure("apiAvailability." + key)->unit);
+        list.append(object.toJson());
+    }
+    if (proved.json.value("apiAvailability").isObject())
+        putAt(proved.json, "apiAvailability.replicas", list);
 }
 
 QJsonObject rangeOf(const Summary& summary, const Timeline& timeline)
@@ -193,6 +245,9 @@ ProvedJson toProvedJson(const Summary& summary, const Timeline& timeline)
     addComponents(proved, summary, timeline);
     addFigures(proved.json, {}, summary.figures, proved.proofs);
     proved.json["otherSchedulers"] = otherSchedulersToJson(summary, proved.proofs);
+    proved.json["objectives"] = objectivesToJson(summary.objectives, {}, proved.proofs);
+    proved.json["phases"] = phasesToJson(summary, timeline, proved.proofs);
+    addReplicaAvailability(proved, summary);
     addEtcd(proved, summary, timeline);
     return proved;
 }

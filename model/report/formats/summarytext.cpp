@@ -4,6 +4,7 @@
 #include "model/report/wording/failovertext.h"
 #include "model/report/wording/figuretext.h"
 #include "model/report/wording/findingtext.h"
+#include "model/report/wording/objectivetext.h"
 #include "model/report/wording/wording.h"
 
 namespace leaseline::report {
@@ -48,7 +49,10 @@ QString section(const TextTable& table)
 QString toText(const Summary& summary, const Timeline& timeline)
 {
     QString text = QStringList{timeline.run.context, timeline.run.server}.join(' ').simplified() + '\n'
-                   + describeRun(timeline, summary.range) + "\n\nLeadership changes\n";
+                   + describeRun(timeline, summary.range) + '\n';
+    for (const auto& table : objectiveTablesOf(summary, timeline))
+        text += section(table);
+    text += "\nLeadership changes\n";
     const QString indent(formatMoment(timeline, summary.range.from).size() + 4, ' ');
     const auto entry = [&](Instant time, const QString& headline, const QString& explanation) {
         text += "  " + formatMoment(timeline, time) + "  " + headline + '\n';

@@ -3,6 +3,8 @@
 #include "model/analysis/figures/proof/sight.h"
 #include "model/analysis/findings/finders.h"
 
+#include "model/analysis/figures/objectives/startup.h"
+#include "model/report/verdicts/summaryshape.h"
 #include <QJsonArray>
 #include <QRegularExpression>
 
@@ -12,64 +14,6 @@ using namespace analysis;
 
 namespace {
 
-ReplicaFigures fullReplica(Span span)
-{
-    const auto one = Measure::of(1);
-    const Exit exit{span.from, "a", 1};
-    QStringList flags;
-    for (const auto& component : catalog::components())
-        flags += component.tuningFlags;
-    return {.name = "a",
-            .version = "a",
-            .flags = flags,
-            .cpuMean = one,
-            .cpuMax = one,
-            .memoryMax = one,
-            .restarts = {{span.from, exit}},
-            .stopped = exit,
-            .unready = {{{span, Readiness::NotReady, {"a"}}}}};
-}
-
-ApiCallFigures fullCall()
-{
-    const auto one = Measure::of(1);
-    return {.figures = {{"count", one}, {"p50", one}, {"p90", one}, {"p99", one}}, .responses = {{"a", 1}}};
-}
-
-/// The JSON of a summary in which everything is known, and each list has an item.
-QJsonObject fullSummaryJson()
-{
-    constexpr Duration some = 1s;
-    const Span span{Instant(), Instant(some)};
-    Summary summary{
-        .range = span,
-        .sampled = {{Source::Pods, span}, {Source::Scheduler, span}},
-        .failovers = {{.change = {.leaderless = some, .sinceLastRenewal = some, .uncertainty = some},
-                       .firstBind = some,
-                       .drain = some,
-                       .bindStall = some,
-                       .backlogPeak = 1,
-                       .longestWait = some,
-                       .standbyWasCold = true,
-                       .standbyMemory = 1}},
-        .elections = {Proof::atLeast(Why::NotMeasured), {OpenOutage()}},
-        .findings = {{.span = span, .subjects = {"a"}}},
-        .gaps = {{.span = span, .nextStep = "a"}},
-        .marks = {Mark()},
-        .nodesWithoutUsage = QStringList("a"),
-        .replicas = {fullReplica(span)},
-        .apiServers = {1, 1},
-        .apiCalls = ApiCallsSummary{{fullCall()}},
-        .etcd = {.view = EtcdView::Members, .changes = {{span, "a", "a"}}, .lastTerm = {{span, true, "a"}}}};
-    for (const auto& row : allFigures())
-        summary.figures[row.path] = Measure::of(1);
-    summary.replicas.front().otherScheduler = summary.replicas.front().otherSchedulersHost = "a";
-    summary.otherSchedulers = {{{"a", "a", "a", {"a"}, "a"}, "a", 1, summary.figures}};
-    for (const auto source : catalog::coveredSources())
-        summary.coverage[source] = 1;
-    return toJson(summary, Timeline{.version = "a"});
-}
-
 /// A change from or to a member that was not seen to lead may be one that a filter on that field looks for.
 Proof proofOfEtcdChanges(const EtcdSummary& etcd, const QString& field)
 {
@@ -77,23 +21,6 @@ Proof proofOfEtcdChanges(const EtcdSummary& etcd, const QString& field)
         return (field == u"from" && change.from.isEmpty()) || (field == u"to" && change.to.isEmpty());
     });
     return Proof(etcd.changesProof) &= mayMatch ? Proof::atLeast(Why::EtcdLeaderUnnamed) : Proof();
-}
-
-/// Empty for a field that can hold any text.
-QStringList valuesOfField(const QString& field)
-{
-    QStringList values;
-    for (size_t index = 0; field == u"id" && index < finders.size(); ++index)
-        values << finders.at(index).id;
-    for (int kind = 0; field == u"kind" && kind <= int(LeadershipChange::Kind::Unobserved); ++kind)
-        values << nameOf(LeadershipChange::Kind(kind));
-    for (int cause = 0; field == u"cause" && cause <= int(lastGapCause); ++cause)
-        values << nameOf(GapCause(cause));
-    for (int source = 0; field == u"source" && source <= int(catalog::allSources().back()); ++source)
-        values << nameOf(Source(source));
-    for (const auto& component : catalog::components())
-        values += field == u"component" ? QStringList(component.id) : QStringList();
-    return field == u"standby" ? QStringList{"warm", "cold"} : values;
 }
 
 } // namespace
@@ -152,7 +79,7 @@ std::optional<Error> FigurePath::check()
         isList = isList || !step.index;
         if (!step.field.isEmpty() && !value.toObject().contains(step.field))
             return noSuchKey(step.field);
-        if (const auto known = valuesOfField(step.field); !known.isEmpty() && !known.contains(step.wanted))
+        if (const auto known = valuesOfField(step.key, step.field); !known.isEmpty() && !known.contains(step.wanted))
             return Error{step.field + " is one of " + known.join(", ")};
     }
 
@@ -171,12 +98,15 @@ std::optional<Error> FigurePath::check()
 
 bool FigurePath::isTime() const
 {
-    const auto* row = findFigure(m_steps.front().key == u"otherSchedulers" ? keys().section('.', 1) : keys());
+    const auto* row = findFigure(m_steps.front().key == u"otherSchedulers" || m_steps.front().key == u"phases"
+                                     ? keys().section('.', 1)
+                                     : keys());
     // A time in a list is a quantile, or has its unit in its key.
     const auto& key = m_steps.back().key;
     const bool isQuantile = std::ranges::any_of(quantiles, [&](const auto& each) { return key == each.first; });
     return m_function != u"count"
-           && (row != nullptr ? row->unit == FigureUnit::Seconds : isQuantile || key.endsWith(u"Seconds"));
+           && (row != nullptr ? row->unit == FigureUnit::Seconds
+                              : isQuantile || key.endsWith(u"Seconds") || key == u"value" || key == u"limit");
 }
 
 QString FigurePath::keys() const
@@ -273,6 +203,27 @@ Proof FigurePath::proofOfOtherSchedulers(const Summary& summary, const Timeline&
     return exists ? Proof() : Proof::none(Why::NoSuchScheduler);
 }
 
+Proof FigurePath::proofOfVerdicts(const Summary& summary) const
+{
+    const bool isOfPhases = m_steps.front().key == u"phases";
+    const auto name = filterOn(u"name");
+    auto verdicts = isOfPhases ? std::vector<ObjectiveVerdict>() : summary.objectives;
+    for (const auto& each : summary.phases) {
+        if (isOfPhases && (name.isEmpty() || each.phase.name == name))
+            verdicts.insert(verdicts.end(), each.objectives.begin(), each.objectives.end());
+    }
+    // A misspelt name, or a log that was never imported, must not pass for phases in which all was well.
+    if (verdicts.empty() && m_steps.size() > 1)
+        return Proof::none(Why::NoSuchPhase);
+    // An unknown verdict may truly be either of the other two.
+    const bool asksForKnown = std::ranges::any_of(
+        m_steps, [](const Step& step) { return step.field == u"verdict" && step.wanted != u"unknown"; });
+    return asksForKnown
+                   && std::ranges::count(verdicts, ObjectiveVerdict::Outcome::Unknown, &ObjectiveVerdict::outcome) > 0
+               ? Proof::atLeast(Why::VerdictUnknown)
+               : Proof();
+}
+
 Proof FigurePath::proofOfList(const Summary& summary, const Timeline& timeline) const
 {
     const auto& first = m_steps.front();
@@ -281,7 +232,11 @@ Proof FigurePath::proofOfList(const Summary& summary, const Timeline& timeline) 
     if (const auto source = filterOn(u"source");
         first.key == u"gaps" && source == nameOf(Source::Pods) && !timeline.run.podWatch)
         return Proof::none(Why::PodsNotWatched);
-    if (first.key == u"apiCalls")
+    if (first.key == u"objectives" || first.key == u"phases")
+        return proofOfVerdicts(summary);
+    if (keys().startsWith(u"apiAvailability.replicas") && summary.replicaAvailability.empty())
+        return Proof::none(Why::NotMeasured);
+    if (first.key == u"apiCalls" || first.key == u"otherApiCalls")
         return summary.apiCalls ? summary.apiCalls->proof : Proof::none(Why::NotMeasured);
     if (keys().startsWith(u"etcd.leaderChanges"))
         return proofOfEtcdChanges(summary.etcd, m_steps[1].field);
@@ -315,6 +270,8 @@ FigureValue FigurePath::valueIn(const Summary& summary, const Timeline& timeline
 FigureValue FigurePath::valueIn(const ProvedJson& json, const Summary& summary, const Timeline& timeline) const
 {
     auto figure = combine(follow(json));
+    if (figure.value.isNull() && m_steps.front().key == u"podStartup" && !summary.figures.contains("podStartup.count"))
+        figure.proof = Proof::none(whyNoStartups(timeline));
     if (m_function.isEmpty())
         return figure;
 

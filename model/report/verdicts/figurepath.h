@@ -56,6 +56,7 @@ private:
     /// Whether the list that the path starts with has all its items.
     analysis::Proof proofOfList(const analysis::Summary& summary, const Timeline& timeline) const;
     analysis::Proof proofOfOtherSchedulers(const analysis::Summary& summary, const Timeline& timeline) const;
+    analysis::Proof proofOfVerdicts(const analysis::Summary& summary) const;
     void addOpenOutages(FigureValue& figure, const std::vector<analysis::OpenOutage>& outages) const;
 
     QString m_function;

@@ -84,7 +84,8 @@ TextTable callsTable(const Summary& summary)
                     {"Call", "Scope", "Count", "p50", "p99", "Limit", "Not 2xx"}};
     if (!summary.apiCalls)
         return table;
-    const auto& [calls, proof] = *summary.apiCalls;
+    const auto& calls = summary.apiCalls->calls;
+    const auto& proof = summary.apiCalls->proof;
     for (const auto& each : std::span(calls).first(std::min(calls.size(), callsListed))) {
         const auto& call = each.call;
         const auto& figures = each.figures;
@@ -96,8 +97,8 @@ TextTable callsTable(const Summary& summary)
                                   + (call.subresource.isEmpty() ? "" : '/' + call.subresource),
                               call.scope, formatPlainly(figures.at("count"), FigureUnit::Count),
                               formatPlainly(figures.at("p50"), FigureUnit::Seconds),
-                              formatPlainly(figures.at("p99"), FigureUnit::Seconds), formatSeconds(each.limitSeconds),
-                              describeFailures(each)});
+                              formatPlainly(figures.at("p99"), FigureUnit::Seconds),
+                              formatSeconds(each.limitSeconds.value_or(0)), describeFailures(each)});
     }
     QStringList notes;
     if (calls.size() > callsListed)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/analysis/figures/readiness/apireadiness.h"
+#include "model/analysis/figures/apiserver/apireadiness.h"
 #include "model/report/wording/componenttext.h"
 #include "model/report/wording/figuretext.h"
 

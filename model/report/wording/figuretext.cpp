@@ -31,7 +31,7 @@ struct SharedLine {
     QStringList keys;
     /// Gets the figures in the order of `keys`.
     QString (*describe)(std::span<const Measure>) = nullptr;
-    /// For when there was nothing to measure.
+    /// For when there was nothing to measure. Without it, the line is then left out.
     const char* whenEmpty = "";
 };
 
@@ -62,6 +62,36 @@ QString waitText(std::span<const Measure> waits)
            + (waiting > 0 ? ", and " + formatNumber(waiting) + " still waiting" : QString()) + ')';
 }
 
+QString partText(std::span<const Measure> times)
+{
+    return listOf(times, {"p50", "p90", "p99"}, FigureUnit::Seconds);
+}
+
+QString startupText(std::span<const Measure> times)
+{
+    const auto text = listOf(times, {"p50", "p90", "p99", "longest"}, FigureUnit::Seconds);
+    return text.isEmpty() ? "no pod started" : text;
+}
+
+QString startedText(std::span<const Measure> pods)
+{
+    static const std::array words{" started", " not started at the end", " failed before they ran",
+                                  " deleted before they ran"};
+    QStringList parts;
+    for (size_t index = 0; index < pods.size(); ++index) {
+        if (index == 0 || pods[index].value > 0)
+            parts << formatMeasure(pods[index], FigureUnit::Count) + words.at(index);
+    }
+    return parts.join(", ");
+}
+
+QString availabilityText(std::span<const Measure> api)
+{
+    return formatMeasure(api[0], FigureUnit::Share)
+           + (api[1].value > 0 ? ", longest outage " + formatMeasure(api[1], FigureUnit::Seconds) : QString())
+           + (api[0].value && !api[0].proof.isExact() ? "; " + textOf(api[0].proof.reason) : QString());
+}
+
 QString readyText(std::span<const Measure> nodes)
 {
     return nodes[1].value
@@ -88,7 +118,13 @@ const SharedLine* sharedLineOf(const Figure& row)
          {"count", "stillWaiting", "p50", "p90", "p99", "max"},
          waitText,
          "no wait was measured"},
-        {"Ready", "nodes", {"ready", "total"}, readyText},
+        {"Pods", "podStartup", {"count", "notStarted", "failed", "deleted"}, startedText},
+        {"Start-up", "podStartup", {"p50", "p90", "p99", "max"}, startupText},
+        {"Waiting for a node", "podStartup.createToSchedule", {"p50", "p90", "p99"}, partText},
+        {"Starting on the node", "podStartup.scheduleToRun", {"p50", "p90", "p99"}, partText},
+        {"Once unschedulable or gated", "podStartup.apart", {"count", "notStarted"}, startedText},
+        {"Availability", "apiAvailability", {"share", "longestOutageSeconds"}, availabilityText},
+        {"Ready", "nodes", {"ready", "total"}, readyText, "unknown"},
     };
     const auto found = std::ranges::find_if(
         lines, [&](const SharedLine& line) { return line.group == row.group() && line.keys.contains(row.key()); });
@@ -104,11 +140,14 @@ std::optional<FigureLine> lineOf(const Figure& row, const Summary& summary)
     if (row.key() != shared->keys.first())
         return std::nullopt;
     std::vector<Measure> measures;
-    for (const auto& key : shared->keys)
+    bool hasAny = false;
+    for (const auto& key : shared->keys) {
         measures.push_back(summary.figure(shared->group + '.' + key));
-    return FigureLine{shared->title,
-                      summary.figures.contains(row.path) ? shared->describe(measures) : shared->whenEmpty,
-                      summary.sourceOf(row)};
+        hasAny = hasAny || summary.figures.contains(shared->group + '.' + key);
+    }
+    if (!hasAny && *shared->whenEmpty == '\0')
+        return std::nullopt;
+    return FigureLine{shared->title, hasAny ? shared->describe(measures) : shared->whenEmpty, summary.sourceOf(row)};
 }
 
 /// Its lines name no source, because the summary's coverage of the scheduler is the default one's.
@@ -181,12 +220,19 @@ std::vector<FigureSection> sectionsOf(const Summary& summary)
 {
     FigureSection scheduling{summary.podSource == Source::Pods ? "Scheduling" : "Scheduling, by the leader's metrics"};
     FigureSection nodes{.title = "Nodes, at the end", .isOfTheEnd = true};
+    FigureSection startup{"Pod start-up"};
+    FigureSection api{"API"};
     FigureSection others{"Other figures"};
     for (const auto& row : allFigures()) {
         const auto firstKey = row.path.section('.', 0, 0);
-        if (firstKey == u"etcd")
+        // The objectives say why these have no value.
+        if (firstKey == u"etcd" || (firstKey == u"apiLatency" && !summary.figure(row.path).value))
             continue;
-        auto& section = firstKey == u"scheduling" ? scheduling : firstKey == u"nodes" ? nodes : others;
+        auto& section = firstKey == u"scheduling"     ? scheduling
+                        : firstKey == u"nodes"        ? nodes
+                        : firstKey == u"podStartup"   ? startup
+                        : firstKey.startsWith(u"api") ? api
+                                                      : others;
         if (const auto line = lineOf(row, summary))
             section.lines.push_back(*line);
     }
@@ -199,10 +245,13 @@ std::vector<FigureSection> sectionsOf(const Summary& summary)
                                             : without->isEmpty() ? "none"
                                                                  : listSome(*without, 10)});
 
-    std::vector sections{scheduling, nodes};
+    for (const auto& [replica, figures] : summary.replicaAvailability)
+        api.lines.push_back({"Availability on " + replica,
+                             availabilityText(std::array{figures.at("share"), figures.at("longestOutageSeconds")})});
+    std::vector sections{scheduling};
     for (const auto& other : summary.otherSchedulers)
-        sections.insert(sections.end() - 1, sectionOf(other));
-    for (const auto& optional : {others, etcdSectionOf(summary)}) {
+        sections.push_back(sectionOf(other));
+    for (const auto& optional : {startup, api, nodes, others, etcdSectionOf(summary)}) {
         if (!optional.lines.empty())
             sections.push_back(optional);
     }

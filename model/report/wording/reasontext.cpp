@@ -72,6 +72,25 @@ QString textOf(const analysis::Reason& reason)
     case Why::PodWatchUntimed: return "the pod watch did not time the whole range";
     case Why::PodsMayBeHeld: return "a plugin may have held the pods that waited";
     case Why::NoWholeStep: return "no whole 5 s step with work was seen";
+    case Why::StartupOff: return "--no-pod-startup was given";
+    case Why::NotInRecording: return "this recording is from a release that did not measure it";
+    case Why::NotInImport: return "an import has no pod watch";
+    case Why::NoPodStarted: return "no pod started";
+    case Why::NotStarted: return counted(reason.count, "pod") + " had not started at the end";
+    case Why::UntimedStarts: return counted(reason.count, "start-up") + " could not be timed";
+    case Why::Abandoned: return counted(reason.count, "pod") + " waited long and then ended without having run";
+    case Why::PodEventsLost: return "the pod watch had to list again, and may have missed pods";
+    case Why::PodWatchLagged: return "the pod watch was behind the cluster";
+    case Why::NearLimit: return "it lies within 1% of the limit, which is as exact as it is measured";
+    case Why::RangeBetweenScrapes: return "the range does not hold two scrapes of an API server";
+    case Why::NoSuchCalls: return "nobody but Leaseline made such a call";
+    case Why::LimitInBucket: return "the limit lies inside one bucket of the API server's histogram";
+    case Why::MayBeOwnCalls: return "the slow calls may be Leaseline's own";
+    case Why::LinkWasDown: return "our own link to the cluster was down for " + length;
+    case Why::OutageUnexplained:
+        return "the API was out of reach for " + length + ", and that may have been our own link";
+    case Why::NoSuchPhase: return "the range has no such phase";
+    case Why::VerdictUnknown: return "a verdict is unknown";
     case Why::AttemptsMissed: return "some attempts may have been missed";
     case Why::LeaderMissed: return "the leader was out of sight for " + length;
     case Why::LeaderUntimed: return "the leader was not timed throughout";

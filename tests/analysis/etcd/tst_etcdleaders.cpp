@@ -1,6 +1,6 @@
 #include "model/report/formats/runreport.h"
 #include "model/report/formats/summarytext.h"
-#include "model/report/wording/events.h"
+#include "model/report/status/events.h"
 #include "tests/support/json.h"
 #include "tests/support/stories/etcdstory.h"
 #include "tests/support/suite.h"

@@ -7,7 +7,6 @@
 
 using namespace leaseline;
 using namespace leaseline::test;
-using Phase = analysis::Failover::Phase;
 
 /// The recovery figures of a failover.
 class AnatomyTest : public QObject {
@@ -51,11 +50,11 @@ private slots:
 
         m_story->at(27.5).lease("b").at(28).pods(0, {540, 7}).at(29).pods(300, {270, 7}, 1, 0.3);
         QVERIFY(!analysis::openFailover(timeline));
-        QCOMPARE(analysis::failoverOf(timeline, 0).phase, Phase::Draining);
+        QCOMPARE(analysis::failoverOf(timeline, 0).phase, analysis::Failover::Phase::Draining);
         QCOMPARE(recovery(), "1.2 18.7 547 null");
 
         m_story->at(30).pods(294, {6, 7}).at(31).pods(31, {5, 7}).at(32).pods(0, {900, 7});
-        QCOMPARE(analysis::failoverOf(timeline, 0).phase, Phase::Over);
+        QCOMPARE(analysis::failoverOf(timeline, 0).phase, analysis::Failover::Phase::Over);
         QCOMPARE(recovery(), "1.2 18.7 547 3.5");
     }
 

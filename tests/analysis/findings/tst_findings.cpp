@@ -1,6 +1,6 @@
 #include "model/catalog/scrapeindex.h"
+#include "model/report/status/events.h"
 #include "model/report/wording/componenttext.h"
-#include "model/report/wording/events.h"
 #include "model/report/wording/findingtext.h"
 #include "model/report/wording/wording.h"
 #include "tests/support/stories/story.h"

@@ -1,4 +1,4 @@
-#include "model/report/wording/events.h"
+#include "model/report/status/events.h"
 #include "tests/support/json.h"
 #include "tests/support/stories/story.h"
 #include "tests/support/suite.h"

@@ -1,6 +1,6 @@
 #include "model/report/formats/csv.h"
 #include "model/report/formats/summarytext.h"
-#include "model/report/wording/sources.h"
+#include "model/report/status/sources.h"
 #include "tests/support/json.h"
 #include "tests/support/stories/story.h"
 #include "tests/support/suite.h"

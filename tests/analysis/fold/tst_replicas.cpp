@@ -1,4 +1,4 @@
-#include "model/report/wording/sources.h"
+#include "model/report/status/sources.h"
 #include "tests/support/json.h"
 #include "tests/support/stories/story.h"
 #include "tests/support/suite.h"

@@ -1,10 +1,11 @@
 #include "model/collect/scrape/scrapecost.h"
-#include "model/report/wording/sources.h"
+#include "model/report/status/sources.h"
 #include "tests/support/fakes/apiscrape.h"
 #include "tests/support/fakes/fakecluster.h"
 #include "tests/support/run.h"
 #include "tests/support/suite.h"
 
+#include "tests/support/json.h"
 #include <QJsonArray>
 #include <QSignalSpy>
 
@@ -55,8 +56,8 @@ private slots:
         run.stop();
         QCOMPARE(run.gaps(Source::ApiServer), QStringList());
         std::map<QString, int> counts;
-        for (const auto& row : run.summary().value("apiCalls").toArray())
-            counts[row.toObject()["resource"].toString()] += row.toObject()["count"].toInt();
+        for (const auto& row : matching(run.summary()["apiCalls"]) + matching(run.summary()["otherApiCalls"]))
+            counts[row["resource"].toString()] += row["count"].toInt();
         QCOMPARE(counts,
                  (std::map<QString, int>{{"pods", 21}, {"csinodes", 21}, {"widgets", 50 * 21}, {"(others)", 50 * 21}}));
     }

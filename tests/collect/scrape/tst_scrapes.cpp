@@ -1,5 +1,5 @@
 #include "model/collect/scrape/componentpods.h"
-#include "model/report/wording/sources.h"
+#include "model/report/status/sources.h"
 #include "tests/support/fakes/fakecluster.h"
 #include "tests/support/run.h"
 #include "tests/support/suite.h"

@@ -1,5 +1,5 @@
 #include "model/collect/common/sequencer.h"
-#include "model/report/wording/sources.h"
+#include "model/report/status/sources.h"
 #include "tests/support/fakes/fakecluster.h"
 #include "tests/support/fakes/fakestore.h"
 #include "tests/support/program.h"

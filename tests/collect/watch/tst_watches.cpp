@@ -20,7 +20,7 @@ class WatchesTest : public QObject {
     void bind(const QString& name)
     {
         m_cluster->pods.put(fakePod(name));
-        m_cluster->pods.remove(name);
+        m_cluster->startPod(name);
     }
 
 private slots:
@@ -70,7 +70,7 @@ private slots:
             m_cluster->pods.put(fakePod(QString::number(step)));
             if (step >= 5) {
                 waits.add(clock.now() - created[step - 5]);
-                m_cluster->pods.remove(QString::number(step - 5));
+                m_cluster->startPod(QString::number(step - 5));
             }
             if (step % 70 == 69)
                 m_cluster->pods.dropWatches();
@@ -81,10 +81,8 @@ private slots:
         QCOMPARE(scheduling["podWait"]["count"], 195);
         QCOMPARE(scheduling["pendingLast"], 5);
         // The summary would add the five pods that still wait.
-        WaitHistogram timed{.longest = 1h};
-        const auto counts = run.timeline().pods.ownWaits.sum(run.timeline().whole());
-        for (size_t index = 0; index < counts.size(); ++index)
-            timed.buckets.push_back({int(index), int(counts[index])});
+        auto timed = run.timeline().pods.ownWaits.sum(run.timeline().whole());
+        timed.longest = 1h;
         VERIFY_NEAR(timed.quantile(0.5).value() / waits.quantile(0.5).value(), 1, 0.045);
         QCOMPARE(run.gaps(Source::Pods), QStringList());
     }

@@ -14,6 +14,7 @@ from .binaries import DEFAULT_VERSION
 from .errors import exit_status
 from .plan import CONTROLLER_MANAGER, ETCD, LAYOUTS, SCHEDULER, SCHEDULER_PORT, SECOND_SCHEDULER
 from .standins.metrics_server import MODES
+from .standins.pod_starts import FATES
 
 _PROCESS_HELP = ("any that `status` lists, such as cp-1 (a scheduler) or etcd-cp-2; leader, etcd-leader or "
                  "controller-manager-leader; or a component, such as etcd or api-server, for all its replicas")
@@ -79,7 +80,7 @@ def _parser() -> argparse.ArgumentParser:
     _add_up(add("up", help="start the lab, print the path of its kubeconfig, and run until interrupted"))
     add("down", help="end the lab")
     add("status", help="addresses, process ids and the leaders, as JSON")
-    add("witness", help="what the lab did, and every election and bind that it saw, as JSON")
+    add("witness", help="what the lab did, and every election, bind and start that it saw, as JSON")
     add("metrics", help="print a process's own /metrics").add_argument("process")
     add("kubectl", help="run the lab's kubectl, with the arguments that follow")
 
@@ -100,6 +101,12 @@ def _parser() -> argparse.ArgumentParser:
     pods.add_argument("--padding", type=int, default=0, metavar="KB", help="make each larger, by 260 KB at most")
     pods.add_argument("--claim", metavar="NAME", help="make them wait for this ResourceClaim, which is not created")
     pods.add_argument("--scheduler-name", default="default-scheduler")
+    pods.add_argument("--retry", action="store_true", help="try each until it exists, as a controller does")
+    pods.add_argument("--fate", choices=FATES, help="what becomes of them after `starts` (default: run)")
+    starts = add("starts", help="from now on, start each pod some time after it gets a node")
+    starts.add_argument("least", type=_not_negative, metavar="MS")
+    starts.add_argument("most", type=_not_negative, nargs="?", metavar="MOST_MS", help="draw each delay up to this")
+    add("wait-started", help="wait until this many pods have started in all").add_argument("count", type=int)
     add("deployment", help="create a Deployment, and print its name").add_argument("replicas", type=_positive)
     add("wait-bound", help="wait until this many pods have been bound in all").add_argument("count", type=int)
 

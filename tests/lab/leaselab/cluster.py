@@ -26,6 +26,7 @@ from .plan import (API_PORT, API_SERVER, CONTROLLER_MANAGER, ETCD, GATEWAY_PORT,
 from .process import Process
 from .standins import kubelet, metrics_server
 from .standins.heartbeats import Heartbeats
+from .standins.pod_starts import PodStarts
 from .standins.pod_status import PodStatus
 from .waiting import wait_for
 from .witness import Witness
@@ -40,7 +41,8 @@ class Cluster:
         self.api = Api(plan.inner_server, self.authority.client_context("admin"))
         cleanup.push_async_callback(self.api.close)
         self.direct = DirectClient(self.authority)
-        self.witness = Witness(self.api, plan.layout.namespace)
+        self.pod_starts = PodStarts(self.api)
+        self.witness = Witness(self.api, plan.layout.namespace, self.pod_starts.note_bound)
         self.processes: dict[str, Process] = {}
         self.replicas: dict[str, Replica] = {}  # by the name of the process
         for component in (ETCD, API_SERVER, CONTROLLER_MANAGER, SCHEDULER):
@@ -297,6 +299,7 @@ class Cluster:
     def _stop_following(self) -> None:
         self.witness.stop()
         self.heartbeats.forget_all()
+        self.pod_starts.stop()
         while self._pod_statuses:
             self._pod_statuses.popitem()[1].stop()
 

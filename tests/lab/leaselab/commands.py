@@ -204,6 +204,20 @@ async def node_state(cluster: Cluster, options: Namespace) -> str:
     return f"{len(options.names)} nodes are {options.state}"
 
 
+async def _create_pod(cluster: Cluster, pod: Json, retries: bool) -> None:
+    give_up_at = time.monotonic() + (120 if retries else 0)
+    while True:
+        try:
+            await cluster.api.create("/api/v1/namespaces/default/pods", pod)
+            return
+        except LabError as error:
+            if retries and ": 409 " in str(error):
+                return
+            if time.monotonic() >= give_up_at:
+                raise
+            await asyncio.sleep(0.5)
+
+
 async def pods(cluster: Cluster, options: Namespace) -> str:
     batch, start = secrets.token_hex(3), time.monotonic()
     requests = []
@@ -214,11 +228,13 @@ async def pods(cluster: Cluster, options: Namespace) -> str:
                                scheduler=options.scheduler_name)
         if options.padding:
             pod["metadata"]["annotations"] = {"lab.test/padding": "x" * 1000 * options.padding}
+        if options.fate:
+            pod["metadata"]["labels"]["fate"] = options.fate
         if options.claim:
             objects.add_claim(pod, options.claim)
         if options.bound:
             pod["spec"]["nodeName"] = cluster.metrics_server.nodes[-1 - number % len(cluster.metrics_server.nodes)]
-        requests.append(asyncio.create_task(cluster.api.create("/api/v1/namespaces/default/pods", pod)))
+        requests.append(asyncio.create_task(_create_pod(cluster, pod, options.retry)))
     failures = [result for result in await asyncio.gather(*requests, return_exceptions=True)
                 if isinstance(result, BaseException)]
     if failures:
@@ -232,6 +248,20 @@ async def wait_bound(cluster: Cluster, options: Namespace) -> str:
 
     await wait_for(f"{options.count} binds", bound, seconds=300)
     return str(len(cluster.witness.bound_at))
+
+
+async def starts(cluster: Cluster, options: Namespace) -> str:
+    most = options.least if options.most is None else options.most
+    cluster.pod_starts.set_delay(options.least, most)
+    return f"pods start {options.least:g} to {most:g} ms after they get a node"
+
+
+async def wait_started(cluster: Cluster, options: Namespace) -> str:
+    async def started() -> bool:
+        return bool(len(cluster.witness.started_at) >= options.count)
+
+    await wait_for(f"{options.count} starts", started, seconds=300)
+    return str(len(cluster.witness.started_at))
 
 
 async def set_metrics_server(cluster: Cluster, options: Namespace) -> str:
@@ -275,13 +305,15 @@ async def witness(cluster: Cluster, _: Namespace) -> str:
         "secondSchedulerLeases": seen.leases[SECOND_SCHEDULER].records,
         "etcdLeaders": cluster.etcd_leaders.elections(), "actions": seen.actions,
         "created": sorted(seen.created_at.values()), "bound": sorted(seen.bound_at.values()),
-        "longestWait": max(waits, default=None)})
+        "longestWait": max(waits, default=None),
+        "startups": [{"created": seen.created_at[uid], "bound": seen.bound_at.get(uid), "started": started}
+                     for uid, started in seen.started_at.items()]})
 
 
 HANDLERS = {
     **{name: send_signal for name in SIGNALS},
     "restart": restart, "cut-off": cut_off, "wait-leader": wait_leader,
-    "nodes": nodes, "node-state": node_state, "pods": pods,
+    "nodes": nodes, "node-state": node_state, "pods": pods, "starts": starts, "wait-started": wait_started,
     "wait-bound": wait_bound, "metrics-server": set_metrics_server, "status": status, "witness": witness,
     **{name: start_store for name in STORE_PORTS}, "link": link, "gateway": gateway,
     "snapshot": snapshot, "restore": restore, "replace": replace,

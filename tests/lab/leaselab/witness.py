@@ -1,8 +1,9 @@
-"""An independent record of what the lab did, of the elections and of binds, for tests to compare Leaseline with."""
+"""An independent record of what the lab did, of elections, binds and starts, for tests to compare Leaseline with."""
 
 import asyncio
 import contextlib
 import time
+from collections.abc import Callable
 from datetime import datetime
 
 from .api import Api, Json
@@ -37,13 +38,15 @@ class Lease:
 
 
 class Witness:
-    def __init__(self, api: Api, scheduler_namespace: str) -> None:
+    def __init__(self, api: Api, scheduler_namespace: str, on_bound: Callable[[Json], None]) -> None:
         self.leases = {SCHEDULER: Lease(scheduler_namespace, "kube-scheduler"),
                        SECOND_SCHEDULER: Lease(scheduler_namespace, SECOND_SCHEDULER),
                        CONTROLLER_MANAGER: Lease("kube-system", "kube-controller-manager")}
         self.actions: list[Json] = []
         self.created_at: dict[str, float] = {}
         self.bound_at: dict[str, float] = {}
+        self.started_at: dict[str, float] = {}
+        self._on_bound = on_bound
         self._api = api
         self._tasks: list[asyncio.Task[None]] = []
 
@@ -77,6 +80,10 @@ class Witness:
 
     async def _follow_pods(self) -> None:
         async for _, pod in self._api.watch("/api/v1/namespaces/default/pods"):
-            self.created_at.setdefault(pod["metadata"]["uid"], time.time())
-            if pod["spec"].get("nodeName"):
-                self.bound_at.setdefault(pod["metadata"]["uid"], time.time())
+            uid, status = pod["metadata"]["uid"], pod["status"]
+            self.created_at.setdefault(uid, time.time())
+            if pod["spec"].get("nodeName") and uid not in self.bound_at:
+                self.bound_at[uid] = time.time()
+                self._on_bound(pod)
+            if status.get("containerStatuses"):
+                self.started_at.setdefault(uid, time.time())

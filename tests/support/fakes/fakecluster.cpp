@@ -140,6 +140,14 @@ void FakeCluster::lead(const QString& host, int leaseSeconds)
     renew();
 }
 
+void FakeCluster::startPod(const QString& name)
+{
+    auto pod = fakePod(name);
+    pod["spec"] = QJsonObject{{"nodeName", "w-1"}};
+    pods.put(pod);
+    pods.remove(name);
+}
+
 QByteArray FakeCluster::kubeconfig(const QByteArray& user, const QByteArray& cluster) const
 {
     return "current-context: fake\ncontexts: [{name: fake, context: {cluster: c, user: u}}]\n"

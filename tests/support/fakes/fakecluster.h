@@ -57,6 +57,8 @@ public:
     /// The host takes the scheduler's Lease, and renews it several times a second.
     void lead(const QString& host, int leaseSeconds = 15);
 
+    /// Gives a pod a node, and lets it run at once.
+    void startPod(const QString& name);
     /// `user` and `cluster` are the insides of YAML flow mappings.
     QByteArray kubeconfig(const QByteArray& user = {}, const QByteArray& cluster = {}) const;
     kube::ClusterAccess access(const QByteArray& user = {}, const QByteArray& cluster = {}) const;

@@ -26,8 +26,13 @@ metrics::Scrape parseScrape(const QByteArray& body, Source source)
 }
 
 Story::Story(bool podWatch)
+    : Story(RunStarted{.context = "story", .server = "https://127.0.0.1:6443", .podWatch = podWatch})
 {
-    add(RunStarted{.context = "story", .server = "https://127.0.0.1:6443", .podWatch = podWatch});
+}
+
+Story::Story(const RunStarted& run)
+{
+    add(run);
 }
 
 Story& Story::at(double seconds)
@@ -59,10 +64,10 @@ Story& Story::add(Fact fact)
     return *this;
 }
 
-Story& Story::mark(double seconds, const QString& text)
+Story& Story::mark(double seconds, const QString& text, std::optional<Instant> phaseEnd)
 {
     Marks marks(timeline().marks.begin(), timeline().marks.end());
-    marks.push_back({std::ssize(marks) + 1, instant(seconds), text});
+    marks.push_back({std::ssize(marks) + 1, instant(seconds), text, phaseEnd});
     m_analyzer.setMarks(marks);
     return *this;
 }

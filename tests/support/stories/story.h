@@ -46,6 +46,7 @@ public:
     static constexpr qint64 epoch = 1'893'492'000; // 2030-01-01T10:00:00Z
 
     explicit Story(bool podWatch = true);
+    explicit Story(const RunStarted& run);
 
     /// Time passes, with Leaseline awake.
     Story& at(double seconds);
@@ -54,7 +55,7 @@ public:
     Story& stepClock(double seconds);
 
     Story& add(Fact fact);
-    Story& mark(double seconds, const QString& text);
+    Story& mark(double seconds, const QString& text, std::optional<Instant> phaseEnd = {});
     Story& alive(Source source);
     Story& fail(const Target& target, GapCause cause, std::optional<double> since = {});
 

@@ -8,6 +8,7 @@
 #include "ui/panels/nodespanel.h"
 #include "ui/timeline/lanes/lanestack.h"
 
+#include "tests/support/program.h"
 #include <QAbstractItemModelTester>
 #include <QApplication>
 #include <QClipboard>
@@ -121,6 +122,26 @@ private slots:
         QVERIFY(eventually([&] { return timeline.healthOf(Target::apiMetrics()).isGood(); }));
         shown.choose({"Lanes", "API metrics", "API server's requests to etcd, p99"});
         QVERIFY(shown.preferences.values().lanes.shownIds().contains("etcd-latency"));
+    }
+
+    void aPhaseIsStartedRenamedAndRemoved()
+    {
+        const auto path = writeFile(m_folder.filePath("phases.leaseline"), readFile(fixture("format-1.leaseline")));
+        const auto name = [&] { return summaryOf(path).value("phases")[0]["name"].toString(); };
+        Window shown;
+        QVERIFY(shown.open(path));
+        QCOMPARE(shown.boxOf("phases").height(), 0);
+        shown.view().pinCursor(Instant(10s));
+        shown.press(Qt::Key_M, Qt::ShiftModifier);
+        QTest::keyClicks(shown.window.focusWidget(), "ramp\r");
+        QVERIFY(eventually([&] { return shown.boxOf("phases").height() > 0; }));
+        QCOMPARE(name(), "ramp");
+        shown.doubleClickAt(shown.spot("ramp"));
+        QTest::keyClicks(shown.find("Text of the mark"), "steady\r");
+        QVERIFY(shown.lists("Events", "steady"));
+        QCOMPARE(name(), "steady");
+        shown.press(Qt::Key_Delete);
+        QVERIFY(eventually([&] { return name().isEmpty(); }));
     }
 
     void aRequestedMetricHasALaneInItsRunAlone()

@@ -2,6 +2,7 @@
 
 #include "ui/drawing.h"
 
+#include "ui/timeline/lanes/lanes.h"
 #include <QGuiApplication>
 #include <QMouseEvent>
 #include <QTimer>
@@ -128,7 +129,7 @@ Gestures::Drag Gestures::dragFrom(const QMouseEvent& event) const
         drag.kind = Kind::Pan;
     else if (stack.hotspotAt(at) != nullptr)
         drag.kind = Kind::Click;
-    else if (above != nullptr && above->lane->stretch() > 0 && std::abs(above->box.bottom() - at.y()) <= edge)
+    else if (above != nullptr && laneKind(above->choice.id)->chart && std::abs(above->box.bottom() - at.y()) <= edge)
         drag = {Kind::Resize, at, drag.axis, above->choice.id, above->box.height()};
     else if (at.x() < drag.axis.left)
         drag.kind = slot != nullptr ? Kind::Reorder : Kind::Click;

@@ -202,15 +202,22 @@ std::vector<SeriesPlot::Stroke> placeLines(const Canvas& canvas, const QRectF& p
 
 } // namespace
 
-double ChartLane::leastHeight(const Timeline& /*timeline*/) const
+double ChartLane::leastHeight(const Timeline& timeline) const
 {
-    return Canvas::titleHeight + bottomPadding + 14 + 10 * m_spec.stretch;
+    return isFolded(timeline) ? Canvas::titleHeight : Canvas::titleHeight + bottomPadding + 14 + 10 * m_spec.stretch;
 }
 
 void ChartLane::paint(const Canvas& canvas, const LaneChoice& choice, double top, double height)
 {
     const auto& timeline = canvas.timeline;
     const auto content = contentFor(m_spec, canvas.scene, choice);
+    if (isFolded(timeline)) {
+        const double left = std::max(canvas.axis.left, canvas.drawTitle(top, content.title) + 12);
+        drawLine(canvas.painter, {left, top + 3, canvas.axis.right - left, Canvas::titleHeight - 3}, content.whyEmpty,
+                 {uiFont(12), canvas.theme.muted});
+        m_painted = {};
+        return;
+    }
     const QRectF plot(QPointF(canvas.axis.left, top + Canvas::titleHeight + 2),
                       QPointF(canvas.axis.right, top + height - bottomPadding));
     const auto lines = linesOf(canvas, canvas.scene, content, choice);
@@ -260,6 +267,8 @@ void ChartLane::paint(const Canvas& canvas, const LaneChoice& choice, double top
 
 std::vector<Readout> ChartLane::readAt(const Timeline& timeline, Instant time) const
 {
+    if (isFolded(timeline))
+        return {};
     const auto& [plot, timeAxis, valueAxis, lines] = m_painted;
     const auto content = m_spec.content(timeline);
     std::vector<Readout> gaps;

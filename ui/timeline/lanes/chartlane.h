@@ -49,6 +49,8 @@ struct ChartSpec {
     Unit unit = Unit::Count;
     double stretch = 1;
     std::function<ChartContent(const Timeline&)> content;
+    /// If it gives false, the lane folds to one line, which has its title and `whyEmpty`.
+    bool (*hasSource)(const Timeline&) = nullptr;
 
     bool isLogarithmic(const LaneChoice& choice) const { return choice.logarithmic.value_or(unit == Unit::Seconds); }
 };
@@ -62,7 +64,7 @@ public:
     }
 
     double leastHeight(const Timeline& timeline) const override;
-    double stretch() const override { return m_spec.stretch; }
+    double stretch(const Timeline& timeline) const override { return isFolded(timeline) ? 0 : m_spec.stretch; }
     void paint(const Canvas& canvas, const LaneChoice& choice, double top, double height) override;
     std::vector<Readout> readAt(const Timeline& timeline, Instant time) const override;
 
@@ -73,6 +75,8 @@ private:
         std::optional<ValueAxis> valueAxis;
         std::vector<std::pair<LineSpec, QColor>> lines;
     };
+
+    bool isFolded(const Timeline& timeline) const { return m_spec.hasSource != nullptr && !m_spec.hasSource(timeline); }
 
     ChartSpec m_spec;
     Painted m_painted;

@@ -3,7 +3,9 @@
 #include "model/analysis/figures/proof/podsource.h"
 #include "ui/timeline/lanes/findingslane.h"
 #include "ui/timeline/lanes/leadershiplane.h"
+#include "ui/timeline/lanes/objectivelanes.h"
 #include "ui/timeline/lanes/otherschedulerlanes.h"
+#include "ui/timeline/lanes/phaseslane.h"
 #include "ui/timeline/lanes/requestedlane.h"
 #include "ui/timeline/lanes/scrapelane.h"
 
@@ -116,6 +118,7 @@ const std::vector<LaneKind>& laneKinds()
     static const auto kinds = [] {
         std::vector<LaneKind> all{
             ownKind<LeadershipLane>("leadership", "Leadership"),
+            ownKind<PhasesLane>("phases", "Phases"),
             ownKind<FindingsLane>("findings", "Findings"),
             chartKind("latency", "Scheduling attempt latency", {Unit::Seconds, 3, attemptLatency}),
             chartKind("pod-wait", "Pod wait", {Unit::Seconds, 2.4, podWait}),
@@ -126,6 +129,8 @@ const std::vector<LaneKind>& laneKinds()
             chartKind("memory", "Control-plane memory",
                       {Unit::Share, 1, usage("Control-plane memory", metric::nodeMemory)}),
         };
+        all.insert(std::ranges::find(all, QString("pending"), &LaneKind::id), startupLane());
+        std::ranges::move(objectiveLanes(), std::back_inserter(all));
         std::ranges::move(optionalLanes(), std::back_inserter(all));
         std::ranges::move(etcdLanes(), std::back_inserter(all));
         std::ranges::move(otherSchedulerLanes(), std::back_inserter(all));

@@ -30,7 +30,10 @@ bool hasMarks(const Scene& scene)
     const auto& timeline = *scene.timeline;
     if (scene.isPage && scene.beside == nullptr)
         return !timeline.marksIn(scene.range).empty();
-    return !timeline.marks.empty() || (scene.beside != nullptr && !scene.beside->timeline->marks.empty());
+    const auto hasAny = [](const Timeline& each) {
+        return std::ranges::any_of(each.marks, [](const Mark& mark) { return !mark.phaseEnd; });
+    };
+    return hasAny(timeline) || (scene.beside != nullptr && hasAny(*scene.beside->timeline));
 }
 
 double flagsHeight(const Scene& scene)
@@ -38,9 +41,15 @@ double flagsHeight(const Scene& scene)
     return hasMarks(scene) ? 2 * flagRowHeight - 2 : flagRowHeight;
 }
 
-double stretchOf(const LaneStack::Slot& slot)
+double ownStretchOf(const LaneStack::Slot& slot, const Scene& scene)
 {
-    return slot.choice.height ? 0 : slot.lane->stretch();
+    return std::max(slot.lane->stretch(*scene.timeline),
+                    scene.beside != nullptr ? slot.lane->stretch(*scene.beside->timeline) : 0);
+}
+
+double stretchOf(const LaneStack::Slot& slot, const Scene& scene)
+{
+    return slot.choice.height ? 0 : ownStretchOf(slot, scene);
 }
 
 } // namespace
@@ -67,7 +76,7 @@ TimeAxis LaneStack::axisIn(const QRectF& box, Span range)
 
 double LaneStack::leastHeightOf(const Slot& slot, const Scene& scene)
 {
-    if (slot.choice.height && slot.lane->stretch() > 0)
+    if (slot.choice.height && ownStretchOf(slot, scene) > 0)
         return *slot.choice.height;
     const double own = slot.lane->leastHeight(*scene.timeline);
     return scene.beside != nullptr ? std::max(own, slot.lane->leastHeight(*scene.beside->timeline)) : own;
@@ -105,7 +114,7 @@ void LaneStack::paint(QPainter& painter, const QRectF& box, const Scene& scene, 
 
     double stretch = 0;
     for (const auto& slot : m_slots)
-        stretch += stretchOf(slot);
+        stretch += stretchOf(slot, scene);
     const double share = stretch > 0 ? std::max(0.0, box.height() - leastHeight(scene)) / stretch : 0;
     double top = (startsWithLeadership() ? flagsTop : m_lanesBox.top()) - scroll;
     if (!startsWithLeadership() || scroll > 0)
@@ -114,7 +123,7 @@ void LaneStack::paint(QPainter& painter, const QRectF& box, const Scene& scene, 
         painter.setClipRect(scroll > 0 ? m_lanesBox : m_lanesBox.adjusted(0, -flagRowHeight, 0, 0), Qt::IntersectClip);
 
     for (auto& slot : m_slots) {
-        const double height = leastHeightOf(slot, scene) + share * stretchOf(slot);
+        const double height = leastHeightOf(slot, scene) + share * stretchOf(slot, scene);
         slot.box = {box.left(), std::round(top), box.width(), std::round(top + height) - std::round(top)};
         if (slot.box.intersects(m_lanesBox))
             slot.lane->paint(canvas, slot.choice, slot.box.top(), slot.box.height());

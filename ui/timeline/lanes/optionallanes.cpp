@@ -1,5 +1,6 @@
 #include "model/analysis/figures/proof/podsource.h"
 #include "ui/timeline/lanes/metriclane.h"
+#include "ui/timeline/lanes/objectivelanes.h"
 
 namespace leaseline::ui {
 
@@ -17,12 +18,15 @@ void usePodWatchIfUncounted(ChartContent& content, const Timeline& timeline)
 /// Each kind of call has the ink of its objective. The lines of further API servers have other inks.
 void addCallObjectives(ChartContent& content, const Timeline& timeline)
 {
-    content.objectives = {{1, "objective 1 s", Ink::Blue}, {30, "objective 30 s", Ink::Purple}};
-    static constexpr std::array<std::pair<Ink, Ink>, 3> inks{{{Ink::Purple, Ink::Blue}, {Ink::Grey, Ink::Sky}, {Ink::Amber, Ink::Green}}};
+    content.objectives = {limitLine(timeline, catalog::singleObjectObjective, Ink::Blue),
+                          limitLine(timeline, catalog::listObjective, Ink::Purple)};
+    static constexpr std::array<std::pair<Ink, Ink>, 3> inks{
+        {{Ink::Purple, Ink::Blue}, {Ink::Grey, Ink::Sky}, {Ink::Amber, Ink::Green}}};
     const auto& replicas = timeline.apiCalls.replicas;
     for (auto& line : content.lines) {
         const auto& origin = timeline.family(metric::apiCallLatency).origins.at(line.name);
-        const auto& [ofLists, ofObjects] = inks.at(size_t(std::distance(replicas.begin(), replicas.find(origin.replica))) % inks.size());
+        const auto& [ofLists, ofObjects] =
+            inks.at(size_t(std::distance(replicas.begin(), replicas.find(origin.replica))) % inks.size());
         line.ink = origin.line == catalog::metricOf(metric::apiCallLatency).lines.front().name ? ofLists : ofObjects;
     }
 }

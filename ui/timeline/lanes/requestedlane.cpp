@@ -1,7 +1,7 @@
 #include "ui/timeline/lanes/requestedlane.h"
 
+#include "model/report/status/requesttext.h"
 #include "model/report/wording/componenttext.h"
-#include "model/report/wording/requesttext.h"
 #include "ui/timeline/lanes/metriclane.h"
 
 #include <mutex>

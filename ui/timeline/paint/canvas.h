@@ -103,7 +103,7 @@ public:
 
     virtual double leastHeight(const Timeline& timeline) const = 0;
     /// Its share of the height that is left over.
-    virtual double stretch() const { return 0; }
+    virtual double stretch(const Timeline& /*timeline*/) const { return 0; }
     virtual void paint(const Canvas& canvas, const LaneChoice& choice, double top, double height) = 0;
     /// The values under the crosshair, for the lane as it was last painted.
     virtual std::vector<Readout> readAt(const Timeline& /*timeline*/, Instant /*time*/) const { return {}; }

@@ -1,7 +1,7 @@
 #include "model/analysis/figures/etcd/etcdfigures.h"
 
+#include "model/analysis/figures/apiserver/apireadiness.h"
 #include "model/analysis/figures/proof/countloss.h"
-#include "model/analysis/figures/readiness/apireadiness.h"
 
 #include <cmath>
 

@@ -47,6 +47,19 @@ enum class Why {
     PodsMayBeHeld,
     NoWholeStep,
 
+    // Start-ups.
+    StartupOff,
+    NotInRecording,
+    NotInImport,
+    NoPodStarted,
+    /// These three have a `count`.
+    NotStarted,
+    UntimedStarts,
+    Abandoned,
+    PodEventsLost,
+    PodWatchLagged,
+    NearLimit,
+
     // The leader's metrics.
     AttemptsMissed,
     /// For `length`.
@@ -60,6 +73,13 @@ enum class Why {
     ApiServersUnseen,
     ApiServersUncounted,
     CallsMissed,
+    RangeBetweenScrapes,
+    NoSuchCalls,
+    LimitInBucket,
+    MayBeOwnCalls,
+    /// For `length`. The first is our link's fault, and the second may be.
+    LinkWasDown,
+    OutageUnexplained,
 
     // etcd.
     EtcdSyncsMissed,
@@ -82,6 +102,8 @@ enum class Why {
     // Functions of lists in a requirement.
     ItemNotMeasured,
     EmptyList,
+    VerdictUnknown,
+    NoSuchPhase,
 };
 
 struct Reason {

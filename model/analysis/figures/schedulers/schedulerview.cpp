@@ -56,8 +56,7 @@ void addOwnPods(Timeline& view, const Timeline& timeline)
         }
         const bool isAlone = interval.schedulers.size() == ofAll.schedulers.size();
         interval.peak = isAlone ? ofAll.peak : std::max(interval.peak, interval.backlog().total());
-        for (const auto& bucket : waits.buckets)
-            view.pods.ownWaits.add(interval.span.to, size_t(bucket.index), bucket.count);
+        view.pods.ownWaits.add(interval.span.to, waits);
         interval.ownWaits = {int(std::min<qint64>(waits.count(), INT_MAX / 4)), waits.longest};
         findHeldPods(view, interval);
         pending.add(interval.span.to, interval.backlog().total());

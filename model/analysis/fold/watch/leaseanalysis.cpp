@@ -58,6 +58,8 @@ LeaseDelay LeaseAnalysis::add(const LeasesSeen& seen, Instant time)
 {
     LeaseDelay delay;
     QSet<QString> listed;
+    if (seen.complete && seen.resolution == 0s)
+        m_leadership.lists.push_back(time);
     for (const auto& record : seen.leases) {
         if (seen.complete)
             listed << record.name;

@@ -1,4 +1,5 @@
 #include "model/analysis/fold/watch/podanalysis.h"
+#include "model/analysis/fold/watch/podstarts.h"
 
 namespace leaseline::analysis {
 
@@ -35,10 +36,9 @@ std::pair<WaitHistogram, WaitHistogram> ownAndOtherWaits(const Timeline& timelin
     return {std::move(own), std::move(other)};
 }
 
-PodInterval::Waits logWaits(CountLog& log, const WaitHistogram& waits, Instant time)
+PodInterval::Waits logWaits(WaitLog& log, const WaitHistogram& waits, Instant time)
 {
-    for (const auto& bucket : waits.buckets)
-        log.add(time, size_t(bucket.index), bucket.count);
+    log.add(time, waits);
     return {int(std::min<qint64>(waits.count(), INT_MAX / 4)), waits.longest};
 }
 
@@ -108,6 +108,11 @@ void PodAnalysis::add(const PodsCounted& counted, Instant time)
     chartOtherNames(interval, watched, isWhole);
     if (watched && (isWhole || !waits.buckets.empty()))
         chartWaits(m_families[metric::podWait], interval, waits, backlog.waiting > 0);
+    if (counted.starts) {
+        interval.starts = logStarts(m_pods.starts, *counted.starts, time);
+        if (watched)
+            chartStarts(m_families, *counted.starts, interval, isWhole);
+    }
     m_pods.intervals.push_back(std::move(interval));
 }
 

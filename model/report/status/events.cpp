@@ -1,4 +1,4 @@
-#include "model/report/wording/events.h"
+#include "model/report/status/events.h"
 
 #include "model/analysis/findings/findingtracker.h"
 #include "model/base/text.h"
@@ -117,6 +117,13 @@ std::vector<Event> eventsIn(const Timeline& timeline, Instant focus)
                           .headline = mark.text,
                           .explanation = "mark",
                           .mark = mark.id});
+    for (const auto& phase : timeline.phasesIn(range))
+        events.push_back({.kind = Event::Kind::Mark,
+                          .span = phase.span,
+                          .subject = QString::number(phase.mark),
+                          .headline = phase.name,
+                          .explanation = "phase of " + formatDuration(phase.span.length()),
+                          .mark = phase.mark});
     addRestarts(events, timeline);
     addEtcdLeadership(events, timeline);
     addReadiness(events, timeline, false);

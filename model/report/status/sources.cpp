@@ -1,8 +1,8 @@
-#include "model/report/wording/sources.h"
+#include "model/report/status/sources.h"
 
 #include "model/base/text.h"
+#include "model/report/status/requesttext.h"
 #include "model/report/wording/componenttext.h"
-#include "model/report/wording/requesttext.h"
 #include "model/report/wording/schedulertext.h"
 #include "model/report/wording/wording.h"
 
@@ -245,7 +245,8 @@ std::vector<SourceStatus> sourcesOf(const Timeline& timeline)
     }
     addPrometheus(sources, timeline);
     if (timeline.run.podWatch)
-        sources.push_back(statusOf(timeline, Target::only(Source::Pods), "watch", "pods without a node",
+        sources.push_back(statusOf(timeline, Target::only(Source::Pods), "watch",
+                                   timeline.run.podStartup ? "pods that do not run yet" : "pods without a node",
                                    counted(qint64(latest(metric::backlog, "pending")), "pod") + " pending"));
     else
         sources.push_back({Target::only(Source::Pods),

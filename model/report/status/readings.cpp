@@ -1,4 +1,4 @@
-#include "model/report/wording/readings.h"
+#include "model/report/status/readings.h"
 
 #include "model/analysis/figures/present.h"
 #include "model/analysis/figures/proof/podsource.h"

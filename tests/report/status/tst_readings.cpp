@@ -1,4 +1,4 @@
-#include "model/report/wording/readings.h"
+#include "model/report/status/readings.h"
 #include "tests/support/stories/story.h"
 #include "tests/support/suite.h"
 

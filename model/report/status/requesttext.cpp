@@ -1,4 +1,4 @@
-#include "model/report/wording/requesttext.h"
+#include "model/report/status/requesttext.h"
 
 #include "model/base/text.h"
 

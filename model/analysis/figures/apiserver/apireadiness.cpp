@@ -1,4 +1,4 @@
-#include "model/analysis/figures/readiness/apireadiness.h"
+#include "model/analysis/figures/apiserver/apireadiness.h"
 
 namespace leaseline::analysis {
 

@@ -22,8 +22,11 @@ struct ApiCallFigures {
     Measures figures;
     /// How many got each status code.
     std::map<QString, double> responses;
-    /// What Kubernetes' objectives allow its p99.
-    double limitSeconds = 1;
+    /// What its objective allows its p99.
+    std::optional<double> limitSeconds;
+    metrics::Histogram latency;
+    /// How long each call took that was, or may have been, Leaseline's own.
+    std::vector<Duration> own;
 };
 
 struct ApiCallsSummary {
@@ -31,6 +34,10 @@ struct ApiCallsSummary {
     std::vector<ApiCallFigures> calls;
     /// Whether every call was counted.
     Proof proof;
+    /// Whether the calls that were not counted are too few to matter.
+    Proof proofOfQuantiles;
+    /// The calls that no objective counts. The one with the highest p99 comes first.
+    std::vector<ApiCallFigures> otherCalls;
 };
 
 /// Nothing if no calls could be counted in the range.

@@ -1,4 +1,4 @@
-#include "model/analysis/figures/apicalls.h"
+#include "model/analysis/figures/apiserver/apicalls.h"
 
 #include "model/analysis/figures/proof/countloss.h"
 #include "model/analysis/figures/proof/edges.h"
@@ -75,10 +75,13 @@ std::optional<ApiCallsSummary> apiCallsOf(const Timeline& timeline, Span range)
     const auto& all = timeline.apiCalls;
     std::map<size_t, metrics::Histogram> latencies;
     std::map<size_t, ApiCallFigures> calls;
-    bool isMeasured = false;
+    std::optional<Span> counted;
     for (const auto& [name, replica] : all.replicas) {
-        isMeasured = isMeasured || !samplesIn(replica.intervals, range).empty();
         const Span sampled = sampledRange(replica.intervals, range);
+        if (const auto intervals = samplesIn(replica.intervals, range); !intervals.empty()) {
+            const Span own{intervals.front().span.from, sampled.to};
+            counted = {std::min(counted.value_or(own).from, own.from), std::max(counted.value_or(own).to, own.to)};
+        }
         for (const auto& [kind, histogram] : replica.latencies.sum(sampled)) {
             latencies[kind.toULong()] += histogram;
             calls[kind.toULong()];
@@ -90,26 +93,31 @@ std::optional<ApiCallsSummary> apiCallsOf(const Timeline& timeline, Span range)
         }
     }
     // Format 1 did not keep the labels that tell calls apart.
-    if (!isMeasured || all.kinds.empty())
+    if (!counted || all.kinds.empty())
         return std::nullopt;
 
     const auto [ofCount, ofQuantiles] = proofsOfCalls(timeline, range);
-    ApiCallsSummary summary{.proof = ofCount};
+    ApiCallsSummary summary{.proof = ofCount, .proofOfQuantiles = ofQuantiles};
     for (auto& [kind, each] : calls) {
         each.call = all.kinds[kind];
-        each.limitSeconds = each.call.verb == u"LIST" || each.call.verb == u"DELETECOLLECTION" ? 30 : 1;
-        const auto& latency = latencies[kind];
+        if (const auto* objective = each.call.objective())
+            each.limitSeconds = timeline.limitOf(*objective);
+        each.own = all.ownCallsIn(each.call, *counted);
+        const auto& latency = each.latency = latencies[kind];
         double answered = 0;
         for (const auto& [code, count] : each.responses)
             answered += count;
         each.figures["count"] = Measure::of(latency.isEmpty() ? answered : latency.count(), ofCount);
         for (const auto& [name, share] : quantiles)
             each.figures[name] = quantileOf(latency, share, ofQuantiles);
-        summary.calls.push_back(std::move(each));
+        (each.limitSeconds ? summary.calls : summary.otherCalls).push_back(std::move(each));
     }
-    std::ranges::sort(summary.calls, std::less(), [](const ApiCallFigures& each) {
-        return std::pair(-each.figures.at("p99").value.value_or(0) / each.limitSeconds, each.call.labels());
-    });
+    for (auto* list : {&summary.calls, &summary.otherCalls}) {
+        std::ranges::sort(*list, std::less(), [](const ApiCallFigures& each) {
+            return std::pair(-each.figures.at("p99").value.value_or(0) / each.limitSeconds.value_or(1),
+                             each.call.labels());
+        });
+    }
     return summary;
 }
 

@@ -1,0 +1,24 @@
+#include "model/collect/common/owncall.h"
+
+#include <QRegularExpression>
+
+namespace leaseline::collect {
+
+std::optional<OwnCallEnded> ownCallOf(const QString& target, Instant sent)
+{
+    static const QRegularExpression form(
+        R"(^/(?:api|apis/([^/]+))/v[^/]+(/namespaces/[^/]+)?/([^/?]+)(/[^/?]+)?(?:\?(.*))?$)");
+    const auto parts = form.match(target);
+    const auto query = parts.captured(5);
+    if (!parts.hasMatch() || query.contains(u"watch=true"))
+        return std::nullopt;
+    const bool isGet = parts.hasCaptured(4);
+    return OwnCallEnded{.sent = sent,
+                        .verb = isGet ? "GET" : "LIST",
+                        .group = parts.captured(1),
+                        .resource = parts.captured(3),
+                        .hasName = isGet || query.contains(u"fieldSelector=metadata.name"),
+                        .hasNamespace = parts.hasCaptured(2)};
+}
+
+} // namespace leaseline::collect

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "model/kube/json.h"
+
+#include <string>
+
+namespace leaseline::collect {
+
+/// The few fields of a pod that matter to the backlog and to its start-up.
+struct SeenPod {
+    /// `Over` is a pod that is being deleted, or has succeeded or failed.
+    enum class State { Waiting, Unschedulable, Gated, Over };
+    /// What a pod that is `Over` has come to. `Ran` is one whose containers all started, whatever their exit codes.
+    enum class End { Deleted, Failed, Ran };
+
+    std::string uid;
+    QString schedulerName;
+    State state = State::Waiting;
+    /// It names a resource claim or a volume claim.
+    bool hasClaims = false;
+    bool hasNode = false;
+    /// A kubelet has reported on it, so it was not created just now.
+    bool hasBegun = false;
+    /// It only stands for a static pod, which ran before it existed.
+    bool isMirror = false;
+    End end = End::Deleted;
+
+    static SeenPod of(const kube::Json& pod);
+};
+
+} // namespace leaseline::collect

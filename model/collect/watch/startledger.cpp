@@ -1,0 +1,134 @@
+#include "model/collect/watch/startledger.h"
+
+#include <cmath>
+
+namespace leaseline::collect {
+namespace {
+
+/// By up to a tenth. The ages are stored each second, and so must fall into few buckets.
+Duration roundedDown(Duration age)
+{
+    constexpr double step = 1.1;
+    return age < 250ms ? 0s : fromSeconds(std::pow(step, std::floor(std::log(toSeconds(age)) / std::log(step))));
+}
+
+} // namespace
+
+void StartLedger::replace(const std::vector<SeenPod>& pods, Instant now)
+{
+    auto known = std::exchange(m_flights, {});
+    m_cohorts.clear();
+    m_apart = 0;
+    m_interval.followsList = true;
+    const When sinceCurrent{std::exchange(m_currentAt, now), now};
+    for (const auto& pod : pods) {
+        auto before = known.extract(pod.uid);
+        if (pod.isMirror || (pod.state == SeenPod::State::Over && before.empty()))
+            continue;
+        const auto [place, isNew] =
+            m_flights.try_emplace(pod.uid, before.empty() ? Flight{.created = sinceCurrent} : before.mapped());
+        if (!isNew)
+            continue;
+        countInFlight(place->second, 1);
+        pod.state == SeenPod::State::Over ? finish(place, pod.end, sinceCurrent)
+                                          : advance(place->second, pod, sinceCurrent);
+    }
+}
+
+bool StartLedger::update(const SeenPod& pod, Instant now, bool replayed)
+{
+    const auto when = timeEvent(now, replayed);
+    auto place = m_flights.find(pod.uid);
+    const bool isNew = place == m_flights.end();
+    // A pod that has run comes back to the watch when it fails, or when its node has lost its containers.
+    if (isNew && (pod.hasBegun || pod.isMirror || pod.state == SeenPod::State::Over))
+        return false;
+    if (isNew) {
+        place = m_flights.emplace(pod.uid, Flight{.created = when, .cameWithNode = pod.hasNode}).first;
+        countInFlight(place->second, 1);
+        m_interval.createdWithNode += pod.hasNode ? 1 : 0;
+    }
+    pod.state == SeenPod::State::Over ? finish(place, pod.end, when) : advance(place->second, pod, when);
+    return isNew;
+}
+
+void StartLedger::remove(const SeenPod& pod, Instant now, bool replayed)
+{
+    const auto when = timeEvent(now, replayed);
+    if (const auto place = m_flights.find(pod.uid); place != m_flights.end())
+        finish(place, pod.hasNode && pod.state != SeenPod::State::Over ? SeenPod::End::Ran : pod.end, when);
+}
+
+PodStarts StartLedger::cut(Instant now)
+{
+    auto interval = std::exchange(m_interval, {});
+    interval.apartInFlight = m_apart;
+    for (const auto& [seen, count] : m_cohorts) {
+        const Duration age = seen == stillOpen ? 0s : std::max<Duration>(now - seen, 0s);
+        interval.inFlight.add(interval.inFlight.buckets.empty() ? age : roundedDown(age), count);
+    }
+    return interval;
+}
+
+StartLedger::When StartLedger::timeEvent(Instant now, bool replayed)
+{
+    m_currentAt = replayed ? m_currentAt : now;
+    return {m_currentAt, now};
+}
+
+void StartLedger::advance(Flight& flight, const SeenPod& pod, When when)
+{
+    countInFlight(flight, -1);
+    if (pod.hasNode && !flight.bound)
+        flight.bound = when;
+    flight.isApart = flight.isApart || pod.state != SeenPod::State::Waiting;
+    flight.mayBeHeld = pod.hasClaims && !pod.hasNode;
+    countInFlight(flight, 1);
+}
+
+void StartLedger::finish(Flights::iterator place, SeenPod::End end, When when)
+{
+    const auto flight = m_flights.extract(place).mapped();
+    countInFlight(flight, -1);
+    if (end == SeenPod::End::Ran) {
+        addStart(flight, when);
+        return;
+    }
+    ++(end == SeenPod::End::Failed ? m_interval.failed : m_interval.deleted);
+    if (!flight.isApart && !flight.mayBeHeld && when.from > flight.created.to)
+        m_interval.abandoned.add(when.from - flight.created.to);
+}
+
+void StartLedger::addStart(const Flight& flight, When when)
+{
+    const auto isExact = [](When each) { return each.from == each.to; };
+    const auto& created = flight.created;
+    if (flight.isApart) {
+        ++m_interval.apartStarted;
+    } else if (!isExact(created) || !isExact(when)) {
+        m_interval.untimedAtLeast.add(std::max(when.from, created.to) - created.to);
+        if (created.from != beforeTheRun)
+            m_interval.untimedAtMost.add(when.to - created.from);
+    } else {
+        m_interval.timed.add(when.to - created.to);
+        if (!flight.bound || !isExact(*flight.bound))
+            return;
+        m_interval.onNode.add(when.to - flight.bound->to);
+        if (!flight.cameWithNode)
+            m_interval.untilBound.add(flight.bound->to - created.to);
+    }
+}
+
+void StartLedger::countInFlight(const Flight& flight, int change)
+{
+    using Twentieths = std::chrono::duration<qint64, std::ratio<1, 20>>;
+    if (flight.isApart) {
+        m_apart += change;
+        return;
+    }
+    const Instant seen = flight.mayBeHeld ? stillOpen : Instant(std::chrono::ceil<Twentieths>(flight.created.to));
+    if ((m_cohorts[seen] += change) == 0)
+        m_cohorts.erase(seen);
+}
+
+} // namespace leaseline::collect

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "model/collect/watch/seenpod.h"
+#include "model/observation/pods.h"
+
+#include <map>
+#include <unordered_map>
+
+namespace leaseline::collect {
+
+/// Follows each pod from our first sight of it until it runs, one interval at a time. It forgets a pod at that moment,
+/// so its memory is that of the pods in flight.
+class StartLedger {
+public:
+    /// Replaces all pods with those of a list. What became of a pod that the list lacks is unknown.
+    void replace(const std::vector<SeenPod>& pods, Instant now);
+    /// A `replayed` event happened at some time since the last one that was not. Gives whether the pod was just
+    /// created.
+    bool update(const SeenPod& pod, Instant now, bool replayed);
+    /// The pod has left the watch. Unless it is `Over` or has no node, that is because it runs or has succeeded.
+    void remove(const SeenPod& pod, Instant now, bool replayed);
+    /// Returns the counts of the present interval, and begins the next one.
+    PodStarts cut(Instant now);
+
+private:
+    /// An event happened at some moment in this span. For one that came without delay, both ends are the same.
+    using When = Span;
+    static constexpr Instant beforeTheRun = Instant::min();
+
+    struct Flight {
+        When created;
+        std::optional<When> bound;
+        bool cameWithNode = false;
+        /// It was unschedulable or gated at some time.
+        bool isApart = false;
+        /// It has claims and no node, so a plugin may be holding it as a gate would.
+        bool mayBeHeld = false;
+    };
+    using Flights = std::unordered_map<std::string, Flight>;
+
+    When timeEvent(Instant now, bool replayed);
+    void advance(Flight& flight, const SeenPod& pod, When when);
+    void finish(Flights::iterator place, SeenPod::End end, When when);
+    void addStart(const Flight& flight, When when);
+    /// `change` is 1 or -1.
+    void countInFlight(const Flight& flight, int change);
+
+    Flights m_flights;
+    /// How many of the pods in flight were first seen in each twentieth of a second, by its end.
+    std::map<Instant, int> m_cohorts;
+    int m_apart = 0;
+    /// We have seen every event up to this time.
+    Instant m_currentAt = beforeTheRun;
+    PodStarts m_interval;
+};
+
+} // namespace leaseline::collect
