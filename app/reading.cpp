@@ -99,9 +99,10 @@ Result<QTimeZone> zoneFrom(const QCommandLineParser& arguments)
         return QTimeZone();
     if (name == u"local")
         return QTimeZone::systemTimeZone();
-    if (QTimeZone::isTimeZoneIdAvailable(name.toUtf8()))
+    if (QTimeZone::isTimeZoneIdAvailable(name.toUtf8())
+        || (name.startsWith(u"UTC") && QTimeZone(name.toUtf8()).isValid()))
         return QTimeZone(name.toUtf8());
-    return Error{"--time-zone must be utc, local, or a name such as Europe/Berlin."};
+    return Error{"--time-zone must be utc, local, a name such as Europe/Berlin, or an offset such as UTC+02:00."};
 }
 
 QList<QCommandLineOption> readingOptions()

@@ -24,6 +24,14 @@ QString formatRfc3339(WallTime time)
     return QDateTime::fromMSecsSinceEpoch(millis.count(), QTimeZone::utc()).toString("yyyy-MM-ddTHH:mm:ss.zzz") + 'Z';
 }
 
+QString nameOfOffset(Duration offset)
+{
+    const auto minutes = int(offset / 1min);
+    return minutes == 0 ? "UTC"
+                        : QString::asprintf("UTC%c%02d:%02d", minutes < 0 ? '-' : '+', std::abs(minutes) / 60,
+                                            std::abs(minutes) % 60);
+}
+
 std::optional<Duration> parseDuration(QStringView text)
 {
     static const QRegularExpression term(R"(\G(\d{1,9}(?:\.\d+)?)(ms|s|m|h))");

@@ -60,6 +60,9 @@ std::optional<WallTime> parseRfc3339(QStringView text);
 /// In UTC, with milliseconds.
 QString formatRfc3339(WallTime time);
 
+/// `UTC`, or such as `UTC+01:00`.
+QString nameOfOffset(Duration offset);
+
 /// Reads Go's form, as kubectl does: `500ms`, `90s`, `1h30m`.
 std::optional<Duration> parseDuration(QStringView text);
 

@@ -51,11 +51,6 @@ private:
     Instant m_last = Instant::min();
 };
 
-QString nameOfOffset(Duration offset)
-{
-    return QTimeZone(int(offset / 1s)).id();
-}
-
 Error errorForOutside(Instant first, const Timeline& timeline, const QTimeZone& zone, bool neededZone)
 {
     using HalfHours = std::chrono::duration<qint64, std::ratio<1800>>;

@@ -40,10 +40,7 @@ WallTime WallClock::shownAt(Instant time) const
 
 QString WallClock::zoneAt(Instant time) const
 {
-    const auto minutes = int((shownAt(time) - at(time)) / 1min);
-    if (minutes == 0)
-        return "UTC";
-    return QString::asprintf("UTC%c%02d:%02d", minutes < 0 ? '-' : '+', std::abs(minutes) / 60, std::abs(minutes) % 60);
+    return nameOfOffset(shownAt(time) - at(time));
 }
 
 } // namespace leaseline

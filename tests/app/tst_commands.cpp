@@ -148,7 +148,8 @@ private slots:
                             "load", "--to", "30s"})
                      .wait(),
                  0);
-        QCOMPARE(folder.entryList(QDir::Files), (QStringList{"SchedulingMetrics_load_2030-01-01T10:00:30Z.json",
+        QCOMPARE(folder.entryList(QDir::Files), (QStringList{"APIAvailability_load_2030-01-01T10:00:30Z.json",
+                                                             "SchedulingMetrics_load_2030-01-01T10:00:30Z.json",
                                                              "SchedulingThroughput_load_2030-01-01T10:00:30Z.json"}));
     }
 

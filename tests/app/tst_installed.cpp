@@ -53,7 +53,7 @@ private slots:
         row("leaseline --de", "--demo");
         row("leaseline summary run --m", "--markdown");
         row("leaseline summary ", "FILE");
-        row("leaseline export run --only pod", "pod-wait");
+        row("leaseline export run --only pod-w", "pod-wait");
         row("leaseline export run --format=c", "csv clusterloader2");
         row("leaseline compare a b --align ", "start failover");
         row("leaseline summary run --time-zone Europe/Berl", "Europe/Berlin");

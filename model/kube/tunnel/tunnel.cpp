@@ -13,6 +13,8 @@ namespace {
 
 constexpr char dataChannel = 0;
 constexpr char errorChannel = 1;
+/// It holds the largest frame. Without a limit, Qt would take all that the kernel has, which can be 32 MB.
+constexpr qint64 usualReadBuffer = limits::objectBytes + 4096;
 
 /// The error channel carries only the container runtime's own words. It wraps the common case, a closed port, in
 /// several layers that name sandboxes and namespaces, so that case gets a short sentence of ours.
@@ -118,7 +120,7 @@ void Tunnel::setThrottled(bool throttled)
     if (!isOpen() || std::exchange(m_isThrottled, throttled) == throttled)
         return;
     // QWebSocket can't be paused. But it takes only whole frames, and a pod's are larger than this buffer.
-    m_socket->setReadBufferSize(throttled ? 4096 : 0);
+    m_socket->setReadBufferSize(throttled ? 4096 : usualReadBuffer);
     // A TLS socket may hold bytes that it did not decrypt for lack of room. Flushing makes it do so.
     if (!throttled)
         m_socket->flush();
@@ -210,8 +212,10 @@ void Tunnel::readMessage(const QByteArray& message)
         return;
     // The first message on each of the two channels only repeats the port's number.
     if (m_portMessagesLeft > 0) {
-        if (--m_portMessagesLeft == 0)
+        if (--m_portMessagesLeft == 0) {
+            m_socket->setReadBufferSize(usualReadBuffer);
             emit opened();
+        }
     } else if (message[0] == dataChannel) {
         m_carriedData = true;
         emit received(message.sliced(1));

@@ -68,7 +68,7 @@ void addFigures(QJsonObject& json, const QString& place, const std::map<QString,
     }
     for (const auto& [path, object] : groups)
         putAt(json, path, object.toJson(path != u"nodes"));
-    if (!groups.contains("podStartup"))
+    if (std::ranges::none_of(groups, [](const auto& each) { return each.first.startsWith(u"podStartup"); }))
         json["podStartup"] = QJsonValue();
 }
 

@@ -81,14 +81,14 @@ QString reasonOf(const ObjectiveVerdict& verdict)
 
 std::vector<TextTable> objectiveTablesOf(const Summary& summary, const Timeline& timeline)
 {
-    TextTable table{"Objectives", {"Objective", "Verdict", "Measured", "Limit", "Rests on"}};
+    TextTable table{"Objectives", {"Objective", "Verdict", "Measured", "Limit", "Grounds"}};
     QStringList notes;
     for (const auto& verdict : summary.objectives) {
         const auto basis = basisOf(verdict);
         const bool isUnknown = verdict.outcome == Outcome::Unknown;
         table.rows.push_back({verdict.objective->title, nameOf(verdict.outcome),
-                              formatMeasure(verdict.value, FigureUnit::Seconds), formatSeconds(verdict.limit),
-                              basis.isEmpty() ? "nothing: " + textOf(verdict.whyUnknown) : basis});
+                              verdict.value.value ? formatMeasure(verdict.value, FigureUnit::Seconds) : "nothing",
+                              formatSeconds(verdict.limit), basis.isEmpty() ? textOf(verdict.whyUnknown) : basis});
         if (isUnknown && !basis.isEmpty())
             notes << QString("%1 is unknown. %2").arg(verdict.objective->id, reasonOf(verdict));
     }

@@ -72,7 +72,7 @@ private slots:
         const auto summary = Story().at(10).summary();
         QCOMPARE(toText(summary["scheduling"]),
                  R"({"attemptLatency":null,"lowerBounds":[],"pendingLast":null,"pendingPeak":null,"podWait":null,)"
-                 R"("podsBound":null,"throughput":null,"unproved":[]})");
+                 R"("podsBound":null,"podsCreated":null,"throughput":null,"unproved":[]})");
         QCOMPARE(toText(summary["nodes"]), R"({"ready":null,"total":null,"withoutUsage":null})");
         QVERIFY(summary["cluster"]["version"].isNull());
         QCOMPARE(summary["coverage"]["pods"], 0);

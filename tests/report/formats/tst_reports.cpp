@@ -54,7 +54,7 @@ private slots:
             series += std::ssize(family.series);
         auto names = QString(csv.header()).split(',');
         names.removeDuplicates();
-        QCOMPARE(names.size(), series + 6);
+        QCOMPARE(names.size(), series + 7);
     }
 
     void csvOfAShortRangeHasARowAndTheMarkThatStartsIt()
@@ -136,7 +136,9 @@ private slots:
         QCOMPARE(points["Bind"], latencies["schedulingLatency"]);
         QCOMPARE(points["PostFilter"]["Perc99"], 0);
         QCOMPARE(toText(json("SchedulingThroughput")), "{\"max\":50,\"perc50\":30,\"perc90\":50,\"perc99\":50}");
-        QCOMPARE(made->warnings, QStringList("The leader's metrics cover 86.6% of the range."));
+        const QString isOld = " is left out, as this recording is from a release that did not measure it.";
+        QCOMPARE(made->warnings, (QStringList{"The leader's metrics cover 86.6% of the range.",
+                                              "PodStartupLatency" + isOld, "APIResponsivenessPrometheus" + isOld}));
     }
 
     void clusterloaderFailsOnWhatIsUnknown()

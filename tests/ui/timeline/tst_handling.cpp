@@ -278,7 +278,7 @@ private slots:
             arranged = shown.view().arrangement();
         }
         QCOMPARE(arranged.shownIds().join(' '),
-                 "leadership findings pending latency pod-wait throughput cpu scrapes memory");
+                 "leadership phases findings pending latency pod-wait pod-startup throughput cpu scrapes memory");
         QCOMPARE(arranged.lane("pending").logarithmic, true);
 
         Window again({}, settings);

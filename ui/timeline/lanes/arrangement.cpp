@@ -31,12 +31,9 @@ Arrangement::Arrangement(const std::vector<LaneChoice>& choices)
         if (laneKind(choice.id) != nullptr && lacks(choice.id))
             m_lanes.push_back(choice);
     }
-    // A lane that an older release's settings lack goes below the one that it follows by default.
-    QString above;
     for (const auto& kind : laneKinds()) {
-        const auto place = std::ranges::find(m_lanes, std::exchange(above, kind.id), &LaneChoice::id);
         if (lacks(kind.id))
-            m_lanes.insert(place != m_lanes.end() ? place + 1 : place, {kind.id, kind.shownAtFirst});
+            m_lanes.push_back({kind.id, kind.shownAtFirst});
     }
 }
 
