@@ -157,7 +157,9 @@ Readiness ProcessAnalysis::add(const ReplicaProbed& probed, Instant time)
     const auto readiness = m_anyHasAnswered ? probed.readiness : Readiness::Unseen;
     auto& history = m_processes[probed.target.name];
     history.probed = time;
-    changeReadiness(history.readiness, {{answers ? time : probed.started}, readiness, probed.failedChecks});
+    // A check that fails takes seconds to say so.
+    changeReadiness(history.readiness,
+                    {{probed.readiness == Readiness::Ready ? time : probed.started}, readiness, probed.failedChecks});
     return readiness;
 }
 

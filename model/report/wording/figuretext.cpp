@@ -85,6 +85,11 @@ QString startedText(std::span<const Measure> pods)
     return parts.join(", ");
 }
 
+QString apartText(std::span<const Measure> pods)
+{
+    return pods[0].value > 0 || pods[1].value > 0 ? startedText(pods) : "none";
+}
+
 QString availabilityText(std::span<const Measure> api)
 {
     return formatMeasure(api[0], FigureUnit::Share)
@@ -122,7 +127,7 @@ const SharedLine* sharedLineOf(const Figure& row)
         {"Start-up", "podStartup", {"p50", "p90", "p99", "max"}, startupText},
         {"Waiting for a node", "podStartup.createToSchedule", {"p50", "p90", "p99"}, partText},
         {"Starting on the node", "podStartup.scheduleToRun", {"p50", "p90", "p99"}, partText},
-        {"Once unschedulable or gated", "podStartup.apart", {"count", "notStarted"}, startedText},
+        {"Ever unschedulable or gated", "podStartup.apart", {"count", "notStarted"}, apartText},
         {"Availability", "apiAvailability", {"share", "longestOutageSeconds"}, availabilityText},
         {"Ready", "nodes", {"ready", "total"}, readyText, "unknown"},
     };

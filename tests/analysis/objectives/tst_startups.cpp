@@ -80,7 +80,8 @@ public:
 private:
     void cut()
     {
-        add(PodsCounted{.from = instant(std::exchange(m_from, now())), .starts = m_ledger.cut(instant(now()))});
+        // A real interval begins a moment before the last one is observed.
+        add(PodsCounted{.from = instant(std::exchange(m_from, now() - 1e-5)), .starts = m_ledger.cut(instant(now()))});
     }
 
     collect::StartLedger m_ledger;

@@ -43,7 +43,8 @@ Duration laterOutcome(const Timeline& timeline, PodPosition last)
     for (auto next = last + 1; next != timeline.pods.intervals.end(); ++next) {
         const auto starts = startsOf(*next);
         const Duration since = next->span.to - last->span.to;
-        if (next->lagged || starts.followsList || starts.longestAbandoned > next->span.from - last->span.to
+        if (next->lagged || starts.followsList
+            || starts.longestAbandoned > std::max<Duration>(next->span.from - last->span.to, 0s)
             || since > longestFollowed)
             break;
         atMost = std::max(atMost, starts.atMost);
