@@ -17,7 +17,7 @@ def _status(fate: str) -> Json:
         return {"phase": "Failed", "reason": "OutOfpods", "startTime": now}
     ended = {"startedAt": now, "finishedAt": now, "exitCode": int(fate == "crash"),
              "reason": "Error" if fate == "crash" else "Completed"}
-    state = {"running": {"startedAt": now}} if fate == "run" else {"terminated": ended}
+    state: Json = {"running": {"startedAt": now}} if fate == "run" else {"terminated": ended}
     return {"phase": {"run": "Running", "succeed": "Succeeded", "crash": "Failed"}[fate], "startTime": now,
             "containerStatuses": [{"name": "pause", "image": "pause", "imageID": "", "ready": fate == "run",
                                    "restartCount": 0, "state": state}]}
