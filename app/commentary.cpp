@@ -47,6 +47,8 @@ void Commentary::update()
         say(finding->span.from, finding->id + ": " + report::textWhenSeen(*finding).message);
         m_lastRaised = finding->raised;
     }
+    for (const auto& [time, line] : m_causes.take(timeline))
+        say(time, line);
     if (std::exchange(m_problem, m_feed.problem()) != m_feed.problem())
         say(timeline.end, m_problem.isEmpty() ? "The file is being written again, and nothing was lost." : m_problem);
 }

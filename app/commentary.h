@@ -2,10 +2,11 @@
 
 #include "model/feed/feed.h"
 #include "model/report/status/requesttext.h"
+#include "model/report/causes/causenews.h"
 
 namespace leaseline::app {
 
-/// Prints a line for each change of leader, each new gap, restart and finding, and each problem with the file.
+/// Prints a line for each change of leader, each new gap, restart, finding, incident and bottleneck, and each problem with the file.
 class Commentary : public QObject {
 public:
     explicit Commentary(const feed::Feed& feed);
@@ -23,6 +24,7 @@ private:
     std::map<Target, size_t> m_restarts;
     QString m_problem;
     report::RequestNews m_requests;
+    report::CauseNews m_causes;
 };
 
 } // namespace leaseline::app

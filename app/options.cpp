@@ -142,6 +142,7 @@ QList<QCommandLineOption> connectionOptions()
         {"trust-controller-manager-pods", "The same for the controller-manager's pods."},
         {"no-pod-watch", "Do not watch pods. Backlog and throughput then come from the leader's metrics."},
         {"no-pod-startup", "Watch pods only until they have a node, which is lighter and gives no start-up times."},
+        {"no-pod-names", "Record no name of a workload's pod, not even of the slowest."},
         {"pod-selector", "Watch only the pods with these labels.", "LABELS"},
         componentsOption(),
         metricOption(),
@@ -180,7 +181,8 @@ Result<collect::Settings> settingsFrom(const QCommandLineParser& arguments)
                                .insecureSchedulerTls = arguments.isSet("insecure-scheduler-tls"),
                                .podWatch = !arguments.isSet("no-pod-watch"),
                                .podStartup = !arguments.isSet("no-pod-startup"),
-                               .podSelector = arguments.value("pod-selector"),
+                               .podNames = !arguments.isSet("no-pod-names"),
+.podSelector = arguments.value("pod-selector"),
                                .leftOut = *leftOut,
                                .apiMetrics = arguments.isSet("api-metrics"),
                                .apiInterval = *apiInterval};

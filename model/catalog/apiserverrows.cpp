@@ -25,7 +25,7 @@ std::vector<Metric> apiServerRows()
          .type = Gauge, .labels = {"priority_level"},
          .derivation = Level, .scope = EachReplica, .unit = "requests", .splitBy = "priority_level"},
         // A queue can fill and drain between two scrapes, which only this shows.
-        {.id = {"api_queue_wait_p99"}, .source = source,
+        {.id = metric::apiQueueWait, .source = source,
          .names = {"apiserver_flowcontrol_request_wait_duration_seconds"}, .type = Histogram,
          .labels = {"priority_level"},
          .derivation = P99, .scope = EachReplica, .unit = "seconds", .splitBy = "priority_level"},
@@ -40,11 +40,11 @@ std::vector<Metric> apiServerRows()
          .names = {"apiserver_flowcontrol_current_limit_seats", "apiserver_flowcontrol_request_concurrency_limit"},
          .type = Gauge, .labels = {"priority_level"},
          .derivation = Level, .scope = EachReplica, .unit = "seats", .splitBy = "priority_level"},
-        {.id = {"api_rejected"}, .source = source, .names = {"apiserver_flowcontrol_rejected_requests_total"},
+        {.id = metric::apiRejectedByLevel, .source = source, .names = {"apiserver_flowcontrol_rejected_requests_total"},
          .type = Counter, .labels = {"priority_level", "reason"},
          .derivation = Rate, .scope = EachReplica, .unit = "requests/s", .splitBy = "priority_level"},
 
-        {.id = {"api_webhook_mean"}, .source = source,
+        {.id = metric::apiWebhooks, .source = source,
          .names = {"apiserver_admission_webhook_admission_duration_seconds"}, .type = Histogram, .labels = {"name"},
          .budget = &webhookBudget(),
          .derivation = Mean, .scope = EachReplica, .unit = "seconds", .splitBy = "name"},

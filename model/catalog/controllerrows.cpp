@@ -21,7 +21,7 @@ std::vector<Metric> controllerManagerRows()
          .labels = {"name"}, .derivation = Rate, .scope = Leader, .unit = "items/s", .splitBy = "name"},
 
         // It is served from 1.22.
-        {.id = {"controller_limiter_wait"}, .source = source, .names = {"rest_client_rate_limiter_duration_seconds"},
+        {.id = metric::controllerLimiter, .source = source, .names = {"rest_client_rate_limiter_duration_seconds"},
          .type = Histogram, .labels = {"verb"},
          .derivation = Mean, .scope = Leader, .unit = "seconds", .splitBy = "verb",
          .whenAbsent = "Kubernetes reports it from 1.22", .isOfProcess = true, .keepsBuckets = false},

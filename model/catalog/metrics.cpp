@@ -62,6 +62,14 @@ bool labelKindOfCall(SeriesKey& key)
     return true;
 }
 
+/// `Filter/InterPodAffinity`, for the plugins that can hold up the scheduling loop.
+bool labelPluginStep(SeriesKey& key)
+{
+    const auto point = key.label("extension_point");
+    key.labels.push_back({"step", point + '/' + key.label("plugin")});
+    return isInSchedulingLoop(QString::fromLatin1(point));
+}
+
 std::vector<Metric> metricRows()
 {
     using enum MetricType;
@@ -90,6 +98,10 @@ std::vector<Metric> metricRows()
          .type = Histogram, .labels = {"attempts"}},
         {.id = metric::preemptionLatency, .source = Source::Scheduler,
          .names = {"scheduler_scheduling_algorithm_preemption_evaluation_seconds"}, .type = Histogram},
+        // The scheduler times its plugins in one cycle of ten.
+        {.id = metric::pluginTime, .source = Source::Scheduler,
+         .names = {"scheduler_plugin_execution_duration_seconds"}, .type = Histogram, .labels = {"step"},
+         .relabel = labelPluginStep, .splitBy = "step", .keepsBuckets = false},
         {.id = metric::schedulerCache, .source = Source::Scheduler, .names = cacheSize, .type = Gauge,
          .labels = {"type"}, .splitBy = "type"},
         {.id = metric::apiResponses, .source = Source::ApiServer, .names = {"apiserver_request_total"},
@@ -146,6 +158,11 @@ std::vector<Metric> metricRows()
         {.id = metric::refusals, .source = Source::Scheduler, .names = {"scheduler_unschedulable_pods"},
          .type = Gauge, .labels = {"plugin", "profile"},
          .derivation = Level, .scope = Leader, .unit = "pods", .splitBy = "plugin", .whenAbsent = "none reported"},
+        // It is served from 1.22.
+        {.id = metric::schedulerLimiter, .source = Source::Scheduler,
+         .names = {"rest_client_rate_limiter_duration_seconds"}, .type = Histogram, .labels = {"verb"},
+         .derivation = Mean, .scope = Leader, .unit = "seconds", .splitBy = "verb", .lines = {{"POST", "POST"}},
+         .whenAbsent = "Kubernetes reports it from 1.22", .isOfProcess = true, .keepsBuckets = false},
         memoryRow(metric::schedulerMemory, Source::Scheduler),
         cpuRow(metric::schedulerCpu, Source::Scheduler),
         {.id = metric::cacheNodes, .source = Source::Scheduler, .names = cacheSize, .type = Gauge, .labels = {"type"},
@@ -180,6 +197,12 @@ std::vector<Metric> metricRows()
 
 } // namespace
 
+bool isInSchedulingLoop(const QString& extensionPoint)
+{
+    static const QStringList points{"PreFilter", "Filter", "PostFilter", "PreScore", "Score", "Reserve"};
+    return points.contains(extensionPoint);
+}
+
 bool isTimedCall(const SeriesKey& key)
 {
     static const QByteArrayList longRunning{"log", "exec", "attach", "portforward", "proxy"};
@@ -211,7 +234,9 @@ std::vector<Metric> startupRows()
             // Lines: started, failed, deleted.
             watched(metric::podStartRate, "pods/s"),
             // Lines: in flight, counted apart.
-            watched(metric::podsInFlight, "pods")};
+            watched(metric::podsInFlight, "pods"),
+// A line for each reason.
+watched(metric::pendingReasons, "pods")};
 }
 
 Metric cpuRow(MetricId id, Source source)

@@ -99,6 +99,9 @@ struct Metric {
 /// or a port-forward lasts as long as its client likes.
 bool isTimedCall(const metrics::SeriesKey& key);
 
+/// Whether the scheduler runs that extension point for one pod at a time. The later ones run beside the loop.
+bool isInSchedulingLoop(const QString& extensionPoint);
+
 /// In the order of the CSV's columns.
 std::span<const Metric> allMetrics();
 /// The id must have a row.

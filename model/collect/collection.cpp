@@ -82,7 +82,7 @@ void Collection::start()
     observe(RunStarted{plainLine(m_access.context), m_access.api.base.toString(), m_settings.interval,
                        m_settings.usageInterval, m_settings.podWatch, m_settings.podSelector, LEASELINE_VERSION, false,
                        m_settings.components(), m_settings.apiInterval, m_settings.apiMetrics,
-                       m_settings.metricRequests, m_settings.podWatch && m_settings.podStartup});
+                       m_settings.metricRequests, m_settings.podWatch && m_settings.podStartup, m_settings.podWatch && m_settings.podStartup && m_settings.podNames});
     m_unanswered = {Target::only(Source::ApiServer), Target::only(Source::Nodes), Target::only(Source::MetricsServer),
                     Target::only(Source::Autoscalers)};
     for (const auto& component : catalog::components()) {
@@ -103,7 +103,7 @@ void Collection::stop()
     if (!m_collectors)
         return;
     if (m_collectors->pods)
-        m_collectors->pods->flush();
+        m_collectors->pods->flush(true);
     m_collectors.reset();
     m_clock.disconnect(this);
     observe(RunEnded{});

@@ -32,6 +32,7 @@ struct RunStarted {
     std::vector<MetricRequest> metricRequests;
     /// The pod watch follows each pod until it runs, and not only until it has a node.
     bool podStartup = false;
+    bool podNames = false;
 
     bool looksFor(Source source) const
     {

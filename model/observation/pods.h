@@ -51,6 +51,29 @@ struct PodCounts {
     std::optional<int> peak;
 };
 
+/// One of the scheduler's reasons for finding no node, without its count of nodes.
+struct PendingReason {
+    QString reason;
+    /// The unschedulable pods that it is given for, and those among them for which it rules out the most nodes.
+    int pods = 0;
+    int leadingFor = 0;
+};
+
+/// A pod that an operator may want to look at.
+struct NamedPod {
+    /// `NAMESPACE/NAME`.
+    QString name;
+    /// Empty if it has none yet.
+    QString node;
+    /// When it started or, if it has not, when it was last seen to wait.
+    Instant at;
+    /// From our first sight of it until then.
+    Duration took = 0s;
+    bool hasStarted = false;
+    /// It was unschedulable or gated at some time.
+    bool isApart = false;
+};
+
 /// What happened in one interval to the pods that had yet to run. A start-up lasts from our first sight of a pod until
 /// it runs.
 struct PodStarts {
@@ -77,6 +100,9 @@ struct PodStarts {
     /// Pods that were ever unschedulable or gated are in none of the above, apart from `deleted` and `failed`.
     int apartStarted = 0;
     int apartInFlight = 0;
+
+    /// Now and then, the few slowest pods since the last time, and the few oldest in flight.
+    std::vector<NamedPod> named;
 };
 
 /// One interval of the pod watch. It ends at the observation's time.
@@ -93,6 +119,8 @@ struct PodsCounted {
     std::optional<Duration> lastLag;
     /// Only in a run that has `podStartup`.
     std::optional<PodStarts> starts;
+    /// At the interval's end. Format 1 lacks them.
+    std::vector<PendingReason> reasons;
 };
 
 } // namespace leaseline

@@ -51,6 +51,14 @@ WaitHistogram WaitHistogram::longerThan(double seconds) const
     return longer;
 }
 
+std::optional<double> WaitHistogram::mean() const
+{
+    double seconds = 0;
+    for (const auto& bucket : buckets)
+        seconds += bucket.count * std::pow(growth, bucket.index + 0.5) / 1e6;
+    return buckets.empty() ? std::nullopt : std::optional(seconds / double(count()));
+}
+
 std::optional<double> WaitHistogram::quantile(double share) const
 {
     const double rank = share * double(count()) - 1e-9;

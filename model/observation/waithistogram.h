@@ -27,6 +27,8 @@ struct WaitHistogram {
     qint64 count() const;
     /// Those of its waits that are longer than so many seconds.
     WaitHistogram longerThan(double seconds) const;
+    /// In seconds.
+    std::optional<double> mean() const;
     /// In seconds, by nearest rank.
     std::optional<double> quantile(double share) const;
 };

@@ -39,7 +39,8 @@ auto fields(Is<RunEnded> auto& /*v*/) { return std::tie(); }
 auto fields(Is<RunStarted> auto& v)
 {
     return std::tie(v.context, v.server, v.interval, v.usageInterval, v.podWatch, v.podSelector, v.leaselineVersion,
-                    v.imported, v.components, v.apiInterval, v.needsApiMetrics, v.metricRequests, v.podStartup);
+                    v.imported, v.components, v.apiInterval, v.needsApiMetrics, v.metricRequests, v.podStartup,
+                    v.podNames);
 }
 auto fields(Is<Target> auto& v) { return std::tie(v.source, v.name); }
 auto fields(Is<SourceFailed> auto& v)
@@ -102,14 +103,17 @@ auto fields(Is<PodCounts> auto& v)
     return std::tie(v.schedulerName, v.backlog, v.waitingPeak, v.created, v.binds, v.replayedCreated, v.replayedBinds,
                     v.waits, v.oldestWait, v.waitingWithClaims, v.peak);
 }
+auto fields(Is<PendingReason> auto& v) { return std::tie(v.reason, v.pods, v.leadingFor); }
+auto fields(Is<NamedPod> auto& v) { return std::tie(v.name, v.node, v.at, v.took, v.hasStarted, v.isApart); }
 auto fields(Is<PodStarts> auto& v)
 {
     return std::tie(v.followsList, v.createdWithNode, v.timed, v.untilBound, v.onNode, v.untimedAtLeast,
-                    v.untimedAtMost, v.deleted, v.failed, v.abandoned, v.inFlight, v.apartStarted, v.apartInFlight);
+                    v.untimedAtMost, v.deleted, v.failed, v.abandoned, v.inFlight, v.apartStarted, v.apartInFlight,
+                    v.named);
 }
 auto fields(Is<PodsCounted> auto& v)
 {
-    return std::tie(v.from, v.peak, v.schedulers, v.waits, v.worstLag, v.lastLag, v.starts);
+    return std::tie(v.from, v.peak, v.schedulers, v.waits, v.worstLag, v.lastLag, v.starts, v.reasons);
 }
 
 auto fields(Is<NodeInfo> auto& v)

@@ -74,16 +74,33 @@ struct ScrapeInterval {
     float held = 0;
     /// The pods that have been given a node, and wait for a permit, a volume or the bind itself.
     std::optional<float> assumed;
+
+    // The seconds of all attempts together: in the scheduling loop, which takes one pod at a time; choosing the nodes of
+    // the pods that got one; and binding, which includes the wait in the client's rate limiter.
+    float inLoop = 0;
+    float choosing = 0;
+    float binding = 0;
+    /// Unknown before Kubernetes 1.22, and in format 1.
+    std::optional<float> inLimiter;
 };
 
 inline const QString timedAttempts = QStringLiteral("timed");
 inline const QString untimedAttempts = QStringLiteral("untimed");
+
+/// What took most of the time in an interval in which the scheduling loop was mostly busy.
+struct BusyLoop {
+    Span span;
+    QString extensionPoint;
+    /// Empty if none was timed.
+    QString plugin;
+};
 
 /// What the schedulers' metrics say of their work, kept so that it can be added up over any range.
 struct Scheduling {
     /// The `schedulerName`s of the scheduler that we follow. Pods that name another are not its to bind.
     QStringList profiles{"default-scheduler"};
     History<ScrapeInterval> scrapes;
+    History<BusyLoop> busyLoops;
     /// The latencies of successful attempts, under `timedAttempts` and `untimedAttempts`.
     HistogramLog attempts;
     /// The times of the phases of scheduling, under the id of each one's metric or under its extension point.

@@ -2,17 +2,16 @@
 
 namespace leaseline {
 
-std::vector<Span> promptRunsOf(Stretch<PodInterval> intervals)
+WaitHistogram WaitLog::sum(Stretch<PodInterval> intervals) const
 {
-    std::vector<Span> runs;
-    bool isInRun = false;
-    for (const auto& interval : intervals) {
-        if (!std::exchange(isInRun, !interval.lagged) && isInRun)
-            runs.push_back({interval.span.to - 1us});
-        if (isInRun)
-            runs.back().to = interval.span.to;
+    WaitHistogram waits;
+    for (auto first = intervals.begin(); first != intervals.end();) {
+        const auto last = std::find_if(first, intervals.end(), [&](const auto& each) { return each.lagged != first->lagged; });
+        if (!first->lagged)
+            waits += sum(Span{first->span.to - 1us, (last - 1)->span.to});
+        first = last;
     }
-    return runs;
+    return waits;
 }
 
 void WaitLog::add(Instant time, const WaitHistogram& waits)

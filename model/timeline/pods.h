@@ -80,9 +80,6 @@ struct PodInterval {
     bool follows(Instant time) const { return span.from <= time + 100ms; }
 };
 
-/// The stretches of these intervals in which the watch did not lag, each as a range for a `WaitLog`.
-std::vector<Span> promptRunsOf(Stretch<PodInterval> intervals);
-
 /// Waits over time, to be added up over any range.
 class WaitLog {
 public:
@@ -90,6 +87,8 @@ public:
     void add(Instant time, const WaitHistogram& waits);
     /// Of what was added after the range's start and up to its end. The caller must fill in `longest`.
     WaitHistogram sum(Span range) const;
+    /// The same of these intervals, without those in which the watch lagged.
+    WaitHistogram sum(Stretch<PodInterval> intervals) const;
 
 private:
     /// By the index of the histogram's bucket.
@@ -114,6 +113,9 @@ struct Pods {
     WaitLog ownWaits;
     WaitLog otherWaits;
     StartLogs starts;
+    History<NamedPod> named;
+    /// The reason that leads for the most unschedulable pods, each time that it changed.
+    History<std::pair<Instant, QString>> leadingReasons;
     /// The `schedulerName`s that were none of the default scheduler's profiles when they were first seen.
     QStringList otherNames;
 

@@ -19,6 +19,7 @@
 
 #include "model/catalog/objectives.h"
 #include <map>
+#include "model/timeline/delays.h"
 
 namespace leaseline {
 
@@ -67,6 +68,8 @@ struct Timeline {
     std::map<QString, OtherScheduler> otherSchedulers;
     // ApiCallAnalysis
     ApiCalls apiCalls;
+    // noteDelays
+    Delays delays;
     // EtcdAnalysis
     Etcd etcd;
     // PodAnalysis

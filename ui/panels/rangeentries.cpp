@@ -5,6 +5,8 @@
 #include "model/report/wording/findingtext.h"
 #include "model/report/wording/objectivetext.h"
 #include "model/report/wording/wording.h"
+#include "model/report/causes/bottlenecktext.h"
+#include "model/report/causes/incidenttext.h"
 
 namespace leaseline::ui {
 
@@ -36,6 +38,15 @@ std::vector<Entry> rangeEntries(const Timeline& timeline, Span range, bool isSel
                                                                 : Level::Neutral,
                            verdict.objective->title + (": " + nameOf(verdict.outcome)),
                            report::reasonOf(verdict)});
+    }
+    for (const auto& incident : summary.incidents) {
+        const auto [title, message, nextStep] = report::textOf(incident, timeline);
+        entries.push_back({QString("incident %1").arg(entries.size()), {}, incident.cause == analysis::Cause::ProcessStopped ? Level::Warning : Level::Bad, title,
+                           QString(message + ' ' + report::describeEffect(incident)).trimmed() + "\nNext: " + nextStep});
+    }
+    for (const auto& bottleneck : summary.bottlenecks) {
+        const auto [title, message, nextStep] = report::textOf(bottleneck);
+        entries.push_back({QString("bottleneck %1").arg(entries.size()), {}, Level::Warning, title, message + "\nNext: " + nextStep});
     }
     add("Changes of leader", report::describeChanges(summary),
         !summary.failovers.empty() || !summary.elections.outages.empty() ? Level::Bad

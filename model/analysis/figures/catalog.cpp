@@ -9,6 +9,7 @@
 #include "model/analysis/figures/podwaits.h"
 #include "model/analysis/figures/scheduling.h"
 #include "model/analysis/figures/throughput.h"
+#include "model/analysis/causes/podtime.h"
 
 namespace leaseline::analysis {
 
@@ -108,6 +109,23 @@ std::span<const Figure> allFigures()
          .source = Source::Pods, .computeGroup = startupsApartOf},
         {.path = "podStartup.apart.notStarted", .title = "Unschedulable or gated, and not started", .unit = Count,
          .source = Source::Pods, .computeGroup = startupsApartOf},
+
+        {.path = "podTime.totalSeconds", .title = "A pod's time, mean", .unit = Seconds,
+         .source = Source::Pods, .computeGroup = podTimeOf},
+        {.path = "podTime.queueSeconds", .title = "In the queue", .unit = Seconds,
+         .source = Source::Scheduler, .computeGroup = podTimeOf},
+        {.path = "podTime.choosingNodeSeconds", .title = "Choosing a node", .unit = Seconds,
+         .source = Source::Scheduler, .computeGroup = podTimeOf},
+        {.path = "podTime.bindingSeconds", .title = "Binding", .unit = Seconds,
+         .source = Source::Scheduler, .computeGroup = podTimeOf},
+        {.path = "podTime.clientLimitSeconds", .title = "Binding: the client's rate limit", .unit = Seconds,
+         .source = Source::Scheduler, .computeGroup = podTimeOf},
+        {.path = "podTime.apiCallSeconds", .title = "Binding: the API call", .unit = Seconds,
+         .source = Source::Scheduler, .computeGroup = podTimeOf},
+        {.path = "podTime.startingOnNodeSeconds", .title = "Starting on the node, mean", .unit = Seconds,
+         .source = Source::Pods, .computeGroup = podTimeOf},
+        {.path = "podTime.unaccountedSeconds", .title = "Not accounted for", .unit = Seconds,
+         .source = Source::Pods, .computeGroup = podTimeOf},
 
         {.path = "apiLatency.singleObjectP99", .title = "Slowest call on one object, p99", .unit = Seconds,
          .source = Source::ApiServer, .computeGroup = slowestCallsOf, .comparedAs = "apiSingleObjectP99",

@@ -14,12 +14,9 @@ constexpr Duration underWayFor = 250ms;
 /// The waits that were timed from start to end.
 WaitHistogram measuredWaits(const Timeline& timeline, Stretch<PodInterval> intervals, PodScope scope)
 {
-    WaitHistogram waits;
-    for (const auto run : promptRunsOf(intervals)) {
-        waits += timeline.pods.ownWaits.sum(run);
-        if (scope == PodScope::All)
-            waits += timeline.pods.otherWaits.sum(run);
-    }
+    auto waits = timeline.pods.ownWaits.sum(intervals);
+    if (scope == PodScope::All)
+        waits += timeline.pods.otherWaits.sum(intervals);
     for (const auto& interval : intervals)
         waits.longest = std::max(waits.longest, interval.waits(scope).longest);
     return waits;

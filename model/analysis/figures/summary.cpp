@@ -7,6 +7,7 @@
 #include "model/analysis/figures/proof/sight.h"
 #include "model/analysis/figures/schedulers/schedulerview.h"
 #include "model/analysis/findings/findingtracker.h"
+#include "model/analysis/causes/incidents/incidents.h"
 
 namespace leaseline::analysis {
 
@@ -37,10 +38,45 @@ void noteSamples(Summary& summary, Source source, const History<Interval>& inter
         summary.sampled[source] = sampledRange(intervals, summary.range);
 }
 
+/// All but the causes and the other schedulers.
+Summary summarizeFigures(const Timeline& timeline, Span range)
+{
+    Summary summary{.range = range,
+                    .elections = electionSightOf(timeline, range),
+                    .findings = findingsIn(timeline, range),
+                    .findingsProof = proofOfFindings(timeline, range),
+                    .gaps = timeline.gapsIn(range),
+                    .marks = timeline.marksIn(range),
+                    .figures = computeFigures(timeline, range),
+                    .podSource = podSourceOf(timeline, range).value_or(Source::Scheduler),
+                    .nodesWithoutUsage = nodesWithoutUsageAt(timeline, range.to),
+                    .replicas = replicasIn(timeline, range),
+                    .apiServers = apiServersIn(timeline, range),
+                    .apiCalls = apiCallsOf(timeline, range),
+                    .etcd = etcdSummaryOf(timeline, range),
+                    .replicaAvailability = replicaAvailabilityOf(timeline, range)};
+    summary.objectives = objectivesOf(timeline, range, summary.apiCalls);
+    for (const auto& phase : timeline.phasesIn(range))
+        summary.phases.push_back({phase, computeFigures(timeline, phase.span),
+                                  podSourceOf(timeline, phase.span).value_or(Source::Scheduler),
+                                  objectivesOf(timeline, phase.span, apiCallsOf(timeline, phase.span))});
+    // A change at the very edge belongs to the range that ends there.
+    const auto changes = timeline.leadership.changesIn({range.from + (range.from == Instant() ? 0us : 1us), range.to});
+    for (auto change = changes.begin(); change < changes.end(); ++change)
+        summary.failovers.push_back(failoverOf(timeline, change.index()));
+    noteSamples(summary, Source::Pods, timeline.pods.intervals);
+    noteSamples(summary, Source::Scheduler, timeline.scheduling.scrapes);
+    for (const auto source : catalog::coveredSources()) {
+        const auto covered = timeline.healthOf(source).covered(range);
+        summary.coverage[source] = covered > 0s ? toSeconds(covered) / toSeconds(range.length()) : 0;
+    }
+    return summary;
+}
+
 void addOtherScheduler(Summary& summary, const SchedulerIdentity& identity, const Timeline& timeline)
 {
     const auto view = viewOf(identity, timeline);
-    auto own = summarize(view, summary.range);
+    auto own = summarizeFigures(view, summary.range);
     if (auto& peak = own.figures.at("scheduling.pendingPeak"); !knowsPendingPeak(view))
         peak.proof &= Proof::atLeast(Why::PeakBetweenSamples);
     summary.otherSchedulers.push_back(
@@ -81,35 +117,14 @@ bool Summary::isHidden(Source source) const
 
 Summary summarize(const Timeline& timeline, Span range)
 {
-    Summary summary{.range = range,
-                    .elections = electionSightOf(timeline, range),
-                    .findings = findingsIn(timeline, range),
-                    .findingsProof = proofOfFindings(timeline, range),
-                    .gaps = timeline.gapsIn(range),
-                    .marks = timeline.marksIn(range),
-                    .figures = computeFigures(timeline, range),
-                    .podSource = podSourceOf(timeline, range).value_or(Source::Scheduler),
-                    .nodesWithoutUsage = nodesWithoutUsageAt(timeline, range.to),
-                    .replicas = replicasIn(timeline, range),
-                    .apiServers = apiServersIn(timeline, range),
-                    .apiCalls = apiCallsOf(timeline, range),
-                    .etcd = etcdSummaryOf(timeline, range),
-                    .replicaAvailability = replicaAvailabilityOf(timeline, range)};
-    summary.objectives = objectivesOf(timeline, range, summary.apiCalls);
-    for (const auto& phase : timeline.phasesIn(range))
-        summary.phases.push_back({phase, computeFigures(timeline, phase.span),
-                                  podSourceOf(timeline, phase.span).value_or(Source::Scheduler),
-                                  objectivesOf(timeline, phase.span, apiCallsOf(timeline, phase.span))});
-    // A change at the very edge belongs to the range that ends there.
-    const auto changes = timeline.leadership.changesIn({range.from + (range.from == Instant() ? 0us : 1us), range.to});
-    for (auto change = changes.begin(); change < changes.end(); ++change)
-        summary.failovers.push_back(failoverOf(timeline, change.index()));
-    noteSamples(summary, Source::Pods, timeline.pods.intervals);
-    noteSamples(summary, Source::Scheduler, timeline.scheduling.scrapes);
-    for (const auto source : catalog::coveredSources()) {
-        const auto covered = timeline.healthOf(source).covered(range);
-        summary.coverage[source] = covered > 0s ? toSeconds(covered) / toSeconds(range.length()) : 0;
-    }
+    auto summary = summarizeFigures(timeline, range);
+    summary.incidents = incidentsIn(timeline, range);
+    summary.incidentsProof = proofOfIncidents(timeline, range);
+    // An outage that ended just before the range can leave its mark in it.
+    summary.bottlenecks = bottlenecksIn(timeline, range, range.from == Instant() ? summary.incidents : incidentsIn(timeline, {range.from - 1min, range.to}));
+    summary.bottlenecksProof = proofOfBottlenecks(timeline, range);
+    summary.pendingReasons = pendingReasonsIn(timeline, range);
+    summary.namedPods = namedPodsIn(timeline, range);
     for (const auto& identity : otherSchedulersOf(timeline))
         addOtherScheduler(summary, identity, timeline);
     return summary;

@@ -7,6 +7,8 @@
 #include "model/analysis/figures/proof/elections.h"
 #include "model/analysis/figures/replicas.h"
 #include "model/analysis/figures/schedulers/identity.h"
+#include "model/analysis/causes/bottlenecks.h"
+#include "model/analysis/causes/podtime.h"
 
 namespace leaseline::analysis {
 
@@ -61,6 +63,12 @@ struct Summary {
     std::map<QString, Measures> replicaAvailability;
     std::vector<ObjectiveVerdict> objectives;
     std::vector<PhaseSummary> phases;
+    std::vector<Incident> incidents;
+    Proof incidentsProof;
+    std::vector<Bottleneck> bottlenecks;
+    Proof bottlenecksProof;
+    std::optional<std::vector<ReasonCount>> pendingReasons;
+    std::optional<NamedPods> namedPods;
 
     /// The figure with that path. It is unknown if its group was left out.
     Measure figure(const QString& path) const;

@@ -4,6 +4,7 @@
 #include "model/analysis/fold/watch/abandonedlease.h"
 #include "model/base/overloaded.h"
 #include "model/base/runclock.h"
+#include "model/analysis/fold/notedelays.h"
 
 namespace leaseline::analysis {
 
@@ -153,6 +154,8 @@ void Analyzer::addScrape(const Scraped& scraped, Instant time)
     const auto current = component.add(scraped, time);
     if (const auto binds = current && isScheduler ? m_scheduling.add(*current) : std::nullopt)
         m_lag.noteCountedBinds({current->step.increase->since, time}, scraped.started, *binds);
+    if (current)
+        noteDelays(m_timeline.delays, *current);
     if (current && scraped.target.source == Source::ApiServer) {
         m_apiCalls.add(*current);
         m_etcd.addApiServer(etcdReadingOf(*current));

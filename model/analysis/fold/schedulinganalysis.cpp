@@ -22,6 +22,43 @@ void countQueues(ScrapeInterval& interval, const ReplicaScrape& current)
     }
 }
 
+double totalOf(const metrics::NamedValues& totals, const QString& name = {})
+{
+    const auto found = std::ranges::find(totals, name, &metrics::NamedValues::value_type::first);
+    return found != totals.end() ? found->second : 0;
+}
+
+/// Among those whose names start so, and without that start.
+QString largestOf(const metrics::NamedValues& totals, const QString& prefix = {})
+{
+    metrics::NamedValues::value_type largest;
+    for (const auto& each : totals) {
+        if (each.first.startsWith(prefix) && each.second > largest.second)
+            largest = each;
+    }
+    return largest.first.mid(prefix.size());
+}
+
+void addTimes(ScrapeInterval& interval, History<BusyLoop>& busyLoops, const ReplicaScrape& current)
+{
+    const auto& index = current.index;
+    const auto increase = current.increase();
+    auto points = index.totals(metric::extensionPoints, increase);
+    interval.binding = float(totalOf(points, QStringLiteral("Bind")));
+    interval.choosing = float(totalOf(index.totals(metric::algorithmLatency, increase)));
+    if (index.has(metric::schedulerLimiter) && !current.sharesProcess)
+        // Events are POSTed too, through a limiter of their own.
+        interval.inLimiter = std::min(interval.binding, float(totalOf(index.totals(metric::schedulerLimiter, increase), QStringLiteral("POST"))));
+    std::erase_if(points, [](const auto& point) { return !catalog::isInSchedulingLoop(point.first); });
+    for (const auto& [point, seconds] : points)
+        interval.inLoop += float(seconds);
+    interval.inLoop = std::max(interval.inLoop, interval.choosing);
+    if (interval.inLoop < toSeconds(interval.span.length()) / 2 || !current.leads)
+        return;
+    const auto point = largestOf(points);
+    busyLoops.push_back({interval.span, point, largestOf(index.totals(metric::pluginTime, increase), point + '/')});
+}
+
 } // namespace
 
 const QStringList& SchedulingAnalysis::profilesIn(const Scraped& scraped)
@@ -80,6 +117,7 @@ void SchedulingAnalysis::countIncrease(ScrapeInterval& interval, const ReplicaSc
     interval.bound = index.sums(metric::leaderThroughput, increase).front().second;
     interval.refused = float(index.sum(metric::attempts, increase, QStringLiteral("unschedulable")).value_or(0));
     interval.errors = float(index.sum(metric::attempts, increase, QStringLiteral("error")).value_or(0));
+    addTimes(interval, m_scheduling.busyLoops, current);
     m_scheduling.attempts.add(time, interval.timed ? timedAttempts : untimedAttempts,
                               index.histogram(metric::attemptLatency, increase));
 

@@ -39,6 +39,7 @@ struct Settings {
     bool podWatch = true;
     /// Without it, the watch lets go of a pod once that has a node.
     bool podStartup = true;
+    bool podNames = true;
     QString podSelector;
     /// The components that `--components` leaves out.
     std::set<Source> leftOut;

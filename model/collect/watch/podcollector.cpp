@@ -36,7 +36,7 @@ PodCollector::PodCollector(const Context& context)
     });
 }
 
-void PodCollector::flush()
+void PodCollector::flush(bool isLast)
 {
     if (!m_intervalTimer.isActive())
         return;
@@ -44,14 +44,23 @@ void PodCollector::flush()
     auto interval = m_ledger.cut(now);
     if (m_starts)
         interval.starts = m_starts->cut(now);
+    if (m_starts && (isLast || now >= m_namesDue)) {
+        interval.starts->named = m_starts->takeNames(now);
+        m_namesDue = now + 30s;
+    }
     interval.worstLag = std::exchange(m_worstLag, {});
     interval.lastLag = std::exchange(m_lastLag, {});
     context().observe(std::move(interval));
 }
 
+SeenPod PodCollector::seenPodOf(const kube::Json& object) const
+{
+    return SeenPod::of(object, m_starts && context().settings.podNames);
+}
+
 void PodCollector::listed(const kube::Json& object)
 {
-    if (auto pod = SeenPod::of(object); !pod.isMirror)
+    if (auto pod = seenPodOf(object); !pod.isMirror)
         m_listed.push_back(std::move(pod));
 }
 
@@ -70,7 +79,7 @@ void PodCollector::listEnded()
 void PodCollector::changed(Change change, const kube::Json& object, bool replayed)
 {
     const auto now = context().clock.now();
-    auto pod = SeenPod::of(object);
+    auto pod = seenPodOf(object);
     replayed = replayed || context().watches.isBuffered();
     if (change == Change::Deleted) {
         if (m_starts) {

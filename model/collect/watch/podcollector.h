@@ -14,7 +14,7 @@ public:
     explicit PodCollector(const Context& context);
 
     /// Reports the interval so far, so that nothing is lost when the run ends.
-    void flush();
+    void flush(bool isLast = false);
 
 private:
     void listBegan() override { m_listed.clear(); }
@@ -25,11 +25,13 @@ private:
     void failed(const kube::Failure& failure, Instant since) override;
     void fellBehind(const kube::Failure& failure, Instant since) override;
     void bufferingChanged() override;
+    SeenPod seenPodOf(const kube::Json& object) const;
     void measureLag(const kube::Json& pod, Instant arrival);
 
     std::vector<SeenPod> m_listed;
     PodLedger m_ledger;
     std::optional<StartLedger> m_starts;
+    Instant m_namesDue{10s};
     CreationLag m_creationLag;
     /// How far the watch was behind during the present interval.
     std::optional<Duration> m_worstLag;

@@ -26,6 +26,7 @@ void PodLedger::replace(const std::vector<SeenPod>& pods, Instant now)
 {
     const auto known = std::exchange(m_pods, {});
     m_groups.clear();
+    m_reasons.clear();
     m_pending = 0;
     m_interval = {.from = now};
     for (const auto& pod : pods) {
@@ -38,6 +39,7 @@ void PodLedger::replace(const std::vector<SeenPod>& pods, Instant now)
             entry.isTimed = before->second.isTimed;
         }
         setState(entry, pod.state);
+        setReasons(entry, pod.reasons);
     }
 }
 
@@ -55,6 +57,7 @@ void PodLedger::update(const SeenPod& pod, Instant now, bool replayed)
         entry.isTimed = !replayed;
     }
     setState(entry, pod.state);
+    setReasons(entry, pod.reasons);
 }
 
 void PodLedger::remove(const SeenPod& pod, Instant now, bool replayed)
@@ -66,6 +69,7 @@ void PodLedger::remove(const SeenPod& pod, Instant now, bool replayed)
     // A gated pod can't be bound, so it left for another reason, such as a label that the selector needs.
     const bool bound = pod.state == State::Waiting || pod.state == State::Unschedulable;
     setState(entry, State::Over);
+    setReasons(entry, {});
     if (!bound)
         return;
     auto& counts = entry.group->counts;
@@ -85,6 +89,7 @@ void PodLedger::remove(const SeenPod& pod, Instant now, bool replayed)
 PodsCounted PodLedger::cut(Instant now)
 {
     auto interval = std::exchange(m_interval, {.from = now, .peak = m_pending});
+    interval.reasons = countReasons();
     for (auto& [name, group] : m_groups) {
         auto done = std::exchange(group.counts, {name, group.counts.backlog, group.counts.backlog.waiting});
         done.oldestWait = group.waitingSince.empty() ? 0s : now - *group.waitingSince.begin();
@@ -103,6 +108,34 @@ PodLedger::ComponentPods& PodLedger::groupOf(const QString& schedulerName)
                       || schedulerName == u"default-scheduler";
     const QString name = fits ? schedulerName : "(others)";
     return m_groups.try_emplace(name, ComponentPods{{name}}).first->second;
+}
+
+void PodLedger::setReasons(TrackedPod& entry, const QStringList& reasons)
+{
+    // A plugin may word its reason differently for each pod.
+    constexpr size_t mostLists = 64;
+    if (const auto* before = std::exchange(entry.reasons, nullptr); before != nullptr && --m_reasons.at(*before) == 0)
+        m_reasons.erase(QStringList(*before));
+    if (reasons.isEmpty())
+        return;
+    const bool fits = m_reasons.size() < mostLists || m_reasons.contains(reasons);
+    auto& [list, pods] = *m_reasons.try_emplace(fits ? reasons : QStringList("(others)")).first;
+    ++pods;
+    entry.reasons = &list;
+}
+
+std::vector<PendingReason> PodLedger::countReasons() const
+{
+    std::vector<PendingReason> all;
+    for (const auto& [reasons, pods] : m_reasons) {
+        for (const auto& reason : reasons) {
+            const auto known = std::ranges::find(all, reason, &PendingReason::reason);
+            auto& counts = known != all.end() ? *known : all.emplace_back(PendingReason{reason});
+            counts.pods += pods;
+            counts.leadingFor += reason == reasons.first() ? pods : 0;
+        }
+    }
+    return all;
 }
 
 void PodLedger::setState(TrackedPod& entry, State state)

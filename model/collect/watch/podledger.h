@@ -42,13 +42,19 @@ private:
         Instant since;
         /// We saw its wait begin, so `since` is the true start.
         bool isTimed = false;
+        /// Its key in `m_reasons`, while it is unschedulable.
+        const QStringList* reasons = nullptr;
     };
 
     ComponentPods& groupOf(const QString& schedulerName);
     void setState(TrackedPod& entry, SeenPod::State state);
+    void setReasons(TrackedPod& entry, const QStringList& reasons);
+    std::vector<PendingReason> countReasons() const;
 
     std::unordered_map<std::string, TrackedPod> m_pods;
     std::map<QString, ComponentPods> m_groups;
+    /// How many pods have each list of reasons.
+    std::map<QStringList, int> m_reasons;
     int m_pending = 0;
     PodsCounted m_interval;
 };

@@ -3,6 +3,7 @@
 #include "model/kube/json.h"
 
 #include <string>
+#include <QStringList>
 
 namespace leaseline::collect {
 
@@ -24,8 +25,13 @@ struct SeenPod {
     /// It only stands for a static pod, which ran before it existed.
     bool isMirror = false;
     End end = End::Deleted;
+    /// For an unschedulable pod, as `reasonsIn` gives them.
+    QStringList reasons;
+    /// `NAMESPACE/NAME`, and the node's name. Both are empty unless they were asked for.
+    std::string name;
+    std::string node;
 
-    static SeenPod of(const kube::Json& pod);
+    static SeenPod of(const kube::Json& pod, bool withNames = false);
 };
 
 } // namespace leaseline::collect

@@ -1,9 +1,13 @@
 #include "model/collect/watch/startledger.h"
 
 #include <cmath>
+#include "model/base/text.h"
+#include <algorithm>
 
 namespace leaseline::collect {
 namespace {
+
+constexpr size_t namesOfAKind = 3;
 
 /// By up to a tenth. The ages are stored each second, and so must fall into few buckets.
 Duration roundedDown(Duration age)
@@ -70,6 +74,27 @@ PodStarts StartLedger::cut(Instant now)
     return interval;
 }
 
+std::vector<NamedPod> StartLedger::takeNames(Instant now)
+{
+    // A pod that was created just now is no news.
+    constexpr Duration youngest = 2s;
+    std::vector<const Flight*> oldest;
+    for (const auto& [uid, flight] : m_flights) {
+        if (!flight.name.empty() && now - flight.created.to > youngest)
+            oldest.push_back(&flight);
+    }
+    const auto last = oldest.begin() + qsizetype(std::min(oldest.size(), namesOfAKind));
+    std::ranges::partial_sort(oldest, last, {}, [](const Flight* flight) { return std::tie(flight->created.to, flight->name); });
+    auto named = std::exchange(m_slowest, {});
+    std::transform(oldest.begin(), last, std::back_inserter(named), [&](const Flight* flight) { return flight->namedAt(now, false); });
+    return named;
+}
+
+NamedPod StartLedger::Flight::namedAt(Instant time, bool hasStarted) const
+{
+    return {plainLine(QString::fromStdString(name)), plainLine(QString::fromStdString(node)), time, time - created.to, hasStarted, isApart};
+}
+
 StartLedger::When StartLedger::timeEvent(Instant now, bool replayed)
 {
     m_currentAt = replayed ? m_currentAt : now;
@@ -81,6 +106,8 @@ void StartLedger::advance(Flight& flight, const SeenPod& pod, When when)
     countInFlight(flight, -1);
     if (pod.hasNode && !flight.bound)
         flight.bound = when;
+    flight.name = pod.name;
+    flight.node = pod.node;
     flight.isApart = flight.isApart || pod.state != SeenPod::State::Waiting;
     flight.mayBeHeld = pod.hasClaims && !pod.hasNode;
     countInFlight(flight, 1);
@@ -111,6 +138,11 @@ void StartLedger::addStart(const Flight& flight, When when)
             m_interval.untimedAtMost.add(when.to - created.from);
     } else {
         m_interval.timed.add(when.to - created.to);
+        if (!flight.name.empty() && (m_slowest.size() < namesOfAKind || when.to - created.to > m_slowest.back().took)) {
+            m_slowest.push_back(flight.namedAt(when.to, true));
+            std::ranges::sort(m_slowest, std::greater(), &NamedPod::took);
+            m_slowest.resize(std::min(m_slowest.size(), namesOfAKind));
+        }
         if (!flight.bound || !isExact(*flight.bound))
             return;
         m_interval.onNode.add(when.to - flight.bound->to);

@@ -21,6 +21,8 @@ public:
     void remove(const SeenPod& pod, Instant now, bool replayed);
     /// Returns the counts of the present interval, and begins the next one.
     PodStarts cut(Instant now);
+    /// The slowest pods since the last call, and the oldest in flight. It has none unless the pods came with names.
+    std::vector<NamedPod> takeNames(Instant now);
 
 private:
     /// An event happened at some moment in this span. For one that came without delay, both ends are the same.
@@ -35,6 +37,10 @@ private:
         bool isApart = false;
         /// It has claims and no node, so a plugin may be holding it as a gate would.
         bool mayBeHeld = false;
+        std::string name;
+        std::string node;
+
+        NamedPod namedAt(Instant time, bool hasStarted) const;
     };
     using Flights = std::unordered_map<std::string, Flight>;
 
@@ -52,6 +58,7 @@ private:
     /// We have seen every event up to this time.
     Instant m_currentAt = beforeTheRun;
     PodStarts m_interval;
+    std::vector<NamedPod> m_slowest;
 };
 
 } // namespace leaseline::collect

@@ -8,6 +8,8 @@
 #include "model/report/wording/objectivetext.h"
 #include "model/report/wording/reasontext.h"
 #include "model/report/wording/wording.h"
+#include "model/report/causes/bottlenecktext.h"
+#include "model/report/causes/incidenttext.h"
 
 namespace leaseline::report {
 
@@ -60,6 +62,32 @@ std::vector<Document::Tile> headlinesOf(const Summary& summary)
     };
 }
 
+void addCauseSections(Document& document, const Summary& summary, const Timeline& timeline)
+{
+    auto& blocks = document.blocks;
+    blocks.emplace_back(Document::Heading{"What limited the run"});
+    for (const auto& bottleneck : summary.bottlenecks) {
+        const auto [title, message, nextStep] = textOf(bottleneck);
+        blocks.insert(blocks.end(), {Document::Heading{title + ", from " + formatMoment(timeline, bottleneck.span.from) + " (" + bottleneckIds.at(size_t(bottleneck.kind)) + ')', true},
+                                     Document::Paragraph{message + " Next: " + nextStep}});
+    }
+    if (summary.bottlenecks.empty())
+        blocks.emplace_back(Document::Paragraph{"Bottlenecks: " + describeNone(summary.bottlenecksProof) + '.'});
+
+    blocks.emplace_back(Document::Heading{"Incidents"});
+    for (const auto& incident : summary.incidents) {
+        const auto [title, message, nextStep] = textOf(incident, timeline);
+        Document::Table steps{{"When", "What"}};
+        for (const auto& [lead, step] : storyOf(incident, timeline))
+            steps.rows.push_back({lead, step});
+        const auto sight = incident.cause == Cause::Unknown ? QString() : describeSight(incident);
+        blocks.insert(blocks.end(), {Document::Heading{title + ", at " + formatMoment(timeline, incident.span.from) + " (" + causeIds.at(size_t(incident.cause)) + ')', true},
+                                     Document::Paragraph{QStringList{message, describeEffect(incident), sight}.join(' ').simplified()}, steps, Document::Paragraph{"Next: " + nextStep}});
+    }
+    if (summary.incidents.empty())
+        blocks.emplace_back(Document::Paragraph{"Incidents: " + describeNone(summary.incidentsProof) + '.'});
+}
+
 void addFailovers(Document& document, const Summary& summary, const Timeline& timeline)
 {
     auto& blocks = document.blocks;
@@ -105,6 +133,7 @@ Document reportOf(const Summary& summary, const Timeline& timeline)
     Document document{titleOf(timeline), describeRun(timeline, summary.range)};
     document.blocks = {headlinesOf(summary), Document::Picture{"The timeline", summary.range}};
     addTables(document, objectiveTablesOf(summary, timeline));
+    addCauseSections(document, summary, timeline);
     addFailovers(document, summary, timeline);
 
     const auto endOf = [&](Span span) { return span.isOpen() ? "the end" : formatMoment(timeline, span.to); };
@@ -116,7 +145,7 @@ Document reportOf(const Summary& summary, const Timeline& timeline)
     }
     addTable(document, "Findings", findings);
     if (findings.rows.empty() && !summary.findingsProof.isExact())
-        document.blocks.back() = Document::Paragraph{"Findings: " + describeNoFindings(summary) + '.'};
+        document.blocks.back() = Document::Paragraph{"Findings: " + describeNone(summary.findingsProof) + '.'};
 
     Document::Table marks{{"Time", "Text"}};
     for (const auto& mark : summary.marks)
@@ -126,6 +155,7 @@ Document reportOf(const Summary& summary, const Timeline& timeline)
 
     for (const auto& section : sectionsOf(summary))
         addTable(document, section.title, tableOf({"Figure", "Value"}, section.lines));
+    addTables(document, podTablesOf(summary, timeline));
     addTables(document, componentTablesOf(summary, timeline));
 
     Document::Table gaps{{"From", "To", "Gap", "Cause", "Detail"}};

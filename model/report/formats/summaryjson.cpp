@@ -10,6 +10,7 @@
 
 #include "model/report/wording/objectivetext.h"
 #include <cmath>
+#include "model/report/formats/causejson.h"
 
 namespace leaseline::report {
 
@@ -139,7 +140,7 @@ QJsonArray phasesToJson(const Summary& summary, const Timeline& timeline, std::m
                          {"objectives", objectivesToJson(each.objectives, place, proofs)}};
         QJsonObject figures;
         addFigures(figures, place, each.figures, proofs);
-        for (const char* group : {"scheduling", "podStartup", "apiLatency", "apiAvailability"})
+        for (const char* group : {"scheduling", "podStartup", "podTime", "apiLatency", "apiAvailability"})
             json[group] = figures.value(group);
         list.append(json);
     }
@@ -199,6 +200,10 @@ ProvedJson toProvedJson(const Summary& summary, const Timeline& timeline)
     QJsonArray incomplete;
     if (!summary.findingsProof.isExact())
         incomplete.append("findings");
+    if (!summary.bottlenecksProof.isExact())
+        incomplete.append("bottlenecks");
+    if (!summary.incidentsProof.isExact())
+        incomplete.append("incidents");
     if (!summary.elections.proof.isExact())
         incomplete.append("leadershipChanges");
     QJsonArray findings;
@@ -248,6 +253,7 @@ ProvedJson toProvedJson(const Summary& summary, const Timeline& timeline)
     proved.json["objectives"] = objectivesToJson(summary.objectives, {}, proved.proofs);
     proved.json["phases"] = phasesToJson(summary, timeline, proved.proofs);
     addReplicaAvailability(proved, summary);
+    addCauses(proved, summary, timeline);
     addEtcd(proved, summary, timeline);
     return proved;
 }

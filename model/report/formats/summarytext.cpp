@@ -6,6 +6,8 @@
 #include "model/report/wording/findingtext.h"
 #include "model/report/wording/objectivetext.h"
 #include "model/report/wording/wording.h"
+#include "model/report/causes/bottlenecktext.h"
+#include "model/report/causes/incidenttext.h"
 
 namespace leaseline::report {
 
@@ -44,6 +46,16 @@ QString section(const TextTable& table)
     return text;
 }
 
+QStringList linesOf(const Incident& incident, const Timeline& timeline)
+{
+    const auto [title, message, nextStep] = textOf(incident, timeline);
+    QStringList lines{message, describeEffect(incident), incident.cause == Cause::Unknown ? QString() : describeSight(incident)};
+    lines.removeAll(QString());
+    for (const auto& [lead, step] : storyOf(incident, timeline))
+        lines << "  " + lead.leftJustified(8) + step;
+    return lines << "Next: " + nextStep;
+}
+
 } // namespace
 
 QString toText(const Summary& summary, const Timeline& timeline)
@@ -52,7 +64,6 @@ QString toText(const Summary& summary, const Timeline& timeline)
                    + describeRun(timeline, summary.range) + '\n';
     for (const auto& table : objectiveTablesOf(summary, timeline))
         text += section(table);
-    text += "\nLeadership changes\n";
     const QString indent(formatMoment(timeline, summary.range.from).size() + 4, ' ');
     const auto entry = [&](Instant time, const QString& headline, const QString& explanation) {
         text += "  " + formatMoment(timeline, time) + "  " + headline + '\n';
@@ -60,6 +71,21 @@ QString toText(const Summary& summary, const Timeline& timeline)
             text += indent + explanation + '\n';
     };
 
+    text += "\nWhat limited the run\n";
+    for (const auto& bottleneck : summary.bottlenecks) {
+        const auto [title, message, nextStep] = textOf(bottleneck);
+        entry(bottleneck.span.from, title + " (" + bottleneckIds.at(size_t(bottleneck.kind)) + ')', message + '\n' + indent + "Next: " + nextStep);
+    }
+    if (summary.bottlenecks.empty())
+        text += "  Bottlenecks: " + describeNone(summary.bottlenecksProof) + '\n';
+
+    text += "\nIncidents\n";
+    for (const auto& incident : summary.incidents)
+        entry(incident.span.from, textOf(incident, timeline).title + " (" + causeIds.at(size_t(incident.cause)) + ')', linesOf(incident, timeline).join('\n' + indent));
+    if (summary.incidents.empty())
+        text += "  " + describeNone(summary.incidentsProof) + '\n';
+
+    text += "\nLeadership changes\n";
     for (const auto& failover : summary.failovers) {
         entry(failover.change.at, headlineOf(failover.change), explanationOf(failover.change));
         if (!failover.hasAnatomy())
@@ -77,7 +103,7 @@ QString toText(const Summary& summary, const Timeline& timeline)
         entry(finding.span.from, title + " (" + finding.id + ')', message + '\n' + indent + "Next: " + nextStep);
     }
     if (summary.findings.empty())
-        text += "  " + describeNoFindings(summary) + '\n';
+        text += "  " + describeNone(summary.findingsProof) + '\n';
 
     if (!summary.marks.empty())
         text += "\nMarks\n";
@@ -86,8 +112,9 @@ QString toText(const Summary& summary, const Timeline& timeline)
 
     for (const auto& each : sectionsOf(summary))
         text += section(each.title, each.lines);
-    for (const auto& table : componentTablesOf(summary, timeline))
-        text += section(table);
+    for (const auto tablesOf : {podTablesOf, componentTablesOf}) {
+for (const auto& table : tablesOf(summary, timeline))
+        text += section(table);}
     text += "\nGaps\n";
     for (const auto& gap : summary.gaps)
         entry(gap.span.from, headlineOf(gap, timeline), nameOf(gap.cause) + ": " + explanationOf(gap, timeline));

@@ -41,6 +41,8 @@ std::vector<ComparedFigure> comparedFigures()
             all.push_back({row.comparedAs, row.path, row.title, row.unit});
     }
     all.push_back({"etcdLeaderChanges", "count(etcd.leaderChanges)", "Changes of etcd's leader"});
+    all.push_back({"bottlenecks", "count(bottlenecks)", "Bottlenecks"});
+    all.push_back({"incidents", "count(incidents)", "Incidents"});
     all.push_back({"findings", "count(findings)", "Findings"});
     all.push_back({"schedulerCoverage", "coverage.scheduler", "Coverage of the leader's metrics", FigureUnit::Share});
     all.push_back({"podCoverage", "coverage.pods", "Coverage of the pod watch", FigureUnit::Share});

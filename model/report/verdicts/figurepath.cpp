@@ -23,6 +23,19 @@ Proof proofOfEtcdChanges(const EtcdSummary& etcd, const QString& field)
     return Proof(etcd.changesProof) &= mayMatch ? Proof::atLeast(Why::EtcdLeaderUnnamed) : Proof();
 }
 
+/// An object, such as an incident's cause, is filtered by its id.
+QString textToFilterBy(const QJsonValue& field)
+{
+    return (field.isObject() ? field["id"] : field).toVariant().toString();
+}
+
+/// An incident whose cause is unknown may have the cause that a filter looks for.
+Proof proofOfCauses(const Summary& summary, const QString& field, const QString& wanted)
+{
+    const bool mayMatch = field == u"cause" && wanted != QLatin1StringView(causeIds.at(size_t(Cause::Unknown))) && std::ranges::count(summary.incidents, Cause::Unknown, &Incident::cause) > 0;
+    return Proof(summary.incidentsProof) &= mayMatch ? Proof::atLeast(Why::CauseUnknown) : Proof();
+}
+
 } // namespace
 
 Result<FigurePath> FigurePath::parse(const QString& text)
@@ -139,7 +152,7 @@ std::vector<FigureValue> FigurePath::follow(const ProvedJson& summary) const
             else if (!value.isArray())
                 next.emplace_back(path, value);
             for (qsizetype index = 0; !step.index && index < items.size(); ++index) {
-                if (step.field.isEmpty() || items.at(index)[step.field].toVariant().toString() == step.wanted)
+                if (step.field.isEmpty() || textToFilterBy(items.at(index)[step.field]) == step.wanted)
                     take(index);
             }
         }
@@ -232,6 +245,12 @@ Proof FigurePath::proofOfList(const Summary& summary, const Timeline& timeline) 
     if (const auto source = filterOn(u"source");
         first.key == u"gaps" && source == nameOf(Source::Pods) && !timeline.run.podWatch)
         return Proof::none(Why::PodsNotWatched);
+    if (first.key == u"bottlenecks")
+        return proofOfBottlenecks(timeline, summary.range, filterOn(u"id"));
+    if (first.key == u"incidents")
+        return proofOfCauses(summary, first.field, first.wanted);
+    if (first.key == u"pendingReasons")
+        return proofOfMaximum(timeline, Source::Pods, summary.range);
     if (first.key == u"objectives" || first.key == u"phases")
         return proofOfVerdicts(summary);
     if (keys().startsWith(u"apiAvailability.replicas") && summary.replicaAvailability.empty())

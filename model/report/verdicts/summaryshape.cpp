@@ -68,6 +68,11 @@ QJsonObject fullSummaryJson()
     summary.replicaAvailability["a"] = {{"share", Measure::of(1)}, {"longestOutageSeconds", Measure::of(1)}};
     summary.objectives = {{.value = Measure::of(1), .count = 1}};
     summary.phases = {{{1, "a", span}, summary.figures, Source::Pods, summary.objectives}};
+    summary.bottlenecks = {{.span = span, .rate = 1, .arrivalRate = 1, .meanSeconds = 1}};
+    summary.incidents = {{.span = span, .ruledOut = {Source::Etcd}, .notSeen = {Source::Etcd}, .effect = PodEffect()}};
+    summary.incidents.front().addOrigin({span.from, Sighting{.span = span}});
+    summary.pendingReasons = {{"a", 1, 1}};
+    summary.namedPods = {{{"a", "a"}}, {{"a", "a"}}};
     for (const auto source : catalog::coveredSources())
         summary.coverage[source] = 1;
     return toJson(summary, Timeline{.version = "a"});
@@ -76,6 +81,10 @@ QJsonObject fullSummaryJson()
 QStringList valuesOfField(const QString& list, const QString& field)
 {
     QStringList values;
+    if (list == u"bottlenecks")
+        return field == u"id" ? QStringList(bottleneckIds.begin(), bottleneckIds.end()) : QStringList();
+    if (list == u"incidents" || list == u"steps")
+        return field == u"cause" ? QStringList(causeIds.begin(), causeIds.end()) : QStringList();
     if (list == u"objectives") {
         for (const auto* objective : catalog::allObjectives)
             values << objective->id;

@@ -226,18 +226,16 @@ std::vector<FigureSection> sectionsOf(const Summary& summary)
     FigureSection scheduling{summary.podSource == Source::Pods ? "Scheduling" : "Scheduling, by the leader's metrics"};
     FigureSection nodes{.title = "Nodes, at the end", .isOfTheEnd = true};
     FigureSection startup{"Pod start-up"};
+    FigureSection podTime{"Where a pod's time went"};
     FigureSection api{"API"};
     FigureSection others{"Other figures"};
     for (const auto& row : allFigures()) {
         const auto firstKey = row.path.section('.', 0, 0);
-        // The objectives say why these have no value.
-        if (firstKey == u"etcd" || (firstKey == u"apiLatency" && !summary.figure(row.path).value))
+        // The objectives say why the first have no value, and a stage that is unknown is not accounted for.
+        if (firstKey == u"etcd" || ((firstKey == u"apiLatency" || firstKey == u"podTime") && !summary.figure(row.path).value))
             continue;
-        auto& section = firstKey == u"scheduling"     ? scheduling
-                        : firstKey == u"nodes"        ? nodes
-                        : firstKey == u"podStartup"   ? startup
-                        : firstKey.startsWith(u"api") ? api
-                                                      : others;
+        const std::map<QString, FigureSection*> byKey{{"scheduling", &scheduling}, {"nodes", &nodes}, {"podStartup", &startup}, {"podTime", &podTime}, {"apiLatency", &api}, {"apiAvailability", &api}};
+        auto& section = byKey.contains(firstKey) ? *byKey.at(firstKey) : others;
         if (const auto line = lineOf(row, summary))
             section.lines.push_back(*line);
     }
@@ -256,7 +254,7 @@ std::vector<FigureSection> sectionsOf(const Summary& summary)
     std::vector sections{scheduling};
     for (const auto& other : summary.otherSchedulers)
         sections.push_back(sectionOf(other));
-    for (const auto& optional : {startup, api, nodes, others, etcdSectionOf(summary)}) {
+    for (const auto& optional : {startup, podTime, api, nodes, others, etcdSectionOf(summary)}) {
         if (!optional.lines.empty())
             sections.push_back(optional);
     }
@@ -285,9 +283,9 @@ QString describeOutages(const Summary& summary)
     return outageParts(summary).join("; ") + butUnproved(summary.elections.proof);
 }
 
-QString describeNoFindings(const Summary& summary)
+QString describeNone(const Proof& proofOfList)
 {
-    return (summary.findingsProof.isExact() ? "none" : "none seen") + butUnproved(summary.findingsProof);
+    return (proofOfList.isExact() ? "none" : "none seen") + butUnproved(proofOfList);
 }
 
 QString formatPercent(double share)

@@ -28,7 +28,7 @@ QString describeChanges(const analysis::Summary& summary);
 /// The same without the count.
 QString describeOutages(const analysis::Summary& summary);
 /// `none`, or why none may not be the whole truth.
-QString describeNoFindings(const analysis::Summary& summary);
+QString describeNone(const analysis::Proof& proofOfList);
 
 /// As a number of percent, rounded down so that 100 means that nothing is missing.
 QString formatPercent(double share);

@@ -89,6 +89,7 @@ QString textOf(const analysis::Reason& reason)
     case Why::LinkWasDown: return "our own link to the cluster was down for " + length;
     case Why::OutageUnexplained:
         return "the API was out of reach for " + length + ", and that may have been our own link";
+    case Why::CauseUnknown: return "the cause of an incident is unknown";
     case Why::NoSuchPhase: return "the range has no such phase";
     case Why::VerdictUnknown: return "a verdict is unknown";
     case Why::AttemptsMissed: return "some attempts may have been missed";

@@ -81,7 +81,7 @@ LaneKind metricLane(const char* id, const char* title, MetricId metricId, Unit u
     };
     return {.id = id,
             .title = title,
-            .group = row->source,
+            .group = row->source == Source::Pods ? std::nullopt : row->source,
             .chart = ChartSpec{unit, unit == Unit::Seconds ? 2.4 : 1.5, content}};
 }
 

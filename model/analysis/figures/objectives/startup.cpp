@@ -21,14 +21,6 @@ bool isEndSeen(const Timeline& timeline, Span range)
     return timeline.healthOf(Source::Pods).wasGoodAt(range.to - 1us);
 }
 
-WaitHistogram sumOf(const WaitLog& log, Stretch<PodInterval> intervals)
-{
-    WaitHistogram waits;
-    for (const auto run : promptRunsOf(intervals))
-        waits += log.sum(run);
-    return waits;
-}
-
 /// Adds waits of that length until it has so many.
 void fillUp(WaitHistogram& waits, double count, Duration length)
 {
@@ -62,7 +54,7 @@ void addInFlight(Startups& all, const Timeline& timeline, PodPosition last, Span
     all.apartNotStarted = starts.apartInFlight;
     if (!isEndSeen(timeline, range) || last->lagged || starts.inFlight == 0)
         return;
-    auto ages = timeline.pods.starts.inFlight.sum({last->span.to - 1us, last->span.to});
+    auto ages = timeline.pods.starts.inFlight.sum(Span{last->span.to - 1us, last->span.to});
     ages.longest = starts.oldestInFlight;
     all.least += ages;
     fillUp(all.most, double(all.least.count()), std::max(laterOutcome(timeline, last), ages.longest));
@@ -75,7 +67,7 @@ void addInFlight(Startups& all, const Timeline& timeline, PodPosition last, Span
 Measures partOf(const WaitLog& log, const Timeline& timeline, Span range)
 {
     const auto all = startupsIn(timeline, range);
-    auto waits = sumOf(log, samplesIn(timeline.pods.intervals, range));
+    auto waits = log.sum(samplesIn(timeline.pods.intervals, range));
     if (!all || waits.buckets.empty())
         return {};
     waits.longest = all->least.longest;
@@ -119,11 +111,11 @@ std::optional<Startups> startupsIn(const Timeline& timeline, Span range)
         return std::nullopt;
     Startups all{.sight = proofOfPodCounts(timeline, range)};
     const auto& logs = timeline.pods.starts;
-    const auto timed = sumOf(logs.timed, intervals);
+    const auto timed = logs.timed.sum(intervals);
     all.least = all.most = timed;
-    all.least += sumOf(logs.untimedAtLeast, intervals);
-    all.most += sumOf(logs.untimedAtMost, intervals);
-    auto abandoned = sumOf(logs.abandoned, intervals);
+    all.least += logs.untimedAtLeast.sum(intervals);
+    all.most += logs.untimedAtMost.sum(intervals);
+    auto abandoned = logs.abandoned.sum(intervals);
     for (const auto& interval : intervals) {
         const auto starts = startsOf(interval);
         all.started += starts.started;

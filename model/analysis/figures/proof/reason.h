@@ -104,6 +104,7 @@ enum class Why {
     EmptyList,
     VerdictUnknown,
     NoSuchPhase,
+    CauseUnknown,
 };
 
 struct Reason {

@@ -216,6 +216,17 @@ Proof proofOfFindings(const Timeline& timeline, Span range, const QString& id)
     return proof;
 }
 
+Proof proofOfSight(const Timeline& timeline, Source source, Span range)
+{
+    if (source == Source::Pods)
+        return proofBy({source}, timeline.healthOf(source), range);
+    const auto& health = timeline.component(source).leaderHealth;
+    auto seen = health.goodParts(range);
+    if (const auto* lease = timeline.leadership.leaseOf(catalog::component(source)))
+        seen.insert(seen.end(), lease->leaderless.begin(), lease->leaderless.end());
+    return proofBy(Target::whole(source), health, tooLongHole(seen, range, timeline.scrapeInterval(source)), range);
+}
+
 std::vector<Source> sourcesOfFindings(const QString& id)
 {
     const auto needs = needsOf(id);

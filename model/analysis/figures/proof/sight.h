@@ -14,6 +14,8 @@ Proof proofOfTotal(const Timeline& timeline, Source source, Span range, Why loss
 /// Whether the list of findings with that id is complete. An empty id stands for all of them.
 Proof proofOfFindings(const Timeline& timeline, Span range, const QString& id = {});
 
+/// Whether the pod watch, or the metrics of a component, had no gap long enough to hide a finding.
+Proof proofOfSight(const Timeline& timeline, Source source, Span range);
 /// The sources that those findings rest on.
 std::vector<Source> sourcesOfFindings(const QString& id = {});
 

@@ -108,12 +108,33 @@ void PodAnalysis::add(const PodsCounted& counted, Instant time)
     chartOtherNames(interval, watched, isWhole);
     if (watched && (isWhole || !waits.buckets.empty()))
         chartWaits(m_families[metric::podWait], interval, waits, backlog.waiting > 0);
+    if (watched)
+        addReasons(counted.reasons, time);
     if (counted.starts) {
+        for (const auto& pod : counted.starts->named)
+            m_pods.named.push_back(pod);
         interval.starts = logStarts(m_pods.starts, *counted.starts, time);
         if (watched)
             chartStarts(m_families, *counted.starts, interval, isWhole);
     }
     m_pods.intervals.push_back(std::move(interval));
+}
+
+void PodAnalysis::addReasons(const std::vector<PendingReason>& reasons, Instant time)
+{
+    constexpr size_t mostLines = 64;
+    auto& lines = m_families[metric::pendingReasons].series;
+    for (const auto& each : reasons) {
+        if (lines.size() < mostLines)
+            lines[each.reason];
+    }
+    for (auto& [reason, line] : lines) {
+        const auto now = std::ranges::find(reasons, reason, &PendingReason::reason);
+        line.addLevel(time, now != reasons.end() ? now->pods : 0);
+    }
+    const auto leading = std::ranges::max_element(reasons, {}, &PendingReason::leadingFor);
+    if (auto& known = m_pods.leadingReasons; leading != reasons.end() && (known.empty() || known.back().second != leading->reason))
+        known.push_back({time, leading->reason});
 }
 
 void PodAnalysis::noteName(PodCounts& counts)

@@ -20,6 +20,7 @@ public:
     void withdraw(Instant since, bool lagging);
 
 private:
+    void addReasons(const std::vector<PendingReason>& reasons, Instant time);
     void noteName(PodCounts& counts);
     void chartOtherNames(const PodInterval& interval, bool wasWatched, bool isWhole);
 
