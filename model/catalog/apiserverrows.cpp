@@ -12,8 +12,8 @@ std::vector<Metric> apiServerRows()
     // clang-format off
     return {
         // These two have a line for each replica that is asked by itself.
-        {.id = metric::apiReady, .source = source, .derivation = Watched, .unit = "1 if ready"},
-        {.id = metric::apiReplicaProbe, .source = source, .derivation = Watched, .unit = "seconds"},
+        {.id = metric::apiReady, .source = source, .derivation = Watched, .unit = "1 if ready", .hasOwnGaps = true},
+        {.id = metric::apiReplicaProbe, .source = source, .derivation = Watched, .unit = "seconds", .hasOwnGaps = true},
 
         {.id = {"api_verbs"}, .source = source, .names = {"apiserver_request_total"}, .type = Counter,
          .labels = {"verb"}, .derivation = Rate, .scope = EachReplica, .unit = "requests/s", .splitBy = "verb"},
@@ -52,7 +52,7 @@ std::vector<Metric> apiServerRows()
         cpuRow(metric::apiCpu, source),
         memoryRow(metric::apiMemory, source),
         // Lines: single objects, lists. Of all replicas, and of the calls that the objectives count.
-        {.id = metric::apiSlowestCall, .source = source, .derivation = Watched, .unit = "seconds"},
+        {.id = metric::apiSlowestCall, .source = source, .derivation = Watched, .unit = "seconds", .hasOwnGaps = true},
     };
     // clang-format on
 }

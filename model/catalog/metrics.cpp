@@ -58,7 +58,8 @@ bool labelKindOfCall(SeriesKey& key)
     if (!isTimedCall(key))
         return false;
     const auto verb = key.label("verb");
-    key.labels.push_back({"call", verb == "LIST" ? "list" : verb == "DELETECOLLECTION" ? "collection" : "single"});
+    const bool deletesMany = verb.startsWith("DELETE") && key.label("scope") != "resource";
+    key.labels.push_back({"call", verb == "LIST" ? "list" : deletesMany ? "collection" : "single"});
     return true;
 }
 
@@ -235,8 +236,8 @@ std::vector<Metric> startupRows()
             watched(metric::podStartRate, "pods/s"),
             // Lines: in flight, counted apart.
             watched(metric::podsInFlight, "pods"),
-// A line for each reason.
-watched(metric::pendingReasons, "pods")};
+            // A line for each reason.
+            watched(metric::pendingReasons, "pods")};
 }
 
 Metric cpuRow(MetricId id, Source source)

@@ -82,6 +82,8 @@ struct Metric {
     bool isEssential = false;
     /// It measures the process, and so says nothing of a component that shares its process with others.
     bool isOfProcess = false;
+    /// It is not scraped, and yet its lines go on through a gap of its source, since they come from each replica.
+    bool hasOwnGaps = false;
     /// Without its buckets, a histogram gives only a mean, and takes far less room.
     bool keepsBuckets = true;
     /// The CSV also has each replica's lines without its host: the first's under the line's own name, and the second's

@@ -68,7 +68,6 @@ struct OwnCallEnded {
     QString verb;
     QString group;
     QString resource;
-    bool hasName = false;
     bool hasNamespace = false;
 };
 

@@ -96,6 +96,8 @@ struct PodStarts {
     WaitHistogram abandoned;
     /// How long the pods that do not run yet have waited at least, at the interval's end.
     WaitHistogram inFlight;
+    /// A pod that a plugin may be holding is among those with no age. This is the true age of the oldest such pod.
+    Duration oldestHeld = 0s;
 
     /// Pods that were ever unschedulable or gated are in none of the above, apart from `deleted` and `failed`.
     int apartStarted = 0;

@@ -1,6 +1,7 @@
 #include "model/phaselog/placement.h"
 
 #include "model/base/text.h"
+#include <set>
 
 namespace leaseline::phaselog {
 namespace {
@@ -51,15 +52,26 @@ private:
     Instant m_last = Instant::min();
 };
 
+/// The roundest offset at which the first phase would start in the recording, or shortly before it.
+Duration fittingOffset(Instant first, Duration used, const Timeline& timeline)
+{
+    const Duration latest = used + first.time_since_epoch() + 5min;
+    for (const Duration step : {60min, 30min, 15min}) {
+        const Duration rest = (latest % step + step) % step;
+        if (Instant(rest - 5min) < timeline.end)
+            return latest - rest;
+    }
+    return used;
+}
+
 Error errorForOutside(Instant first, const Timeline& timeline, const QTimeZone& zone, bool neededZone)
 {
-    using HalfHours = std::chrono::duration<qint64, std::ratio<1800>>;
     const auto start = timeline.clock.at(Instant());
     const auto where = QString("No phase lies in the recording, which covers %1 to %2: the log's first starts at %3.")
                            .arg(formatRfc3339(start), formatRfc3339(timeline.clock.at(timeline.end)),
                                 formatRfc3339(start + first.time_since_epoch()));
     const Duration used = offsetOf(zone, start);
-    const Duration fitting = used + std::chrono::round<HalfHours>(first.time_since_epoch());
+    const Duration fitting = fittingOffset(first, used, timeline);
     if (!neededZone)
         return {where + " Check that both are of the same test."};
     return {QString("%1 Its times name no time zone, and were read as %2. ").arg(where, nameOfOffset(used))
@@ -83,6 +95,7 @@ Result<Placement> placePhases(const std::vector<LoggedPhase>& phases, const Time
         spans.push_back({from, phase.to ? std::max(reader.instantOf(*phase.to), from + 1ms) : stillOpen});
         placement.neededZone = placement.neededZone || !phase.from.offset;
     }
+    std::set<qint64> matched;
     for (size_t index = 0; index < phases.size(); ++index) {
         const Span span = spans[index];
         // If the last phase has no end, it must not reach into a recording that began much later.
@@ -94,10 +107,14 @@ Result<Placement> placePhases(const std::vector<LoggedPhase>& phases, const Time
             continue;
         }
         Mark mark{.time = std::max(span.from, Instant()), .text = phases[index].name, .phaseEnd = span.to};
+        // Both are in time order, and two short steps may have one name. So each stored phase stands for only one.
         const auto known = std::ranges::find_if(timeline.marks, [&](const Mark& each) {
-            return each.phaseEnd && each.text == mark.text && std::chrono::abs(each.time - mark.time) < sameStart;
+            return each.phaseEnd && each.text == mark.text && std::chrono::abs(each.time - mark.time) < sameStart
+                   && !matched.contains(each.id);
         });
         const bool isNew = known == timeline.marks.end();
+        if (!isNew)
+            matched.insert(known->id);
         ++(isNew ? placement.added : placement.known);
         mark.id = isNew ? 0 : known->id;
         if (isNew || (known->phaseEnd == stillOpen && !span.isOpen()))

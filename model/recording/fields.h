@@ -54,7 +54,7 @@ auto fields(Is<PrometheusSought> auto& v) { return std::tie(v.service); }
 auto fields(Is<ApiProbed> auto& v) { return std::tie(v.started); }
 auto fields(Is<OwnCallEnded> auto& v)
 {
-    return std::tie(v.sent, v.verb, v.group, v.resource, v.hasName, v.hasNamespace);
+    return std::tie(v.sent, v.verb, v.group, v.resource, v.hasNamespace);
 }
 
 auto fields(Is<LeaseRecord> auto& v)
@@ -109,7 +109,7 @@ auto fields(Is<PodStarts> auto& v)
 {
     return std::tie(v.followsList, v.createdWithNode, v.timed, v.untilBound, v.onNode, v.untimedAtLeast,
                     v.untimedAtMost, v.deleted, v.failed, v.abandoned, v.inFlight, v.apartStarted, v.apartInFlight,
-                    v.named);
+                    v.oldestHeld, v.named);
 }
 auto fields(Is<PodsCounted> auto& v)
 {

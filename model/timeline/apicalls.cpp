@@ -11,8 +11,8 @@ const catalog::Objective* ApiCall::objective() const
         group == u"authentication.k8s.io" || group == u"authorization.k8s.io" || resource == u"componentstatuses";
     if (isVirtual || !catalog::isBuiltInGroup(group.toStdString()))
         return nullptr;
-    // The scope alone does not tell, since old releases say `namespace` for a call on one object too.
-    const bool isOnMany = (verb == u"LIST" || verb == u"DELETECOLLECTION") && scope != u"resource";
+    // Only the oldest releases have a verb for deleting a collection. The others say it with the scope.
+    const bool isOnMany = (verb == u"LIST" || verb.startsWith(u"DELETE")) && scope != u"resource" && !mayBeOnMany();
     return isOnMany ? &catalog::listObjective : &catalog::singleObjectObjective;
 }
 
@@ -27,9 +27,9 @@ std::vector<Duration> ApiCalls::ownCallsIn(const ApiCall& kind, Span span) const
     for (auto each = std::ranges::lower_bound(own, span.from - countedLate, {}, &Own::ended);
          each != own.end() && each->ended <= span.to + readLate; ++each) {
         const auto& call = each->call;
-        const QStringView scope = call.hasName && !(hasOldScopes && call.hasNamespace) ? u"resource"
-                                  : call.hasNamespace                                  ? u"namespace"
-                                                                                       : u"cluster";
+        const QStringView scope = call.verb == u"GET" && !(kind.hasOldScope && call.hasNamespace) ? u"resource"
+                                  : call.hasNamespace                                             ? u"namespace"
+                                                                                                  : u"cluster";
         if (call.resource == kind.resource && call.verb == kind.verb && call.group == kind.group && scope == kind.scope)
             lengths.push_back(each->ended - call.sent);
     }

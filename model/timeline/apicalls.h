@@ -18,10 +18,14 @@ struct ApiCall {
     QString subresource;
     /// `resource`, `namespace` or `cluster`.
     QString scope;
+    /// Old releases give any call in a namespace the scope `namespace`, even if it names one object.
+    bool hasOldScope = false;
 
     auto labels() const { return std::tie(resource, subresource, verb, scope, group); }
     /// The objective that counts it. None does for a custom, an aggregated or a virtual resource.
     const catalog::Objective* objective() const;
+    /// Whether these calls mix the deletions of one object with those of a collection.
+    bool mayBeOnMany() const { return verb == u"DELETE" && scope == u"namespace" && hasOldScope; }
     bool operator==(const ApiCall&) const = default;
     bool operator<(const ApiCall& other) const { return labels() < other.labels(); }
 };
@@ -61,8 +65,6 @@ struct ApiCalls {
     };
 
     History<Own> own;
-    /// Old releases give any call in a namespace the scope `namespace`, even if it names one object.
-    bool hasOldScopes = false;
     History<ApiCall> kinds;
     History<Outcome> outcomes;
     /// By the names in `ComponentState::processes`.

@@ -50,7 +50,7 @@ Family& FamilyWriter::operator[](const catalog::Metric& row)
 void FamilyWriter::breakWatchedLines(Instant since)
 {
     for (const auto& row : catalog::allMetrics()) {
-        if (row.source != m_source || row.isScraped())
+        if (row.source != m_source || row.isScraped() || row.hasOwnGaps)
             continue;
         if (catalog::infoOf(m_source)->kind == catalog::SourceInfo::Kind::Watch)
             (*this)[row.id].cutAfter(since);

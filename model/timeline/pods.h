@@ -50,6 +50,7 @@ struct PodInterval {
         Duration longest = 0s;
         Duration longestAbandoned = 0s;
         Duration oldestInFlight = 0s;
+        Duration oldestHeld = 0s;
         /// No start-up that ended in the interval took longer.
         Duration atMost = 0s;
     };

@@ -143,12 +143,26 @@ private slots:
         QCOMPARE(phases(), bothPhases);
     }
 
+    void twoShortStepsOfOneNameStayTwo()
+    {
+        const auto step = [](const char* time, const char* what) -> QByteArray {
+            return withQuotes(QByteArray("I0101 10:00:") + time + "      42 simple_test_executor.go:162] Step ~sleep~ "
+                              + what + '\n');
+        };
+        const QByteArray first = step("10.000000", "started") + step("10.300000", "ended");
+        QCOMPARE(import(first), 0);
+        QCOMPARE(import(first + step("10.400000", "started") + step("31.000000", "ended")), 0);
+        QCOMPARE(phases(), "sleep 00:10-00:10, sleep 00:10-00:31");
+    }
+
     void theWrongZoneIsNamedAsTheCause()
     {
         // In American Samoa it is still the old year.
         const auto log = clusterloaderLog("1231 23");
         QCOMPARE(import(log), 1);
         VERIFY_CONTAINS(m_errors, "name no time zone, and were read as UTC");
+        VERIFY_CONTAINS(m_errors, "--time-zone UTC-11:00");
+        QCOMPARE(import(log, {"--time-zone", "Asia/Kathmandu"}), 1);
         VERIFY_CONTAINS(m_errors, "--time-zone UTC-11:00");
         QCOMPARE(phases(), "");
         QCOMPARE(import(log, {"--time-zone", "UTC-11:00"}), 0);

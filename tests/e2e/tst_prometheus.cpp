@@ -158,7 +158,8 @@ private slots:
             QCOMPARE(Leaseline({"export", m_lab.scratch(name), "--format", "clusterloader2", "--output", folder.path()})
                          .wait(),
                      0);
-            const auto json = QJsonDocument::fromJson(readFile(folder.filePath(folder.entryList(QDir::Files).first())));
+            const auto json =
+                QJsonDocument::fromJson(readFile(folder.filePath(folder.entryList({"SchedulingMetrics*"}).value(0))));
             for (const auto& latency : {json["schedulingLatency"], json["e2eSchedulingLatency"],
                                         json["frameworkExtensionPointDuration"]["Bind"]})
                 QVERIFY2(latency["Perc50"].toDouble() > 1e4

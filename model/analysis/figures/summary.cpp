@@ -1,5 +1,6 @@
 #include "model/analysis/figures/summary.h"
 
+#include "model/analysis/causes/incidents/incidents.h"
 #include "model/analysis/figures/apiserver/availability.h"
 #include "model/analysis/figures/nodemoment.h"
 #include "model/analysis/figures/proof/edges.h"
@@ -7,7 +8,6 @@
 #include "model/analysis/figures/proof/sight.h"
 #include "model/analysis/figures/schedulers/schedulerview.h"
 #include "model/analysis/findings/findingtracker.h"
-#include "model/analysis/causes/incidents/incidents.h"
 
 namespace leaseline::analysis {
 
@@ -66,6 +66,8 @@ Summary summarizeFigures(const Timeline& timeline, Span range)
         summary.failovers.push_back(failoverOf(timeline, change.index()));
     noteSamples(summary, Source::Pods, timeline.pods.intervals);
     noteSamples(summary, Source::Scheduler, timeline.scheduling.scrapes);
+    if (summary.apiCalls)
+        summary.sampled[Source::ApiServer] = summary.apiCalls->sampled;
     for (const auto source : catalog::coveredSources()) {
         const auto covered = timeline.healthOf(source).covered(range);
         summary.coverage[source] = covered > 0s ? toSeconds(covered) / toSeconds(range.length()) : 0;
@@ -121,7 +123,9 @@ Summary summarize(const Timeline& timeline, Span range)
     summary.incidents = incidentsIn(timeline, range);
     summary.incidentsProof = proofOfIncidents(timeline, range);
     // An outage that ended just before the range can leave its mark in it.
-    summary.bottlenecks = bottlenecksIn(timeline, range, range.from == Instant() ? summary.incidents : incidentsIn(timeline, {range.from - 1min, range.to}));
+    summary.bottlenecks = bottlenecksIn(timeline, range,
+                                        range.from == Instant() ? summary.incidents
+                                                                : incidentsIn(timeline, {range.from - 1min, range.to}));
     summary.bottlenecksProof = proofOfBottlenecks(timeline, range);
     summary.pendingReasons = pendingReasonsIn(timeline, range);
     summary.namedPods = namedPodsIn(timeline, range);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "model/analysis/causes/bottlenecks.h"
+#include "model/analysis/causes/podtime.h"
 #include "model/analysis/figures/apiserver/apicalls.h"
 #include "model/analysis/figures/catalog.h"
 #include "model/analysis/figures/etcd/etcdfigures.h"
@@ -7,8 +9,6 @@
 #include "model/analysis/figures/proof/elections.h"
 #include "model/analysis/figures/replicas.h"
 #include "model/analysis/figures/schedulers/identity.h"
-#include "model/analysis/causes/bottlenecks.h"
-#include "model/analysis/causes/podtime.h"
 
 namespace leaseline::analysis {
 
@@ -35,7 +35,7 @@ struct PhaseSummary {
 /// The figures of one range. What is unknown is empty, and never zero.
 struct Summary {
     Span range;
-    /// For `pods` and `scheduler`, the times of the samples that stand for the range's edges.
+    /// For `pods`, `scheduler` and `api-server`, the times of the samples that stand for the range's edges.
     std::map<Source, Span> sampled;
     std::vector<Failover> failovers;
     /// For all Leases together. A requirement on one Lease calls `electionSightOf` with its name.

@@ -33,16 +33,14 @@ QByteArray latencyNameIn(const metrics::Layout& layout)
 
 } // namespace
 
-size_t ApiCallAnalysis::kindOf(const metrics::SeriesKey& key)
+size_t ApiCallAnalysis::kindOf(const metrics::SeriesKey& key, bool hasOldScope)
 {
     const auto text = [&](const char* label) { return plainLine(QString::fromUtf8(key.label(label)), 100); };
     const auto [entry, isNew] = m_kinds.try_emplace(
-        {text("verb"), text("group"), text("resource"), text("subresource"), text("scope")}, m_kinds.size());
-    if (isNew) {
+        {text("verb"), text("group"), text("resource"), text("subresource"), text("scope"), hasOldScope},
+        m_kinds.size());
+    if (isNew)
         m_calls.kinds.push_back(entry->first);
-        m_calls.hasOldScopes =
-            m_calls.hasOldScopes || (entry->first.verb == u"PUT" && entry->first.scope == u"namespace");
-    }
     return entry->second;
 }
 
@@ -51,6 +49,9 @@ ApiCallAnalysis::Index ApiCallAnalysis::indexOf(const std::shared_ptr<const metr
     const auto latencyName = latencyNameIn(*layout);
     const auto responsesName = catalog::metricOf(metric::apiResponses).names.front();
     const auto isBound = [](const metrics::Label& label) { return label.name == "le"; };
+    const bool hasOldScopes = std::ranges::any_of(*layout, [](const metrics::SeriesKey& key) {
+        return key.label("verb") == "PUT" && key.label("scope") == "namespace";
+    });
     Index index{layout};
     std::map<size_t, Index::Latency> latencies;
     // The buckets of one call mostly follow each other, and then its labels are read only once.
@@ -64,7 +65,7 @@ ApiCallAnalysis::Index ApiCallAnalysis::indexOf(const std::shared_ptr<const metr
         if (last == nullptr || !std::ranges::equal(last->labels, key.labels, [&](const auto& one, const auto& other) {
                 return one == other || (isBound(one) && isBound(other));
             }))
-            kind = kindOf(key);
+            kind = kindOf(key, hasOldScopes);
         last = &key;
         if (!isBucket) {
             const auto code = plainLine(QString::fromUtf8(key.label("code")), 10);
@@ -126,6 +127,8 @@ void ApiCallAnalysis::add(const ReplicaScrape& current)
     }
     if (current.timed)
         chartSlowest(current.span.to);
+    else
+        m_families[metric::apiSlowestCall].interrupt();
 }
 
 /// The replicas are scraped at different moments, so each point is the highest of their latest intervals.

@@ -42,7 +42,7 @@ private:
 
     void chartSlowest(Instant time);
     Index indexOf(const std::shared_ptr<const metrics::Layout>& layout);
-    size_t kindOf(const metrics::SeriesKey& key);
+    size_t kindOf(const metrics::SeriesKey& key, bool hasOldScope);
 
     ApiCalls& m_calls;
     FamilyWriter m_families;

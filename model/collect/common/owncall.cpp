@@ -12,12 +12,12 @@ std::optional<OwnCallEnded> ownCallOf(const QString& target, Instant sent)
     const auto query = parts.captured(5);
     if (!parts.hasMatch() || query.contains(u"watch=true"))
         return std::nullopt;
-    const bool isGet = parts.hasCaptured(4);
+
     return OwnCallEnded{.sent = sent,
-                        .verb = isGet ? "GET" : "LIST",
+                        .verb = parts.hasCaptured(4) ? "GET" : "LIST",
                         .group = parts.captured(1),
                         .resource = parts.captured(3),
-                        .hasName = isGet || query.contains(u"fieldSelector=metadata.name"),
+
                         .hasNamespace = parts.hasCaptured(2)};
 }
 

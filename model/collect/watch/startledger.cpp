@@ -1,8 +1,8 @@
 #include "model/collect/watch/startledger.h"
 
-#include <cmath>
 #include "model/base/text.h"
 #include <algorithm>
+#include <cmath>
 
 namespace leaseline::collect {
 namespace {
@@ -22,6 +22,7 @@ void StartLedger::replace(const std::vector<SeenPod>& pods, Instant now)
 {
     auto known = std::exchange(m_flights, {});
     m_cohorts.clear();
+    m_heldCohorts.clear();
     m_apart = 0;
     m_interval.followsList = true;
     const When sinceCurrent{std::exchange(m_currentAt, now), now};
@@ -68,8 +69,12 @@ PodStarts StartLedger::cut(Instant now)
     auto interval = std::exchange(m_interval, {});
     interval.apartInFlight = m_apart;
     for (const auto& [seen, count] : m_cohorts) {
-        const Duration age = seen == stillOpen ? 0s : std::max<Duration>(now - seen, 0s);
+        const Duration age = std::max<Duration>(now - seen, 0s);
         interval.inFlight.add(interval.inFlight.buckets.empty() ? age : roundedDown(age), count);
+    }
+    for (const auto& [seen, count] : m_heldCohorts) {
+        interval.inFlight.add(0s, count);
+        interval.oldestHeld = std::max(interval.oldestHeld, now - seen);
     }
     return interval;
 }
@@ -84,15 +89,22 @@ std::vector<NamedPod> StartLedger::takeNames(Instant now)
             oldest.push_back(&flight);
     }
     const auto last = oldest.begin() + qsizetype(std::min(oldest.size(), namesOfAKind));
-    std::ranges::partial_sort(oldest, last, {}, [](const Flight* flight) { return std::tie(flight->created.to, flight->name); });
+    std::ranges::partial_sort(oldest, last, {},
+                              [](const Flight* flight) { return std::tie(flight->created.to, flight->name); });
     auto named = std::exchange(m_slowest, {});
-    std::transform(oldest.begin(), last, std::back_inserter(named), [&](const Flight* flight) { return flight->namedAt(now, false); });
+    std::transform(oldest.begin(), last, std::back_inserter(named),
+                   [&](const Flight* flight) { return flight->namedAt(now, false); });
     return named;
 }
 
 NamedPod StartLedger::Flight::namedAt(Instant time, bool hasStarted) const
 {
-    return {plainLine(QString::fromStdString(name)), plainLine(QString::fromStdString(node)), time, time - created.to, hasStarted, isApart};
+    return {plainLine(QString::fromStdString(name)),
+            plainLine(QString::fromStdString(node)),
+            time,
+            time - created.to,
+            hasStarted,
+            isApart};
 }
 
 StartLedger::When StartLedger::timeEvent(Instant now, bool replayed)
@@ -158,9 +170,10 @@ void StartLedger::countInFlight(const Flight& flight, int change)
         m_apart += change;
         return;
     }
-    const Instant seen = flight.mayBeHeld ? stillOpen : Instant(std::chrono::ceil<Twentieths>(flight.created.to));
-    if ((m_cohorts[seen] += change) == 0)
-        m_cohorts.erase(seen);
+    const Instant seen = std::chrono::ceil<Twentieths>(flight.created.to);
+    auto& cohorts = flight.mayBeHeld ? m_heldCohorts : m_cohorts;
+    if ((cohorts[seen] += change) == 0)
+        cohorts.erase(seen);
 }
 
 } // namespace leaseline::collect

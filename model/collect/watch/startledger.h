@@ -54,6 +54,8 @@ private:
     Flights m_flights;
     /// How many of the pods in flight were first seen in each twentieth of a second, by its end.
     std::map<Instant, int> m_cohorts;
+    /// The same for those that a plugin may be holding.
+    std::map<Instant, int> m_heldCohorts;
     int m_apart = 0;
     /// We have seen every event up to this time.
     Instant m_currentAt = beforeTheRun;

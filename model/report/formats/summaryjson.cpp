@@ -8,9 +8,9 @@
 
 #include <QJsonArray>
 
+#include "model/report/formats/causejson.h"
 #include "model/report/wording/objectivetext.h"
 #include <cmath>
-#include "model/report/formats/causejson.h"
 
 namespace leaseline::report {
 
@@ -163,7 +163,7 @@ void addReplicaAvailability(ProvedJson& proved, const Summary& summary)
 QJsonObject rangeOf(const Summary& summary, const Timeline& timeline)
 {
     QJsonObject samples;
-    for (const auto source : {Source::Pods, Source::Scheduler}) {
+    for (const auto source : {Source::Pods, Source::Scheduler, Source::ApiServer}) {
         const auto sampled = summary.sampled.find(source);
         samples[nameOf(source)] =
             sampled == summary.sampled.end()

@@ -49,6 +49,51 @@ std::vector<ComparedFigure> comparedFigures()
     return all;
 }
 
+/// A row for each objective. `verdicts` are of the two runs, and a run that lacks the phase has none.
+void addVerdicts(Document::Table& table, const QString& prefix,
+                 const std::array<const std::vector<ObjectiveVerdict>*, 2>& verdicts)
+{
+    using Outcome = ObjectiveVerdict::Outcome;
+    const auto& either = verdicts[0] != nullptr ? *verdicts[0] : *verdicts[1];
+    for (size_t index = 0; index < either.size(); ++index) {
+        QStringList cells(prefix + either[index].objective->title + ", within " + formatSeconds(either[index].limit));
+        std::vector<Outcome> known;
+        for (const auto* side : verdicts) {
+            const auto outcome = side != nullptr ? side->at(index).outcome : Outcome::Unknown;
+            if (outcome == Outcome::Unknown)
+                table.cellsWithoutValue.emplace(table.rows.size(), cells.size());
+            else
+                known.push_back(outcome);
+            cells << (side != nullptr ? nameOf(outcome) : "no such phase");
+        }
+        const bool differs = known.size() == 2 && known[0] != known[1];
+        if (!differs)
+            table.cellsWithoutValue.emplace(table.rows.size(), cells.size());
+        cells << (differs             ? (known[1] == Outcome::Met ? "now met" : "now missed")
+                  : known.size() == 2 ? "none"
+                                      : "unknown");
+        table.rows.push_back(cells);
+    }
+}
+
+/// Phases are paired by their names, and those of one name by their order.
+void addPhases(Document::Table& table, const std::array<Summary, 2>& summaries)
+{
+    std::vector<std::pair<QString, std::array<const std::vector<ObjectiveVerdict>*, 2>>> pairs;
+    for (size_t side = 0; side < 2; ++side) {
+        for (const auto& each : summaries.at(side).phases) {
+            auto pair = std::ranges::find_if(pairs, [&](const auto& other) {
+                return other.first == each.phase.name && other.second.at(side) == nullptr;
+            });
+            if (pair == pairs.end())
+                pair = pairs.insert(pair, {each.phase.name, {}});
+            pair->second.at(side) = &each.objectives;
+        }
+    }
+    for (const auto& [name, verdicts] : pairs)
+        addVerdicts(table, name + ": ", verdicts);
+}
+
 } // namespace
 
 std::optional<Instant> Comparison::Run::firstFailover() const
@@ -130,6 +175,7 @@ std::array<QString, 2> Comparison::namesOf(const std::array<QString, 2>& paths)
 Document::Table Comparison::table() const
 {
     Document::Table table{{"Figure", m_runs[0].name, m_runs[1].name, "Difference"}};
+    addVerdicts(table, {}, {&m_summaries[0].objectives, &m_summaries[1].objectives});
     for (const auto& row : m_rows) {
         // Many clusters hide etcd, and two runs on such a cluster need no rows to say so.
         if (row.key.startsWith(u"etcd") && row.values[0].value.isNull() && row.values[1].value.isNull())
@@ -158,6 +204,7 @@ Document::Table Comparison::table() const
                                                                                : "unknown");
         table.rows.push_back(cells);
     }
+    addPhases(table, m_summaries);
     return table;
 }
 

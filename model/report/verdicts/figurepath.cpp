@@ -32,7 +32,8 @@ QString textToFilterBy(const QJsonValue& field)
 /// An incident whose cause is unknown may have the cause that a filter looks for.
 Proof proofOfCauses(const Summary& summary, const QString& field, const QString& wanted)
 {
-    const bool mayMatch = field == u"cause" && wanted != QLatin1StringView(causeIds.at(size_t(Cause::Unknown))) && std::ranges::count(summary.incidents, Cause::Unknown, &Incident::cause) > 0;
+    const bool mayMatch = field == u"cause" && wanted != QLatin1StringView(causeIds.at(size_t(Cause::Unknown)))
+                          && std::ranges::count(summary.incidents, Cause::Unknown, &Incident::cause) > 0;
     return Proof(summary.incidentsProof) &= mayMatch ? Proof::atLeast(Why::CauseUnknown) : Proof();
 }
 
@@ -97,7 +98,8 @@ std::optional<Error> FigurePath::check()
     }
 
     const auto& name = m_steps.back().key;
-    if (isList == m_function.isEmpty())
+    const bool namesAnObjective = m_steps.front().key == u"objectives" && m_steps.front().field == u"id";
+    if (isList == m_function.isEmpty() && !namesAnObjective)
         return Error{isList ? "that is a list, so put it in count(), max(), min() or sum()" : name + " is no list"};
     if (m_function == u"count")
         return std::nullopt;
@@ -120,6 +122,13 @@ bool FigurePath::isTime() const
     return m_function != u"count"
            && (row != nullptr ? row->unit == FigureUnit::Seconds
                               : isQuantile || key.endsWith(u"Seconds") || key == u"value" || key == u"limit");
+}
+
+bool FigurePath::needsAMatch() const
+{
+    // No such call is an answer to how many there were, but not to how slow they were.
+    return keys().startsWith(u"apiAvailability.replicas.")
+           || (m_function == u"max" && m_steps.front().key.endsWith(u"piCalls"));
 }
 
 QString FigurePath::keys() const
@@ -288,7 +297,8 @@ FigureValue FigurePath::valueIn(const Summary& summary, const Timeline& timeline
 
 FigureValue FigurePath::valueIn(const ProvedJson& json, const Summary& summary, const Timeline& timeline) const
 {
-    auto figure = combine(follow(json));
+    const auto items = follow(json);
+    auto figure = combine(items);
     if (figure.value.isNull() && m_steps.front().key == u"podStartup" && !summary.figures.contains("podStartup.count"))
         figure.proof = Proof::none(whyNoStartups(timeline));
     if (m_function.isEmpty())
@@ -299,6 +309,8 @@ FigureValue FigurePath::valueIn(const ProvedJson& json, const Summary& summary, 
     const bool isEmpty = figure.value.toDouble() == 0;
     if (ofList.certainty == Certainty::Unknown && isEmpty)
         return {{}, ofList};
+    if (items.empty() && needsAMatch())
+        return {{}, Proof::none(Why::NoSuchItem)};
     if (!ofList.isExact())
         figure.proof &= m_function == u"min" ? Proof::none(ofList.reason) : Proof::atLeast(ofList.reason);
     if (m_steps.front().key == u"leadershipChanges" && !figure.value.isNull())

@@ -48,6 +48,8 @@ private:
     std::optional<Error> check();
     /// The path without its function, its filters and its indexes.
     QString keys() const;
+    /// Whether an empty list is more likely a misspelt filter than a run with nothing to complain of.
+    bool needsAMatch() const;
     /// Each value that the path leads to.
     std::vector<FigureValue> follow(const ProvedJson& summary) const;
     FigureValue combine(const std::vector<FigureValue>& items) const;

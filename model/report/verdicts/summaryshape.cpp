@@ -43,7 +43,7 @@ QJsonObject fullSummaryJson()
     const Span span{Instant(), Instant(some)};
     Summary summary{
         .range = span,
-        .sampled = {{Source::Pods, span}, {Source::Scheduler, span}},
+        .sampled = {{Source::Pods, span}, {Source::Scheduler, span}, {Source::ApiServer, span}},
         .failovers = {{.change = {.leaderless = some, .sinceLastRenewal = some, .uncertainty = some},
                        .firstBind = some,
                        .drain = some,

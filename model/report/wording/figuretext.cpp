@@ -178,10 +178,10 @@ FigureSection sectionOf(const OtherSchedulerSummary& other)
 }
 
 /// How far the samples lie that stand for the range's edges. Empty if they lie at the edges.
-QString describeEdges(const Summary& summary)
+QString describeEdges(const Summary& summary, Source source)
 {
     constexpr Duration atTheEdge = 300ms;
-    const auto sampled = summary.sampled.find(summary.podSource);
+    const auto sampled = summary.sampled.find(source);
     if (sampled == summary.sampled.end())
         return {};
     QStringList parts;
@@ -232,17 +232,22 @@ std::vector<FigureSection> sectionsOf(const Summary& summary)
     for (const auto& row : allFigures()) {
         const auto firstKey = row.path.section('.', 0, 0);
         // The objectives say why the first have no value, and a stage that is unknown is not accounted for.
-        if (firstKey == u"etcd" || ((firstKey == u"apiLatency" || firstKey == u"podTime") && !summary.figure(row.path).value))
+        if (firstKey == u"etcd"
+            || ((firstKey == u"apiLatency" || firstKey == u"podTime") && !summary.figure(row.path).value))
             continue;
-        const std::map<QString, FigureSection*> byKey{{"scheduling", &scheduling}, {"nodes", &nodes}, {"podStartup", &startup}, {"podTime", &podTime}, {"apiLatency", &api}, {"apiAvailability", &api}};
+        const std::map<QString, FigureSection*> byKey{{"scheduling", &scheduling}, {"nodes", &nodes},
+                                                      {"podStartup", &startup},    {"podTime", &podTime},
+                                                      {"apiLatency", &api},        {"apiAvailability", &api}};
         auto& section = byKey.contains(firstKey) ? *byKey.at(firstKey) : others;
         if (const auto line = lineOf(row, summary))
             section.lines.push_back(*line);
     }
     if (!summary.otherSchedulers.empty() && summary.podSource == Source::Pods)
         scheduling.lines.push_back({"Other schedulers", "their pods count in the pods bound and pending above"});
-    if (const auto edges = describeEdges(summary); !edges.isEmpty())
+    if (const auto edges = describeEdges(summary, summary.podSource); !edges.isEmpty())
         scheduling.lines.push_back({"Nearest samples", edges});
+    if (const auto edges = describeEdges(summary, Source::ApiServer); !edges.isEmpty())
+        api.lines.push_back({"Nearest scrapes", edges});
     const auto& without = summary.nodesWithoutUsage;
     nodes.lines.push_back({"Without usage", !without             ? "unknown"
                                             : without->isEmpty() ? "none"

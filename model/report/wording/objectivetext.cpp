@@ -75,7 +75,9 @@ QString reasonOf(const ObjectiveVerdict& verdict)
         return why + (verdict.bucket ? ". The p99 is " + describeBucket(*verdict.bucket) : QString()) + onBasis + '.';
     }
     return QString("The p99 is %1, %2 %3%4.")
-        .arg(verdict.bucket ? describeBucket(*verdict.bucket) : formatMeasure(verdict.value, FigureUnit::Seconds),
+        .arg(verdict.bucket                                     ? describeBucket(*verdict.bucket)
+             : verdict.atMost && !verdict.value.proof.isExact() ? "at most " + formatSeconds(*verdict.atMost)
+                                                                : formatMeasure(verdict.value, FigureUnit::Seconds),
              verdict.outcome == Outcome::Met ? "within" : "above", limit, onBasis);
 }
 

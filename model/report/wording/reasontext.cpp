@@ -86,11 +86,15 @@ QString textOf(const analysis::Reason& reason)
     case Why::NoSuchCalls: return "nobody but Leaseline made such a call";
     case Why::LimitInBucket: return "the limit lies inside one bucket of the API server's histogram";
     case Why::MayBeOwnCalls: return "the slow calls may be Leaseline's own";
+    case Why::MayBeCollections: return "this release counts the deletion of a collection among those of one object";
+    case Why::SlowCallsAtEdge:
+        return "slow calls ended between two scrapes around the range's edge, and may lie on either side of it";
     case Why::LinkWasDown: return "our own link to the cluster was down for " + length;
     case Why::OutageUnexplained:
         return "the API was out of reach for " + length + ", and that may have been our own link";
     case Why::CauseUnknown: return "the cause of an incident is unknown";
     case Why::NoSuchPhase: return "the range has no such phase";
+    case Why::NoSuchItem: return "nothing in the list matches that filter";
     case Why::VerdictUnknown: return "a verdict is unknown";
     case Why::AttemptsMissed: return "some attempts may have been missed";
     case Why::LeaderMissed: return "the leader was out of sight for " + length;

@@ -178,19 +178,92 @@ private slots:
     {
         const auto labelsOf = [](const QString& target) {
             const auto call = collect::ownCallOf(target, {});
-            return call ? QStringList{call->verb, call->group, call->resource, call->hasName ? "name" : "",
-                                      call->hasNamespace ? "namespace" : ""}
+            return call ? QStringList{call->verb, call->group, call->resource, call->hasNamespace ? "namespace" : ""}
                               .join(' ')
                               .simplified()
                         : QString();
         };
         QCOMPARE(labelsOf("/api/v1/nodes?limit=500"), "LIST nodes");
         QCOMPARE(labelsOf("/apis/coordination.k8s.io/v1/namespaces/a/leases/b"),
-                 "GET coordination.k8s.io leases name namespace");
-        QCOMPARE(labelsOf("/api/v1/namespaces/a/pods?fieldSelector=metadata.name%3Db"), "LIST pods name namespace");
+                 "GET coordination.k8s.io leases namespace");
+        QCOMPARE(labelsOf("/api/v1/namespaces/a/pods?fieldSelector=metadata.name%3Db"), "LIST pods namespace");
         for (const char* other :
              {"/readyz", "/api/v1/pods?watch=true", "/api/v1/namespaces/a/services/b/proxy/api/v1/query"})
             QCOMPARE(labelsOf(other), QString());
+    }
+
+    void aListOfOneNameIsStillAList()
+    {
+        CallStory story;
+        story.serve("LIST - nodes cluster", 1, 0.01);
+        story.at(5);
+        story.ourOwn("/api/v1/nodes?fieldSelector=metadata.name%3Db", 0.1);
+        QCOMPARE(story.objective("api-lists")["verdict"], "unknown");
+        QCOMPARE(story.summary().value("apiCalls")[0]["ownCount"], 1);
+    }
+
+    void deletingACollectionHasTheLimitOfAList()
+    {
+        CallStory story;
+        story.serve("DELETE - pods resource", 5, 0.01);
+        story.serve("DELETE - pods namespace", 1, 10);
+        QCOMPARE(story.objective("api-single-object")["verdict"], "met");
+        QCOMPARE(story.objective("api-lists")["verdict"], "met");
+
+        CallStory old;
+        old.serve("PUT - pods namespace", 5, 0.01);
+        old.serve("DELETE - pods namespace", 1, 10);
+        VERIFY_CONTAINS(old.objective("api-single-object")["reason"].toString(), "the deletion of a collection");
+    }
+
+    void slowCallsAroundAnEdgeBelongToNeitherSide()
+    {
+        CallStory story;
+        for (const auto& [at, seconds] : {std::pair(10, 0.01), {20, 0.01}, {30, 5}, {40, 0.01}, {50, 0.01}}) {
+            story.serve("POST - pods resource", 100, seconds);
+            story.scrapeAt(at);
+        }
+        const auto range = [](double from, double to) { return Span{Story::instant(from), Story::instant(to)}; };
+        const auto verdictIn = [&](double from, double to) {
+            return story.summary(range(from, to)).value("objectives")[1]["verdict"].toString();
+        };
+        QCOMPARE(verdictIn(0, 20), "met");
+        QCOMPARE(verdictIn(33, 50), "met");
+        QCOMPARE(verdictIn(17, 33), "missed");
+        for (const double edge : {23, 27}) {
+            QCOMPARE(verdictIn(0, edge), "unknown");
+            QCOMPARE(verdictIn(edge, 50), "unknown");
+            QVERIFY(!holds("apiLatency.singleObjectP99 < 1s", story.timeline(), range(0, edge)));
+        }
+        QCOMPARE(story.summary(range(0, 23)).value("range")["nearestSamples"]["api-server"]["toSeconds"], -3);
+        // Nothing was lost, although the nearest scrape comes after the start.
+        QVERIFY(holds("sum(apiCalls.count) == 200", story.timeline(), range(27, 50)));
+    }
+
+    void aGateOnOneObjectiveNeedsItsVerdict()
+    {
+        CallStory story;
+        story.serve("POST - pods resource", 5, 0.01);
+        story.scrapeAt(10);
+        QVERIFY(holds("objectives[id=api-single-object].verdict == met", story.timeline()));
+        QVERIFY(!holds("objectives[id=api-lists].verdict == met", story.timeline()));
+        QVERIFY(holds("max(apiCalls[resource=pods].p99) < 1s", story.timeline()));
+        VERIFY_CONTAINS(verdictOn("max(apiCalls[resource=pod].p99) < 1s", story.timeline()),
+                        "nothing in the list matches");
+    }
+
+    void theSlowestCallsAreChartedThoughTheFrontDoorIsNotReady()
+    {
+        CallStory story;
+        for (const int at : {10, 20, 30}) {
+            story.at(at - 5).add(SourceFailed{
+                Target::only(Source::ApiServer), GapCause::HttpError, {}, {}, Story::instant(at - 5), 500});
+            story.serve("POST - pods resource", 100, 5);
+            story.scrapeAt(at);
+        }
+        const auto& points = story.timeline().series(metric::apiSlowestCall, "single objects").points();
+        QCOMPARE(points.size(), 3U);
+        QVERIFY(!points.back().startsRun);
     }
 
     void aReplicaThatWasNotSeenLeavesOnlyAMissKnown()

@@ -196,6 +196,10 @@ private slots:
         story.update({.uid = "1", .hasClaims = true});
         story.until(30).batch(5, 1);
         QCOMPARE(story.objective()["verdict"], "unknown");
+        // Nor does it pass for started, when the verdict on a phase looks ahead.
+        const Span phase{Instant(), Story::instant(story.now())};
+        story.until(60);
+        QCOMPARE(story.objective(phase)["verdict"], "unknown");
     }
 
     void aPodThatEndsWithoutHavingRunCountsOnlyIfItWaitedLong()

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import dataclasses
 import functools
+import operator
 import shutil
 import ssl
 import subprocess
@@ -55,6 +56,7 @@ class Cluster:
         self.webhook = Webhook(plan, self.api, self.direct)
         self.heartbeats = Heartbeats(self.api)
         self.link: Link | None = None
+        self.lost_hosts: set[str] = set()
         self._schedulers_in_use = self.names(SCHEDULER)
         self._pod_statuses: dict[str, PodStatus] = {}
         self._stand_ins: list[web.AppRunner] = []
@@ -90,7 +92,8 @@ class Cluster:
     async def start(self, workers: int) -> None:
         plan = self.plan
         for host in plan.hosts if plan.layout.has_pods else []:
-            await self._serve(kubelet.application(functools.partial(self._address_of_pod, host)),
+            await self._serve(kubelet.application(functools.partial(self._address_of_pod, host),
+                                                  functools.partial(operator.contains, self.lost_hosts, host)),
                               plan.node_address(host), KUBELET_PORT)
         if plan.metrics_server:
             await self._serve(self.metrics_server.application(), plan.metrics_server_address, METRICS_SERVER_PORT)

@@ -10,7 +10,7 @@ from . import objects, programs
 from .api import Json
 from .cluster import Cluster
 from .errors import LabError
-from .faults import etcd_quota, fairness
+from .faults import etcd_compaction, etcd_quota, fairness, lost_host
 from .faults.webhook import NAME as WEBHOOK_NAME
 from .plan import CONTROLLER_MANAGER, ETCD, GATEWAY_PORT, LINK_PORT, SCHEDULER, SECOND_SCHEDULER, STORE_PORTS
 from .process import SIGNALS, Process
@@ -105,6 +105,23 @@ async def webhook(cluster: Cluster, options: Namespace) -> str:
 
 async def priority_level(cluster: Cluster, options: Namespace) -> str:
     return json.dumps(await fairness.overflow(cluster, options.seconds))
+
+
+async def crowd_out(cluster: Cluster, options: Namespace) -> str:
+    await fairness.crowd_out(cluster, options.seconds)
+    return fairness.NAME
+
+
+async def compact_etcd(cluster: Cluster, _: Namespace) -> str:
+    return f"compacted up to revision {await etcd_compaction.compact(cluster)}"
+
+
+async def host(cluster: Cluster, options: Namespace) -> str:
+    if options.action == "lose":
+        lost_host.lose(cluster, options.name)
+    else:
+        await lost_host.boot(cluster, options.name)
+    return str(options.name)
 
 
 async def fill_etcd(cluster: Cluster, options: Namespace) -> str:
@@ -230,6 +247,8 @@ async def pods(cluster: Cluster, options: Namespace) -> str:
             pod["metadata"]["annotations"] = {"lab.test/padding": "x" * 1000 * options.padding}
         if options.fate:
             pod["metadata"]["labels"]["fate"] = options.fate
+        if options.anti_affinity:
+            objects.add_anti_affinity(pod, options.anti_affinity)
         if options.claim:
             objects.add_claim(pod, options.claim)
         if options.bound:
@@ -240,6 +259,11 @@ async def pods(cluster: Cluster, options: Namespace) -> str:
     if failures:
         raise LabError(f"{len(failures)} of {options.count} pods were not created. The first: {failures[0]}")
     return f"created {options.count} pods"
+
+
+async def delete_pods(cluster: Cluster, _: Namespace) -> str:
+    await cluster.api.delete("/api/v1/namespaces/default/pods")
+    return "deleted all pods in the namespace default"
 
 
 async def wait_bound(cluster: Cluster, options: Namespace) -> str:
@@ -319,5 +343,6 @@ HANDLERS = {
     "snapshot": snapshot, "restore": restore, "replace": replace,
     "second-scheduler": second_scheduler, "elections": elections, "heartbeats": heartbeats,
     "slow-disk": slow_disk, "metrics": metrics, "deployment": deployment,
-    "webhook": webhook, "priority-level": priority_level, "fill-etcd": fill_etcd,
+    "webhook": webhook, "priority-level": priority_level, "fill-etcd": fill_etcd, "crowd-out": crowd_out,
+    "compact-etcd": compact_etcd, "host": host, "delete-pods": delete_pods,
 }

@@ -80,6 +80,14 @@ def add_claim(pod: Json, claim: str) -> None:
     pod["spec"]["containers"][0]["resources"]["claims"] = [{"name": "device"}]
 
 
+def add_anti_affinity(pod: Json, terms: int) -> None:
+    """No pod matches a term, so the only effect is the scheduler's work."""
+    pod["spec"]["affinity"] = {"podAntiAffinity": {"preferredDuringSchedulingIgnoredDuringExecution": [
+        {"weight": 1, "podAffinityTerm": {"topologyKey": "kubernetes.io/hostname",
+                                          "labelSelector": {"matchLabels": {"app": f"rival-{number}"}}}}
+        for number in range(terms)]}}
+
+
 def metrics_service(plan: Plan) -> Json:
     return {"metadata": {"name": "metrics-server"},
             "spec": {"type": "ExternalName", "externalName": plan.metrics_server_address}}

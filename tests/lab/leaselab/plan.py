@@ -14,6 +14,8 @@ SECOND_SCHEDULER = "second-scheduler"
 PROGRAM_OF = {ETCD: "etcd", API_SERVER: "kube-apiserver", CONTROLLER_MANAGER: "kube-controller-manager",
               SCHEDULER: "kube-scheduler", SECOND_SCHEDULER: "kube-scheduler"}
 
+SCHEDULER_USER = "system:kube-scheduler"
+
 API_PORT = 6443
 LINK_PORT = 6444
 GATEWAY_PORT = 6445
@@ -99,6 +101,7 @@ class Plan:
     scheduler_qps: int
     election: tuple[int, int, int] | None  # lease duration, renew deadline and retry period, in seconds
     cold_standbys: bool
+    own_identity: bool  # of the schedulers, which are otherwise administrators
     metrics_server: bool
     # A random /24 inside 127.0.0.0/8 lets several labs run side by side.
     network: str = field(default_factory=lambda: f"127.{random.randint(16, 250)}.{random.randint(1, 250)}")

@@ -9,10 +9,11 @@ from pathlib import Path
 from .api import Json
 from .pki import Authority
 from .plan import (API_SERVER, CONTROLLER_MANAGER, ETCD, ETCD_CLIENT_PORT, ETCD_PEER_PORT, PROGRAM_OF, SCHEDULER,
-                   SECOND_SCHEDULER, Plan, Replica)
+                   SCHEDULER_USER, SECOND_SCHEDULER, Plan, Replica)
 from .process import Process
 
 _INNER_KUBECONFIG = "kubeconfig-inner"
+_SCHEDULER_KUBECONFIG = "kubeconfig-scheduler"
 _KUBEADM_NAMES = ("kubernetes", "kubernetes.default", "kubernetes.default.svc", "kubernetes.default.svc.cluster.local")
 
 
@@ -46,8 +47,11 @@ def write_credentials(plan: Plan, authority: Authority) -> None:
             "users": [{"name": "lab", "user": user}],
             "contexts": [{"name": "lab", "context": {"cluster": "lab", "user": "lab"}}],
         })
-    (plan.folder / _INNER_KUBECONFIG).write_text(
-        (plan.folder / "kubeconfig").read_text().replace(plan.server, plan.inner_server))
+    inner = json.loads((plan.folder / "kubeconfig").read_text().replace(plan.server, plan.inner_server))
+    _write_json(plan.folder / _INNER_KUBECONFIG, inner)
+    if plan.own_identity:
+        inner["users"][0]["user"]["as"] = SCHEDULER_USER
+    _write_json(plan.folder / _SCHEDULER_KUBECONFIG, inner)
 
 
 def relayed_kubeconfig(plan: Plan, name: str, port: int, like: str = "kubeconfig") -> Path:
@@ -119,7 +123,7 @@ def _controller_manager(plan: Plan, replica: Replica) -> Process:
     return _process(plan, replica, flags)
 
 
-def scheduler(plan: Plan, replica: Replica, kubeconfig: str = _INNER_KUBECONFIG) -> Process:
+def scheduler(plan: Plan, replica: Replica, kubeconfig: str = _SCHEDULER_KUBECONFIG) -> Process:
     flags = _serving_flags(replica)
     # kubeadm configures its scheduler by flags, but there is no flag for cold standbys.
     if plan.binaries.minor >= 25 and (plan.cold_standbys or not plan.whole_plane):

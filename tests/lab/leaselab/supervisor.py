@@ -51,7 +51,7 @@ def _plan(options: Namespace) -> Plan:
         etcd_quota=options.etcd_quota, controller_qps=options.controller_qps,
         scheduler_port=options.scheduler_port, scheduler_qps=options.scheduler_qps,
         election=None if options.no_election else options.election, cold_standbys=options.cold_standbys,
-        metrics_server=not options.no_metrics_server,
+        own_identity=options.own_identity, metrics_server=not options.no_metrics_server,
     )
     if plan.cold_standbys and plan.binaries.minor < 28:
         raise LabError("--cold-standbys needs Kubernetes 1.28 or later.")

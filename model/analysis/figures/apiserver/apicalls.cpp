@@ -1,7 +1,6 @@
 #include "model/analysis/figures/apiserver/apicalls.h"
 
 #include "model/analysis/figures/proof/countloss.h"
-#include "model/analysis/figures/proof/edges.h"
 
 namespace leaseline::analysis {
 
@@ -70,15 +69,21 @@ ApiServerSight apiServersIn(const Timeline& timeline, Span range)
     return {seen, shown > 0 ? std::optional(std::max(shown, seen)) : std::nullopt};
 }
 
-std::optional<ApiCallsSummary> apiCallsOf(const Timeline& timeline, Span range)
+std::optional<ApiCallsSummary> apiCallsOf(const Timeline& timeline, Span range, Edges edges)
 {
     const auto& all = timeline.apiCalls;
     std::map<size_t, metrics::Histogram> latencies;
     std::map<size_t, ApiCallFigures> calls;
     std::optional<Span> counted;
+    Span farthest = range;
+    const auto fartherFrom = [](Instant edge, Instant one, Instant other) {
+        return std::chrono::abs(one - edge) > std::chrono::abs(other - edge) ? one : other;
+    };
     for (const auto& [name, replica] : all.replicas) {
-        const Span sampled = sampledRange(replica.intervals, range);
-        if (const auto intervals = samplesIn(replica.intervals, range); !intervals.empty()) {
+        const Span sampled = sampledRange(replica.intervals, range, edges);
+        if (const auto intervals = endingIn(replica.intervals, sampled); !intervals.empty()) {
+            farthest = {fartherFrom(range.from, sampled.from, farthest.from),
+                        fartherFrom(range.to, sampled.to, farthest.to)};
             const Span own{intervals.front().span.from, sampled.to};
             counted = {std::min(counted.value_or(own).from, own.from), std::max(counted.value_or(own).to, own.to)};
         }
@@ -97,7 +102,7 @@ std::optional<ApiCallsSummary> apiCallsOf(const Timeline& timeline, Span range)
         return std::nullopt;
 
     const auto [ofCount, ofQuantiles] = proofsOfCalls(timeline, range);
-    ApiCallsSummary summary{.proof = ofCount, .proofOfQuantiles = ofQuantiles};
+    ApiCallsSummary summary{.proof = ofCount, .proofOfQuantiles = ofQuantiles, .sampled = farthest};
     for (auto& [kind, each] : calls) {
         each.call = all.kinds[kind];
         if (const auto* objective = each.call.objective())

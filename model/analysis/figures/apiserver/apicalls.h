@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/analysis/figures/proof/edges.h"
 #include "model/analysis/figures/proof/measure.h"
 #include "model/timeline/timeline.h"
 
@@ -38,10 +39,12 @@ struct ApiCallsSummary {
     Proof proofOfQuantiles;
     /// The calls that no objective counts. The one with the highest p99 comes first.
     std::vector<ApiCallFigures> otherCalls;
+    /// Of the scrapes that stand for each edge of the range, the one that lies farthest from it.
+    Span sampled;
 };
 
 /// Nothing if no calls could be counted in the range.
-std::optional<ApiCallsSummary> apiCallsOf(const Timeline& timeline, Span range);
+std::optional<ApiCallsSummary> apiCallsOf(const Timeline& timeline, Span range, Edges edges = Edges::Nearest);
 
 /// The API servers' own requests to etcd: `count`, `errors`, `p50` and `p99`.
 Measures etcdRequestsOf(const Timeline& timeline, Span range);

@@ -30,7 +30,7 @@ struct Uptime {
             return {};
         const bool isWhole = unseenOf(range) < 100ms;
         // Rounded down, so that 1 means that there was no outage.
-        const double share = std::floor(1e4 * toSeconds(up) / toSeconds(up + down)) / 1e4;
+        const double share = down == 0s ? 1 : std::floor(1e4 * toSeconds(up) / toSeconds(up + down) + 1e-9) / 1e4;
         return {{"share", Measure::of(share, isWhole ? Proof() : Proof::none(ifUnseen))},
                 {"longestOutageSeconds",
                  Measure::of(secondsRoundedUp(longestOutage), isWhole ? Proof() : Proof::atLeast(ifUnseen))}};

@@ -18,6 +18,13 @@ ObjectiveVerdict unknownFor(ObjectiveVerdict verdict, const Reason& reason)
     return verdict;
 }
 
+/// Its value may be of calls that the objective does not count, and so proves nothing either.
+ObjectiveVerdict unprovedFor(ObjectiveVerdict verdict, Why why)
+{
+    verdict.value.proof &= Proof::none(why);
+    return unknownFor(verdict, {why});
+}
+
 ObjectiveVerdict judgeStartups(const Timeline& timeline, Span range)
 {
     ObjectiveVerdict verdict{.limit = timeline.limitOf(catalog::podStartupObjective)};
@@ -39,6 +46,7 @@ ObjectiveVerdict judgeStartups(const Timeline& timeline, Span range)
     if (const auto atMost = all->most.quantile(0.99); atMost > verdict.limit / WaitHistogram::precision)
         return unknownFor(verdict,
                           atMost > verdict.limit * WaitHistogram::precision ? all->whyApart : Reason{Why::NearLimit});
+    verdict.atMost = all->most.quantile(0.99);
     verdict.outcome = Outcome::Met;
     return verdict;
 }
@@ -78,12 +86,12 @@ ObjectiveVerdict judgeCall(ObjectiveVerdict verdict, const ApiCallFigures& call,
         return verdict;
     if (verdict.bucket->lowerBound >= verdict.limit) {
         verdict.outcome = Outcome::Missed;
-        return verdict;
+        return call.call.mayBeOnMany() ? unprovedFor(verdict, Why::MayBeCollections) : verdict;
     }
     if (verdict.bucket->upperBound > verdict.limit)
         return unknownFor(verdict, {Why::LimitInBucket});
     if (const auto most = withoutOwn(call, false).bucketOf(0.99); most && most->upperBound > verdict.limit)
-        return unknownFor(verdict, {Why::MayBeOwnCalls});
+        return unprovedFor(verdict, Why::MayBeOwnCalls);
     verdict.outcome = Outcome::Met;
     return verdict;
 }
@@ -123,6 +131,23 @@ ObjectiveVerdict judgeCalls(const catalog::Objective& objective, const Timeline&
                : worst;
 }
 
+/// A scrape may lie many seconds from the range's edge. So a miss must stand without the calls that may lie outside,
+/// and the objective is met only if it is with all that may lie inside.
+ObjectiveVerdict judgeCallsIn(Span range, const catalog::Objective& objective, const Timeline& timeline,
+                              const std::optional<ApiCallsSummary>& nearest)
+{
+    auto verdict = judgeCalls(objective, timeline, nearest);
+    if (verdict.outcome == Outcome::Unknown)
+        return verdict;
+    const auto edges = verdict.outcome == Outcome::Met ? Edges::Outside : Edges::Inside;
+    const bool areTheSame = std::ranges::all_of(timeline.apiCalls.replicas, [&](const auto& entry) {
+        return sampledRange(entry.second.intervals, range, edges) == sampledRange(entry.second.intervals, range);
+    });
+    return areTheSame || judgeCalls(objective, timeline, apiCallsOf(timeline, range, edges)).outcome == verdict.outcome
+               ? verdict
+               : unprovedFor(verdict, Why::SlowCallsAtEdge);
+}
+
 } // namespace
 
 QString nameOf(ObjectiveVerdict::Outcome outcome)
@@ -133,8 +158,8 @@ QString nameOf(ObjectiveVerdict::Outcome outcome)
 std::vector<ObjectiveVerdict> objectivesOf(const Timeline& timeline, Span range,
                                            const std::optional<ApiCallsSummary>& calls)
 {
-    return {judgeStartups(timeline, range), judgeCalls(catalog::singleObjectObjective, timeline, calls),
-            judgeCalls(catalog::listObjective, timeline, calls)};
+    return {judgeStartups(timeline, range), judgeCallsIn(range, catalog::singleObjectObjective, timeline, calls),
+            judgeCallsIn(range, catalog::listObjective, timeline, calls)};
 }
 
 Measures slowestCallsOf(const Timeline& timeline, Span range)
@@ -142,8 +167,8 @@ Measures slowestCallsOf(const Timeline& timeline, Span range)
     const auto calls = apiCallsOf(timeline, range);
     if (!calls)
         return {};
-    return {{"singleObjectP99", judgeCalls(catalog::singleObjectObjective, timeline, calls).value},
-            {"listP99", judgeCalls(catalog::listObjective, timeline, calls).value}};
+    return {{"singleObjectP99", judgeCallsIn(range, catalog::singleObjectObjective, timeline, calls).value},
+            {"listP99", judgeCallsIn(range, catalog::listObjective, timeline, calls).value}};
 }
 
 } // namespace leaseline::analysis

@@ -12,6 +12,8 @@ struct ObjectiveVerdict {
     double limit = 0;
     Outcome outcome = Outcome::Unknown;
     Measure value;
+    /// For start-ups that meet it: the p99 if each unknown time was as long as it can have been.
+    std::optional<double> atMost;
     Reason whyUnknown;
     /// What it rests on: so many pods, or so many calls of the slowest kind.
     double count = 0;

@@ -41,7 +41,7 @@ Duration laterOutcome(const Timeline& timeline, PodPosition last)
             break;
         atMost = std::max(atMost, starts.atMost);
         // An age is rounded down by up to a twentieth of a second.
-        if (starts.inFlight == 0 || starts.oldestInFlight + 50ms < since)
+        if (starts.inFlight == 0 || std::max(starts.oldestInFlight, starts.oldestHeld) + 50ms < since)
             return std::min(atMost, forEver);
     }
     return forEver;

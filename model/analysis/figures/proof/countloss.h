@@ -27,8 +27,11 @@ CountLoss countLossOf(const History<Interval>& intervals, const Timeline& timeli
             loss.unseen -= gap.cause == GapCause::Unreachable && !gap.upstream ? gap.span.overlap(hole) : 0s;
     };
     Duration period = timeline.scrapeInterval(replica.source);
+    const auto counted = samplesIn(intervals, range);
     std::optional<Instant> reached;
-    for (const auto& interval : samplesIn(intervals, range)) {
+    if (!counted.empty() && counted.begin() != intervals.begin())
+        reached = std::max((counted.begin() - 1)->span.to, range.from);
+    for (const auto& interval : counted) {
         period = interval.timed ? std::max(period, interval.span.length()) : period;
         // A process's first scrape is only its baseline, and is due within the first seconds of the run.
         if (reached ? interval.span.from > *reached : interval.span.from > std::max(range.from, Instant(5s)) + 1s)

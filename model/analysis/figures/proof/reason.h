@@ -77,6 +77,8 @@ enum class Why {
     NoSuchCalls,
     LimitInBucket,
     MayBeOwnCalls,
+    MayBeCollections,
+    SlowCallsAtEdge,
     /// For `length`. The first is our link's fault, and the second may be.
     LinkWasDown,
     OutageUnexplained,
@@ -104,6 +106,7 @@ enum class Why {
     EmptyList,
     VerdictUnknown,
     NoSuchPhase,
+    NoSuchItem,
     CauseUnknown,
 };
 

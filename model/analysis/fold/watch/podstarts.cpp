@@ -38,6 +38,7 @@ PodInterval::Starts logStarts(StartLogs& logs, const PodStarts& starts, Instant 
             .longest = std::max(starts.timed.longest, starts.untimedAtLeast.longest),
             .longestAbandoned = starts.abandoned.longest,
             .oldestInFlight = starts.inFlight.longest,
+            .oldestHeld = starts.oldestHeld,
             .atMost = areAllBounded ? std::max(starts.timed.longest, starts.untimedAtMost.longest) : Duration::max()};
 }
 

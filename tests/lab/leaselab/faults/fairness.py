@@ -1,16 +1,18 @@
-"""A tiny priority level, and a burst of requests that overflows it, so that the API servers queue and reject."""
+"""A tiny priority level, and requests that overflow it, so that the API servers queue and reject."""
 
 import asyncio
+import contextlib
 import functools
 import time
 from collections import Counter
+from collections.abc import AsyncIterator
 
 import aiohttp
 
 from ..api import Api, Json
 from ..cluster import Cluster
 from ..errors import LabError
-from ..plan import API_SERVER, Replica
+from ..plan import API_SERVER, SCHEDULER_USER, Replica
 from ..waiting import wait_for
 
 NAME = "lab-tiny"  # of the priority level, its flow schema, its one user and that user's role
@@ -20,6 +22,9 @@ _RBAC = "/apis/rbac.authorization.k8s.io/v1"
 _LISTED = f"{_RBAC}/clusterroles"
 _REQUESTS_IN_A_WAVE = 40
 _SECONDS_BETWEEN_WAVES = 0.5
+_CROWD = "lab-crowd"
+# More than the level has seats and places in its queue.
+_SLOW_UPLOADS = 14
 
 
 async def overflow(cluster: Cluster, seconds: float) -> Json:
@@ -29,9 +34,7 @@ async def overflow(cluster: Cluster, seconds: float) -> Json:
     level_uid = await _create_level(cluster.api)
     servers = await cluster.direct.ready(cluster.plan.replicas(API_SERVER))
     statuses: Counter[int] = Counter()
-    async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(ssl=cluster.direct.tls, limit=0),
-                                     headers={"Impersonate-User": NAME, "Accept-Encoding": "identity"},
-                                     timeout=aiohttp.ClientTimeout(total=30)) as session:
+    async with _session(cluster) as session:
         try:
             for server in servers:
                 await wait_for(f"{server.name} to use {NAME}",
@@ -45,6 +48,45 @@ async def overflow(cluster: Cluster, seconds: float) -> Json:
             raise LabError(f"An API server stopped answering during the burst: {error!r}") from error
     return {"priorityLevel": NAME, "from": started_at, "to": time.time(), "sent": statuses.total(),
             "served": statuses[200], "rejected": statuses[429]}
+
+
+async def crowd_out(cluster: Cluster, seconds: float) -> None:
+    """Puts the schedulers into the tiny level, and holds all its seats with uploads that do not end."""
+    if not cluster.plan.own_identity or cluster.plan.binaries.minor < 20:
+        raise LabError("Priority and fairness must apply to the schedulers. Start the lab with `up --own-identity`, "
+                       "and Kubernetes 1.20 or later.")
+    await _create_level(cluster.api)
+    schemas = f"{_GROUP}/{(await cluster.api.get(_GROUP))['preferredVersion']['version']}/flowschemas"
+    everything = {"verbs": ["*"], "apiGroups": ["*"], "resources": ["*"], "namespaces": ["*"], "clusterScope": True}
+    await cluster.api.create(schemas, {"metadata": {"name": _CROWD}, "spec": {
+        "priorityLevelConfiguration": {"name": NAME}, "matchingPrecedence": 50,
+        "rules": [{"subjects": [{"kind": "User", "user": {"name": user}} for user in (NAME, SCHEDULER_USER)],
+                   "resourceRules": [everything]}]}})
+    until = time.monotonic() + seconds
+    async with _session(cluster) as session:
+        await asyncio.gather(*(_hold_seat(session, server, until) for server in cluster.plan.replicas(API_SERVER)
+                               for _ in range(_SLOW_UPLOADS)))
+    await cluster.api.delete(f"{schemas}/{_CROWD}")
+
+
+def _session(cluster: Cluster) -> aiohttp.ClientSession:
+    return aiohttp.ClientSession(connector=aiohttp.TCPConnector(ssl=cluster.direct.tls, limit=0),
+                                 headers={"Impersonate-User": NAME, "Accept-Encoding": "identity"},
+                                 timeout=aiohttp.ClientTimeout(total=60))
+
+
+async def _hold_seat(session: aiohttp.ClientSession, server: Replica, until: float) -> None:
+    async def body() -> AsyncIterator[bytes]:
+        # A server reads this much of a body before it sends a refusal.
+        yield b" " * 300_000
+        await asyncio.sleep(until - time.monotonic())
+
+    while time.monotonic() < until:
+        with contextlib.suppress(aiohttp.ClientError):
+            async with session.post(f"{server.url}/apis/authorization.k8s.io/v1/selfsubjectaccessreviews",
+                                    data=body(), headers={"Content-Type": "application/json"}):
+                pass
+        await asyncio.sleep(1)
 
 
 async def _list(session: aiohttp.ClientSession, server: Replica) -> aiohttp.ClientResponse:

@@ -10,10 +10,13 @@ from aiohttp import WSMsgType, web
 _DATA, _ERROR = b"\x00", b"\x01"
 
 
-def application(address_of: Callable[[str], str]) -> web.Application:
-    """`address_of` takes a pod's name, and gives the address that plays that pod's loopback."""
+def application(address_of: Callable[[str], str], is_lost: Callable[[], bool]) -> web.Application:
+    """`address_of` takes a pod's name, and gives the address that plays that pod's loopback. While the host
+    is lost, no request gets an answer."""
 
     async def port_forward(request: web.Request) -> web.WebSocketResponse:
+        while is_lost():
+            await asyncio.sleep(0.2)
         port = int(request.query["port"])
         socket = web.WebSocketResponse(protocols=["v4.channel.k8s.io"], compress=False)
         await socket.prepare(request)
