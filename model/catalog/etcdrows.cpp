@@ -45,6 +45,8 @@ std::vector<Metric> etcdRows()
         {.id = metric::etcdPeerRoundTrip, .source = source, .names = {"etcd_network_peer_round_trip_time_seconds"},
          .type = Histogram, .labels = {"To"}, .scope = EachReplica, .unit = "seconds", .splitBy = "To",
          .keepsBuckets = false},
+        {.id = metric::etcdActivePeers, .source = source, .names = {"etcd_network_active_peers"}, .type = Gauge,
+         .labels = {"Remote"}, .scope = EachReplica, .splitBy = "Remote"},
         {.id = {"etcd_proposals_pending"}, .source = source, .names = {"etcd_server_proposals_pending"}, .type = Gauge,
          .derivation = Level, .scope = EachReplica, .unit = "proposals"},
         {.id = {"etcd_proposals_failed"}, .source = source, .names = {"etcd_server_proposals_failed_total"},

@@ -81,6 +81,7 @@ inline constexpr MetricId controllerMemory{"controller_memory"};
 inline constexpr MetricId etcdFsync{"etcd_fsync_p99"};
 inline constexpr MetricId etcdCommit{"etcd_commit_p99"};
 inline constexpr MetricId etcdPeerRoundTrip{"etcd_peer_round_trip"};
+inline constexpr MetricId etcdActivePeers{"etcd_active_peers"};
 inline constexpr MetricId etcdSize{"etcd_size"};
 inline constexpr MetricId etcdSizeInUse{"etcd_size_in_use"};
 inline constexpr MetricId etcdQuota{"etcd_quota"};

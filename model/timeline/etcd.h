@@ -64,6 +64,10 @@ struct EtcdMember {
         /// No gap lies in the span.
         bool timed = false;
     };
+    /// A peer that has a leader says that it has lost its connection to this member.
+    struct CutOff {
+        Span span;
+    };
     struct Size {
         Instant since;
         double bytes = 0;
@@ -98,6 +102,8 @@ struct EtcdMember {
     /// The newest of each.
     std::optional<SlowDisk> slowDisk;
     std::optional<WithoutLeader> withoutLeader;
+    /// The last one may be open.
+    History<CutOff> cutOffs;
 };
 
 /// What one API server's metrics say of etcd. The logs are dated like that replica's in `ApiCalls`.

@@ -42,6 +42,8 @@ struct ProcessHistory {
         Span span;
         Readiness readiness = Readiness::Unseen;
         QStringList failedChecks;
+        /// If it is silent: since when the probes have failed at once, as at a closed port, and not by timing out.
+        std::optional<Instant> refusedSince;
     };
 
     /// By the process's own metrics.

@@ -18,7 +18,9 @@ std::vector<DelayRun> runsByName(const History<Delay>& delays, Span span, Durati
         names.insert(delay.name);
     std::vector<DelayRun> runs;
     for (const auto& name : names)
-        std::ranges::move(runsOf(inSpan, longestPause, [&](const Delay& each) { return each.name == name && passes(each); }), std::back_inserter(runs));
+        std::ranges::move(
+            runsOf(inSpan, longestPause, [&](const Delay& each) { return each.name == name && passes(each); }),
+            std::back_inserter(runs));
     return runs;
 }
 
@@ -32,9 +34,12 @@ Bottleneck ofDelays(Bottleneck::Kind kind, const QString& target, const DelayRun
 {
     const Span span = spanOf(run);
     const double count = sumOf(run, &Delay::count);
-    return {.kind = kind, .target = target, .span = span,
+    return {.kind = kind,
+            .target = target,
+            .span = span,
             .rate = count > 0 ? std::optional(count / toSeconds(span.length())) : std::nullopt,
-            .meanSeconds = sumOf(run, &Delay::seconds) / std::max(1.0, count), .count = sumOf(run, &Delay::rejected)};
+            .meanSeconds = sumOf(run, &Delay::seconds) / std::max(1.0, count),
+            .count = sumOf(run, &Delay::rejected)};
 }
 
 void addControllerLimits(std::vector<Bottleneck>& found, const Timeline& timeline, Span span)
@@ -42,9 +47,10 @@ void addControllerLimits(std::vector<Bottleneck>& found, const Timeline& timelin
     // A controller with one worker has at most one request waiting.
     const auto isAlwaysWaiting = [](const Delay& delay) { return occupancyOf(delay) >= 0.6; };
     std::vector<Bottleneck> limits;
-    for (const auto& run : runsByName(timeline.delays.controllerLimiter, span, timeline.scrapeInterval(Source::ControllerManager) * 3 / 2, isAlwaysWaiting)) {
+    for (const auto& run : runsByName(timeline.delays.controllerLimiter, span,
+                                      timeline.scrapeInterval(Source::ControllerManager) * 3 / 2, isAlwaysWaiting)) {
         auto limit = ofDelays(ControllerClientLimit, run.back()->replica, run);
-        limit.rate = rateOf(run, &Delay::count);
+        limit.rate = steadyRateOf(run, &Delay::count);
         limit.subject = run.back()->name;
         if (limit.span.length() >= 7s)
             limits.push_back(limit);
@@ -52,7 +58,8 @@ void addControllerLimits(std::vector<Bottleneck>& found, const Timeline& timelin
     // All verbs of one controller share its limiter, so the one that waits most stands for the others.
     std::ranges::copy_if(limits, std::back_inserter(found), [&](const Bottleneck& limit) {
         return std::ranges::none_of(limits, [&](const Bottleneck& other) {
-            return other.span.overlap(limit.span) * 2 > limit.span.length() && *other.rate * other.meanSeconds > *limit.rate * limit.meanSeconds;
+            return other.span.overlap(limit.span) * 2 > limit.span.length()
+                   && *other.rate * other.meanSeconds > *limit.rate * limit.meanSeconds;
         });
     });
 }
@@ -64,10 +71,14 @@ void addApiServerStages(std::vector<Bottleneck>& found, const Timeline& timeline
     const auto isSlow = [](const Delay& delay) { return delay.seconds >= slowSeconds * delay.count; };
     // So much waiting, in all, that a single slow request can't be all of it.
     const auto holdsUpWork = [](const DelayRun& run) {
-        return sumOf(run, &Delay::count) >= 10 && sumOf(run, &Delay::seconds) >= std::max(4.0, 0.3 * toSeconds(spanOf(run).length()));
+        return sumOf(run, &Delay::count) >= 10
+               && sumOf(run, &Delay::seconds) >= std::max(4.0, 0.3 * toSeconds(spanOf(run).length()));
     };
-    for (const auto& run : runsByName(timeline.delays.fairness, span, pause, [&](const Delay& each) { return each.rejected > 0 || each.seconds >= slowSeconds / 2 * each.count; })) {
-        if (sumOf(run, &Delay::rejected) >= 10 || (holdsUpWork(run) && sumOf(run, &Delay::seconds) >= toSeconds(spanOf(run).length())))
+    for (const auto& run : runsByName(timeline.delays.fairness, span, pause, [&](const Delay& each) {
+             return each.rejected > 0 || each.seconds >= slowSeconds / 2 * each.count;
+         })) {
+        if (sumOf(run, &Delay::rejected) >= 10
+            || (holdsUpWork(run) && sumOf(run, &Delay::seconds) >= toSeconds(spanOf(run).length())))
             found.push_back(ofDelays(ApiFairness, run.back()->name, run));
     }
     for (const auto& run : runsByName(timeline.delays.webhooks, span, pause, isSlow)) {
@@ -79,9 +90,12 @@ void addApiServerStages(std::vector<Bottleneck>& found, const Timeline& timeline
 /// A write waits for the leader's disk and for a majority's, so one slow follower holds nothing up.
 void addEtcdDisks(std::vector<Bottleneck>& found, const Timeline& timeline, Span span)
 {
-    const auto isSyncingAllTheTime = [](const Delay& delay) { return occupancyOf(delay) >= 0.6 && delay.seconds >= 0.03 * delay.count; };
+    const auto isSyncingAllTheTime = [](const Delay& delay) {
+        return occupancyOf(delay) >= 0.6 && delay.seconds >= 0.03 * delay.count;
+    };
     const auto members = std::ssize(timeline.component(Source::Etcd).routes);
-    for (const auto& run : runsByName(timeline.delays.etcdSyncs, span, 2 * timeline.scrapeInterval(Source::Etcd), isSyncingAllTheTime)) {
+    for (const auto& run :
+         runsByName(timeline.delays.etcdSyncs, span, 2 * timeline.scrapeInterval(Source::Etcd), isSyncingAllTheTime)) {
         auto disk = ofDelays(EtcdDisk, nameOf(Source::Etcd), run);
         std::map<QString, Duration> slowFor;
         for (const auto* delay : run)

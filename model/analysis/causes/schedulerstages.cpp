@@ -14,8 +14,8 @@ constexpr Duration shortestLimit = 6s;
 bool waitsInLimiter(const ScrapeInterval& scrape)
 {
     const double seconds = scrape.inLimiter.value_or(scrape.binding);
-    return scrape.timed && scrape.bound > 0 && seconds >= toSeconds(scrape.span.length()) && seconds >= scrape.binding / 2
-           && (scrape.inLimiter || seconds >= scrape.bound / 2);
+    return scrape.timed && scrape.bound > 0 && seconds >= toSeconds(scrape.span.length())
+           && seconds >= scrape.binding / 2 && (scrape.inLimiter || seconds >= scrape.bound / 2);
 }
 
 bool isLoopFull(const ScrapeInterval& scrape)
@@ -38,7 +38,10 @@ Bottleneck ofLeader(Bottleneck::Kind kind, const ScrapeRun& run, const Timeline&
 {
     const Span span = spanOf(run);
     const auto leader = timeline.leaderAt(span.middle()).value_or(QString());
-    return {.kind = kind, .target = leader.isEmpty() ? nameOf(Source::Scheduler) : leader, .span = span, .rate = rateOf(run, &ScrapeInterval::bound)};
+    return {.kind = kind,
+            .target = leader.isEmpty() ? nameOf(Source::Scheduler) : leader,
+            .span = span,
+            .rate = steadyRateOf(run, &ScrapeInterval::bound)};
 }
 
 std::optional<Bottleneck> clientLimitOf(const ScrapeRun& run, const Timeline& timeline)
@@ -46,8 +49,10 @@ std::optional<Bottleneck> clientLimitOf(const ScrapeRun& run, const Timeline& ti
     constexpr double leastMeanWait = 0.25;
     auto limit = ofLeader(Bottleneck::Kind::SchedulerClientLimit, run, timeline);
     limit.isInferred = !run.front()->inLimiter;
-    limit.meanSeconds = sumOf(run, [](const ScrapeInterval& each) { return each.inLimiter.value_or(each.binding); }) / sumOf(run, &ScrapeInterval::bound);
-    const bool holds = limit.span.length() >= shortestLimit && limit.meanSeconds >= leastMeanWait && (!limit.isInferred || isFlat(run, *limit.rate));
+    limit.meanSeconds = sumOf(run, [](const ScrapeInterval& each) { return each.inLimiter.value_or(each.binding); })
+                        / sumOf(run, &ScrapeInterval::bound);
+    const bool holds = limit.span.length() >= shortestLimit && limit.meanSeconds >= leastMeanWait
+                       && (!limit.isInferred || isFlat(run, *limit.rate));
     return holds ? std::optional(limit) : std::nullopt;
 }
 
@@ -56,13 +61,16 @@ std::optional<Bottleneck> algorithmOf(const ScrapeRun& run, const Timeline& time
     auto busy = ofLeader(Bottleneck::Kind::SchedulerAlgorithm, run, timeline);
     if (busy.span.length() < shortestLimit)
         return std::nullopt;
-    const double attempts = sumOf(run, [](const ScrapeInterval& each) { return each.bound + each.refused + each.errors; });
+    const double attempts =
+        sumOf(run, [](const ScrapeInterval& each) { return each.bound + each.refused + each.errors; });
     busy.meanSeconds = sumOf(run, &ScrapeInterval::inLoop) / std::max(1.0, attempts);
     std::map<QString, int> points;
     std::map<QString, int> plugins;
     const auto loops = endingIn(timeline.scheduling.busyLoops, busy.span);
     const auto commonest = [](const std::map<QString, int>& counts) {
-        return counts.empty() ? QString() : std::ranges::max_element(counts, {}, [](const auto& each) { return each.second; })->first;
+        return counts.empty()
+                   ? QString()
+                   : std::ranges::max_element(counts, {}, [](const auto& each) { return each.second; })->first;
     };
     for (const auto& loop : loops)
         ++points[loop.extensionPoint];

@@ -30,7 +30,8 @@ auto runsOf(const Items& items, Duration longestPause, Passes passes)
 template <typename Item>
 Span spanOf(const std::vector<const Item*>& run)
 {
-    return {std::ranges::min(run, {}, [](const Item* item) { return item->span.from; })->span.from, run.back()->span.to};
+    return {std::ranges::min(run, {}, [](const Item* item) { return item->span.from; })->span.from,
+            run.back()->span.to};
 }
 
 /// The sum of a member over a run.
@@ -43,12 +44,27 @@ double sumOf(const std::vector<const Item*>& run, Member member)
     return sum;
 }
 
-/// A count for each second of a run. It leaves out the first item and the last, in which the limit held for only a part of the time.
+/// A count for each second of a run. It leaves out the first item and the last, in which the limit held for only a part
+/// of the time.
 template <typename Item, typename Member>
 double rateOf(std::vector<const Item*> run, Member count)
 {
     if (run.size() > 3)
         run = {run.begin() + 1, run.end() - 1};
+    return sumOf(run, count) / sumOf(run, [](const Item& item) { return toSeconds(item.span.length()); });
+}
+
+/// The same for a rate limit, without the highest and the lowest quarter. That leaves out the burst which a limiter
+/// lets through at first.
+template <typename Item, typename Member>
+double steadyRateOf(std::vector<const Item*> run, Member count)
+{
+    const auto rate = [&](const Item* item) {
+        return double(std::invoke(count, *item)) / toSeconds(item->span.length());
+    };
+    std::ranges::sort(run, {}, rate);
+    const auto quarter = std::ssize(run) / 4;
+    run = {run.begin() + quarter, run.end() - quarter};
     return sumOf(run, count) / sumOf(run, [](const Item& item) { return toSeconds(item.span.length()); });
 }
 

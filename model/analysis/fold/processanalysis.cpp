@@ -160,6 +160,8 @@ Readiness ProcessAnalysis::add(const ReplicaProbed& probed, Instant time)
     // A check that fails takes seconds to say so.
     changeReadiness(history.readiness,
                     {{probed.readiness == Readiness::Ready ? time : probed.started}, readiness, probed.failedChecks});
+    if (readiness == Readiness::Silent && time - probed.started < 3s && !history.readiness.back().refusedSince)
+        history.readiness.editLast().refusedSince = probed.started;
     return readiness;
 }
 

@@ -26,6 +26,7 @@ QString summaryOf(const ProcessFault& fault)
     case ProcessFault::Manner::Hung: return who + " hung";
     case ProcessFault::Manner::LostLease: return who + " lost its Lease";
     case ProcessFault::Manner::Unseen: return who + " stopped renewing its Lease";
+    case ProcessFault::Manner::CutOff: return who + " lost touch with the other members";
     case ProcessFault::Manner::Ended: break;
     }
     return who + " stopped answering";
@@ -36,19 +37,25 @@ QString describe(const ProcessFault& fault, const Timeline& timeline)
     auto text = summaryOf(fault);
     const auto& exit = fault.exit;
     if (fault.manner == ProcessFault::Manner::Hung)
-        return text + ": it was alive, and gave no answer" + (exit ? "; later it exited (" + describeExit(exit) + ')' : QString());
+        return text + ": it was alive, and gave no answer"
+               + (exit ? "; later it exited (" + describeExit(exit) + ')' : QString());
     if (fault.manner == ProcessFault::Manner::Stopped)
         text += " in good order";
-    if (exit && fault.manner == ProcessFault::Manner::Stopped && exit->code == 2 && fault.source == Source::ControllerManager)
+    if (exit && fault.manner == ProcessFault::Manner::Stopped && exit->code == 2
+        && fault.source == Source::ControllerManager)
         text += " (exit code 2, as on SIGTERM; a panic gives 2 too)";
     else if (exit)
         text += " (" + describeExit(exit) + ')';
-    return fault.span.isOpen() && timeline.hasSeen(fault.source) && fault.manner != ProcessFault::Manner::Unseen ? text + ", and is not back" : text;
+    return fault.span.isOpen() && timeline.hasSeen(fault.source) && fault.manner != ProcessFault::Manner::Unseen
+               ? text + ", and is not back"
+               : text;
 }
 
 QString subjectOf(Sighting::Kind kind)
 {
-    return kind == Sighting::Kind::Asleep ? "leaseline" : nameOf(kind == Sighting::Kind::ApiOutOfReach ? Source::ApiServer : Source::Etcd);
+    return kind == Sighting::Kind::Asleep
+               ? "leaseline"
+               : nameOf(kind == Sighting::Kind::ApiOutOfReach ? Source::ApiServer : Source::Etcd);
 }
 
 QString describe(const Sighting& seen, const Timeline& timeline)
@@ -57,10 +64,13 @@ QString describe(const Sighting& seen, const Timeline& timeline)
     switch (seen.kind) {
     case Sighting::Kind::ApiOutOfReach: return "the kubeconfig's address did not say ready for " + length;
     case Sighting::Kind::EtcdCheckFailed:
-        return (seen.hosts.size() > 1 ? "every API server" : "the API server") + QString(" failed its check of etcd for ") + length;
+        return (seen.hosts.size() > 1 ? "every API server" : "the API server")
+               + QString(" failed its check of etcd for ") + length;
     case Sighting::Kind::EtcdLeaderless: return "etcd had no leader for " + length;
     case Sighting::Kind::SlowSyncs:
-        return seen.value > 0 ? QString("etcd on %1 took %2 for each WAL fsync").arg(listSome(seen.hosts), formatSeconds(seen.value)) : "etcd on " + listSome(seen.hosts) + " took long to commit";
+        return seen.value > 0 ? QString("etcd on %1 took %2 for each WAL fsync")
+                                    .arg(listSome(seen.hosts), formatSeconds(seen.value))
+                              : "etcd on " + listSome(seen.hosts) + " took long to commit";
     case Sighting::Kind::QuotaReached: return "etcd's database reached its quota of " + formatBytes(seen.value);
     case Sighting::Kind::NoWayToHost: return "no port-forward reached " + listSome(seen.hosts) + " for " + length;
     case Sighting::Kind::Asleep: break;
@@ -72,9 +82,12 @@ QString describe(const Sighting& seen, const Timeline& timeline)
 QString sentenceOf(const Incident& incident, const Timeline& timeline)
 {
     const auto faults = incident.faults();
-    const bool areAlike = faults.size() > 1 && std::ranges::all_of(faults, [&](const ProcessFault& each) { return each.source == faults.front().source && each.manner == faults.front().manner; });
+    const bool areAlike = faults.size() > 1 && std::ranges::all_of(faults, [&](const ProcessFault& each) {
+                              return each.source == faults.front().source && each.manner == faults.front().manner;
+                          });
     if (areAlike)
-        return counted(std::ssize(faults), catalog::component(faults.front().source).noun) + (faults.front().manner == ProcessFault::Manner::Hung ? " gave no answer." : " went down.");
+        return counted(std::ssize(faults), catalog::component(faults.front().source).noun)
+               + (faults.front().manner == ProcessFault::Manner::Hung ? " gave no answer." : " went down.");
     QStringList parts;
     for (const auto& origin : incident.origins)
         parts << textOf(origin, timeline).message;
@@ -103,34 +116,60 @@ FindingText textOf(const Incident& incident, const Timeline& timeline)
     const auto faults = incident.faults();
     const auto& target = incident.target;
     const Span core = incident.disruption.value_or(incident.span);
-    const auto length = formatDuration(std::min(core.to, timeline.end) - core.from) + (incident.span.isOpen() ? " so far" : "");
+    const auto length =
+        formatDuration(std::min(core.to, timeline.end) - core.from) + (incident.span.isOpen() ? " so far" : "");
     const auto evidence = sentenceOf(incident, timeline);
     switch (incident.cause) {
     case Cause::HostDown:
-        return {target + " went down", QString("All of the control plane on %1 went down together.").arg(target), "Check that machine: its power, its network and its kernel's log."};
+        return {target + " went down", QString("All of the control plane on %1 went down together.").arg(target),
+                "Check that machine: its power, its network and its kernel's log."};
     case Cause::EtcdUnavailable:
-        return {"etcd did not serve for " + length, "etcd did not serve for " + length + ": " + evidence, "Check etcd's members, their disks and the network between them."};
-    case Cause::EtcdSlow: return {"etcd's disk was slow for " + length, "etcd's disk was slow: " + evidence, "Check the disks under etcd, and what else writes to them."};
+        return {"etcd did not serve for " + length, "etcd did not serve for " + length + ": " + evidence,
+                "Check etcd's members, their disks and the network between them."};
+    case Cause::EtcdSlow:
+        return {"etcd's disk was slow for " + length, "etcd's disk was slow: " + evidence,
+                "Check the disks under etcd, and what else writes to them."};
     case Cause::EtcdFull:
-        return {"etcd is out of space", "etcd refuses writes: " + evidence, "Compact and defragment etcd, or raise --quota-backend-bytes. Then clear its alarm with: etcdctl alarm disarm"};
+        return {"etcd is out of space", "etcd refuses writes: " + evidence,
+                "Compact and defragment etcd, or raise --quota-backend-bytes. Then clear its alarm with: etcdctl alarm "
+                "disarm"};
     case Cause::EtcdMemberDown:
-        return {"etcd member on " + target + " went down", capitalised(evidence) + " The other members kept their quorum.", "Read that member's log on " + target + ", and bring it back before another fails."};
+        return {"etcd member on " + target + " went down",
+                capitalised(evidence) + " The other members kept their quorum.",
+                "Read that member's log on " + target + ", and bring it back before another fails."};
     case Cause::ApiServerDown:
-        return {faults.size() == 1 && !faults.front().host.isEmpty() ? "API server on " + target + " went down" : "The API was down for " + length, capitalised(evidence), nextStepFor(faults, "Check the API servers' logs, and the balancer before them.")};
+        return {faults.size() == 1 && !faults.front().host.isEmpty() ? "API server on " + target + " went down"
+                                                                     : "The API was down for " + length,
+                capitalised(evidence),
+                nextStepFor(faults, "Check the API servers' logs, and the balancer before them.")};
     case Cause::ApiServerOverloaded:
-        return {"The API server was overloaded", "The API server rejected requests, and its probes or the Leases suffered too.", "Lower the load, or give the API servers more seats and CPU."};
+        return {"The API server was overloaded",
+                "The API server rejected requests, and its probes or the Leases suffered too.",
+                "Lower the load, or give the API servers more seats and CPU."};
     case Cause::ProcessStopped:
         if (faults.size() > 1)
-            return {"Rolling restart of the " + pluralOf(faults.front().source), QString("%1 were stopped in good order, one after the other.").arg(counted(std::ssize(faults), catalog::component(faults.front().source).noun)), "Nothing, if that was meant."};
-        return {capitalised(summaryOf(faults.front())), capitalised(evidence), "Nothing, if that was meant, as in a rollout."};
+            return {"Rolling restart of the " + pluralOf(faults.front().source),
+                    QString("%1 were stopped in good order, one after the other.")
+                        .arg(counted(std::ssize(faults), catalog::component(faults.front().source).noun)),
+                    "Nothing, if that was meant."};
+        return {capitalised(summaryOf(faults.front())), capitalised(evidence),
+                "Nothing, if that was meant, as in a rollout."};
     case Cause::ProcessExited:
-    case Cause::ProcessHung: return {capitalised(summaryOf(faults.front())), capitalised(evidence), nextStepFor(faults, {})};
+    case Cause::ProcessHung:
+        return {capitalised(summaryOf(faults.front())), capitalised(evidence), nextStepFor(faults, {})};
     case Cause::ObserverOffline:
-        return {"Leaseline was offline for " + length, std::get<Sighting>(incident.origins.front().what).kind == Sighting::Kind::Asleep ? "Leaseline itself was suspended or stopped for " + length + '.'
-                    : "Leaseline could not reach the cluster for " + length + ", while its Leases were renewed on time.", "Check this workstation, its network or VPN, and any balancer that only outside clients use."};
+        return {"Leaseline was offline for " + length,
+                std::get<Sighting>(incident.origins.front().what).kind == Sighting::Kind::Asleep
+                    ? "Leaseline itself was suspended or stopped for " + length + '.'
+                    : "Leaseline could not reach the cluster for " + length
+                          + ", while its Leases were renewed on time.",
+                "Check this workstation, its network or VPN, and any balancer that only outside clients use."};
     case Cause::Unknown: break;
     }
-    return {"Cause unknown: " + (faults.size() == 1 ? summaryOf(faults.front()) : faults.size() > 1 ? QString("several leaders stopped renewing") : textOf(incident.origins.front(), timeline).message),
+    return {"Cause unknown: "
+                + (faults.size() == 1  ? summaryOf(faults.front())
+                   : faults.size() > 1 ? QString("several leaders stopped renewing")
+                                       : textOf(incident.origins.front(), timeline).message),
             QString("The cause is unknown: " + evidence + ' ' + describeSight(incident)).trimmed(),
             nextStepFor(faults, "Check the way to the cluster, and the logs of the control plane at that time.")};
 }
@@ -143,12 +182,15 @@ QString describeEffect(const Incident& incident)
         if (effect->withoutBinds)
             sentences << "No pod was bound for " + formatDuration(*effect->withoutBinds) + '.';
         if (effect->longestWait > 2s)
-            sentences << QString("%1 waited, the longest for %2%3.").arg(capitalised(atLeast + counted(effect->pendingPeak, "pod")), atLeast, formatDuration(effect->longestWait));
+            sentences << QString("%1 waited, the longest for %2%3.")
+                             .arg(capitalised(atLeast + counted(effect->pendingPeak, "pod")), atLeast,
+                                  formatDuration(effect->longestWait));
         else if (!effect->withoutBinds && !effect->isPartial && !incident.span.isOpen())
             sentences << "No pod waited over 2 s for a node.";
     }
     const auto changes = std::ranges::count_if(incident.steps, [](const IncidentStep& step) {
-        return std::holds_alternative<LeadershipChange>(step.what) || std::holds_alternative<EtcdLeadership::Change>(step.what);
+        return std::holds_alternative<LeadershipChange>(step.what)
+               || std::holds_alternative<EtcdLeadership::Change>(step.what);
     });
     if (changes > 0)
         sentences << counted(changes, "leader") + " changed.";
@@ -160,7 +202,9 @@ QString describeSight(const Incident& incident)
     const auto namesOf = [](const std::vector<Source>& sources) {
         QStringList names;
         for (const auto source : sources)
-            names << (source == Source::Etcd ? "etcd's members" : source == Source::ApiServer ? "the API server" : QString("the %1's process").arg(catalog::component(source).noun));
+            names << (source == Source::Etcd        ? "etcd's members"
+                      : source == Source::ApiServer ? "the API server"
+                                                    : QString("the %1's process").arg(catalog::component(source).noun));
         return names.join(" and ");
     };
     QStringList sentences;
@@ -176,13 +220,28 @@ StepText textOf(const IncidentStep& step, const Timeline& timeline)
     const Instant at = step.at;
     return std::visit(
         Overloaded{
-            [&](const Sighting& seen) -> StepText { return {at, "sighting", seen.hosts.size() == 1 ? seen.hosts.first() : subjectOf(seen.kind), describe(seen, timeline)}; },
-            [&](const ProcessFault& fault) -> StepText { return {at, "process", fault.replica, describe(fault, timeline)}; },
-            [&](const ProcessReturn& back) -> StepText { return {at, "restart", back.replica, headlineOfRestart(back.source, back.replica)}; },
-            [&](const LeadershipChange& change) -> StepText { return {at, "leadership-change", change.lease, headlineOf(change) + ", " + explanationOf(change)}; },
-            [&](const EtcdLeadership::Change& change) -> StepText { return {at, "etcd-leader-change", nameOf(Source::Etcd), headlineOf(change)}; },
-            [&](const Finding& finding) -> StepText { return {at, "finding", finding.target, textWhenSeen(finding).title}; },
-            [&](const Gap& gap) -> StepText { return {at, "gap", gap.target.name, headlineOf(gap, timeline)}; },
+            [&](const Sighting& seen) -> StepText {
+                return {at, "sighting", seen.hosts.size() == 1 ? seen.hosts.first() : subjectOf(seen.kind),
+                        describe(seen, timeline)};
+            },
+            [&](const ProcessFault& fault) -> StepText {
+                return {at, "process", fault.replica, describe(fault, timeline)};
+            },
+            [&](const ProcessReturn& back) -> StepText {
+                return {at, "restart", back.replica, headlineOfRestart(back.source, back.replica)};
+            },
+            [&](const LeadershipChange& change) -> StepText {
+                return {at, "leadership-change", change.lease, headlineOf(change) + ", " + explanationOf(change)};
+            },
+            [&](const EtcdLeadership::Change& change) -> StepText {
+                return {at, "etcd-leader-change", nameOf(Source::Etcd), headlineOf(change)};
+            },
+            [&](const Finding& finding) -> StepText {
+                return {at, "finding", finding.target, textWhenSeen(finding).title};
+            },
+            [&](const Gap& gap) -> StepText {
+                return {at, "gap", gap.target.name, headlineOf(gap, timeline)};
+            },
         },
         step.what);
 }
@@ -191,11 +250,15 @@ std::vector<std::pair<QString, QString>> storyOf(const Incident& incident, const
 {
     std::vector<std::pair<QString, QString>> story;
     const auto isOrigin = [&](const IncidentStep& step) {
-        return std::ranges::any_of(incident.origins, [&](const IncidentStep& origin) { return origin.at == step.at && origin.what.index() == step.what.index(); });
+        return std::ranges::any_of(incident.origins, [&](const IncidentStep& origin) {
+            return origin.at == step.at && origin.what.index() == step.what.index();
+        });
     };
     const auto add = [&](const IncidentStep& step, const QString& lead) {
         const auto message = textOf(step, timeline).message;
-        story.emplace_back(lead, message.startsWith(u"etcd") || message.startsWith(textOf(step, timeline).target) ? message : capitalised(message));
+        story.emplace_back(lead, message.startsWith(u"etcd") || message.startsWith(textOf(step, timeline).target)
+                                     ? message
+                                     : capitalised(message));
     };
     const bool isRollout = incident.cause == Cause::ProcessStopped;
     for (const auto& origin : std::span(incident.origins).first(isRollout ? 1 : incident.origins.size()))
@@ -205,7 +268,9 @@ std::vector<std::pair<QString, QString>> storyOf(const Incident& incident, const
         if (const auto* gap = std::get_if<Gap>(&step.what))
             gaps << titleOf(gap->target);
         else if (!isOrigin(step) || (isRollout && step.at > incident.origins.front().at))
-            add(step, '+' + formatDuration(std::chrono::round<std::chrono::seconds>(std::max<Duration>(step.at - incident.span.from, 0s))));
+            add(step, '+'
+                          + formatDuration(std::chrono::round<std::chrono::seconds>(
+                              std::max<Duration>(step.at - incident.span.from, 0s))));
     }
     gaps.removeDuplicates();
     if (!gaps.isEmpty())

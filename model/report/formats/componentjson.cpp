@@ -29,7 +29,7 @@ QJsonValue unreadyToJson(const ReplicaFigures& replica, const Timeline& timeline
     if (!replica.unready)
         return {};
     QJsonArray spans;
-    for (const auto& [span, readiness, failedChecks] : *replica.unready)
+    for (const auto& [span, readiness, failedChecks, refusedSince] : *replica.unready)
         spans.append(QJsonObject{{"from", momentToJson(timeline, span.from)},
                                  {"to", momentToJson(timeline, span.to)},
                                  {"answered", readiness == Readiness::NotReady},

@@ -98,8 +98,10 @@ std::optional<Error> FigurePath::check()
     }
 
     const auto& name = m_steps.back().key;
-    const bool namesAnObjective = m_steps.front().key == u"objectives" && m_steps.front().field == u"id";
-    if (isList == m_function.isEmpty() && !namesAnObjective)
+    // An id picks exactly one objective.
+    if (m_function.isEmpty() && m_steps.front().key == u"objectives" && m_steps.front().field == u"id")
+        isList = false;
+    if (isList == m_function.isEmpty())
         return Error{isList ? "that is a list, so put it in count(), max(), min() or sum()" : name + " is no list"};
     if (m_function == u"count")
         return std::nullopt;

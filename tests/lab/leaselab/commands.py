@@ -1,6 +1,7 @@
 """What a running lab does on request. Each command takes the parsed command line and returns what to print."""
 
 import asyncio
+import contextlib
 import json
 import secrets
 import time
@@ -261,9 +262,17 @@ async def pods(cluster: Cluster, options: Namespace) -> str:
     return f"created {options.count} pods"
 
 
-async def delete_pods(cluster: Cluster, _: Namespace) -> str:
-    await cluster.api.delete("/api/v1/namespaces/default/pods")
-    return "deleted all pods in the namespace default"
+async def delete_pods(cluster: Cluster, options: Namespace) -> str:
+    async def deleted() -> bool:
+        # A connection to an API server that has been restarted fails once.
+        with contextlib.suppress(LabError):
+            await cluster.api.delete("/api/v1/namespaces/default/pods"
+                                     + ("?fieldSelector=spec.nodeName%3D" if options.pending else ""))
+            return True
+        return False
+
+    await wait_for("the pods' deletion", deleted, seconds=300)
+    return "deleted the pods"
 
 
 async def wait_bound(cluster: Cluster, options: Namespace) -> str:

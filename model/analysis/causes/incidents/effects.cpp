@@ -39,17 +39,22 @@ public:
 
     Incident* of(const LeadershipChange& change) const
     {
-        auto* own = ofFault([&](const ProcessFault& fault) { return fault.lease == change.lease && fault.span.contains(change.at); });
+        auto* own = ofFault(
+            [&](const ProcessFault& fault) { return fault.lease == change.lease && fault.span.contains(change.at); });
         const bool wasStalled = change.kind != LeadershipChange::Kind::Released || change.missedRenewals;
-        return own != nullptr || !wasStalled ? own : disruptingAt(change.at - change.sinceLastRenewal.value_or(0s) + 3s);
+        return own != nullptr || !wasStalled ? own
+                                             : disruptingAt(change.at - change.sinceLastRenewal.value_or(0s) + 3s);
     }
 
     Incident* of(const EtcdLeadership::Change& change) const
     {
         auto* own = ofFault([&](const ProcessFault& fault) {
-            return fault.source == Source::Etcd && (change.from.isEmpty() || fault.host == change.from) && widened(fault.span, 4s).touches(change.span);
+            return fault.source == Source::Etcd && (change.from.isEmpty() || fault.host == change.from)
+                   && widened(fault.span, 4s).touches(change.span);
         });
-        return own != nullptr ? own : first([&](const Incident& each) { return isAtOrBelowEtcd(each) && each.disruption && widened(*each.disruption, 4s).touches(change.span); });
+        return own != nullptr ? own : first([&](const Incident& each) {
+            return isAtOrBelowEtcd(each) && each.disruption && widened(*each.disruption, 4s).touches(change.span);
+        });
     }
 
     Incident* of(const Finding& finding) const
@@ -60,17 +65,29 @@ public:
         if (auto* own = first([&](const Incident& each) { return isOrigin(finding, each); }))
             return own;
         if (isAnyOf<SchedulerRestarted, DualLeader>(what))
-            return ofFault([&](const ProcessFault& fault) { return fault.source == Source::Scheduler && fault.host == finding.target && widened(fault.span, 15s).contains(start); });
+            return ofFault([&](const ProcessFault& fault) {
+                return fault.source == Source::Scheduler && fault.host == finding.target
+                       && widened(fault.span, 15s).contains(start);
+            });
         if (isAnyOf<EtcdSlowDisk, EtcdQuota>(what))
-            return first([&](const Incident& each) { return each.cause == (isAnyOf<EtcdQuota>(what) ? Cause::EtcdFull : Cause::EtcdSlow) && each.span.touches(finding.span); });
+            return first([&](const Incident& each) {
+                return each.cause == (isAnyOf<EtcdQuota>(what) ? Cause::EtcdFull : Cause::EtcdSlow)
+                       && each.span.touches(finding.span);
+            });
         if (isAnyOf<EtcdNoLeader>(what))
-            return first([&](const Incident& each) { return isAtOrBelowEtcd(each) && each.disruption && widened(*each.disruption, 4s).contains(start); });
+            return first([&](const Incident& each) {
+                return isAtOrBelowEtcd(each) && each.disruption && widened(*each.disruption, 4s).contains(start);
+            });
         auto* own = ofFault([&](const ProcessFault& fault) {
-            const bool isIts = isAnyOf<LeaseAtRisk>(what) ? fault.lease == finding.target : isAnyOf<ApiNotReady>(what) && fault.source == Source::ApiServer;
+            const bool isIts = isAnyOf<LeaseAtRisk>(what)
+                                   ? fault.lease == finding.target
+                                   : isAnyOf<ApiNotReady>(what) && fault.source == Source::ApiServer;
             return isIts && widened(fault.span, 3s).contains(start);
         });
         // The last renewal before a stall lies up to a retry period before its cause.
-        return own != nullptr ? own : isAnyOf<LeaseAtRisk, ApiNotReady, SchedulingStalled>(what) ? disruptingAt(start + 2s) : nullptr;
+        return own != nullptr                                               ? own
+               : isAnyOf<LeaseAtRisk, ApiNotReady, SchedulingStalled>(what) ? disruptingAt(start + 2s)
+                                                                            : nullptr;
     }
 
     Incident* of(const Gap& gap) const
@@ -81,16 +98,26 @@ public:
         // An API server's scrape fails up to a period after its probe.
         if (auto* own = gap.target.scrapedComponent() != nullptr ? ofReplica(gap.target, start) : nullptr)
             return own;
-        if (auto* host = first([&](const Incident& each) { return each.origins.size() != each.faults().size() && each.target == gap.target.name && widened(each.span, 8s).contains(start); }))
+        if (auto* host = first([&](const Incident& each) {
+                return each.origins.size() != each.faults().size() && each.target == gap.target.name
+                       && widened(each.span, 8s).contains(start);
+            }))
             return host;
         // A process that was seen to fail by itself, or metrics-server's own error, is no matter of the way to it.
-        const bool isOfTheWay = gap.upstream || (gap.target.scrapedComponent() == nullptr && gap.target.source != Source::MetricsServer) || gap.cause == GapCause::Timeout
-                                || gap.target == Target::apiMetrics();
+        const bool isOfTheWay =
+            gap.upstream || (gap.target.scrapedComponent() == nullptr && gap.target.source != Source::MetricsServer)
+            || gap.cause == GapCause::Timeout || gap.target == Target::apiMetrics();
         if (!isOfTheWay)
             return nullptr;
         // A watch that went silent has its gap from its last sign of life.
-        auto* ours = first([&](const Incident& each) { return each.cause == Cause::ObserverOffline && each.span.touches(gap.span) && gap.span.from > each.span.from - 35s; });
-        return ours != nullptr ? ours : first([&](const Incident& each) { return each.disruption && widened(*each.disruption, 2s).touches(gap.span) && start > each.disruption->from - 35s; });
+        auto* ours = first([&](const Incident& each) {
+            return each.cause == Cause::ObserverOffline && each.span.touches(gap.span)
+                   && gap.span.from > each.span.from - 35s;
+        });
+        return ours != nullptr ? ours : first([&](const Incident& each) {
+            return each.disruption && widened(*each.disruption, 2s).touches(gap.span)
+                   && start > each.disruption->from - 35s;
+        });
     }
 
 private:
@@ -100,7 +127,10 @@ private:
         return (std::holds_alternative<Kinds>(evidence) || ...);
     }
 
-    static bool isAtOrBelowEtcd(const Incident& incident) { return incident.cause <= Cause::EtcdMemberDown; }
+    static bool isAtOrBelowEtcd(const Incident& incident)
+    {
+        return incident.cause <= Cause::EtcdMemberDown || incident.target == nameOf(Source::Etcd);
+    }
 
     static bool isOrigin(const Finding& finding, const Incident& incident)
     {
@@ -126,12 +156,16 @@ private:
 
     Incident* ofReplica(const Target& replica, Instant time) const
     {
-        return ofFault([&](const ProcessFault& fault) { return fault.source == replica.source && fault.replica == replica.name && widened(fault.span, 2s).contains(time); });
+        return ofFault([&](const ProcessFault& fault) {
+            return fault.source == replica.source && fault.replica == replica.name
+                   && widened(fault.span, 2s).contains(time);
+        });
     }
 
     Incident* disruptingAt(Instant time) const
     {
-        return first([&](const Incident& each) { return each.disruption && widened(*each.disruption, 3s).contains(time); });
+        return first(
+            [&](const Incident& each) { return each.disruption && widened(*each.disruption, 3s).contains(time); });
     }
 
     Inquiry& m_inquiry;

@@ -9,6 +9,8 @@ struct EtcdOutage {
     Span span;
     std::vector<Sighting> sightings;
     bool lacksQuorum = false;
+    /// The time in which a witness showed it. In the rest of the span, etcd may have served.
+    Duration shown = 0s;
 };
 
 /// When etcd's members are down by this inquiry's account, those of lost hosts included.
@@ -49,8 +51,11 @@ std::vector<EtcdOutage> etcdOutagesIn(const Inquiry& inquiry)
     }
     // One API server that fails the check while another passes it has a trouble of its own, or with one member.
     for (const auto& readiness : apiReadinessIn(timeline, inquiry.span)) {
-        if (readiness.failsEtcdCheck() && readiness.ready.isEmpty() && readiness.failedChecks.filter("poststarthook").isEmpty())
-            parts.push_back({readiness.span, {{Sighting::Kind::EtcdCheckFailed, readiness.span, readiness.isOfFrontDoor ? QStringList() : readiness.notReady}}});
+        if (readiness.failsEtcdCheck() && readiness.ready.isEmpty()
+            && readiness.failedChecks.filter("poststarthook").isEmpty())
+            parts.push_back({readiness.span,
+                             {{Sighting::Kind::EtcdCheckFailed, readiness.span,
+                               readiness.isOfFrontDoor ? QStringList() : readiness.notReady}}});
     }
     std::ranges::stable_sort(parts, {}, [](const EtcdOutage& each) { return each.span.from; });
     std::vector<EtcdOutage> outages;
@@ -58,11 +63,15 @@ std::vector<EtcdOutage> etcdOutagesIn(const Inquiry& inquiry)
         if (outages.empty() || part.span.from > outages.back().span.to + 6s)
             outages.push_back({part.span});
         auto& outage = outages.back();
+        outage.shown += outage.shown == 0s
+                            ? part.span.length()
+                            : std::max<Duration>(0s, part.span.to - std::max(part.span.from, outage.span.to));
         outage.span = joined(outage.span, part.span);
         outage.lacksQuorum = outage.lacksQuorum || part.lacksQuorum;
         for (const auto& sighting : part.sightings) {
             const auto same = std::ranges::find(outage.sightings, sighting.kind, &Sighting::kind);
-            same != outage.sightings.end() ? void(same->span = joined(same->span, sighting.span)) : outage.sightings.push_back(sighting);
+            same != outage.sightings.end() ? void(same->span = joined(same->span, sighting.span))
+                                           : outage.sightings.push_back(sighting);
         }
     }
     return outages;
@@ -91,19 +100,28 @@ std::optional<Sighting> slowSyncsIn(const Timeline& timeline, Span span)
 
 Incident& incidentOfMember(Inquiry& inquiry, const ProcessFault& member)
 {
-    Incident incident{.cause = member.manner == ProcessFault::Manner::Stopped ? Cause::ProcessStopped : Cause::EtcdMemberDown, .target = member.host, .span = member.span};
-    inquiry.takeFaults(incident, [&](const ProcessFault& each) { return each.source == Source::Etcd && each.replica == member.replica && each.span == member.span; });
+    Incident incident{.cause = member.manner == ProcessFault::Manner::Stopped ? Cause::ProcessStopped
+                                                                              : Cause::EtcdMemberDown,
+                      .target = member.host,
+                      .span = member.span};
+    inquiry.takeFaults(incident, [&](const ProcessFault& each) {
+        return each.source == Source::Etcd && each.replica == member.replica && each.span == member.span;
+    });
     // The API servers go on sending requests to a member that hangs. One that ends costs only an election.
-    inquiry.disrupt(incident, member.manner == ProcessFault::Manner::Hung ? member.span : Span{member.span.from, member.span.from + 4s});
+    inquiry.disrupt(incident, member.lingers() ? member.span : Span{member.span.from, member.span.from + 4s});
     return inquiry.incidents.emplace_back(std::move(incident));
 }
 
 Incident& slowIncidentAt(Inquiry& inquiry, const Sighting& syncs, Span span)
 {
-    auto known = std::ranges::find_if(inquiry.incidents, [&](const Incident& each) { return each.cause == Cause::EtcdSlow && widened(each.span, 10s).touches(span); });
+    auto known = std::ranges::find_if(inquiry.incidents, [&](const Incident& each) {
+        return each.cause == Cause::EtcdSlow && widened(each.span, 10s).touches(span);
+    });
     if (known == inquiry.incidents.end()) {
         const bool isOfOne = syncs.hosts.size() == 1 && inquiry.timeline.etcd.members.size() > 1;
-        known = inquiry.incidents.insert(known, {.cause = Cause::EtcdSlow, .target = isOfOne ? syncs.hosts.first() : nameOf(Source::Etcd), .span = span});
+        known = inquiry.incidents.insert(
+            known,
+            {.cause = Cause::EtcdSlow, .target = isOfOne ? syncs.hosts.first() : nameOf(Source::Etcd), .span = span});
         known->addOrigin({syncs.span.from, syncs});
     }
     known->span = joined(known->span, joined(span, syncs.span));
@@ -115,18 +133,22 @@ Incident& causeOfOutage(Inquiry& inquiry, const EtcdOutage& outage)
 {
     const Span onset{outage.span.from - 15s, outage.span.to};
     const auto isInvolved = [&](const ProcessFault& fault) {
-        return fault.source == Source::Etcd && (onset.contains(fault.span.from) || (fault.manner == ProcessFault::Manner::Hung && fault.span.touches(outage.span)));
+        return fault.source == Source::Etcd
+               && (onset.contains(fault.span.from) || (fault.lingers() && fault.span.touches(outage.span)));
     };
     const auto member = std::ranges::find_if(inquiry.faults, isInvolved);
     const auto syncs = slowSyncsIn(inquiry.timeline, outage.span);
     if (!outage.lacksQuorum || member == inquiry.faults.end()) {
-        const auto earlier = std::find_if(inquiry.incidents.rbegin(), inquiry.incidents.rend(), [&](const Incident& each) {
-            return (each.cause == Cause::HostDown || each.cause == Cause::EtcdMemberDown) && each.disruption && widened(*each.disruption, 6s).touches(outage.span);
-        });
+        const auto earlier =
+            std::find_if(inquiry.incidents.rbegin(), inquiry.incidents.rend(), [&](const Incident& each) {
+                return (each.cause == Cause::HostDown || each.cause == Cause::EtcdMemberDown) && each.disruption
+                       && widened(*each.disruption, 6s).touches(outage.span);
+            });
         if (earlier != inquiry.incidents.rend())
             return *earlier;
     }
-    const bool hasAMemberEnded = std::ranges::any_of(inquiry.faults, [&](const ProcessFault& each) { return isInvolved(each) && each.manner != ProcessFault::Manner::Hung; });
+    const bool hasAMemberEnded = std::ranges::any_of(
+        inquiry.faults, [&](const ProcessFault& each) { return isInvolved(each) && !each.lingers(); });
     // A member whose disk is stuck may answer no scrape either.
     if (syncs && !hasAMemberEnded && (member == inquiry.faults.end() || syncs->span.from < member->span.from - 2s)) {
         auto& slow = slowIncidentAt(inquiry, *syncs, outage.span);
@@ -135,7 +157,11 @@ Incident& causeOfOutage(Inquiry& inquiry, const EtcdOutage& outage)
     }
     if (member != inquiry.faults.end() && !outage.lacksQuorum)
         return incidentOfMember(inquiry, ProcessFault(*member));
-    Incident incident{.cause = Cause::EtcdUnavailable, .target = nameOf(Source::Etcd), .span = outage.span};
+    // Checks that fail only now and then are what one bad member among good ones looks like.
+    const bool isProved = outage.lacksQuorum || outage.shown * 6 > outage.span.length() * 5;
+    Incident incident{.cause = isProved ? Cause::EtcdUnavailable : Cause::Unknown,
+                      .target = nameOf(Source::Etcd),
+                      .span = outage.span};
     inquiry.takeFaults(incident, isInvolved);
     return inquiry.incidents.emplace_back(std::move(incident));
 }
@@ -145,7 +171,8 @@ void explainOutage(Inquiry& inquiry, const EtcdOutage& outage)
     auto& incident = causeOfOutage(inquiry, outage);
     const bool isItsOwnCause = incident.origins.empty();
     for (const auto& sighting : outage.sightings)
-        isItsOwnCause ? incident.addOrigin({sighting.span.from, sighting}) : incident.steps.push_back({sighting.span.from, sighting});
+        isItsOwnCause ? incident.addOrigin({sighting.span.from, sighting})
+                      : incident.steps.push_back({sighting.span.from, sighting});
     inquiry.disrupt(incident, outage.span);
 }
 
@@ -161,26 +188,33 @@ void addSlowDisks(Inquiry& inquiry)
     }
 }
 
-/// etcd's alarm is in no metric, and a database that is nearly full still serves. So it takes a file that has reached its
-/// quota, or one that nearly has and writes that fail.
+/// etcd's alarm is in no metric, and a database that is nearly full still serves. So it takes a file that has reached
+/// its quota, or one that nearly has and writes that fail.
 void addFullDatabases(Inquiry& inquiry)
 {
     for (const auto& finding : inquiry.findings) {
         const auto* quota = std::get_if<evidence::EtcdQuota>(&finding.evidence);
-        const auto isKnown = [&](const Incident& each) { return each.cause == Cause::EtcdFull && each.span.touches(finding.span); };
+        const auto isKnown = [&](const Incident& each) {
+            return each.cause == Cause::EtcdFull && each.span.touches(finding.span);
+        };
         if (quota == nullptr || std::ranges::any_of(inquiry.incidents, isKnown))
             continue;
         auto stall = inquiry.leaseStallIn(widened(finding.span, 4s));
-        const auto explainsIt = [&](const Incident& each) { return each.disruption && widened(*each.disruption, 3s).contains(stall->from); };
+        const auto explainsIt = [&](const Incident& each) {
+            return each.disruption && widened(*each.disruption, 3s).contains(stall->from);
+        };
         if (stall && std::ranges::any_of(inquiry.incidents, explainsIt))
             stall.reset();
         const auto& sizes = inquiry.timeline.etcd.members.at(quota->member).sizes;
-        const auto reached = std::ranges::find_if(sizes, [&](const EtcdMember::Size& size) { return size.since >= finding.span.from - 4s && size.quotaBytes && size.bytes >= *size.quotaBytes; });
+        const auto reached = std::ranges::find_if(sizes, [&](const EtcdMember::Size& size) {
+            return size.since >= finding.span.from - 4s && size.quotaBytes && size.bytes >= *size.quotaBytes;
+        });
         if (reached == sizes.end() && !stall)
             continue;
         const Span span{reached != sizes.end() ? reached->since : stall->from, finding.span.to};
         Incident incident{.cause = Cause::EtcdFull, .target = nameOf(Source::Etcd), .span = span};
-        incident.addOrigin({span.from, Sighting{Sighting::Kind::QuotaReached, span, {quota->member}, quota->quotaBytes}});
+        incident.addOrigin(
+            {span.from, Sighting{Sighting::Kind::QuotaReached, span, {quota->member}, quota->quotaBytes}});
         inquiry.disrupt(incident, {span.from - 4s, span.to});
         inquiry.incidents.push_back(std::move(incident));
     }

@@ -23,6 +23,7 @@ struct Sign {
         LeaseReleased,
         LeaseMissed,
         LeaseExpired,
+        CutOff,
     };
 
     Kind kind = Kind::Closed;
@@ -39,8 +40,8 @@ bool mayHaveLostLease(const std::optional<Exit>& exit)
     return exit && (exit->code == 1 || exit->code == 255);
 }
 
-/// Go's runtime ends a container's first process with 2 on a SIGTERM that it does not handle, and the controller-manager
-/// handles none.
+/// Go's runtime ends a container's first process with 2 on a SIGTERM that it does not handle, and the
+/// controller-manager handles none.
 bool isOrderly(const Exit& exit, Source source)
 {
     return exit.code == 0 || exit.code == 143 || (exit.code == 2 && source == Source::ControllerManager);
@@ -52,8 +53,12 @@ void addPortSigns(std::vector<Sign>& signs, const Health& health, bool isForward
         const bool wasUp = !health.good().empty() && health.good().front().from < gap.span.from;
         if (gap.inference == Inference::PodReplaced)
             signs.push_back({Sign::Kind::Orderly, gap.span});
-        else if (wasUp && !gap.upstream && gap.status == 0 && (gap.cause == GapCause::Unreachable || gap.cause == GapCause::Timeout))
-            signs.push_back({!isForwarded ? Sign::Kind::Unanswered : gap.cause == GapCause::Timeout ? Sign::Kind::Silent : Sign::Kind::Closed, gap.span});
+        else if (wasUp && !gap.upstream && gap.status == 0
+                 && (gap.cause == GapCause::Unreachable || gap.cause == GapCause::Timeout))
+            signs.push_back({!isForwarded                     ? Sign::Kind::Unanswered
+                             : gap.cause == GapCause::Timeout ? Sign::Kind::Silent
+                                                              : Sign::Kind::Closed,
+                             gap.span});
     }
 }
 
@@ -65,21 +70,46 @@ void addProcessSigns(std::vector<Sign>& signs, const ProcessHistory& process, Sp
             signs.push_back({Sign::Kind::Exited, stop.span, stop.exit});
     }
     for (const auto& restart : process.restarts) {
-        const Instant ended = restart.exit && restart.exit->at > Instant() ? std::min(*restart.exit->at, restart.at) : restart.at;
+        const Instant ended =
+            restart.exit && restart.exit->at > Instant() ? std::min(*restart.exit->at, restart.at) : restart.at;
         if (span.contains(restart.at))
             signs.push_back({Sign::Kind::Restarted, {ended, restart.at}, restart.exit});
     }
-    for (const auto& each : touching(process.readiness, span)) {
-        if (each.failedChecks.contains(u"shutdown"))
-            signs.push_back({Sign::Kind::Orderly, each.span});
-        else if (each.readiness == Readiness::Silent && &each != &process.readiness.front())
-            signs.push_back({Sign::Kind::Unanswered, each.span});
-        else if (each.readiness == Readiness::NotReady && !each.failedChecks.filter("poststarthook").isEmpty())
-            signs.push_back({Sign::Kind::Unready, each.span});
+}
+
+void addReadinessSigns(std::vector<Sign>& signs, const History<ProcessHistory::ReadinessSpan>& readiness, Span span)
+{
+    const auto spans = touching(readiness, span);
+    for (auto each = spans.begin(); each != spans.end(); ++each) {
+        if (each->failedChecks.contains(u"shutdown"))
+            signs.push_back({Sign::Kind::Orderly, each->span});
+        else if (each->readiness == Readiness::NotReady && !each->failedChecks.filter("poststarthook").isEmpty())
+            signs.push_back({Sign::Kind::Unready, each->span});
+        if (each->readiness != Readiness::Silent || each == readiness.begin())
+            continue;
+        if (each->refusedSince)
+            signs.push_back({Sign::Kind::Closed, {*each->refusedSince, each->span.to}});
+        // Our tunnel to a server that hangs may lead through that same server, and then fails first.
+        const auto& before = *(each - 1);
+        const Instant since =
+            before.readiness == Readiness::Unseen && before.span.length() < 20s ? before.span.from : each->span.from;
+        if (each->refusedSince.value_or(stillOpen) > each->span.from)
+            signs.push_back({Sign::Kind::Silent, {since, each->span.to}});
     }
 }
 
-void addLeaseSigns(SignsByReplica& signs, Source source, const ComponentState& state, const LeaseTrack& lease, const Timeline& timeline, Span span)
+void addCutOffSigns(std::vector<Sign>& signs, const EtcdMember& member, const Health& health, Span span)
+{
+    for (const auto& each : touching(member.cutOffs, span)) {
+        // The peers wait 5 s for a silent member, so our own last scrape of it tells better when it went.
+        const auto* gap = health.gapAt(each.span.from);
+        const bool isSameEvent = gap != nullptr && each.span.from - gap->span.from < 20s;
+        signs.push_back({Sign::Kind::CutOff, {isSameEvent ? gap->span.from : each.span.from, each.span.to}});
+    }
+}
+
+void addLeaseSigns(SignsByReplica& signs, Source source, const ComponentState& state, const LeaseTrack& lease,
+                   const Timeline& timeline, Span span)
 {
     const auto add = [&](const QString& host, Sign::Kind kind, Span leaderless) {
         const auto* route = routeToHost(state.routes, host);
@@ -90,15 +120,24 @@ void addLeaseSigns(SignsByReplica& signs, Source source, const ComponentState& s
             continue;
         // Of a change that we did not observe, the Lease's own times still tell whether it ran out.
         const bool wasReleased = change.kind == LeadershipChange::Kind::Released
-                                 || (change.kind == LeadershipChange::Kind::Unobserved && change.sinceLastRenewal && change.sinceLastRenewal < lease.duration);
-        add(change.from, change.missedRenewals ? Sign::Kind::LeaseMissed : wasReleased ? Sign::Kind::LeaseReleased : Sign::Kind::LeaseExpired,
+                                 || (change.kind == LeadershipChange::Kind::Unobserved && change.sinceLastRenewal
+                                     && change.sinceLastRenewal < lease.duration);
+        add(change.from,
+            change.missedRenewals ? Sign::Kind::LeaseMissed
+            : wasReleased         ? Sign::Kind::LeaseReleased
+                                  : Sign::Kind::LeaseExpired,
             {change.at - change.leaderless.value_or(change.uncertainty.value_or(0s)), change.at});
     }
-    if (lease.leaderless.empty() || !lease.leaderless.back().isOpen() || !lease.wasRenewedInSight() || lease.leaderless.back().from > span.to)
+    if (lease.leaderless.empty() || !lease.leaderless.back().isOpen() || !lease.wasRenewedInSight()
+        || lease.leaderless.back().from > span.to)
         return;
     const Span open = lease.leaderless.back();
     const bool wasLate = lease.lateRenewal && lease.lateRenewal->span.to > open.from;
-    add(hostOfHolder(lease.holder), lease.state == LeaseTrack::State::Expired ? Sign::Kind::LeaseExpired : wasLate ? Sign::Kind::LeaseMissed : Sign::Kind::LeaseReleased, open);
+    add(hostOfHolder(lease.holder),
+        lease.state == LeaseTrack::State::Expired ? Sign::Kind::LeaseExpired
+        : wasLate                                 ? Sign::Kind::LeaseMissed
+                                                  : Sign::Kind::LeaseReleased,
+        open);
 }
 
 const LeaseTrack* leaseOfReplicas(Source source, const ComponentState& state, const Timeline& timeline)
@@ -118,7 +157,8 @@ bool wasRenewing(const LeaseTrack& lease, const ComponentState& state, const QSt
     const Span inner{span.from + 1s, span.to};
     const auto renewal = std::ranges::lower_bound(lease.renewals, inner.from);
     const auto* term = renewal != lease.renewals.end() && *renewal < inner.to - 1s ? lease.termAt(*renewal) : nullptr;
-    const auto* route = term != nullptr && term->span.from < span.from ? routeToHost(state.routes, term->host) : nullptr;
+    const auto* route =
+        term != nullptr && term->span.from < span.from ? routeToHost(state.routes, term->host) : nullptr;
     return route != nullptr && route->name == replica;
 }
 
@@ -130,17 +170,23 @@ void addSignsOf(SignsByReplica& signs, Source source, const ComponentState& stat
         auto& own = signs[{source, name}];
         // An API server's scrapes are rare and heavy, so its readiness is the better witness where we have it.
         if (process.readiness.empty() && name != catalog::component(source).wholeName)
-            addPortSigns(own, timeline.healthOf({source, name}), route == state.routes.end() || route->kind == RouteKind::PortForward, span);
+            addPortSigns(own, timeline.healthOf({source, name}),
+                         route == state.routes.end() || route->kind == RouteKind::PortForward, span);
         std::erase_if(own, [&, replica = name](const Sign& sign) {
-            return lease != nullptr && sign.kind != Sign::Kind::Orderly && wasRenewing(*lease, state, replica, {sign.span.from, std::min(sign.span.to, timeline.end)});
+            return lease != nullptr && sign.kind != Sign::Kind::Orderly
+                   && wasRenewing(*lease, state, replica, {sign.span.from, std::min(sign.span.to, timeline.end)});
         });
         addProcessSigns(own, process, span);
+        addReadinessSigns(own, process.readiness, span);
+        if (const auto member = timeline.etcd.members.find(name);
+            source == Source::Etcd && member != timeline.etcd.members.end())
+            addCutOffSigns(own, member->second, timeline.healthOf({source, name}), span);
     }
     if (lease != nullptr)
         addLeaseSigns(signs, source, state, *lease, timeline, span);
 }
 
-Manner mannerOf(const ProcessFault& fault, std::span<const Sign> signs, const Timeline& timeline)
+Manner mannerOf(const ProcessFault& fault, std::span<const Sign> signs)
 {
     using enum Sign::Kind;
     const auto first = [&](Sign::Kind kind) {
@@ -150,12 +196,12 @@ Manner mannerOf(const ProcessFault& fault, std::span<const Sign> signs, const Ti
     const auto has = [&](Sign::Kind kind) { return first(kind) != stillOpen; };
     const Instant ended = std::min({first(Closed), first(Exited), first(Restarted)});
     // A port that is closed refuses at once, so a replica that was silent for long and did not end was hung.
-    const bool cameBackAsItWas = fault.source == Source::ApiServer && has(Unanswered) && ended == stillOpen && !has(Orderly)
-                                 && (!fault.span.isOpen() || timeline.healthOf({fault.source, fault.replica}).gapAt(timeline.end) == nullptr
-                                     || timeline.healthOf({fault.source, fault.replica}).gapAt(timeline.end)->cause == GapCause::Timeout);
-    if ((has(Silent) && first(Silent) + 4s < ended) || cameBackAsItWas)
+    if (has(Silent) && first(Silent) + 4s < ended)
         return Manner::Hung;
-    if (has(LeaseReleased) || has(Orderly) || (fault.exit && isOrderly(*fault.exit, fault.source)))
+    // An API server that is told to stop closes its port, and then waits for its watches until it is killed.
+    const bool drained =
+        fault.source == Source::ApiServer && has(Closed) && fault.exit && fault.exit->at > first(Closed) + 3s;
+    if (has(LeaseReleased) || has(Orderly) || drained || (fault.exit && isOrderly(*fault.exit, fault.source)))
         return Manner::Stopped;
     // A process that crashes with 1 stops renewing at that moment, and one that gives up does so long after.
     const bool gaveUp = mayHaveLostLease(fault.exit) && has(LeaseExpired) && fault.exit->at > first(LeaseExpired) + 3s;
@@ -164,27 +210,36 @@ Manner mannerOf(const ProcessFault& fault, std::span<const Sign> signs, const Ti
     if (fault.exit && fault.exit->code)
         return Manner::Crashed;
     if (ended == stillOpen)
-        return has(LeaseExpired) ? Manner::Unseen : Manner::Ended;
-    return !has(LeaseExpired) ? Manner::Ended : has(Closed) && first(Closed) > first(LeaseExpired) + 6s ? Manner::LostLease : Manner::Crashed;
+        return has(LeaseExpired) ? Manner::Unseen : has(CutOff) ? Manner::CutOff : Manner::Ended;
+    return !has(LeaseExpired)                                        ? Manner::Ended
+           : has(Closed) && first(Closed) > first(LeaseExpired) + 6s ? Manner::LostLease
+                                                                     : Manner::Crashed;
 }
 
-std::optional<ProcessFault> faultOf(const Target& replica, std::span<const Sign> signs, Span span, const Timeline& timeline)
+std::optional<ProcessFault> faultOf(const Target& replica, std::span<const Sign> signs, Span span,
+                                    const Timeline& timeline)
 {
     using enum Sign::Kind;
     // One failed scrape may be a tunnel that broke.
     const auto isWeak = [&](const Sign& sign) {
         const bool isBrief = std::min(sign.span.to, timeline.end) - sign.span.from < 3s;
-        return sign.kind == Unready || (isBrief && (sign.kind == Closed || sign.kind == Silent || sign.kind == Unanswered));
+        return sign.kind == Unready
+               || (isBrief
+                   && (sign.kind == Closed || sign.kind == Silent || sign.kind == Unanswered || sign.kind == CutOff));
     };
     if (std::ranges::all_of(signs, isWeak))
         return std::nullopt;
-    const bool isAtFrontDoor = replica.name.startsWith(QLatin1StringView(catalog::component(replica.source).wholeName)) && catalog::component(replica.source).hasFrontDoor();
-    ProcessFault fault{.source = replica.source, .host = isAtFrontDoor ? QString() : replica.name, .span = span, .replica = replica.name};
+    const bool isAtFrontDoor = replica.name.startsWith(QLatin1StringView(catalog::component(replica.source).wholeName))
+                               && catalog::component(replica.source).hasFrontDoor();
+    ProcessFault fault{.source = replica.source,
+                       .host = isAtFrontDoor ? QString() : replica.name,
+                       .span = span,
+                       .replica = replica.name};
     for (const auto& sign : signs) {
         fault.exit = fault.exit ? fault.exit : sign.exit;
         fault.lease = fault.lease.isEmpty() ? sign.lease : fault.lease;
     }
-    fault.manner = mannerOf(fault, signs, timeline);
+    fault.manner = mannerOf(fault, signs);
     return fault;
 }
 
@@ -205,7 +260,8 @@ std::vector<ProcessFault> processFaultsIn(const Timeline& timeline, Span span)
             Span joint = first->span;
             auto last = first;
             // A leader that thaws goes on for its renew deadline, and only then exits.
-            for (; last != list.end() && last->span.from - (mayHaveLostLease(last->exit) ? 15s : 3s) <= joint.to; ++last)
+            for (; last != list.end() && last->span.from - (mayHaveLostLease(last->exit) ? 15s : 3s) <= joint.to;
+                 ++last)
                 joint.to = std::max(joint.to, last->span.to);
             if (const auto fault = faultOf(target, {std::exchange(first, last), last}, joint, timeline))
                 faults.push_back(*fault);

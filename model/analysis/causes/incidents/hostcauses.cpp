@@ -3,7 +3,8 @@
 namespace leaseline::analysis {
 namespace {
 
-/// A standby is scraped every 5 s and an API server every 10 s, so the components of one host are missed this far apart.
+/// A standby is scraped every 5 s and an API server every 10 s, so the components of one host are missed this far
+/// apart.
 constexpr Duration together = 8s;
 
 struct HostLoss {
@@ -17,7 +18,8 @@ std::map<QString, std::vector<Target>> targetsByHost(const Timeline& timeline)
     std::map<QString, std::vector<Target>> hosts;
     for (const auto& component : catalog::components()) {
         for (const auto& route : timeline.component(component.source).routes) {
-            if (const Target target{component.source, route.name}; route.isHost && !timeline.healthOf(target).good().empty())
+            if (const Target target{component.source, route.name};
+                route.isHost && !timeline.healthOf(target).good().empty())
                 hosts[route.name].push_back(target);
         }
     }
@@ -44,23 +46,36 @@ bool didAnotherHostAnswer(const Timeline& timeline, const QString& host, Span sp
     return std::ranges::any_of(timeline.health, [&](const auto& each) {
         const auto& [target, health] = each;
         return target.scrapedComponent() != nullptr && target.name != host && target != Target::whole(target.source)
-               && target.source != Source::ApiServer && health.covered(span) * 2 > span.length() && health.lastAnswer() > span.middle();
+               && target.source != Source::ApiServer && health.covered(span) * 2 > span.length()
+               && health.lastAnswer() > span.middle();
     });
 }
 
-/// From the target's first gap near that time until it answers again, if that is long and it is our way to it that failed.
+/// From the target's first gap near that time until it answers again, if that is long and it is our way to it that
+/// failed.
 std::optional<Span> noWayTo(const Inquiry& inquiry, const Target& target, Instant onset)
 {
     const auto& health = inquiry.timeline.healthOf(target);
     const Duration lateness = std::max(together, inquiry.timeline.scrapeInterval(target.source) + 2s);
     std::optional<Span> span;
+    // An API server's scrapes fail much later than its probes.
+    const auto& processes = inquiry.timeline.component(target.source).processes;
+    if (const auto process = processes.find(target.name); process != processes.end()) {
+        for (const auto& each : touching(process->second.readiness, widened({onset, onset}, together))) {
+            if (each.readiness == Readiness::Unseen && each.span.from > onset - together)
+                span = joined(span.value_or(each.span), each.span);
+        }
+    }
     for (const auto& gap : touching(health.gaps(), {onset - together, inquiry.span.to})) {
         if (span ? gap.span.from > span->to : gap.span.from > onset + lateness)
             break;
         if (span || (gap.upstream && gap.span.from > onset - together))
             span = joined(span.value_or(gap.span), gap.span);
     }
-    return span && inquiry.soFar(*span).length() > 3s && didAnotherHostAnswer(inquiry.timeline, target.name, inquiry.soFar(*span)) ? span : std::nullopt;
+    return span && inquiry.soFar(*span).length() > 3s
+                   && didAnotherHostAnswer(inquiry.timeline, target.name, inquiry.soFar(*span))
+               ? span
+               : std::nullopt;
 }
 
 /// An API server renews a Lease of its own every 10 s, which shows that it lives where no port-forward does.
@@ -73,38 +88,48 @@ bool didAnApiServerStopRenewing(const Timeline& timeline, Span span)
         if (next == renewals.begin() || !entry.second.wasRenewedInSight() || span.from - *(next - 1) > overdue)
             return false;
         const Span silence{*(next - 1), next != renewals.end() ? *next : timeline.end};
-        return silence.length() > overdue && timeline.healthOf({Source::Leases, entry.second.watch}).covered(silence) > overdue;
+        return silence.length() > overdue
+               && timeline.healthOf({Source::Leases, entry.second.watch}).covered(silence) > overdue;
     });
 }
 
-std::optional<HostLoss> lossOf(const Inquiry& inquiry, const QString& host, const std::vector<Target>& targets, Instant onset)
+std::optional<HostLoss> lossOf(const Inquiry& inquiry, const QString& host, const std::vector<Target>& targets,
+                               Instant onset)
 {
     HostLoss loss{{onset, onset}};
     for (const auto& target : targets) {
         const auto fault = std::ranges::find_if(inquiry.faults, [&](const ProcessFault& each) {
-            return each.source == target.source && each.host == host && std::chrono::abs(each.span.from - onset) <= together
+            return each.source == target.source && each.host == host
+                   && std::chrono::abs(each.span.from - onset) <= together
                    && each.manner != ProcessFault::Manner::LostLease;
         });
         const auto unreached = noWayTo(inquiry, target, onset);
         // A Lease that runs out says nothing of the host, since all run out together when etcd stalls.
-        const bool isDown = fault != inquiry.faults.end() && (unreached || fault->manner != ProcessFault::Manner::Unseen);
+        const bool isDown =
+            fault != inquiry.faults.end() && (unreached || fault->manner != ProcessFault::Manner::Unseen);
         if (!isDown && !unreached)
             return std::nullopt;
         loss.isOnlyOutOfSight = loss.isOnlyOutOfSight && !isDown;
         loss.span = joined(loss.span, isDown ? fault->span : *unreached);
     }
     const auto& timeline = inquiry.timeline;
-    const bool lostEtcdLead = std::ranges::any_of(timeline.etcd.leadership.changes, [&](const EtcdLeadership::Change& change) {
-        return change.from == host && change.span.touches(widened({onset, onset}, together));
-    });
-    loss.isOnlyOutOfSight = loss.isOnlyOutOfSight && !lostEtcdLead && !didAnApiServerStopRenewing(timeline, loss.span);
+    const bool lostEtcdLead =
+        std::ranges::any_of(timeline.etcd.leadership.changes, [&](const EtcdLeadership::Change& change) {
+            return change.from == host && change.span.touches(widened({onset, onset}, together));
+        });
+    // Nothing says whose that Lease is, so it counts only where etcd's members can't tell which host is gone.
+    const bool lostAnApiServer =
+        !timeline.etcd.members.contains(host) && didAnApiServerStopRenewing(timeline, loss.span);
+    loss.isOnlyOutOfSight = loss.isOnlyOutOfSight && !lostEtcdLead && !lostAnApiServer;
     return loss;
 }
 
 void addLostHost(Inquiry& inquiry, const QString& host, const HostLoss& loss)
 {
-    Incident incident{.cause = loss.isOnlyOutOfSight ? Cause::Unknown : Cause::HostDown, .target = host, .span = loss.span};
-    inquiry.takeFaults(incident, [&](const ProcessFault& fault) { return fault.host == host && loss.span.contains(fault.span.from); });
+    Incident incident{
+        .cause = loss.isOnlyOutOfSight ? Cause::Unknown : Cause::HostDown, .target = host, .span = loss.span};
+    inquiry.takeFaults(
+        incident, [&](const ProcessFault& fault) { return fault.host == host && loss.span.contains(fault.span.from); });
     if (incident.origins.size() < 2)
         incident.addOrigin({loss.span.from, Sighting{Sighting::Kind::NoWayToHost, loss.span, {host}}});
     // Connections to a host that is gone hang until they time out.
@@ -113,12 +138,30 @@ void addLostHost(Inquiry& inquiry, const QString& host, const HostLoss& loss)
     inquiry.incidents.push_back(std::move(incident));
 }
 
+template <typename Counts>
+void addLostHosts(Inquiry& inquiry, Counts counts)
+{
+    for (const auto& [host, targets] : targetsByHost(inquiry.timeline)) {
+        if (targets.size() < 2)
+            continue;
+        Instant explainedUntil = Instant::min();
+        for (const Instant onset : onsetsOn(inquiry, host, targets.front())) {
+            if (const auto loss = onset > explainedUntil ? lossOf(inquiry, host, targets, onset) : std::nullopt;
+                loss && counts(host, *loss)) {
+                addLostHost(inquiry, host, *loss);
+                explainedUntil = loss->span.to;
+            }
+        }
+    }
+}
+
 } // namespace
 
 void findOurOwnOutages(Inquiry& inquiry)
 {
     const auto add = [&](Sighting::Kind kind, Span span) {
-        auto& incident = inquiry.incidents.emplace_back(Incident{.cause = Cause::ObserverOffline, .target = "leaseline", .span = span});
+        auto& incident = inquiry.incidents.emplace_back(
+            Incident{.cause = Cause::ObserverOffline, .target = "leaseline", .span = span});
         incident.addOrigin({span.from, Sighting{kind, span}});
     };
     for (const auto& gap : touching(inquiry.timeline.healthOf(Source::Recorder).gaps(), inquiry.span))
@@ -132,17 +175,19 @@ void findOurOwnOutages(Inquiry& inquiry)
 
 void findLostHosts(Inquiry& inquiry)
 {
-    for (const auto& [host, targets] : targetsByHost(inquiry.timeline)) {
-        if (targets.size() < 2)
-            continue;
-        Instant explainedUntil = Instant::min();
-        for (const Instant onset : onsetsOn(inquiry, host, targets.front())) {
-            if (const auto loss = onset > explainedUntil ? lossOf(inquiry, host, targets, onset) : std::nullopt) {
-                addLostHost(inquiry, host, *loss);
-                explainedUntil = loss->span.to;
-            }
-        }
-    }
+    addLostHosts(inquiry, [](const QString&, const HostLoss& loss) { return !loss.isOnlyOutOfSight; });
+}
+
+void findHiddenHosts(Inquiry& inquiry)
+{
+    // All our tunnels to one host may have led through an API server that failed.
+    addLostHosts(inquiry, [&](const QString& host, const HostLoss& loss) {
+        return loss.isOnlyOutOfSight && inquiry.soFar(loss.span).length() > 15s
+               && std::ranges::none_of(inquiry.incidents, [&](const Incident& each) {
+                      return (each.target == host && each.span.touches(loss.span))
+                             || (each.disruption && widened(*each.disruption, 5s).contains(loss.span.from));
+                  });
+    });
 }
 
 } // namespace leaseline::analysis

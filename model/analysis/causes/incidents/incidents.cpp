@@ -13,12 +13,16 @@ Instant endOf(const Incident& incident, const Timeline& timeline)
     const bool isLeftToOthers = isOfReplicas && incident.cause != Cause::EtcdUnavailable;
     Instant end = incident.span.isOpen() && isLeftToOthers ? incident.span.from + 1s : incident.span.to;
     if (incident.disruption)
-        end = std::max(end, incident.disruption->to >= timeline.end && !(isLeftToOthers && timeline.healthOf(Source::ApiServer).isGood()) ? stillOpen : incident.disruption->to);
+        end = std::max(end, incident.disruption->to >= timeline.end
+                                    && !(isLeftToOthers && timeline.healthOf(Source::ApiServer).isGood())
+                                ? stillOpen
+                                : incident.disruption->to);
     for (const auto& step : incident.steps) {
         const auto* fault = std::get_if<ProcessFault>(&step.what);
-        const auto lease = fault != nullptr ? timeline.leadership.leases.find(fault->lease) : timeline.leadership.leases.end();
-        if (lease != timeline.leadership.leases.end() && !lease->second.isHeld() && !lease->second.leaderless.empty() && lease->second.leaderless.back().isOpen()
-            && fault->span.contains(lease->second.leaderless.back().from))
+        const auto lease =
+            fault != nullptr ? timeline.leadership.leases.find(fault->lease) : timeline.leadership.leases.end();
+        if (lease != timeline.leadership.leases.end() && !lease->second.isHeld() && !lease->second.leaderless.empty()
+            && lease->second.leaderless.back().isOpen() && fault->span.contains(lease->second.leaderless.back().from))
             return stillOpen;
         end = std::max(end, step.at);
     }
@@ -33,14 +37,17 @@ void noteSight(Incident& incident, const Timeline& timeline)
     const Span onset{incident.span.from, std::min(incident.span.from + 5s, timeline.end)};
     const auto wasSeen = [&](const Health& health) { return health.covered(onset) * 2 > onset.length(); };
     const auto faults = incident.faults();
-    const bool isOfEtcd = incident.cause <= Cause::EtcdMemberDown || (!faults.empty() && faults.front().source == Source::Etcd);
-    const bool isOfApi = incident.target == nameOf(Source::ApiServer) || (!faults.empty() && faults.front().source == Source::ApiServer);
+    const bool isOfEtcd = incident.cause <= Cause::EtcdMemberDown || incident.target == nameOf(Source::Etcd)
+                          || (!faults.empty() && faults.front().source == Source::Etcd);
+    const bool isOfApi =
+        incident.target == nameOf(Source::ApiServer) || (!faults.empty() && faults.front().source == Source::ApiServer);
     if (!isOfEtcd)
         (wasSeen(timeline.healthOf(Source::Etcd)) ? incident.ruledOut : incident.notSeen).push_back(Source::Etcd);
     else if (!timeline.hasSeen(Source::Etcd))
         incident.notSeen.push_back(Source::Etcd);
     if (!isOfEtcd && !isOfApi)
-        (wasSeen(timeline.healthOf(Source::ApiServer)) ? incident.ruledOut : incident.notSeen).push_back(Source::ApiServer);
+        (wasSeen(timeline.healthOf(Source::ApiServer)) ? incident.ruledOut : incident.notSeen)
+            .push_back(Source::ApiServer);
     for (const auto& fault : faults) {
         if (fault.manner == ProcessFault::Manner::Unseen && std::ranges::count(incident.notSeen, fault.source) == 0)
             incident.notSeen.push_back(fault.source);
@@ -60,7 +67,8 @@ std::optional<PodEffect> effectOf(const Incident& incident, const Timeline& time
     for (const auto& interval : endingIn(timeline.pods.intervals, {during.from - 5s, during.from}))
         lastBind = std::max(lastBind, timeline.podsOf(interval).lastBind);
     const auto noteStall = [&](Instant until) {
-        if (lastBind && *lastBind < during.to && until - *lastBind > std::max<Duration>(2s, effect.withoutBinds.value_or(0s)))
+        if (lastBind && *lastBind < during.to
+            && until - *lastBind > std::max<Duration>(2s, effect.withoutBinds.value_or(0s)))
             effect.withoutBinds = until - *lastBind;
     };
     for (const auto& interval : intervals) {
@@ -72,7 +80,9 @@ std::optional<PodEffect> effectOf(const Incident& incident, const Timeline& time
         if (own.bound > 0 && !interval.timed)
             lastBind.reset();
         for (const auto& counts : interval.schedulers) {
-            for (const auto& burst : timeline.scheduling.profiles.contains(counts.schedulerName) && interval.timed ? counts.binds : std::vector<BindBurst>()) {
+            for (const auto& burst : timeline.scheduling.profiles.contains(counts.schedulerName) && interval.timed
+                                         ? counts.binds
+                                         : std::vector<BindBurst>()) {
                 noteStall(burst.first);
                 lastBind = std::max(lastBind.value_or(burst.last), burst.last);
             }
@@ -92,15 +102,19 @@ std::vector<Incident> incidentsIn(const Timeline& timeline, Span range)
     // A silent process is known as such only when its scrape has timed out.
     constexpr Duration timeToSettle = 8s;
     const Span span{std::max(Instant(), range.from - margin), std::min(timeline.end, range.to + margin)};
-    Inquiry inquiry{timeline, span, processFaultsIn(timeline, span), frontDoorOutagesIn(timeline, span), findingsIn(timeline, span)};
-    for (const auto find : {findOurOwnOutages, findLostHosts, findEtcdCauses, findApiServerCauses, findHolderCauses, attachEffects})
+    Inquiry inquiry{timeline, span, processFaultsIn(timeline, span), frontDoorOutagesIn(timeline, span),
+                    findingsIn(timeline, span)};
+    for (const auto find : {findOurOwnOutages, findLostHosts, findEtcdCauses, findApiServerCauses, findHiddenHosts,
+                            findHolderCauses, attachEffects})
         find(inquiry);
 
     auto incidents = std::move(inquiry.incidents);
     for (auto& incident : incidents) {
-        std::ranges::stable_sort(incident.steps, {}, [&](const IncidentStep& step) { return std::pair(step.at, step.what.index()); });
+        std::ranges::stable_sort(incident.steps, {},
+                                 [&](const IncidentStep& step) { return std::pair(step.at, step.what.index()); });
         std::ranges::stable_sort(incident.origins, {}, &IncidentStep::at);
-        incident.span = {std::max(Instant(), std::min(incident.span.from, incident.origins.front().at)), endOf(incident, timeline)};
+        incident.span = {std::max(Instant(), std::min(incident.span.from, incident.origins.front().at)),
+                         endOf(incident, timeline)};
     }
     std::erase_if(incidents, [&](const Incident& each) {
         return !each.span.touches(range) || (!timeline.ended && timeline.end - each.span.from < timeToSettle);

@@ -51,6 +51,7 @@ void findOurOwnOutages(Inquiry& inquiry);
 void findLostHosts(Inquiry& inquiry);
 void findEtcdCauses(Inquiry& inquiry);
 void findApiServerCauses(Inquiry& inquiry);
+void findHiddenHosts(Inquiry& inquiry);
 void findHolderCauses(Inquiry& inquiry);
 
 /// Gives each restart, change of leader, finding and gap to the one incident that explains it, if any does.

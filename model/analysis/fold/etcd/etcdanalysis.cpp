@@ -83,6 +83,28 @@ void EtcdAnalysis::addMember(const EtcdReading& reading)
     member.bytesInUse = value(metric::etcdSizeInUse);
     addElection(member, reading);
     chartPeers(reading);
+    addCutOffs(reading);
+}
+
+/// The other members are the second witness for one that we can't reach. They miss it at once if it ends, and after 5 s
+/// if it falls silent.
+void EtcdAnalysis::addCutOffs(const EtcdReading& reading)
+{
+    // One that has just started or thawed may itself be the one that is cut off.
+    if (!reading.increase || !reading.interval.timed || reading.isNewProcess
+        || !(reading.index.sum(metric::etcdHasLeader, reading.values) > 0))
+        return;
+    for (const auto& [id, isActive] : reading.index.sums(metric::etcdActivePeers, reading.values)) {
+        const auto name = m_names.find(id);
+        if (name == m_names.end())
+            continue;
+        auto& cutOffs = m_etcd.members[name->second].cutOffs;
+        const bool wasCutOff = !cutOffs.empty() && cutOffs.back().span.isOpen();
+        if (isActive <= 0 && !wasCutOff)
+            cutOffs.push_back({{reading.read.to}});
+        else if (isActive > 0 && wasCutOff)
+            cutOffs.editLast().span.to = reading.read.to;
+    }
 }
 
 void EtcdAnalysis::addElection(EtcdMember& member, const EtcdReading& reading)

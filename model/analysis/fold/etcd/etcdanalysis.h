@@ -37,6 +37,7 @@ public:
 
 private:
     void addElection(EtcdMember& member, const EtcdReading& reading);
+    void addCutOffs(const EtcdReading& reading);
     void chartPeers(const EtcdReading& reading);
 
     const Timeline& m_timeline;

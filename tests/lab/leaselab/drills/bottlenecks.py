@@ -19,8 +19,7 @@ def _scheduler_limit(scene: Scene) -> None:
     scene.expect("scheduler-client-limit", scene.leader_of(SCHEDULER), after=2 * limit / (rate - limit), rate=limit)
     scene.lab.run("pods", rate * scene.random.randint(10, 14), "--rate", rate)
     scene.wait(8, 12)
-    scene.end()
-    scene.lab.run("delete-pods")
+    scene.lab.run("delete-pods", "--pending")
 
 
 def _controller_limit(scene: Scene) -> None:
@@ -32,11 +31,11 @@ def _controller_limit(scene: Scene) -> None:
 
 
 def _costly_constraint(scene: Scene) -> None:
-    scene.lab.run("pods", 1500, "--bound")
+    scene.lab.run("pods", 1500, "--bound", "--fate", "hang")
     scene.record()
     scene.expect("scheduler-algorithm", scene.leader_of(SCHEDULER))
-    scene.lab.run("pods", scene.random.randint(160, 200), "--rate", 20, "--anti-affinity", 400)
-    scene.wait(8, 12)
+    scene.lab.run("pods", scene.random.randint(100, 140), "--rate", 12, "--anti-affinity", 400)
+    scene.wait(10, 12)
 
 
 def _small_priority_level(scene: Scene) -> None:
@@ -70,7 +69,7 @@ def _full_cluster(scene: Scene) -> None:
     scene.lab.run("pods", scene.random.randint(25, 60), "--rate", 5, "--unfit")
     scene.wait(10, 12)
     scene.end()
-    scene.lab.run("delete-pods")
+    scene.lab.run("delete-pods", "--pending")
 
 
 def _slow_starts(scene: Scene) -> None:
@@ -86,9 +85,9 @@ def _lower_scheduler_limit(draw: random.Random) -> tuple[object, ...]:
 
 
 DRILLS = [
-    Drill("scheduler-limit-default", _scheduler_limit),
+    Drill("scheduler-limit-default", _scheduler_limit, is_heavy=True),
     Drill("scheduler-limit-lowered", _scheduler_limit, _lower_scheduler_limit),
-    Drill("controller-limit-default", _controller_limit),
+    Drill("controller-limit-default", _controller_limit, is_heavy=True),
     Drill("controller-limit-lowered", _controller_limit, lambda draw: ("--controller-qps", draw.choice((4, 8, 12)))),
     Drill("costly-constraint", _costly_constraint, lambda _: ()),
     Drill("small-priority-level", _small_priority_level),

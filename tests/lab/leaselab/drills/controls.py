@@ -22,7 +22,7 @@ def _short_burst(scene: Scene) -> None:
 
 
 def _mass_deletion(scene: Scene) -> None:
-    scene.lab.run("pods", scene.random.randint(600, 1000), "--bound")
+    scene.lab.run("pods", scene.random.randint(600, 1000), "--bound", "--fate", "hang")
     scene.record()
     scene.lab.run("delete-pods")
     scene.wait(10, 12)
@@ -42,11 +42,26 @@ def _poor_link(scene: Scene) -> None:
     scene.lab.run("link", "stop")
 
 
+def _near_the_limits(scene: Scene) -> None:
+    """A little of each bottleneck."""
+    scene.lab.run("webhook", scene.random.randint(20, 40))
+    scene.lab.run("starts", 1500, 3000)
+    scene.record_under_load()
+    scene.lab.run("deployment", scene.random.randint(25, 50))
+    scene.lab.run("pods", scene.random.randint(4, 8), "--unfit")
+    scene.lab.run("pods", 30, "--rate", 3, "--anti-affinity", 5)
+    scene.wait(10, 12)
+    scene.end()
+    scene.lab.run("webhook", 0)
+    scene.lab.run("delete-pods", "--pending")
+
+
 DRILLS = [
     Drill("idle", _idle),
-    Drill("steady-load", _steady_load),
-    Drill("short-burst", _short_burst),
-    Drill("mass-deletion", _mass_deletion),
+    Drill("steady-load", _steady_load, is_heavy=True),
+    Drill("short-burst", _short_burst, is_heavy=True),
+    Drill("mass-deletion", _mass_deletion, is_heavy=True),
     Drill("compaction", _compaction),
     Drill("poor-link", _poor_link),
+    Drill("near-the-limits", _near_the_limits),
 ]

@@ -29,6 +29,18 @@ def _one_process(component: str, signal: str, scene: Scene) -> None:
     scene.wait(3, 5)
 
 
+def _stopped_api_server(scene: Scene) -> None:
+    """It closes its port, and waits for its watches until the kubelet kills it. Only that tells it from a crash."""
+    scene.record_under_load()
+    host = scene.choose_host(API_SERVER)
+    scene.truth.parts.append("api-server-down")
+    scene.lab.run("term", name_of(API_SERVER, host))
+    scene.wait(12, 18)
+    scene.expect("process-stopped", host)
+    scene.lab.run("restart", name_of(API_SERVER, host))
+    scene.wait(4, 6)
+
+
 def _frozen_etcd(scene: Scene) -> None:
     scene.record_under_load()
     scene.expect("etcd-unavailable", "etcd")
@@ -124,7 +136,9 @@ def _webhook_and_crash(scene: Scene) -> None:
 
 DRILLS = [
     *(Drill(f"{state}-{component}", functools.partial(_one_process, component, signal))
-      for component in (SCHEDULER, CONTROLLER_MANAGER, API_SERVER, ETCD) for state, signal in _SIGNALS.items()),
+      for component in (SCHEDULER, CONTROLLER_MANAGER, API_SERVER, ETCD) for state, signal in _SIGNALS.items()
+      if (component, signal) != (API_SERVER, "term")),
+    Drill("stopped-api-server", _stopped_api_server),
     Drill("frozen-etcd-cluster", _frozen_etcd),
     Drill("lost-quorum", _lost_quorum),
     Drill("small-quota", _small_quota, lambda draw: ("--etcd-quota", draw.randint(12, 24) * 1_000_000)),

@@ -1,5 +1,6 @@
 """One drill while it runs: its lab, its recorder, and the truth about what it has caused."""
 
+import contextlib
 import random
 import re
 import signal
@@ -7,7 +8,6 @@ import subprocess
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -31,8 +31,6 @@ class Cause:
 @dataclass
 class Truth:
     causes: list[Cause] = field(default_factory=list)
-    # Ids that are true as well, and that Leaseline may give or not.
-    also_true: list[str] = field(default_factory=list)
     # Ids of a part of the cause, which Leaseline may give live until it sees the whole.
     parts: list[str] = field(default_factory=list)
 
@@ -46,8 +44,6 @@ class Scene:
         self._command = [str(program), "record", "--output", str(recording)]
         self._recorder: subprocess.Popen[str] | None = None
         self._listener = threading.Thread(target=self._listen)
-        self._background = ThreadPoolExecutor(8)
-        self._jobs: list[Future[str]] = []
         self._ending = threading.Event()
 
     def record(self, kubeconfig: str | None = None) -> None:
@@ -60,11 +56,8 @@ class Scene:
 
     def record_under_load(self, kubeconfig: str | None = None) -> None:
         """With a light load that lasts until the drill ends."""
-        self._jobs.append(self._background.submit(self._keep_loading, self.random.randint(3, 8)))
+        threading.Thread(target=self._keep_loading, args=(self.random.randint(3, 8),)).start()
         self.record(kubeconfig)
-
-    def meanwhile(self, *words: object) -> None:
-        self._jobs.append(self._background.submit(self.lab.run, *words))
 
     def wait(self, least: float, most: float) -> None:
         time.sleep(self.random.uniform(least, most))
@@ -90,29 +83,21 @@ class Scene:
             self._listener.join()
         self._ending.set()
 
-    def wait_for_jobs(self) -> None:
-        for job in self._jobs:
-            job.result()
-        self._background.shutdown()
-
     def _listen(self) -> None:
         assert self._recorder and self._recorder.stderr
         for line in self._recorder.stderr:
             if told := re.search(r"  (?:Incident|Bottleneck) ([a-z-]+): ", line):
                 self.told.append((time.time(), told[1]))
 
-    def _keep_loading(self, rate: int) -> str:
+    def _keep_loading(self, rate: int) -> None:
         """A batch that fails in an outage is not made up for, as a load tool gives up too."""
         def create() -> None:
-            try:
+            with contextlib.suppress(LabError):
                 self.lab.run("pods", 2 * rate, "--rate", rate)
-            except LabError:
-                pass
 
         while not self._ending.is_set():
             threading.Thread(target=create, daemon=True).start()
             self._ending.wait(2)
-        return ""
 
 
 @dataclass(frozen=True)
@@ -121,6 +106,8 @@ class Drill:
     play: Callable[[Scene], None]
     # The flags of `lab up`, which may be drawn from the seed. A drill that has some gets a new lab.
     flags: Callable[[random.Random], tuple[object, ...]] | None = None
+    # Its load takes both cores, so no other lab may run beside it. Nor may one beside a lab that starts.
+    is_heavy: bool = False
 
 
 def name_of(component: str, host: str) -> str:

@@ -45,7 +45,7 @@ def score(name: str, truth: Truth, summary: Json, told: list[tuple[float, str]])
             result.delays.append(max(0.0, first - cause.shows_at))
         else:
             result.missed.append(f"{cause.id} on {cause.target}")
-    harmless = [] if result.is_control else ["unknown", *truth.also_true]
+    harmless = [] if result.is_control else ["unknown"]
     result.unknown = sum(each["id"] == "unknown" for each in answers)
     result.wrong = [f"{each['id']} on {each['target']}" for each in answers if each["id"] not in harmless]
     harmless += [*truth.parts, *(cause.id for cause in truth.causes), *(each["id"] for each in answers)]
