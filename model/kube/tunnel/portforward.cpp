@@ -100,6 +100,10 @@ Failure PortForward::endInFailure(Failure failure)
         failure.detail = "no tunnel, because the API server did not open one in " + formatDuration(m_timeLimit);
         failure.nextStep = "Check the API server, and that it reaches the node's kubelet.";
         failure.upstream = true;
+    } else if (mayBeTheTunnel && !m_opened.hasExpired(toTimeout(m_timeLimit / 2).count())) {
+        failure.detail = "the API server took most of the " + formatDuration(m_timeLimit) + " to open a tunnel";
+        failure.nextStep = "The pod may be healthy. Check the API servers, the network or VPN, and the node's kubelet.";
+        failure.upstream = true;
     } else if (mayBeTheTunnel && m_tunnel->unansweredPings() >= pingsOfASilentTunnel) {
         failure.detail = "the tunnel through the API server fell silent, and answered no ping";
         failure.nextStep = "The pod may be healthy. Check the API servers, the network or VPN, and the pod's node.";
@@ -149,8 +153,10 @@ void PortForward::openTunnelFor(QTcpSocket* client)
     client->setSocketOption(QAbstractSocket::LowDelayOption, 1);
     auto* tunnel = new Tunnel(m_credentials, m_destination, client);
     m_tunnel = tunnel;
-    connect(tunnel, &Tunnel::opened, client,
-            [client] { client->write("HTTP/1.1 200 Connection established\r\n\r\n"); });
+    connect(tunnel, &Tunnel::opened, client, [this, client] {
+        m_opened.start();
+        client->write("HTTP/1.1 200 Connection established\r\n\r\n");
+    });
     connect(tunnel, &Tunnel::received, client, [client, tunnel](const QByteArray& bytes) {
         // Nobody reads between requests, and small frames pass the throttle. So a pod that keeps sending them would
         // fill our memory.

@@ -3,6 +3,7 @@
 #include "model/kube/http/channel.h"
 #include "model/kube/tunnel/tunnel.h"
 
+#include <QElapsedTimer>
 #include <QTcpServer>
 #include <QTimer>
 
@@ -42,6 +43,8 @@ private:
     QPointer<Tunnel> m_tunnel;
     /// Runs while a request is in flight.
     QTimer m_pings;
+    /// Runs since the last tunnel was opened.
+    QElapsedTimer m_opened;
     Duration m_timeLimit = 0s;
 };
 

@@ -168,7 +168,8 @@ FindingText textOf(const Incident& incident, const Timeline& timeline)
     }
     return {"Cause unknown: "
                 + (faults.size() == 1  ? summaryOf(faults.front())
-                   : faults.size() > 1 ? QString("several leaders stopped renewing")
+                   : faults.size() > 1 ? QString(faults.front().lingers() ? "several processes gave no answer"
+                                                                          : "several leaders stopped renewing")
                                        : textOf(incident.origins.front(), timeline).message),
             QString("The cause is unknown: " + evidence + ' ' + describeSight(incident)).trimmed(),
             nextStepFor(faults, "Check the way to the cluster, and the logs of the control plane at that time.")};

@@ -7,22 +7,25 @@ bool mayBeForWantOfTheApi(const ProcessFault& fault)
 {
     using enum ProcessFault::Manner;
     const bool exitedWithError = fault.exit && (fault.exit->code == 1 || fault.exit->code == 255);
-    return fault.manner == LostLease || fault.manner == Unseen || (fault.manner == Crashed && (exitedWithError || !fault.exit))
-           || (fault.manner == Ended && !fault.exit);
+    return fault.manner == LostLease || fault.manner == Unseen
+           || (fault.manner == Crashed && (exitedWithError || !fault.exit)) || (fault.manner == Ended && !fault.exit);
 }
 
-/// Nearness in time proves nothing. The holder must have ended as one does that can't renew, while the lower layer was in
-/// its way. One that was killed, stopped or frozen meanwhile is an incident of its own.
+/// Nearness in time proves nothing. The holder must have ended as one does that can't renew, while the lower layer was
+/// in its way. One that was killed, stopped or frozen meanwhile is an incident of its own.
 bool isEffectOf(const Incident& lower, const ProcessFault& fault)
 {
     // Its last renewal came before the outage, and it may exit a renew deadline after that began.
-    const auto began = [&](Span outage) { return Span{outage.from - 5s, outage.to + (fault.lease.isEmpty() ? 10s : 0s)}.contains(fault.span.from); };
+    const auto began = [&](Span outage) {
+        return Span{outage.from - 5s, outage.to + (fault.lease.isEmpty() ? 10s : 0s)}.contains(fault.span.from);
+    };
     if (!lower.disruption || !mayBeForWantOfTheApi(fault))
         return false;
     // A holder on kubeadm uses the API server of its own host, for as long as that is down.
     const auto faults = lower.faults();
     const bool lostItsOwnServer = std::ranges::any_of(faults, [&](const ProcessFault& each) {
-        return each.source == Source::ApiServer && each.host == fault.host && began({each.span.from, std::min(each.span.to, each.span.from + 1min)});
+        return each.source == Source::ApiServer && each.host == fault.host
+               && began({each.span.from, std::min(each.span.to, each.span.from + 1min)});
     });
     const bool isProved = fault.manner == ProcessFault::Manner::LostLease || fault.exit;
     return lostItsOwnServer || (began(*lower.disruption) && (isProved || lower.disruption->length() > 6s));
@@ -31,10 +34,28 @@ bool isEffectOf(const Incident& lower, const ProcessFault& fault)
 /// Two holders that stop renewing together have a cause in common, though we did not see it.
 bool stalledWith(const Incident& incident, const ProcessFault& fault)
 {
-    const auto isStall = [](const ProcessFault& each) { return each.manner == ProcessFault::Manner::LostLease || each.manner == ProcessFault::Manner::Unseen; };
-    return incident.cause == Cause::Unknown && isStall(fault) && std::ranges::any_of(incident.faults(), [&](const ProcessFault& other) {
-        return isStall(other) && other.lease != fault.lease && std::chrono::abs(other.span.from - fault.span.from) < 4s;
-    });
+    const auto isStall = [](const ProcessFault& each) {
+        return each.manner == ProcessFault::Manner::LostLease || each.manner == ProcessFault::Manner::Unseen;
+    };
+    return incident.cause == Cause::Unknown && isStall(fault)
+           && std::ranges::any_of(incident.faults(), [&](const ProcessFault& other) {
+                  return isStall(other) && other.lease != fault.lease
+                         && std::chrono::abs(other.span.from - fault.span.from) < 4s;
+              });
+}
+
+/// Standbys have no Lease to show that they hang. If two of one host fall silent together, it may be our way to them.
+bool fellSilentWith(const Incident& incident, const ProcessFault& fault)
+{
+    const auto isOnlySilent = [](const ProcessFault& each) {
+        return each.manner == ProcessFault::Manner::Hung && each.lease.isEmpty();
+    };
+    const auto others = incident.faults();
+    return isOnlySilent(fault) && incident.target == fault.host && !others.empty()
+           && std::ranges::all_of(others, [&](const ProcessFault& other) {
+                  return isOnlySilent(other) && other.source != Source::Etcd && other.source != Source::ApiServer
+                         && std::chrono::abs(other.span.from - fault.span.from) < 6s;
+              });
 }
 
 Cause causeOf(ProcessFault::Manner manner)
@@ -54,10 +75,13 @@ void joinRollouts(std::vector<Incident>& incidents)
     std::vector<Incident> kept;
     for (auto& incident : incidents) {
         const auto continues = [&](const Incident& earlier) {
-            if (earlier.cause != Cause::ProcessStopped || incident.cause != Cause::ProcessStopped || earlier.span.isOpen() || incident.span.from > earlier.span.to + 1min)
+            if (earlier.cause != Cause::ProcessStopped || incident.cause != Cause::ProcessStopped
+                || earlier.span.isOpen() || incident.span.from > earlier.span.to + 1min)
                 return false;
             const auto next = incident.faults().front();
-            return std::ranges::all_of(earlier.faults(), [&](const ProcessFault& each) { return each.source == next.source && each.replica != next.replica; });
+            return std::ranges::all_of(earlier.faults(), [&](const ProcessFault& each) {
+                return each.source == next.source && each.replica != next.replica;
+            });
         };
         const auto rollout = std::find_if(kept.rbegin(), kept.rend(), continues);
         if (rollout == kept.rend()) {
@@ -78,13 +102,19 @@ void findHolderCauses(Inquiry& inquiry)
 {
     for (const auto& fault : std::exchange(inquiry.faults, {})) {
         auto& incidents = inquiry.incidents;
-        if (const auto lower = std::ranges::find_if(incidents, [&](const Incident& each) { return isEffectOf(each, fault); }); lower != incidents.end()) {
+        if (const auto lower =
+                std::ranges::find_if(incidents, [&](const Incident& each) { return isEffectOf(each, fault); });
+            lower != incidents.end()) {
             lower->steps.push_back({fault.span.from, fault});
             continue;
         }
         auto twin = std::ranges::find_if(incidents, [&](const Incident& each) { return stalledWith(each, fault); });
         if (twin != incidents.end())
             twin->target = "control-plane";
+        else if (twin =
+                     std::ranges::find_if(incidents, [&](const Incident& each) { return fellSilentWith(each, fault); });
+                 twin != incidents.end())
+            twin->cause = Cause::Unknown;
         else
             twin = incidents.insert(twin, {.cause = causeOf(fault.manner), .target = fault.host, .span = fault.span});
         twin->addOrigin({fault.span.from, fault});
@@ -92,9 +122,13 @@ void findHolderCauses(Inquiry& inquiry)
     joinRollouts(inquiry.incidents);
 
     for (const auto& finding : inquiry.findings) {
-        const auto explainsIt = [&](const Incident& each) { return each.disruption && widened(*each.disruption, 5s).touches(finding.span); };
-        if (std::holds_alternative<evidence::SchedulingStalled>(finding.evidence) && std::ranges::none_of(inquiry.incidents, explainsIt))
-            inquiry.incidents.push_back({.target = finding.target, .span = finding.span, .origins = {{finding.span.from, finding}}});
+        const auto explainsIt = [&](const Incident& each) {
+            return each.disruption && widened(*each.disruption, 5s).touches(finding.span);
+        };
+        if (std::holds_alternative<evidence::SchedulingStalled>(finding.evidence)
+            && std::ranges::none_of(inquiry.incidents, explainsIt))
+            inquiry.incidents.push_back(
+                {.target = finding.target, .span = finding.span, .origins = {{finding.span.from, finding}}});
     }
 }
 

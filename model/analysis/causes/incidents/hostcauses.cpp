@@ -7,6 +7,9 @@ namespace {
 /// apart.
 constexpr Duration together = 8s;
 
+/// By then a tunnel has timed out, and been opened anew through another API server.
+constexpr Duration longestDetour = 15s;
+
 struct HostLoss {
     Span span;
     /// We only lost the way to its processes, as when its kubelet ends.
@@ -97,6 +100,8 @@ std::optional<HostLoss> lossOf(const Inquiry& inquiry, const QString& host, cons
                                Instant onset)
 {
     HostLoss loss{{onset, onset}};
+    std::vector<Source> down;
+    Duration shortestUnreached = Duration::max();
     for (const auto& target : targets) {
         const auto fault = std::ranges::find_if(inquiry.faults, [&](const ProcessFault& each) {
             return each.source == target.source && each.host == host
@@ -109,7 +114,10 @@ std::optional<HostLoss> lossOf(const Inquiry& inquiry, const QString& host, cons
             fault != inquiry.faults.end() && (unreached || fault->manner != ProcessFault::Manner::Unseen);
         if (!isDown && !unreached)
             return std::nullopt;
-        loss.isOnlyOutOfSight = loss.isOnlyOutOfSight && !isDown;
+        if (isDown)
+            down.push_back(target.source);
+        else
+            shortestUnreached = std::min(shortestUnreached, inquiry.soFar(*unreached).length());
         loss.span = joined(loss.span, isDown ? fault->span : *unreached);
     }
     const auto& timeline = inquiry.timeline;
@@ -117,10 +125,13 @@ std::optional<HostLoss> lossOf(const Inquiry& inquiry, const QString& host, cons
         std::ranges::any_of(timeline.etcd.leadership.changes, [&](const EtcdLeadership::Change& change) {
             return change.from == host && change.span.touches(widened({onset, onset}, together));
         });
-    // Nothing says whose that Lease is, so it counts only where etcd's members can't tell which host is gone.
-    const bool lostAnApiServer =
-        !timeline.etcd.members.contains(host) && didAnApiServerStopRenewing(timeline, loss.span);
-    loss.isOnlyOutOfSight = loss.isOnlyOutOfSight && !lostEtcdLead && !lostAnApiServer;
+    // Tunnels that led through an API server which hangs are silent for a while, whatever their hosts do. So it takes
+    // the word of etcd's other members or, on a host without etcd, more time.
+    const bool isDown =
+        timeline.etcd.members.contains(host)
+            ? lostEtcdLead || std::ranges::count(down, Source::Etcd) > 0
+            : shortestUnreached > longestDetour && (!down.empty() || didAnApiServerStopRenewing(timeline, loss.span));
+    loss.isOnlyOutOfSight = !isDown;
     return loss;
 }
 
@@ -182,7 +193,7 @@ void findHiddenHosts(Inquiry& inquiry)
 {
     // All our tunnels to one host may have led through an API server that failed.
     addLostHosts(inquiry, [&](const QString& host, const HostLoss& loss) {
-        return loss.isOnlyOutOfSight && inquiry.soFar(loss.span).length() > 15s
+        return loss.isOnlyOutOfSight && inquiry.soFar(loss.span).length() > longestDetour
                && std::ranges::none_of(inquiry.incidents, [&](const Incident& each) {
                       return (each.target == host && each.span.touches(loss.span))
                              || (each.disruption && widened(*each.disruption, 5s).contains(loss.span.from));
