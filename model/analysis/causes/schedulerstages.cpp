@@ -25,13 +25,20 @@ bool isLoopFull(const ScrapeInterval& scrape)
 }
 
 /// A token bucket lets the same number through each second, which a slow server does not.
-bool isFlat(const ScrapeRun& run, double rate)
+bool isFlat(const ScrapeRun& run, double rate, double tolerance)
 {
-    const auto isOnRate = [&](const ScrapeInterval* scrape) {
-        const double expected = rate * toSeconds(scrape->span.length());
-        return std::abs(scrape->bound - expected) <= std::max(1.0, 0.06 * expected);
-    };
-    return run.size() >= 8 && double(std::ranges::count_if(run, isOnRate)) >= 0.7 * double(run.size());
+    // A late scrape moves binds from one interval to the next, so three are taken together.
+    constexpr qsizetype window = 3;
+    const qsizetype windows = std::ssize(run) - window + 1;
+    qsizetype onRate = 0;
+    for (auto first = run.begin(); first - run.begin() < windows; ++first) {
+        const ScrapeRun part(first, first + window);
+        const double expected =
+            rate * sumOf(part, [](const ScrapeInterval& each) { return toSeconds(each.span.length()); });
+        onRate +=
+            std::abs(sumOf(part, &ScrapeInterval::bound) - expected) <= std::max(1.0, tolerance * expected) ? 1 : 0;
+    }
+    return onRate * 2 > windows;
 }
 
 Bottleneck ofLeader(Bottleneck::Kind kind, const ScrapeRun& run, const Timeline& timeline)
@@ -51,8 +58,10 @@ std::optional<Bottleneck> clientLimitOf(const ScrapeRun& run, const Timeline& ti
     limit.isInferred = !run.front()->inLimiter;
     limit.meanSeconds = sumOf(run, [](const ScrapeInterval& each) { return each.inLimiter.value_or(each.binding); })
                         / sumOf(run, &ScrapeInterval::bound);
-    const bool holds = limit.span.length() >= shortestLimit && limit.meanSeconds >= leastMeanWait
-                       && (!limit.isInferred || isFlat(run, *limit.rate));
+    // The recorded wait includes that of Events, which have a limiter of their own. So the rate must bear it out.
+    const bool isSteady =
+        limit.isInferred ? run.size() >= 8 && isFlat(run, *limit.rate, 0.04) : isFlat(run, *limit.rate, 0.15);
+    const bool holds = limit.span.length() >= shortestLimit && limit.meanSeconds >= leastMeanWait && isSteady;
     return holds ? std::optional(limit) : std::nullopt;
 }
 

@@ -4,6 +4,7 @@
 #include "model/base/text.h"
 #include "model/report/wording/etcdtext.h"
 #include "model/report/wording/wording.h"
+#include <set>
 
 namespace leaseline::report {
 
@@ -37,7 +38,7 @@ QString describe(const ProcessFault& fault, const Timeline& timeline)
     auto text = summaryOf(fault);
     const auto& exit = fault.exit;
     if (fault.manner == ProcessFault::Manner::Hung)
-        return text + ": it was alive, and gave no answer"
+        return text + ": its port was open, and gave no answer"
                + (exit ? "; later it exited (" + describeExit(exit) + ')' : QString());
     if (fault.manner == ProcessFault::Manner::Stopped)
         text += " in good order";
@@ -85,6 +86,9 @@ QString sentenceOf(const Incident& incident, const Timeline& timeline)
     const bool areAlike = faults.size() > 1 && std::ranges::all_of(faults, [&](const ProcessFault& each) {
                               return each.source == faults.front().source && each.manner == faults.front().manner;
                           });
+    if (incident.cause == Cause::Unknown && faults.size() > 1 && faults.front().lingers())
+        return counted(std::ssize(faults), "standby") + " on " + incident.target
+               + " gave no answer at once, which may be the fault of our way to them.";
     if (areAlike)
         return counted(std::ssize(faults), catalog::component(faults.front().source).noun)
                + (faults.front().manner == ProcessFault::Manner::Hung ? " gave no answer." : " went down.");
@@ -265,9 +269,14 @@ std::vector<std::pair<QString, QString>> storyOf(const Incident& incident, const
     for (const auto& origin : std::span(incident.origins).first(isRollout ? 1 : incident.origins.size()))
         add(origin, !story.empty() ? "" : incident.cause == Cause::Unknown ? "First" : "Cause");
     QStringList gaps;
+    // A finding may come and go many times in one outage.
+    std::set<QString> told;
     for (const auto& step : incident.steps) {
         if (const auto* gap = std::get_if<Gap>(&step.what))
             gaps << titleOf(gap->target);
+        else if (const auto* finding = std::get_if<Finding>(&step.what);
+                 finding != nullptr && !told.insert(textWhenSeen(*finding).title + finding->target).second)
+            continue;
         else if (!isOrigin(step) || (isRollout && step.at > incident.origins.front().at))
             add(step, '+'
                           + formatDuration(std::chrono::round<std::chrono::seconds>(
