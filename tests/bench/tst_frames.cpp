@@ -7,6 +7,7 @@
 #include <QApplication>
 
 #include <malloc.h>
+#include "model/analysis/figures/summary.h"
 
 using namespace leaseline;
 using namespace leaseline::bench;
@@ -142,6 +143,11 @@ private slots:
                       hours == 8 ? 1.5 : 12 * m_firstOpening);
         if (isFirst)
             printMeasurement(name + "the same, mean of ten", m_firstOpening, "s");
+        if (hours == 8) {
+            const auto& timeline = *shown.view().timeline();
+            const double summing = millisecondsOf([&] { analysis::summarize(timeline, {Instant(), timeline.end}); });
+            printAndCheck(name + "the summary with its causes, against the opening", summing / 1000 / m_firstOpening, "x", 0.25);
+        }
         if (hours > 8)
             printAndCheck(name + "resident memory for each hour", (ownUse().ownMegabytes - emptyResident) / hours, "MB",
                           5);

@@ -240,7 +240,8 @@ private slots:
     /// Whether a burst overflows a watch is chance, unless the reader falls behind by more than the sockets hold.
     void countsEveryBindThoughTheApiServerDropsTheWatchInTheBurst()
     {
-        constexpr int backlog = 100;
+        // After a load like this suite's, the server itself buffers up to 170 events for a watch.
+        constexpr int backlog = 250;
         m_lab.run({"term", "leader"});
         QVERIFY(eventually([&] { return m_lab.json({"status"}).value("pids")[m_leaders.last()].isNull(); }));
         m_lab.run({"pods", QString::number(backlog), "--padding", "200"});

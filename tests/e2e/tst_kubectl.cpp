@@ -75,8 +75,12 @@ class KubectlTest : public QObject {
     {
         Leaseline check({"check", "--json"}, variables);
         const auto sources = check.json().value("sources");
-        const bool isWell = check.wait() == 0 && matching(sources, {{"ok", false}}).isEmpty()
-                            && !matching(sources, {{"route", "port-forward"}}).isEmpty();
+        // This lab has no pods of etcd and of the controller-manager.
+        const bool isWell =
+            check.wait() == 0
+            && matching(sources, {{"ok", false}}) == matching(sources, {{"state", "not-exposed"}, {"isFault", false}})
+            && matching(sources, {{"ok", false}}).size() == 2
+            && !matching(sources, {{"route", "port-forward"}}).isEmpty();
         return isWell ? QString() : check.errors() + toText(sources);
     }
 

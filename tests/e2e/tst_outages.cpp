@@ -69,10 +69,12 @@ private slots:
         relay.restore();
         verifyRecovery(run, 100);
         QCOMPARE(run.gaps(Source::Pods), QStringList("pods pods timeout"));
+        const Instant recovered = run.timeline().end;
         for (const auto metric : {metric::throughput, metric::leaderThroughput}) {
-            const auto& points = run.timeline().series(metric, "bound").points();
-            QVERIFY(!points.empty());
-            for (const auto& point : points)
+            // The totals are right before the first whole interval has given a point.
+            const auto points = [&] { return run.timeline().series(metric, "bound").points(); };
+            QVERIFY(eventually([&] { return !points().empty() && points().back().time > recovered; }));
+            for (const auto& point : points())
                 QVERIFY2(point.value < 60, "The missed binds were drawn as a spike");
         }
     }

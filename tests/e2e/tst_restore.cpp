@@ -75,7 +75,8 @@ private slots:
         QVERIFY(run.summary().value("nodes")["total"].isNull());
         QCOMPARE(restores(run).size(), 1);
         for (const char* id : {"clock-skew", "node-usage-missing"})
-            QCOMPARE(matching(run.summary().value("findings"), {{"id", id}}).size(), 0);
+            QVERIFY2(matching(run.summary().value("findings"), {{"id", id}}).isEmpty(),
+                     qPrintable(toText(run.summary().value("findings")) + toText(run.summary().value("gaps"))));
         for (const char* process : {"api-server", "cp-1", "controller-manager"})
             m_lab.run({"restart", process});
         verifyFollows(run, 6);

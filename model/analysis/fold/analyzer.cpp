@@ -100,6 +100,8 @@ void Analyzer::add(const Observation& observation)
                    [&](const HistoryLost& lost) {
                        m_timeline.historyLost = {time, lost};
                        m_leases.forgetHistory({lost.since, time});
+                       // Until that showed, the watch listed nodes that no other source had any more.
+                       m_findings.withdraw(Source::Nodes, lost.since - 30s);
                    },
                },
                fact);
