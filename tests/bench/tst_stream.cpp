@@ -7,8 +7,8 @@ using namespace leaseline;
 using namespace leaseline::bench;
 using namespace leaseline::test;
 
-/// 5,000 events a second on the pod watch, which no API server on a small machine can make: 2,500 pods of 2 KB that
-/// are created, and bound a tenth of a second later.
+/// 5,000 events a second on the pod watch, which no API server on a small machine can make: 1,667 pods of 2 KB that
+/// are created, bound and started.
 class StreamBench : public QObject {
     Q_OBJECT
 

@@ -42,8 +42,7 @@ QString describe(const ProcessFault& fault, const Timeline& timeline)
                + (exit ? "; later it exited (" + describeExit(exit) + ')' : QString());
     if (fault.manner == ProcessFault::Manner::Stopped)
         text += " in good order";
-    if (exit && fault.manner == ProcessFault::Manner::Stopped && exit->code == 2
-        && fault.source == Source::ControllerManager)
+    if (exit && fault.manner == ProcessFault::Manner::Stopped && exit->code == 2)
         text += " (exit code 2, as on SIGTERM; a panic gives 2 too)";
     else if (exit)
         text += " (" + describeExit(exit) + ')';
@@ -72,6 +71,8 @@ QString describe(const Sighting& seen, const Timeline& timeline)
         return seen.value > 0 ? QString("etcd on %1 took %2 for each WAL fsync")
                                     .arg(listSome(seen.hosts), formatSeconds(seen.value))
                               : "etcd on " + listSome(seen.hosts) + " took long to commit";
+    case Sighting::Kind::SlowEtcdRequests:
+        return "half of an API server's requests to etcd took over " + formatSeconds(seen.value);
     case Sighting::Kind::QuotaReached: return "etcd's database reached its quota of " + formatBytes(seen.value);
     case Sighting::Kind::NoWayToHost: return "no port-forward reached " + listSome(seen.hosts) + " for " + length;
     case Sighting::Kind::Asleep: break;
@@ -176,7 +177,9 @@ FindingText textOf(const Incident& incident, const Timeline& timeline)
                                                                           : "several leaders stopped renewing")
                                        : textOf(incident.origins.front(), timeline).message),
             QString("The cause is unknown: " + evidence + ' ' + describeSight(incident)).trimmed(),
-            nextStepFor(faults, "Check the way to the cluster, and the logs of the control plane at that time.")};
+            nextStepFor(faults, target == nameOf(Source::Etcd)
+                                    ? "Check etcd's members and their disks, or ask whoever runs them."
+                                    : "Check the way to the cluster, and the logs of the control plane at that time.")};
 }
 
 QString describeEffect(const Incident& incident)

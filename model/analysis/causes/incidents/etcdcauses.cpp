@@ -11,6 +11,8 @@ struct EtcdOutage {
     bool lacksQuorum = false;
     /// The time in which a witness showed it. In the rest of the span, etcd may have served.
     Duration shown = 0s;
+    Instant unbrokenSince;
+    Duration longestUnbroken = 0s;
 };
 
 /// When etcd's members are down by this inquiry's account, those of lost hosts included.
@@ -63,6 +65,9 @@ std::vector<EtcdOutage> etcdOutagesIn(const Inquiry& inquiry)
         if (outages.empty() || part.span.from > outages.back().span.to + 6s)
             outages.push_back({part.span});
         auto& outage = outages.back();
+        if (outage.shown == 0s || part.span.from > outage.span.to + 500ms)
+            outage.unbrokenSince = part.span.from;
+        outage.longestUnbroken = std::max(outage.longestUnbroken, part.span.to - outage.unbrokenSince);
         outage.shown += outage.shown == 0s
                             ? part.span.length()
                             : std::max<Duration>(0s, part.span.to - std::max(part.span.from, outage.span.to));
@@ -158,7 +163,8 @@ Incident& causeOfOutage(Inquiry& inquiry, const EtcdOutage& outage)
     if (member != inquiry.faults.end() && !outage.lacksQuorum)
         return incidentOfMember(inquiry, ProcessFault(*member));
     // Checks that fail only now and then are what one bad member among good ones looks like.
-    const bool isProved = outage.lacksQuorum || outage.shown * 6 > outage.span.length() * 5;
+    const bool isProved =
+        outage.lacksQuorum || outage.longestUnbroken > 7s || outage.shown * 6 > outage.span.length() * 5;
     Incident incident{.cause = isProved ? Cause::EtcdUnavailable : Cause::Unknown,
                       .target = nameOf(Source::Etcd),
                       .span = outage.span};
@@ -220,6 +226,38 @@ void addFullDatabases(Inquiry& inquiry)
     }
 }
 
+/// Where the members are hidden, the API servers show that etcd is slow, but not whether its disk is to blame.
+void addSlowRequests(Inquiry& inquiry)
+{
+    constexpr double slowSeconds = 0.2;
+    const auto& timeline = inquiry.timeline;
+    std::vector<Sighting> slow;
+    for (const auto& [name, view] : timeline.etcd.byApiServers) {
+        for (const auto& interval : endingIn(timeline.apiCalls.replicas.at(name).intervals, inquiry.span)) {
+            if (!interval.timed || timeline.healthOf(Source::Etcd).covered(interval.span) > 0s)
+                continue;
+            const auto requests = view.requests.sum(interval.span)[{}];
+            if (requests.count() >= 20 && requests.bucketOf(0.5)->lowerBound >= slowSeconds)
+                slow.push_back({Sighting::Kind::SlowEtcdRequests, interval.span, {}, requests.quantile(0.5)->value});
+        }
+    }
+    std::ranges::stable_sort(slow, {}, [](const Sighting& each) { return each.span.from; });
+    for (auto each = slow.begin(); each != slow.end();) {
+        Sighting whole = *each;
+        // A balancer may not lead us to the same server again for several scrapes.
+        for (; each != slow.end() && each->span.from <= whole.span.to + 30s; ++each)
+            whole.span = joined(whole.span, each->span);
+        if (std::ranges::any_of(inquiry.incidents, [&](const Incident& other) {
+                return other.disruption && other.disruption->touches(whole.span);
+            }))
+            continue;
+        Incident incident{.target = nameOf(Source::Etcd), .span = whole.span};
+        incident.addOrigin({whole.span.from, whole});
+        inquiry.disrupt(incident, whole.span);
+        inquiry.incidents.push_back(std::move(incident));
+    }
+}
+
 } // namespace
 
 void findEtcdCauses(Inquiry& inquiry)
@@ -227,6 +265,7 @@ void findEtcdCauses(Inquiry& inquiry)
     for (const auto& outage : etcdOutagesIn(inquiry))
         explainOutage(inquiry, outage);
     addSlowDisks(inquiry);
+    addSlowRequests(inquiry);
     addFullDatabases(inquiry);
     while (true) {
         const auto member = std::ranges::find(inquiry.faults, Source::Etcd, &ProcessFault::source);

@@ -41,10 +41,13 @@ bool mayHaveLostLease(const std::optional<Exit>& exit)
 }
 
 /// Go's runtime ends a container's first process with 2 on a SIGTERM that it does not handle, and the
-/// controller-manager handles none.
-bool isOrderly(const Exit& exit, Source source)
+/// controller-manager handles none. Nor does a scheduler before Kubernetes 1.22.
+bool isOrderly(const Exit& exit, Source source, const Timeline& timeline)
 {
-    return exit.code == 0 || exit.code == 143 || (exit.code == 2 && source == Source::ControllerManager);
+    const int minor = timeline.version.section('.', 1, 1).toInt();
+    const bool hasNoHandler =
+        source == Source::ControllerManager || (source == Source::Scheduler && minor > 0 && minor < 22);
+    return exit.code == 0 || exit.code == 143 || (exit.code == 2 && hasNoHandler);
 }
 
 void addPortSigns(std::vector<Sign>& signs, const Health& health, bool isForwarded, Span span)
@@ -186,7 +189,7 @@ void addSignsOf(SignsByReplica& signs, Source source, const ComponentState& stat
         addLeaseSigns(signs, source, state, *lease, timeline, span);
 }
 
-Manner mannerOf(const ProcessFault& fault, std::span<const Sign> signs)
+Manner mannerOf(const ProcessFault& fault, std::span<const Sign> signs, const Timeline& timeline)
 {
     using enum Sign::Kind;
     const auto first = [&](Sign::Kind kind) {
@@ -201,7 +204,7 @@ Manner mannerOf(const ProcessFault& fault, std::span<const Sign> signs)
     // An API server that is told to stop closes its port, and then waits for its watches until it is killed.
     const bool drained =
         fault.source == Source::ApiServer && has(Closed) && fault.exit && fault.exit->at > first(Closed) + 3s;
-    if (has(LeaseReleased) || has(Orderly) || drained || (fault.exit && isOrderly(*fault.exit, fault.source)))
+    if (has(LeaseReleased) || has(Orderly) || drained || (fault.exit && isOrderly(*fault.exit, fault.source, timeline)))
         return Manner::Stopped;
     // A process that crashes with 1 stops renewing at that moment, and one that gives up does so long after.
     const bool gaveUp = mayHaveLostLease(fault.exit) && has(LeaseExpired) && fault.exit->at > first(LeaseExpired) + 3s;
@@ -239,7 +242,7 @@ std::optional<ProcessFault> faultOf(const Target& replica, std::span<const Sign>
         fault.exit = fault.exit ? fault.exit : sign.exit;
         fault.lease = fault.lease.isEmpty() ? sign.lease : fault.lease;
     }
-    fault.manner = mannerOf(fault, signs);
+    fault.manner = mannerOf(fault, signs, timeline);
     return fault;
 }
 

@@ -6,22 +6,53 @@
 
 namespace leaseline::analysis {
 
-enum class Cause { HostDown, EtcdUnavailable, EtcdSlow, EtcdFull, EtcdMemberDown, ApiServerDown, ApiServerOverloaded,
-                   ProcessExited, ProcessStopped, ProcessHung, ObserverOffline, Unknown };
+enum class Cause {
+    HostDown,
+    EtcdUnavailable,
+    EtcdSlow,
+    EtcdFull,
+    EtcdMemberDown,
+    ApiServerDown,
+    ApiServerOverloaded,
+    ProcessExited,
+    ProcessStopped,
+    ProcessHung,
+    ObserverOffline,
+    Unknown
+};
 
 /// By `Cause`. Scripts rely on them.
-inline constexpr std::array causeIds{"host-down", "etcd-unavailable", "etcd-slow", "etcd-full", "etcd-member-down", "api-server-down",
-                                     "api-server-overloaded", "process-exited", "process-stopped", "process-hung", "observer-offline", "unknown"};
+inline constexpr std::array causeIds{"host-down",
+                                     "etcd-unavailable",
+                                     "etcd-slow",
+                                     "etcd-full",
+                                     "etcd-member-down",
+                                     "api-server-down",
+                                     "api-server-overloaded",
+                                     "process-exited",
+                                     "process-stopped",
+                                     "process-hung",
+                                     "observer-offline",
+                                     "unknown"};
 
 /// A step of an incident that is in none of the summary's other lists.
 struct Sighting {
-    enum class Kind { ApiOutOfReach, EtcdCheckFailed, EtcdLeaderless, SlowSyncs, QuotaReached, NoWayToHost, Asleep };
+    enum class Kind {
+        ApiOutOfReach,
+        EtcdCheckFailed,
+        EtcdLeaderless,
+        SlowSyncs,
+        SlowEtcdRequests,
+        QuotaReached,
+        NoWayToHost,
+        Asleep
+    };
 
     Kind kind = Kind::ApiOutOfReach;
     Span span;
     /// The replicas that it is about.
     QStringList hosts;
-    /// The mean seconds of a sync, or the bytes of the quota.
+    /// The mean seconds of a sync, the median of a request, or the bytes of the quota.
     double value = 0;
 };
 
