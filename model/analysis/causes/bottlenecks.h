@@ -7,7 +7,16 @@ namespace leaseline::analysis {
 
 /// A stretch in which work arrived faster than one stage did it.
 struct Bottleneck {
-    enum class Kind { SchedulerClientLimit, ControllerClientLimit, SchedulerAlgorithm, ApiFairness, AdmissionWebhook, EtcdDisk, ClusterFull, NodeStart };
+    enum class Kind {
+        SchedulerClientLimit,
+        ControllerClientLimit,
+        SchedulerAlgorithm,
+        ApiFairness,
+        AdmissionWebhook,
+        EtcdDisk,
+        ClusterFull,
+        NodeStart
+    };
 
     Kind kind = Kind::SchedulerClientLimit;
     /// The host, the priority level or the webhook; else `etcd` or `nodes`.
@@ -29,10 +38,13 @@ struct Bottleneck {
 };
 
 /// By `Bottleneck::Kind`. Scripts rely on them.
-inline constexpr std::array bottleneckIds{"scheduler-client-limit", "controller-client-limit", "scheduler-algorithm", "api-fairness",
-                                          "admission-webhook", "etcd-disk", "cluster-full", "node-start"};
+inline constexpr std::array bottleneckIds{"scheduler-client-limit", "controller-client-limit",
+                                          "scheduler-algorithm",    "api-fairness",
+                                          "admission-webhook",      "etcd-disk",
+                                          "cluster-full",           "node-start"};
 
-/// Oldest first, and cut to the range. `incidents` are those of the same range: what an outage held up is its own.
+/// Oldest first. Each is cut to the range, unless too little of it would be left. `incidents` are those of the same
+/// range: what an outage held up is its own.
 std::vector<Bottleneck> bottlenecksIn(const Timeline& timeline, Span range, const std::vector<Incident>& incidents);
 
 /// Whether the list of bottlenecks with that id is complete. An empty id stands for all of them.

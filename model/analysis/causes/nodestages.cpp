@@ -13,8 +13,8 @@ int unschedulableIn(const PodInterval& interval)
     return interval.backlog().unschedulable;
 }
 
-/// Many clusters have a few pods that will never fit. Those that were there before the run, and a trickle beside a load that
-/// is scheduled, say nothing of its size.
+/// Many clusters have a few pods that will never fit. Those that were there before the run, and a trickle beside a load
+/// that is scheduled, say nothing of its size.
 void addFullClusters(std::vector<Bottleneck>& found, const Timeline& timeline, Span span)
 {
     const auto& all = timeline.pods.intervals;
@@ -26,16 +26,29 @@ void addFullClusters(std::vector<Bottleneck>& found, const Timeline& timeline, S
         return unschedulableIn(interval) >= before + fewestPods;
     };
     // It may have filled up long before the span.
-    for (const auto& run : runsOf(endingIn(all, {Instant(), span.to}), 5s, isAboveBefore)) {
-        const Span stretch = spanOf(run);
-        const auto* fullest = std::ranges::max(run, {}, [](const PodInterval* each) { return unschedulableIn(*each); });
-        const double peak = unschedulableIn(*fullest);
+    const auto judged = endingIn(all, span);
+    auto first = judged.begin();
+    while (first != all.begin() && unschedulableIn(*(first - 1)) >= before + fewestPods)
+        --first;
+    const auto fullestOf = [](const PodRun& run) {
+        return std::ranges::max(run, {}, [](const PodInterval* each) { return unschedulableIn(*each); });
+    };
+    for (auto run : runsOf(Stretch<PodInterval>{first, judged.end()}, 5s, isAboveBefore)) {
+        const auto* fullest = fullestOf(run);
         double bound = 0;
-        for (const auto& interval : endingIn(all, {stretch.from, fullest->span.to}))
+        for (const auto& interval : endingIn(all, {spanOf(run).from, fullest->span.to}))
             bound += double(interval.binds());
-        if (stretch.length() >= 8s && stretch.touches(span) && peak * 10 >= bound)
-            found.push_back({.kind = Bottleneck::Kind::ClusterFull, .target = nameOf(Source::Nodes), .span = stretch,
-                             .rate = rateOf(run, &PodInterval::binds), .count = peak, .subject = leadingReasonAt(timeline, fullest->span.to)});
+        const bool counts = spanOf(run).length() >= 8s && unschedulableIn(*fullest) * 10.0 >= bound;
+        std::erase_if(run, [&](const PodInterval* each) { return each->span.to <= span.from; });
+        if (!counts || run.empty())
+            continue;
+        fullest = fullestOf(run);
+        found.push_back({.kind = Bottleneck::Kind::ClusterFull,
+                         .target = nameOf(Source::Nodes),
+                         .span = spanOf(run),
+                         .rate = rateOf(run, &PodInterval::binds),
+                         .count = double(unschedulableIn(*fullest)),
+                         .subject = leadingReasonAt(timeline, fullest->span.to)});
     }
 }
 
@@ -59,8 +72,11 @@ void addSlowStarts(std::vector<Bottleneck>& found, const Timeline& timeline, Spa
         if (onNode.count() < fewestPods || mean < toSeconds(slow) * 0.8 || logs.untilBound.sum(starts).mean() > mean)
             continue;
         const Span stretch{std::max(Instant(), run.front()->span.from - fromSeconds(mean)), starts.to};
-        found.push_back({.kind = Bottleneck::Kind::NodeStart, .target = nameOf(Source::Nodes), .span = stretch,
-                         .rate = double(onNode.count()) / toSeconds(spanOf(run).length()), .meanSeconds = mean});
+        found.push_back({.kind = Bottleneck::Kind::NodeStart,
+                         .target = nameOf(Source::Nodes),
+                         .span = stretch,
+                         .rate = double(onNode.count()) / toSeconds(spanOf(run).length()),
+                         .meanSeconds = mean});
     }
 }
 

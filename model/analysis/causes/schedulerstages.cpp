@@ -38,7 +38,7 @@ bool isFlat(const ScrapeRun& run, double rate, double tolerance)
         onRate +=
             std::abs(sumOf(part, &ScrapeInterval::bound) - expected) <= std::max(1.0, tolerance * expected) ? 1 : 0;
     }
-    return onRate * 2 > windows;
+    return windows <= 0 || onRate * 2 > windows;
 }
 
 Bottleneck ofLeader(Bottleneck::Kind kind, const ScrapeRun& run, const Timeline& timeline)

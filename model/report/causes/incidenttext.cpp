@@ -30,7 +30,7 @@ QString summaryOf(const ProcessFault& fault)
     case ProcessFault::Manner::CutOff: return who + " lost touch with the other members";
     case ProcessFault::Manner::Ended: break;
     }
-    return who + " stopped answering";
+    return who + (fault.exit ? " ended" : " stopped answering");
 }
 
 QString describe(const ProcessFault& fault, const Timeline& timeline)
@@ -44,6 +44,8 @@ QString describe(const ProcessFault& fault, const Timeline& timeline)
         text += " in good order";
     if (exit && fault.manner == ProcessFault::Manner::Stopped && exit->code == 2)
         text += " (exit code 2, as on SIGTERM; a panic gives 2 too)";
+    else if (exit && fault.manner == ProcessFault::Manner::Stopped && exit->code == 137)
+        text += ", and was killed before it had finished";
     else if (exit)
         text += " (" + describeExit(exit) + ')';
     return fault.span.isOpen() && timeline.hasSeen(fault.source) && fault.manner != ProcessFault::Manner::Unseen
@@ -121,8 +123,8 @@ FindingText textOf(const Incident& incident, const Timeline& timeline)
     const auto faults = incident.faults();
     const auto& target = incident.target;
     const Span core = incident.disruption.value_or(incident.span);
-    const auto length =
-        formatDuration(std::min(core.to, timeline.end) - core.from) + (incident.span.isOpen() ? " so far" : "");
+    const auto length = formatDuration(std::min(core.to, timeline.end) - core.from)
+                        + (incident.span.isOpen() && core.to >= timeline.end ? " so far" : "");
     const auto evidence = sentenceOf(incident, timeline);
     switch (incident.cause) {
     case Cause::HostDown:
@@ -201,7 +203,7 @@ QString describeEffect(const Incident& incident)
                || std::holds_alternative<EtcdLeadership::Change>(step.what);
     });
     if (changes > 0)
-        sentences << counted(changes, "leader") + " changed.";
+        sentences << counted(changes, "change") + " of leader.";
     return sentences.join(' ');
 }
 
@@ -272,13 +274,15 @@ std::vector<std::pair<QString, QString>> storyOf(const Incident& incident, const
     for (const auto& origin : std::span(incident.origins).first(isRollout ? 1 : incident.origins.size()))
         add(origin, !story.empty() ? "" : incident.cause == Cause::Unknown ? "First" : "Cause");
     QStringList gaps;
-    // A finding may come and go many times in one outage.
+    // A finding may come and go many times in one outage, and a restart is a step already.
     std::set<QString> told;
     for (const auto& step : incident.steps) {
         if (const auto* gap = std::get_if<Gap>(&step.what))
             gaps << titleOf(gap->target);
         else if (const auto* finding = std::get_if<Finding>(&step.what);
-                 finding != nullptr && !told.insert(textWhenSeen(*finding).title + finding->target).second)
+                 finding != nullptr
+                 && (std::holds_alternative<evidence::SchedulerRestarted>(finding->evidence)
+                     || !told.insert(textWhenSeen(*finding).title + finding->target).second))
             continue;
         else if (!isOrigin(step) || (isRollout && step.at > incident.origins.front().at))
             add(step, '+'

@@ -3,6 +3,7 @@
 #include "model/analysis/figures/proof/sight.h"
 #include "model/analysis/findings/finders.h"
 
+#include "model/analysis/causes/incidents/incidents.h"
 #include "model/analysis/figures/objectives/startup.h"
 #include "model/report/verdicts/summaryshape.h"
 #include <QJsonArray>
@@ -30,11 +31,12 @@ QString textToFilterBy(const QJsonValue& field)
 }
 
 /// An incident whose cause is unknown may have the cause that a filter looks for.
-Proof proofOfCauses(const Summary& summary, const QString& field, const QString& wanted)
+Proof proofOfCauses(const Summary& summary, const Timeline& timeline, const QString& field, const QString& wanted)
 {
     const bool mayMatch = field == u"cause" && wanted != QLatin1StringView(causeIds.at(size_t(Cause::Unknown)))
                           && std::ranges::count(summary.incidents, Cause::Unknown, &Incident::cause) > 0;
-    return Proof(summary.incidentsProof) &= mayMatch ? Proof::atLeast(Why::CauseUnknown) : Proof();
+    return proofOfIncidents(timeline, summary.range, field == u"cause" ? wanted : QString()) &=
+           mayMatch ? Proof::atLeast(Why::CauseUnknown) : Proof();
 }
 
 } // namespace
@@ -259,7 +261,7 @@ Proof FigurePath::proofOfList(const Summary& summary, const Timeline& timeline) 
     if (first.key == u"bottlenecks")
         return proofOfBottlenecks(timeline, summary.range, filterOn(u"id"));
     if (first.key == u"incidents")
-        return proofOfCauses(summary, first.field, first.wanted);
+        return proofOfCauses(summary, timeline, first.field, first.wanted);
     if (first.key == u"pendingReasons")
         return proofOfMaximum(timeline, Source::Pods, summary.range);
     if (first.key == u"objectives" || first.key == u"phases")

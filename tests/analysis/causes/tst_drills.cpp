@@ -12,13 +12,19 @@ using namespace leaseline::test;
 
 namespace {
 
+/// LEASELINE_DRILLS names another seed's folder, to try a changed analysis on recordings that were kept.
+QString folderOfDrills()
+{
+    return qEnvironmentVariable("LEASELINE_DRILLS", fixture("drills")) + '/';
+}
+
 /// A drill's recording, folded one observation at a time as in a live run.
 class Replay {
 public:
     explicit Replay(const QString& drill)
     {
         const QTemporaryDir folder;
-        QFile::copy(fixture("drills/" + drill + ".leaseline"), folder.filePath("copy"));
+        QFile::copy(folderOfDrills() + drill + ".leaseline", folder.filePath("copy"));
         const auto reader = recording::Reader::open(folder.filePath("copy"));
         if (!reader)
             qFatal("%s", qPrintable(reader.error().message));
@@ -77,7 +83,7 @@ private slots:
     {
         QTest::addColumn<QJsonObject>("truth");
         for (const QString group : {"bottlenecks", "incidents", "pairs", "controls"}) {
-            const auto truths = QJsonDocument::fromJson(readFile(fixture("drills/" + group + ".json"))).object();
+            const auto truths = QJsonDocument::fromJson(readFile(folderOfDrills() + group + ".json")).object();
             QVERIFY(!truths.isEmpty());
             for (const auto& name : truths.keys())
                 QTest::newRow(qPrintable(group + '/' + name)) << truths[name].toObject();
@@ -142,6 +148,16 @@ private slots:
         QCOMPARE(summary["pendingReasons"][0]["reason"], "Insufficient cpu");
         QCOMPARE(summary["pendingReasons"][0]["pods"], summary["podStartup"]["apart"]["notStarted"]);
         VERIFY_CONTAINS(summary["oldestPods"][0]["name"].toString(), "default/load-");
+    }
+
+    void aRangeHasItsOwnPartOfABottleneck()
+    {
+        const Replay replay("bottlenecks/slow-starts");
+        const Span range{replay.timeline().end - 8s, replay.timeline().end - 2s};
+        const auto whole = summaryOf(replay.timeline()).value("bottlenecks")[0];
+        const auto part = summaryOf(replay.timeline(), range).value("bottlenecks")[0];
+        QCOMPARE(part["id"], "node-start");
+        QVERIFY(timeOf(part["from"]) > timeOf(whole["from"]) && timeOf(part["to"]) < timeOf(whole["to"]));
     }
 
     void aGateOnCausesHoldsOnlyInAHealthyRun()

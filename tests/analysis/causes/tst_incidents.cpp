@@ -103,6 +103,46 @@ private slots:
         QVERIFY(!holds("count(bottlenecks) == 0", story.timeline()));
     }
 
+    void aGateOnEtcdNeedsSightOfIt()
+    {
+        Story story;
+        story.routes({"cp-1"}).listLease(story.leaseOf("cp-1"));
+        lead(story, 60);
+        VERIFY_CONTAINS(verdictOn("count(incidents) == 0", story.timeline()), "PASS");
+        VERIFY_CONTAINS(verdictOn("count(incidents[cause=etcd-slow]) == 0", story.timeline()), "FAIL");
+    }
+
+    void onlyStopsOneAfterTheOtherAreARollout_data()
+    {
+        QTest::addColumn<QString>("secondHost");
+        QTest::addColumn<int>("secondStop");
+        QTest::addColumn<QString>("causes");
+        QTest::newRow("one after the other") << "cp-2" << 30 << "process-stopped controller-manager";
+        QTest::newRow("together") << "cp-2" << 11 << "process-stopped cp-1, process-stopped cp-2";
+        QTest::newRow("one replica twice") << "cp-1" << 50 << "unknown cp-1, unknown cp-1";
+    }
+
+    void onlyStopsOneAfterTheOtherAreARollout()
+    {
+        QFETCH(QString, secondHost);
+        QFETCH(int, secondStop);
+        Story story(RunStarted{.components = {Source::ControllerManager}});
+        std::map<QString, int> restarts;
+        const auto describe = [&](const QString& host, double started, std::optional<ContainerExit> previous) {
+            story.add(ReplicaDescribed{
+                {Source::ControllerManager, host},
+                {.restartCount = restarts[host]++, .started = Story::wall(started), .previousExit = previous}});
+        };
+        for (const char* host : {"cp-1", "cp-2"})
+            describe(host, -100, {});
+        for (const auto& [host, stop] : {std::pair(QString("cp-1"), 10), {secondHost, secondStop}}) {
+            story.at(stop + 6);
+            describe(host, stop + 5, ContainerExit{Story::wall(stop), "Error", 2});
+        }
+        story.at(90);
+        QTEST(causesIn(story.summary()).join(", "), "causes");
+    }
+
     void anOldRecordingShowsAClientLimitByItsFlatRate()
     {
         const QTemporaryDir folder;

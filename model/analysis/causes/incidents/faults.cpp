@@ -202,8 +202,8 @@ Manner mannerOf(const ProcessFault& fault, std::span<const Sign> signs, const Ti
     if (has(Silent) && first(Silent) + 4s < ended)
         return Manner::Hung;
     // An API server that is told to stop closes its port, and then waits for its watches until it is killed.
-    const bool drained =
-        fault.source == Source::ApiServer && has(Closed) && fault.exit && fault.exit->at > first(Closed) + 3s;
+    const bool drained = fault.source == Source::ApiServer && has(Closed) && fault.exit
+                         && fault.exit->at > first(Closed) + 3s && fault.exit->reason != u"OOMKilled";
     if (has(LeaseReleased) || has(Orderly) || drained || (fault.exit && isOrderly(*fault.exit, fault.source, timeline)))
         return Manner::Stopped;
     // A process that crashes with 1 stops renewing at that moment, and one that gives up does so long after.
@@ -246,6 +246,19 @@ std::optional<ProcessFault> faultOf(const Target& replica, std::span<const Sign>
     return fault;
 }
 
+/// Exit code 2 may be a SIGTERM or a panic. A rollout stops each replica once, and a bug strikes again.
+void doubtRepeatedStops(std::vector<ProcessFault>& faults)
+{
+    std::map<Target, ProcessFault*> last;
+    for (auto& fault : faults) {
+        if (fault.manner != Manner::Stopped || !fault.exit || fault.exit->code != 2)
+            continue;
+        if (auto* before = std::exchange(last[{fault.source, fault.replica}], &fault);
+            before != nullptr && fault.span.from - before->span.from < 6min)
+            before->manner = fault.manner = Manner::Ended;
+    }
+}
+
 } // namespace
 
 std::vector<ProcessFault> processFaultsIn(const Timeline& timeline, Span span)
@@ -271,6 +284,7 @@ std::vector<ProcessFault> processFaultsIn(const Timeline& timeline, Span span)
         }
     }
     std::ranges::stable_sort(faults, {}, [](const ProcessFault& fault) { return fault.span.from; });
+    doubtRepeatedStops(faults);
     return faults;
 }
 

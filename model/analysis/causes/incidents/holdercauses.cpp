@@ -79,6 +79,9 @@ void joinRollouts(std::vector<Incident>& incidents)
                 || earlier.span.isOpen() || incident.span.from > earlier.span.to + 1min)
                 return false;
             const auto next = incident.faults().front();
+            // A replica that is back answers our scrape only some seconds later.
+            if (next.span.from < std::max(earlier.faults().back().span.from + 3s, earlier.span.to - 10s))
+                return false;
             return std::ranges::all_of(earlier.faults(), [&](const ProcessFault& each) {
                 return each.source == next.source && each.replica != next.replica;
             });

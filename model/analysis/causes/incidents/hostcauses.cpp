@@ -3,9 +3,11 @@
 namespace leaseline::analysis {
 namespace {
 
-/// A standby is scraped every 5 s and an API server every 10 s, so the components of one host are missed this far
-/// apart.
-constexpr Duration together = 8s;
+/// A standby is scraped each fifth interval, so the components of one host are missed this far apart.
+Duration togetherIn(const Timeline& timeline)
+{
+    return std::max<Duration>(8s, 5 * timeline.run.interval + 3s);
+}
 
 /// By then a tunnel has timed out, and been opened anew through another API server.
 constexpr Duration longestDetour = 15s;
@@ -59,6 +61,7 @@ bool didAnotherHostAnswer(const Timeline& timeline, const QString& host, Span sp
 std::optional<Span> noWayTo(const Inquiry& inquiry, const Target& target, Instant onset)
 {
     const auto& health = inquiry.timeline.healthOf(target);
+    const Duration together = togetherIn(inquiry.timeline);
     const Duration lateness = std::max(together, inquiry.timeline.scrapeInterval(target.source) + 2s);
     std::optional<Span> span;
     // An API server's scrapes fail much later than its probes.
@@ -99,6 +102,7 @@ bool didAnApiServerStopRenewing(const Timeline& timeline, Span span)
 std::optional<HostLoss> lossOf(const Inquiry& inquiry, const QString& host, const std::vector<Target>& targets,
                                Instant onset)
 {
+    const Duration together = togetherIn(inquiry.timeline);
     HostLoss loss{{onset, onset}};
     std::vector<Source> down;
     Duration shortestUnreached = Duration::max();

@@ -29,18 +29,28 @@ Instant endOf(const Incident& incident, const Timeline& timeline)
     return end == stillOpen ? end : std::min(end, timeline.end);
 }
 
+/// The component in which it began, if it began in one.
+std::optional<Source> layerOf(const Incident& incident)
+{
+    if ((incident.cause != Cause::HostDown && incident.cause <= Cause::EtcdMemberDown)
+        || incident.target == nameOf(Source::Etcd))
+        return Source::Etcd;
+    const auto faults = incident.faults();
+    return incident.target == nameOf(Source::ApiServer) ? Source::ApiServer
+           : faults.empty()                             ? std::nullopt
+                                                        : std::optional(faults.front().source);
+}
+
 /// Says of each layer below the cause whether we saw it to be well when the incident began.
-void noteSight(Incident& incident, const Timeline& timeline)
+void noteSight(Incident& incident, const std::vector<Incident>& all, const Timeline& timeline)
 {
     if (incident.cause == Cause::ObserverOffline || incident.cause == Cause::HostDown)
         return;
     const Span onset{incident.span.from, std::min(incident.span.from + 5s, timeline.end)};
     const auto wasSeen = [&](const Health& health) { return health.covered(onset) * 2 > onset.length(); };
     const auto faults = incident.faults();
-    const bool isOfEtcd = incident.cause <= Cause::EtcdMemberDown || incident.target == nameOf(Source::Etcd)
-                          || (!faults.empty() && faults.front().source == Source::Etcd);
-    const bool isOfApi =
-        incident.target == nameOf(Source::ApiServer) || (!faults.empty() && faults.front().source == Source::ApiServer);
+    const bool isOfEtcd = layerOf(incident) == Source::Etcd;
+    const bool isOfApi = layerOf(incident) == Source::ApiServer;
     if (!isOfEtcd)
         (wasSeen(timeline.healthOf(Source::Etcd)) ? incident.ruledOut : incident.notSeen).push_back(Source::Etcd);
     else if (!timeline.hasSeen(Source::Etcd))
@@ -48,6 +58,12 @@ void noteSight(Incident& incident, const Timeline& timeline)
     if (!isOfEtcd && !isOfApi)
         (wasSeen(timeline.healthOf(Source::ApiServer)) ? incident.ruledOut : incident.notSeen)
             .push_back(Source::ApiServer);
+    std::erase_if(incident.ruledOut, [&](Source layer) {
+        return std::ranges::any_of(all, [&](const Incident& other) {
+            return other.disruption && other.disruption->touches(onset)
+                   && (other.cause == Cause::HostDown || layerOf(other) == layer);
+        });
+    });
     for (const auto& fault : faults) {
         if (fault.manner == ProcessFault::Manner::Unseen && std::ranges::count(incident.notSeen, fault.source) == 0)
             incident.notSeen.push_back(fault.source);
@@ -116,24 +132,31 @@ std::vector<Incident> incidentsIn(const Timeline& timeline, Span range)
         incident.span = {std::max(Instant(), std::min(incident.span.from, incident.origins.front().at)),
                          endOf(incident, timeline)};
     }
+    for (auto& incident : incidents)
+        noteSight(incident, incidents, timeline);
     std::erase_if(incidents, [&](const Incident& each) {
         return !each.span.touches(range) || (!timeline.ended && timeline.end - each.span.from < timeToSettle);
     });
-    for (auto& incident : incidents) {
-        noteSight(incident, timeline);
+    for (auto& incident : incidents)
         incident.effect = effectOf(incident, timeline);
-    }
     std::ranges::stable_sort(incidents, {}, [](const Incident& each) { return each.span.from; });
     return incidents;
 }
 
-Proof proofOfIncidents(const Timeline& timeline, Span range)
+Proof proofOfIncidents(const Timeline& timeline, Span range, const QString& causeId)
 {
     Proof proof;
     for (const char* finding : {"lease-at-risk", "api-not-ready", "scheduler-restarted"})
         proof &= proofOfFindings(timeline, range, finding);
     if (timeline.hasSeen(Source::Etcd))
         proof &= proofOfFindings(timeline, range, "etcd-no-leader");
+    // As with findings, a component that was never in reach counts only against a requirement on its own causes.
+    const auto isAsked = [&](Cause cause) { return causeId == QLatin1StringView(causeIds.at(size_t(cause))); };
+    if (isAsked(Cause::EtcdSlow) || isAsked(Cause::EtcdFull) || isAsked(Cause::EtcdMemberDown)
+        || isAsked(Cause::HostDown))
+        proof &= proofOfSight(timeline, Source::Etcd, range);
+    if (isAsked(Cause::ApiServerOverloaded))
+        proof &= proofOfFindings(timeline, range, "api-throttling");
     return proof;
 }
 

@@ -9,7 +9,7 @@ namespace leaseline::analysis {
 /// once its witnesses have had time to answer.
 std::vector<Incident> incidentsIn(const Timeline& timeline, Span range);
 
-/// Whether that list is complete.
-Proof proofOfIncidents(const Timeline& timeline, Span range);
+/// Whether the list of those with that cause is complete. An empty id stands for all causes.
+Proof proofOfIncidents(const Timeline& timeline, Span range, const QString& causeId = {});
 
 } // namespace leaseline::analysis
