@@ -20,7 +20,9 @@ QString pluralOf(Source source)
 /// `the scheduler on cp-1 hung`.
 QString summaryOf(const ProcessFault& fault)
 {
-    const QString who = "the " + titleOfReplica(fault.source, fault.replica);
+    const QString who = fault.host.isEmpty() && fault.source == Source::ApiServer
+                            ? "an API server"
+                            : "the " + titleOfReplica(fault.source, fault.replica);
     switch (fault.manner) {
     case ProcessFault::Manner::Crashed: return who + " exited";
     case ProcessFault::Manner::Stopped: return who + " was stopped";

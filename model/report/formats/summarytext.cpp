@@ -1,13 +1,13 @@
 #include "model/report/formats/summarytext.h"
 
+#include "model/report/causes/bottlenecktext.h"
+#include "model/report/causes/incidenttext.h"
 #include "model/report/wording/componenttext.h"
 #include "model/report/wording/failovertext.h"
 #include "model/report/wording/figuretext.h"
 #include "model/report/wording/findingtext.h"
 #include "model/report/wording/objectivetext.h"
 #include "model/report/wording/wording.h"
-#include "model/report/causes/bottlenecktext.h"
-#include "model/report/causes/incidenttext.h"
 
 namespace leaseline::report {
 
@@ -49,10 +49,11 @@ QString section(const TextTable& table)
 QStringList linesOf(const Incident& incident, const Timeline& timeline)
 {
     const auto [title, message, nextStep] = textOf(incident, timeline);
-    QStringList lines{message, describeEffect(incident), incident.cause == Cause::Unknown ? QString() : describeSight(incident)};
+    QStringList lines{message, describeEffect(incident),
+                      incident.cause == Cause::Unknown ? QString() : describeSight(incident)};
     lines.removeAll(QString());
     for (const auto& [lead, step] : storyOf(incident, timeline))
-        lines << "  " + lead.leftJustified(8) + step;
+        lines << "  " + (lead + "  ").leftJustified(8) + step;
     return lines << "Next: " + nextStep;
 }
 
@@ -74,14 +75,16 @@ QString toText(const Summary& summary, const Timeline& timeline)
     text += "\nWhat limited the run\n";
     for (const auto& bottleneck : summary.bottlenecks) {
         const auto [title, message, nextStep] = textOf(bottleneck);
-        entry(bottleneck.span.from, title + " (" + bottleneckIds.at(size_t(bottleneck.kind)) + ')', message + '\n' + indent + "Next: " + nextStep);
+        entry(bottleneck.span.from, title + " (" + bottleneckIds.at(size_t(bottleneck.kind)) + ')',
+              message + '\n' + indent + "Next: " + nextStep);
     }
     if (summary.bottlenecks.empty())
         text += "  Bottlenecks: " + describeNone(summary.bottlenecksProof) + '\n';
 
     text += "\nIncidents\n";
     for (const auto& incident : summary.incidents)
-        entry(incident.span.from, textOf(incident, timeline).title + " (" + causeIds.at(size_t(incident.cause)) + ')', linesOf(incident, timeline).join('\n' + indent));
+        entry(incident.span.from, textOf(incident, timeline).title + " (" + causeIds.at(size_t(incident.cause)) + ')',
+              linesOf(incident, timeline).join('\n' + indent));
     if (summary.incidents.empty())
         text += "  " + describeNone(summary.incidentsProof) + '\n';
 
@@ -113,8 +116,9 @@ QString toText(const Summary& summary, const Timeline& timeline)
     for (const auto& each : sectionsOf(summary))
         text += section(each.title, each.lines);
     for (const auto tablesOf : {podTablesOf, componentTablesOf}) {
-for (const auto& table : tablesOf(summary, timeline))
-        text += section(table);}
+        for (const auto& table : tablesOf(summary, timeline))
+            text += section(table);
+    }
     text += "\nGaps\n";
     for (const auto& gap : summary.gaps)
         entry(gap.span.from, headlineOf(gap, timeline), nameOf(gap.cause) + ": " + explanationOf(gap, timeline));

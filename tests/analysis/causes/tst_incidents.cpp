@@ -29,6 +29,13 @@ void lead(Story& story, int until, std::optional<GapCause> scrapeFailure = {}, b
     }
 }
 
+QJsonObject summaryOfFixture(const QString& name)
+{
+    const QTemporaryDir folder;
+    QFile::copy(fixture(name + ".leaseline"), folder.filePath(name));
+    return summaryOf((*feed::loadRecording(folder.filePath(name)))->timeline());
+}
+
 } // namespace
 
 /// Causes that the lab's drills can't show: look-alikes, hidden layers and old recordings.
@@ -145,11 +152,6 @@ private slots:
 
     void anOldRecordingShowsAClientLimitByItsFlatRate()
     {
-        const QTemporaryDir folder;
-        const auto summaryOfFixture = [&](const QString& name) {
-            QFile::copy(fixture(name + ".leaseline"), folder.filePath(name));
-            return summaryOf((*feed::loadRecording(folder.filePath(name)))->timeline());
-        };
         const auto limits = matching(summaryOfFixture("client-limit").value("bottlenecks"));
         QVERIFY(!limits.isEmpty());
         for (const auto& limit : limits) {
@@ -157,6 +159,14 @@ private slots:
             VERIFY_NEAR(numberIn(limit["ratePerSecond"]), 50, 1);
         }
         QCOMPARE(toText(summaryOfFixture("raised-limit").value("bottlenecks")), "[]");
+    }
+
+    void aKillStaysAKillThoughTheNextProcessLosesItsLease()
+    {
+        const auto summary = summaryOfFixture("short-lease");
+        QCOMPARE(causesIn(summary).mid(0, 3), (QStringList{"process-exited cp-1", "unknown cp-3", "unknown cp-2"}));
+        for (const int index : {0, 1, 2})
+            QCOMPARE(matching(summary["incidents"][index]["steps"], {{"kind", "leadership-change"}}).size(), 1);
     }
 };
 

@@ -39,8 +39,15 @@ public:
 
     Incident* of(const LeadershipChange& change) const
     {
-        auto* own = ofFault(
-            [&](const ProcessFault& fault) { return fault.lease == change.lease && fault.span.contains(change.at); });
+        // An earlier holder may still be down, so it is the last one that failed.
+        Incident* own = nullptr;
+        Instant latest = Instant::min();
+        for (const auto& [fault, incident] : m_faults) {
+            if (fault.lease == change.lease && fault.span.contains(change.at) && fault.span.from > latest) {
+                latest = fault.span.from;
+                own = incident;
+            }
+        }
         const bool wasStalled = change.kind != LeadershipChange::Kind::Released || change.missedRenewals;
         return own != nullptr || !wasStalled ? own
                                              : disruptingAt(change.at - change.sinceLastRenewal.value_or(0s) + 3s);

@@ -246,6 +246,14 @@ std::optional<ProcessFault> faultOf(const Target& replica, std::span<const Sign>
     return fault;
 }
 
+/// Whether the sign is of the same fault as those before it, which cover `joint`.
+bool continues(const Sign& sign, Span joint, Instant restarted)
+{
+    const bool isOfNewProcess = !sign.lease.isEmpty() && sign.span.from > restarted;
+    // A leader that thaws goes on for its renew deadline, and only then exits.
+    return !isOfNewProcess && sign.span.from - (mayHaveLostLease(sign.exit) ? 15s : 3s) <= joint.to;
+}
+
 /// Exit code 2 may be a SIGTERM or a panic. A rollout stops each replica once, and a bug strikes again.
 void doubtRepeatedStops(std::vector<ProcessFault>& faults)
 {
@@ -275,10 +283,10 @@ std::vector<ProcessFault> processFaultsIn(const Timeline& timeline, Span span)
         for (auto first = list.begin(); first != list.end();) {
             Span joint = first->span;
             auto last = first;
-            // A leader that thaws goes on for its renew deadline, and only then exits.
-            for (; last != list.end() && last->span.from - (mayHaveLostLease(last->exit) ? 15s : 3s) <= joint.to;
-                 ++last)
+            for (Instant restarted = stillOpen; last != list.end() && continues(*last, joint, restarted); ++last) {
                 joint.to = std::max(joint.to, last->span.to);
+                restarted = last->kind == Sign::Kind::Restarted ? last->span.to : restarted;
+            }
             if (const auto fault = faultOf(target, {std::exchange(first, last), last}, joint, timeline))
                 faults.push_back(*fault);
         }
