@@ -102,7 +102,7 @@ def _parser() -> argparse.ArgumentParser:
     pods.add_argument("--scheduler-name", default="default-scheduler")
     pods.add_argument("--retry", action="store_true", help="try each until it exists, as a controller does")
     pods.add_argument("--fate", choices=FATES, help="what becomes of them after `starts` (default: run)")
-    add("delete-pods", help="delete all pods of the load at once").add_argument(
+    add("delete-pods", help="delete all pods of the load at once, with their Deployments").add_argument(
         "--pending", action="store_true", help="only those that have no node")
     starts = add("starts", help="from now on, start each pod some time after it gets a node")
     starts.add_argument("least", type=_not_negative, metavar="MS")

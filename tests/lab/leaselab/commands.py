@@ -266,6 +266,8 @@ async def delete_pods(cluster: Cluster, options: Namespace) -> str:
     async def deleted() -> bool:
         # A connection to an API server that has been restarted fails once.
         with contextlib.suppress(LabError):
+            for owners in () if options.pending else ("deployments", "replicasets"):
+                await cluster.api.delete(f"/apis/apps/v1/namespaces/default/{owners}")
             await cluster.api.delete("/api/v1/namespaces/default/pods"
                                      + ("?fieldSelector=spec.nodeName%3D" if options.pending else ""))
             return True

@@ -21,6 +21,7 @@ public:
                     m_faults.emplace_back(*fault, &incident);
             }
         }
+        std::ranges::stable_sort(m_faults, std::greater(), [](const auto& each) { return each.first.span.from; });
     }
 
     void addReturns()
@@ -39,15 +40,8 @@ public:
 
     Incident* of(const LeadershipChange& change) const
     {
-        // An earlier holder may still be down, so it is the last one that failed.
-        Incident* own = nullptr;
-        Instant latest = Instant::min();
-        for (const auto& [fault, incident] : m_faults) {
-            if (fault.lease == change.lease && fault.span.contains(change.at) && fault.span.from > latest) {
-                latest = fault.span.from;
-                own = incident;
-            }
-        }
+        auto* own = ofFault(
+            [&](const ProcessFault& fault) { return fault.lease == change.lease && fault.span.contains(change.at); });
         const bool wasStalled = change.kind != LeadershipChange::Kind::Released || change.missedRenewals;
         return own != nullptr || !wasStalled ? own
                                              : disruptingAt(change.at - change.sinceLastRenewal.value_or(0s) + 3s);
@@ -154,6 +148,7 @@ private:
         return found != m_inquiry.incidents.end() ? &*found : nullptr;
     }
 
+    /// An earlier holder of a Lease may still be down, so it is the last fault that passes.
     template <typename Passes>
     Incident* ofFault(Passes passes) const
     {

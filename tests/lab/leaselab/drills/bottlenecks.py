@@ -34,7 +34,7 @@ def _costly_constraint(scene: Scene) -> None:
     scene.lab.run("pods", 1500, "--bound", "--fate", "hang")
     scene.record()
     scene.expect("scheduler-algorithm", scene.leader_of(SCHEDULER))
-    scene.lab.run("pods", scene.random.randint(100, 140), "--rate", 12, "--anti-affinity", 400)
+    scene.lab.run("pods", scene.random.randint(100, 140), "--rate", 12, "--anti-affinity", 700)
     scene.wait(10, 12)
 
 
