@@ -4,7 +4,7 @@
 
 build_packages=(g++ cmake ninja-build ccache qt6-base-dev qt6-charts-dev qt6-svg-dev qt6-websockets-dev
     qt6-qpa-plugins libqt6sql6-sqlite libyaml-cpp-dev libsimdjson-dev zlib1g-dev fonts-inter ca-certificates)
-test_packages=(python3 python3-aiohttp openssl util-linux hostname dbus-daemon tzdata bash-completion)
+test_packages=(python3 python3-aiohttp openssl util-linux hostname dbus-daemon tzdata bash-completion poppler-utils)
 lint_packages=(git clang-format clang-tidy shellcheck mypy pylint)
 
 has_apt() {
@@ -53,7 +53,7 @@ Only Debian and Ubuntu are set up automatically. Install these, then run this ag
   a C++20 compiler, CMake 3.22 or later, and Ninja
   Qt 6.4 or later: Widgets, Network, Charts, Svg, WebSockets, Test, and Sql with its SQLite driver
   yaml-cpp, simdjson and zlib, with their headers
-  for the tests: openssl, dbus-daemon, Qt's DBus, and Python 3.10 or later with aiohttp
+  for the tests: openssl, pdftotext, dbus-daemon, Qt's DBus, and Python 3.10 or later with aiohttp
 In Debian they are called: ${wanted_packages[*]}
 TEXT
 }

@@ -14,7 +14,7 @@ enum ExitStatus { Done = 0, Failed = 1, WrongUsage = 2, RequirementFailed = 3 };
 struct Command {
     enum class Needs { Nothing, Painting, Display };
     /// What may follow the required arguments. A program and its own arguments come after `--`.
-    enum class Extra { Nothing, File, Text, Program };
+    enum class Extra { Nothing, File, Files, Text, Program };
 
     /// Empty for the window, which has no subcommand.
     QString name;

@@ -39,6 +39,7 @@ Offer valuesOf(const QCommandLineOption& option, const QStringList& words)
     } else if (name == "context") {
         offer.candidates = contextsFor(words);
     } else if (name == "format") {
+        offer.candidates << "report\tThe report, as PDF, HTML or Markdown";
         for (const auto& format : ui::formats)
             offer.candidates << format.name + QString('\t') + format.title;
     } else if (name == "limit") {

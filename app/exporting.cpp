@@ -24,7 +24,7 @@ Result<ui::ExportOptions> exportOptionsFrom(const QCommandLineParser& arguments,
         format = named;
     if (!format || output.isEmpty())
         return Error{"This needs --output FILE, ending in .png, .svg, .pdf, .html, .md or, for export, .csv."};
-    for (const auto& input : arguments.positionalArguments()) {
+    for (const auto& input : arguments.positionalArguments() + arguments.values("baseline")) {
         if (QFileInfo::exists(output) && QFileInfo(output) == QFileInfo(input))
             return Error{"--output is the recording itself. Choose another name."};
     }

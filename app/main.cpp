@@ -27,7 +27,7 @@ std::optional<Error> findUsageError(const Command& command, const QCommandLinePa
         && (arguments.size() > 1 || !arguments.first().contains('.')))
         return Error{QString("\"%1\" is neither a command nor a file. A command comes first.").arg(arguments.first())};
     const auto most = command.arguments.size() + (command.extra == Command::Extra::Nothing ? 0 : 1);
-    if (arguments.size() > most)
+    if (arguments.size() > most && command.extra != Command::Extra::Files)
         return Error{QString("\"%1\" is one argument too many.").arg(arguments.at(most))};
     return std::nullopt;
 }

@@ -114,7 +114,7 @@ QList<QCommandLineOption> readingOptions()
             {"time-zone", "For text and pictures: utc, local, or such as Europe/Berlin. Default: utc.", "ZONE", "utc"}};
 }
 
-Result<RunRead, int> readRun(const QCommandLineParser& arguments, const QString& path)
+Result<RunRead, int> readRun(const QCommandLineParser& arguments, const QString& path, const QString& prefix)
 {
     const auto zone = zoneFrom(arguments);
     if (!zone)
@@ -131,8 +131,28 @@ Result<RunRead, int> readRun(const QCommandLineParser& arguments, const QString&
     const std::shared_ptr<const Timeline> timeline(*analyzer, &(*analyzer)->timeline());
     const auto range = rangeFrom(arguments, *timeline);
     if (!range)
-        return fail(range.error(), WrongUsage);
+        return fail(range.error().prefixed(prefix), WrongUsage);
     return RunRead{timeline, *range};
+}
+
+Result<std::vector<report::Comparison::Run>, int> readRuns(const QCommandLineParser& arguments,
+                                                           const QStringList& paths)
+{
+    using report::Comparison;
+    if (paths.size() > Comparison::mostRuns)
+        return fail({QString("That is %1 recordings, and the limit is %2. Leave some out.")
+                         .arg(paths.size())
+                         .arg(Comparison::mostRuns)},
+                    WrongUsage);
+    const auto names = Comparison::namesOf(paths);
+    std::vector<Comparison::Run> runs;
+    for (const auto& path : paths) {
+        const auto run = readRun(arguments, path, paths.size() > 1 ? path + ": " : QString());
+        if (!run)
+            return run.error();
+        runs.push_back({names.at(std::ssize(runs)), run->timeline, run->range});
+    }
+    return runs;
 }
 
 Result<Instant> timeFrom(const QCommandLineParser& arguments, const QString& option, const Timeline& timeline,

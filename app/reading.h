@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/command.h"
+#include "model/report/comparison/comparison.h"
 #include "model/timeline/timeline.h"
 
 /// What the commands that read a recording share.
@@ -16,8 +17,12 @@ struct RunRead {
 QList<QCommandLineOption> readingOptions();
 /// Invalid for UTC.
 Result<QTimeZone> zoneFrom(const QCommandLineParser& arguments);
-/// On failure it prints the reason, and the error is the exit status.
-Result<RunRead, int> readRun(const QCommandLineParser& arguments, const QString& path);
+/// On failure it prints the reason, and the error is the exit status. `prefix` goes before a fault of the range.
+Result<RunRead, int> readRun(const QCommandLineParser& arguments, const QString& path, const QString& prefix = {});
+/// The same for several, each with its name.
+Result<std::vector<report::Comparison::Run>, int> readRuns(const QCommandLineParser& arguments,
+                                                           const QStringList& paths);
+
 /// An RFC 3339 time, an offset from the start, or a mark's text. The option must be set.
 Result<Instant> timeFrom(const QCommandLineParser& arguments, const QString& option, const Timeline& timeline,
                          Instant notBefore = {});

@@ -89,8 +89,10 @@ leaseline_folder(analysis/figures USES analysis/causes analysis/figures/etcd ana
 
 leaseline_folder(report/wording USES analysis/figures)
 leaseline_folder(report/causes USES report/wording)
-leaseline_folder(report/status USES report/wording)
-leaseline_folder(report/formats USES report/causes)
+leaseline_folder(report/status USES report/causes)
+leaseline_folder(report/formats USES report/status)
 leaseline_folder(report/verdicts USES report/formats)
+leaseline_folder(report/comparison USES report/verdicts)
+leaseline_folder(report/runreport USES report/comparison)
 
 leaseline_folder(feed USES analysis/fold collect recording)

@@ -2,10 +2,13 @@
 
 #include "model/base/text.h"
 
-#include <cmath>
-
 #include <QCache>
+#include <QRegularExpression>
+#include <QScreen>
 #include <QStaticText>
+#include <QWidget>
+
+#include <cmath>
 
 namespace leaseline::ui {
 
@@ -55,6 +58,49 @@ void drawLine(QPainter& painter, const QRectF& box, const QString& text, const T
         QPointF(box.left() + before * (box.width() - line.width), box.center().y() - line.height / 2), line.text);
 }
 
+std::shared_ptr<QTextLayout> wrapText(const QString& text, const QFont& font, double width, Qt::Alignment alignment,
+                                      qsizetype boldLength)
+{
+    // A number stays on one line with its unit.
+    static const QRegularExpression unit(R"((\d) (ms|s|min|h)\b)");
+    auto layout = std::make_shared<QTextLayout>(
+        QString(text).replace('\n', QChar::LineSeparator).replace(unit, "\\1\u00a0\\2"), font);
+    QTextOption option(alignment);
+    option.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
+    layout->setTextOption(option);
+    if (boldLength > 0) {
+        QTextCharFormat bold;
+        bold.setFontWeight(QFont::DemiBold);
+        layout->setFormats({{0, int(boldLength), bold}});
+    }
+    layout->beginLayout();
+    double top = 0;
+    for (auto line = layout->createLine(); line.isValid(); line = layout->createLine()) {
+        line.setLineWidth(width);
+        line.setPosition({0, top});
+        top += line.height() + 2;
+    }
+    layout->endLayout();
+    return layout;
+}
+
+double heightOf(const QTextLayout& layout)
+{
+    return layout.boundingRect().height() + 2;
+}
+
+double drawWrapped(QPainter* painter, QPointF at, double width, const QString& text, const TextStyle& style)
+{
+    if (text.isEmpty())
+        return 0;
+    const auto layout = wrapText(text, style.font, std::max(60.0, width));
+    if (painter != nullptr) {
+        painter->setPen(style.colour);
+        layout->draw(painter, at);
+    }
+    return heightOf(*layout);
+}
+
 void fillRounded(QPainter& painter, const QRectF& box, const QColor& colour, double radius)
 {
     painter.setPen(Qt::NoPen);
@@ -77,6 +123,11 @@ void drawHatch(QPainter& painter, const QRectF& box, const QColor& colour)
     }
     painter.setPen(QPen(colour, 1));
     painter.drawLines(lines);
+}
+
+QSize sizeOnScreen(const QWidget& window)
+{
+    return QSize(1600, 1000).boundedTo(window.screen()->availableSize() - QSize(0, 38));
 }
 
 QString plainTooltip(const QString& text)

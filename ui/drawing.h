@@ -2,6 +2,9 @@
 
 #include <QPainter>
 #include <QPixmap>
+#include <QTextLayout>
+
+#include <memory>
 
 namespace leaseline::ui {
 
@@ -17,10 +20,20 @@ double widthOf(const QString& text, const QFont& font);
 void drawLine(QPainter& painter, const QRectF& box, const QString& text, const TextStyle& style,
               Qt::Alignment alignment = Qt::AlignLeft, Qt::TextElideMode elide = Qt::ElideRight);
 
+/// Plain text, broken into lines of that width. The first line's top left corner is at 0,0.
+std::shared_ptr<QTextLayout> wrapText(const QString& text, const QFont& font, double width,
+                                      Qt::Alignment alignment = Qt::AlignLeft, qsizetype boldLength = 0);
+double heightOf(const QTextLayout& layout);
+/// Gives the height, and without a painter only that.
+double drawWrapped(QPainter* painter, QPointF at, double width, const QString& text, const TextStyle& style);
+
 void fillRounded(QPainter& painter, const QRectF& box, const QColor& colour, double radius);
 
 /// Diagonal lines, cut to the box by geometry, so that they stay sharp at any scale.
 void drawHatch(QPainter& painter, const QRectF& box, const QColor& colour);
+
+/// For a new main window: large, but with room on its screen for the title bar.
+QSize sizeOnScreen(const QWidget& window);
 
 /// Escapes text for a tooltip, which would otherwise render anything that looks like HTML.
 QString plainTooltip(const QString& text);

@@ -14,11 +14,18 @@ using Values = Preferences::Values;
 const QStringList schemeNames{"system", "light", "dark"};
 constexpr qsizetype recentFilesKept = 10;
 
-Arrangement readLanes(QSettings& file)
+/// Overview has the keys of the release that had only one view.
+QString prefixOf(report::View view)
 {
+    return view == report::View::Overview ? QString() : report::views.at(size_t(view)).id + QString("-");
+}
+
+Arrangement readLanes(QSettings& file, report::View view)
+{
+    const auto prefix = prefixOf(view);
     std::vector<LaneChoice> choices;
-    for (const auto& id : file.value("lanes/order").toStringList()) {
-        file.beginGroup("lane-" + id);
+    for (const auto& id : file.value(prefix + "lanes/order").toStringList()) {
+        file.beginGroup(prefix + "lane-" + id);
         const int height = file.value("height").toInt();
         const auto scale = file.value("scale").toString();
         choices.push_back({id, file.value("shown", true).toBool(), height > 0 ? std::optional(height) : std::nullopt,
@@ -26,17 +33,18 @@ Arrangement readLanes(QSettings& file)
                            file.value("hiddenSeries").toStringList()});
         file.endGroup();
     }
-    return Arrangement(choices);
+    return Arrangement(view, choices);
 }
 
 void writeLanes(QSettings& file, const Arrangement& lanes)
 {
+    const auto prefix = prefixOf(*lanes.view());
     QStringList order;
     for (const auto& choice : lanes.lanes()) {
         if (choice.isOfRequest())
             continue;
         order << choice.id;
-        file.beginGroup("lane-" + choice.id);
+        file.beginGroup(prefix + "lane-" + choice.id);
         file.remove({});
         file.setValue("shown", choice.shown);
         if (choice.height)
@@ -47,7 +55,7 @@ void writeLanes(QSettings& file, const Arrangement& lanes)
             file.setValue("hiddenSeries", choice.hiddenSeries);
         file.endGroup();
     }
-    file.setValue("lanes/order", order);
+    file.setValue(prefix + "lanes/order", order);
 }
 
 Values load(const QString& path)
@@ -60,7 +68,8 @@ Values load(const QString& path)
     bool isNumber = false;
     if (const int seconds = file.value("view/liveSeconds").toInt(&isNumber); isNumber && seconds >= 0)
         values.liveLength = std::chrono::seconds(seconds);
-    values.lanes = readLanes(file);
+    for (auto& lanes : values.lanes)
+        lanes = readLanes(file, *lanes.view());
     values.recentFiles = file.value("files/recent").toStringList().mid(0, recentFilesKept);
     values.exportFolder = file.value("files/exportFolder").toString();
     values.geometry = file.value("window/geometry").toByteArray();
@@ -83,8 +92,10 @@ void save(const QString& path, const Values& values, const Values& old)
     put("files/exportFolder", &Values::exportFolder, values.exportFolder);
     put("window/geometry", &Values::geometry, values.geometry);
     put("window/splitter", &Values::splitter, values.splitter);
-    if (values.lanes != old.lanes)
-        writeLanes(file, values.lanes);
+    for (size_t view = 0; view < values.lanes.size(); ++view) {
+        if (values.lanes[view] != old.lanes[view])
+            writeLanes(file, values.lanes[view]);
+    }
 }
 
 } // namespace
@@ -98,6 +109,14 @@ Preferences::Preferences(const QString& path)
         applyTheme();
         emit changed();
     });
+}
+
+std::vector<Arrangement> Preferences::usualLanes()
+{
+    std::vector<Arrangement> all;
+    for (const auto& each : report::views)
+        all.emplace_back(each.view);
+    return all;
 }
 
 QString Preferences::defaultPath()

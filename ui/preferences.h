@@ -17,12 +17,15 @@ class Preferences : public QObject {
 public:
     enum class Scheme { System, Light, Dark };
 
+    static std::vector<Arrangement> usualLanes();
+
     struct Values {
         Scheme scheme = Scheme::System;
         bool localTime = false;
         /// How much of a live run is shown; 0 is all.
         Duration liveLength = 5min;
-        Arrangement lanes;
+        /// By `View`.
+        std::vector<Arrangement> lanes = usualLanes();
         /// The newest first.
         QStringList recentFiles;
         QString exportFolder;

@@ -17,7 +17,7 @@ namespace {
 std::unique_ptr<feed::Feed> demoFeed()
 {
     // tests/lab/record-demo puts a failover soon after this.
-    return std::make_unique<feed::PlaybackFeed>(":/demo.leaseline", 210s);
+    return std::make_unique<feed::PlaybackFeed>(":/demo.leaseline", 200s);
 }
 
 } // namespace
@@ -37,6 +37,27 @@ void Session::connectTo(const QString& context)
     m_wanted = context.isEmpty() ? m_request.context : context;
     replace(nullptr);
     readKubeconfig();
+}
+
+void Session::useKubeconfig(const QString& path)
+{
+    m_kubeconfigChoosing.run([path] { return kube::Kubeconfig::load(path); },
+                             [this, path](const Result<kube::Kubeconfig>& config) {
+                                 if (!config || config->contexts().isEmpty()) {
+                                     emit fileNoticed(config ? path + " has no contexts. Choose another kubeconfig."
+                                                             : config.error().message);
+                                     return;
+                                 }
+                                 m_kubeconfigReading.cancel();
+                                 m_retry.stop();
+                                 m_wanted.reset();
+                                 m_problem.clear();
+                                 m_hasOtherKubeconfig = true;
+                                 m_request.kubeconfig = path;
+                                 m_request.context.clear();
+                                 m_contexts = config->contexts();
+                                 emit kubeconfigChosen();
+                             });
 }
 
 void Session::open(const QString& path)
@@ -96,7 +117,8 @@ bool Session::isRecording() const
 
 bool Session::isRecording(const QString& context) const
 {
-    return isRecording() && m_feed->timeline().run.context == plainLine(context);
+    return isRecording() && m_recordedKubeconfig == m_request.kubeconfig
+           && m_feed->timeline().run.context == plainLine(context);
 }
 
 bool Session::isDemo() const
@@ -147,7 +169,7 @@ void Session::kubeconfigRead(const Result<kube::Kubeconfig>& config, const Resul
     if (m_request.context.isEmpty())
         m_request.context = config->currentContext().isEmpty() ? access->context : config->currentContext();
     auto settings = m_request.settings;
-    if (access->context != m_request.context) {
+    if (access->context != m_request.context || m_hasOtherKubeconfig) {
         settings.schedulerUrls.clear();
         settings.prometheus.reset();
         settings.insecureSchedulerTls = false;
@@ -161,6 +183,7 @@ void Session::kubeconfigRead(const Result<kube::Kubeconfig>& config, const Resul
     auto live = std::make_unique<feed::LiveFeed>(path);
     connect(live.get(), &feed::LiveFeed::fileNews, this, &Session::fileNoticed);
     live->start(*access, settings);
+    m_recordedKubeconfig = m_request.kubeconfig;
     m_wanted.reset();
     replace(std::move(live));
 }

@@ -34,6 +34,8 @@ public:
     /// Starts a new recording; an empty name means the requested context. While the kubeconfig can't be used, it
     /// is read again every few seconds.
     void connectTo(const QString& context = {});
+    /// Offers this file's contexts from now on, if it can be read. A recording that is under way goes on.
+    void useKubeconfig(const QString& path);
     void open(const QString& path);
     void playDemo();
     /// Shows nothing. A recording is ended and completed in the background.
@@ -62,6 +64,7 @@ signals:
     void replaced();
     void changed();
     void marksChanged();
+    void kubeconfigChosen();
     void markFailed(const leaseline::Mark& mark, const QString& reason);
     /// Something has happened to the file that the user should know of.
     void fileNoticed(const QString& text);
@@ -81,11 +84,16 @@ private:
     std::unique_ptr<feed::Feed> m_feed;
     std::unique_ptr<feed::MarkFeed> m_marks;
     QString m_pathInUse;
+    /// The kubeconfig of the cluster that is recorded. Two files may each have a context of one name.
+    QString m_recordedKubeconfig;
+    /// The command line's addresses and trust are for the kubeconfig that it named.
+    bool m_hasOtherKubeconfig = false;
     QTimeZone m_zone;
     QString m_problem;
     QStringList m_contexts;
     QTimer m_retry;
     LatestTask m_kubeconfigReading;
+    LatestTask m_kubeconfigChoosing;
 };
 
 /// A path in the folder that no file has, made of the context's name and the time.

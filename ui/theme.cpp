@@ -1,5 +1,7 @@
 #include "ui/theme.h"
 
+#include "ui/drawing.h"
+
 #include <QApplication>
 #include <QFontDatabase>
 #include <QPainter>
@@ -15,12 +17,12 @@ QMenuBar::item { padding: 5px 10px; background: transparent; }
 QMenuBar::item:selected { background: @selection; }
 QToolBar { border-bottom: 1px solid @border; padding: 2px 10px 6px 10px; spacing: 5px; }
 QToolBar::separator { background: transparent; width: 8px; }
-QToolButton, QPushButton {
+QToolBar QToolButton, QPushButton {
     background: @surface; border: 1px solid @border; border-radius: 5px; padding: 5px 10px; color: @text; }
-QToolButton:hover, QPushButton:hover { border-color: @muted; }
-QToolButton:focus, QPushButton:focus { border-color: @blue; }
-QToolButton:checked { background: @selection; color: @blue; border-color: @selection; }
-QToolButton:disabled, QPushButton:disabled, QComboBox:disabled, QLineEdit:disabled, QSpinBox:disabled,
+QToolBar QToolButton:hover, QPushButton:hover { border-color: @muted; }
+QToolBar QToolButton:focus, QPushButton:focus { border-color: @blue; }
+QToolBar QToolButton:checked { background: @selection; color: @blue; border-color: @selection; }
+QToolBar QToolButton:disabled, QPushButton:disabled, QComboBox:disabled, QLineEdit:disabled, QSpinBox:disabled,
 QDoubleSpinBox:disabled { color: @hatch; }
 QPushButton:default:enabled { background: @selection; color: @blue; border-color: @blue; }
 QMenu { background: @surface; border: 1px solid @border; padding: 4px; }
@@ -32,16 +34,18 @@ QToolTip { background: @surface; color: @text; border: 1px solid @hatch; padding
 QToolButton::menu-indicator { image: none; width: 0; }
 QFrame#card { background: @surface; border: 1px solid @border; border-radius: 6px; }
 QTabWidget::pane { border: none; border-top: 1px solid @border; }
-QTabWidget::tab-bar { left: 8px; }
-QTabBar::tab { background: transparent; color: @muted; padding: 9px 2px 7px 2px; margin: 0 7px;
+QTabWidget::tab-bar { left: 6px; }
+QTabBar::tab { background: transparent; color: @muted; padding: 8px 1px 6px 1px; margin: 0 5px;
     border-bottom: 2px solid transparent; }
 QTabBar::tab:selected { color: @blue; border-bottom-color: @blue; }
+QTabBar::tab:selected:focus { background: @selection; }
+QTabBar#views::tab { padding: 7px 13px 6px 2px; }
 QListView, QTableView { background: @surface; border: none; outline: none; }
 QHeaderView::section { background: @surface; color: @muted; border: none; border-bottom: 1px solid @border;
     padding: 4px 14px 4px 4px; }
 QComboBox, QSpinBox, QDoubleSpinBox { min-height: 24px; }
-QLineEdit { background: @surface; border: 1px solid @border; border-radius: 5px; padding: 4px 6px; }
-QLineEdit:focus { border-color: @blue; }
+QLineEdit, QPlainTextEdit { background: @surface; border: 1px solid @border; border-radius: 5px; padding: 4px 6px; }
+QLineEdit:focus, QPlainTextEdit:focus { border-color: @blue; }
 QSplitter::handle { background: transparent; }
 QStatusBar, QStatusBar QLabel { color: @muted; }
 QStatusBar::item { border: none; }
@@ -105,6 +109,29 @@ QColor Theme::colourOf(Ink ink) const
 QColor Theme::colourOf(Level level) const
 {
     return std::array{muted, green, amber, red}.at(size_t(level));
+}
+
+QColor Theme::inkOf(Level level) const
+{
+    const bool isOnLight = surface.lightness() > 128;
+    return colourOf(level).darker(!isOnLight ? 100 : level == Level::Warning ? 160 : level == Level::Good ? 125 : 100);
+}
+
+QColor Theme::tint(const QColor& colour, float share) const
+{
+    return QColor::fromRgbF(std::lerp(surface.redF(), colour.redF(), share),
+                            std::lerp(surface.greenF(), colour.greenF(), share),
+                            std::lerp(surface.blueF(), colour.blueF(), share));
+}
+
+double Theme::drawBadge(QPainter& painter, QPointF end, const QString& word, Level level) const
+{
+    const auto font = uiFont(11, QFont::DemiBold);
+    const double width = widthOf(word, font) + 13;
+    const QRectF box(end.x() - width, end.y() - 8.5, width, 17);
+    fillRounded(painter, box, tint(colourOf(level), 0.16F), 8.5);
+    drawLine(painter, box, word, {font, inkOf(level)}, Qt::AlignHCenter);
+    return width;
 }
 
 QColor Theme::hostColour(qsizetype index) const

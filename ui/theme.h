@@ -41,6 +41,10 @@ struct Theme {
 
     QColor colourOf(Ink ink) const;
     QColor colourOf(Level level) const;
+    /// Darker or lighter than that, so that it can be read as text.
+    QColor inkOf(Level level) const;
+    /// The surface with this share of the colour. It is opaque, so that no line shows through it.
+    QColor tint(const QColor& colour, float share) const;
     QColor hostColour(qsizetype index) const;
     /// The text colour, dark or light, that is easier to read on this background.
     static QColor textOn(const QColor& background);
@@ -48,6 +52,8 @@ struct Theme {
     /// A tick, a triangle, a diamond or a ring, about 10 pixels wide.
     void drawLevel(QPainter& painter, QPointF centre, Level level) const;
 
+    /// A word on a tint of the level's colour. `end` is the middle of its right side. Returns its width.
+    double drawBadge(QPainter& painter, QPointF end, const QString& word, Level level) const;
     /// Styles all widgets.
     void apply() const;
 };

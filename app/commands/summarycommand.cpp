@@ -15,13 +15,9 @@ int runSummary(const QCommandLineParser& arguments)
     const bool wantsMarkdown = arguments.isSet("markdown");
     if (wantsJson && wantsMarkdown)
         return fail({"--json and --markdown exclude each other. Keep one."}, WrongUsage);
-    std::vector<report::Requirement> requirements;
-    for (const auto& text : arguments.values("require")) {
-        const auto requirement = report::Requirement::parse(text);
-        if (!requirement)
-            return fail(requirement.error(), WrongUsage);
-        requirements.push_back(*requirement);
-    }
+    const auto requirements = report::Requirement::parseAll(arguments.values("require"));
+    if (!requirements)
+        return fail(requirements.error(), WrongUsage);
     const auto junit = arguments.value("junit");
     if (arguments.isSet("junit")
         && (junit.isEmpty() || QFileInfo(junit) == QFileInfo(arguments.positionalArguments().first())))
@@ -32,7 +28,7 @@ int runSummary(const QCommandLineParser& arguments)
 
     const auto summary = analysis::summarize(*run->timeline, run->range);
     report::Verdicts verdicts;
-    for (const auto& requirement : requirements)
+    for (const auto& requirement : *requirements)
         verdicts.push_back(requirement.judge(summary, *run->timeline));
     const auto write = wantsJson ? report::asJson : wantsMarkdown ? report::asMarkdown : report::asText;
     if (printResult(write(summary, *run->timeline, verdicts)) != Done)

@@ -53,7 +53,7 @@ Command windowCommand()
             .description = "Open the window on a cluster and record it, on a recording, or on the demo.",
             .needs = Command::Needs::Display,
             .options = QList<QCommandLineOption>{{"output", "Where to record. Default: your data folder.", "FILE"},
-                                                 {"demo", "Play a bundled recording of real failovers."}}
+                                                 {"demo", "Play a bundled recording of a real load test."}}
                        + connectionOptions(),
             .extra = Command::Extra::File,
             .run = runWindow};

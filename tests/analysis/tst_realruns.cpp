@@ -1,6 +1,6 @@
 #include "model/feed/filefeed.h"
+#include "model/report/comparison/comparison.h"
 #include "model/report/formats/csv.h"
-#include "model/report/verdicts/comparison.h"
 #include "model/report/wording/wording.h"
 #include "tests/support/json.h"
 #include "tests/support/stories/story.h"
@@ -88,7 +88,7 @@ private slots:
         QVERIFY(holds("scheduling.podWait.p99 > 2m", *run, range));
 
         const auto& other = m_runs.at("client-limit");
-        const auto row = report::Comparison({{{"a", other, other->whole()}, {"b", run, range}}})
+        const auto row = report::Comparison({{"a", other, other->whole()}, {"b", run, range}})
                              .toJson()
                              .value("differences")["podWaitP99"];
         QVERIFY(row["difference"].isNull());

@@ -7,7 +7,8 @@ using namespace leaseline::test;
 
 namespace {
 
-const QStringList goldenRecordings{"client-limit", "demo", "format-1", "kubeadm-drill", "raised-limit", "short-lease"};
+const QStringList goldenRecordings{"client-limit",  "failovers",    "format-1",
+                                   "kubeadm-drill", "raised-limit", "short-lease"};
 
 /// One requirement of each kind, so that the goldens hold the grounds of each kind of verdict.
 QStringList goldenRequirements()
@@ -27,7 +28,7 @@ QStringList goldenRequirements()
 /// Pictures depend on the machine's fonts, and the footer on the release.
 QString withoutWhatVaries(QString text)
 {
-    return text.replace(QRegularExpression("base64,[^\"]*"), "base64,")
+    return text.replace(QRegularExpression("<svg.*?</svg>", QRegularExpression::DotMatchesEverythingOption), "<svg/>")
         .replace(LEASELINE_VERSION "</footer>", "</footer>");
 }
 
@@ -55,8 +56,7 @@ private slots:
     void initTestCase()
     {
         for (const auto& name : goldenRecordings)
-            writeFile(recording(name), readFile(name == "demo" ? LEASELINE_SOURCE_DIR "/resources/demo.leaseline"
-                                                               : fixture(name + ".leaseline")));
+            writeFile(recording(name), readFile(fixture(name + ".leaseline")));
     }
 
     void outputIsUnchanged_data()
@@ -77,11 +77,12 @@ private slots:
                 add(name + "/part" + extension, judgedPart + flag);
             }
             addFile(name + "/report.html", {"export", recording(name)});
+            addFile(name + "/report.md", {"export", recording(name), "--format", "report"});
             addFile(name + "/series.csv", {"export", recording(name)});
         }
         for (const auto& [first, second] : {std::pair<QString, QString>("client-limit", "raised-limit"),
                                             {"short-lease", "kubeadm-drill"},
-                                            {"demo", "format-1"}}) {
+                                            {"failovers", "format-1"}}) {
             const QStringList compare{"compare", recording(first), recording(second)};
             add(first + "/compare.txt", compare);
             add(first + "/compare.json", compare + QStringList("--json"));

@@ -10,13 +10,13 @@ namespace leaseline::bench {
 
 namespace {
 
-/// In the demo, cp-2 leads here and all three answer.
+/// In the sample, cp-2 leads here and all three answer.
 constexpr Span calm{Instant(124s), Instant(164s)};
 const char* const calmLeader = "cp-2";
 
-Observations readDemo()
+Observations readSample()
 {
-    const auto reader = recording::Reader::open(LEASELINE_SOURCE_DIR "/resources/demo.leaseline");
+    const auto reader = recording::Reader::open(LEASELINE_SOURCE_DIR "/tests/fixtures/failovers.leaseline");
     Observations all;
     for (auto more = (*reader)->read(); !more->empty(); more = (*reader)->read())
         std::ranges::move(*more, std::back_inserter(all));
@@ -24,10 +24,10 @@ Observations readDemo()
 }
 
 /// By how much each scheduler's counters rise in one repeat. For a gauge it is zero.
-std::map<QString, std::vector<double>> risesIn(const Observations& demo)
+std::map<QString, std::vector<double>> risesIn(const Observations& sample)
 {
     std::map<QString, std::pair<metrics::Scrape, metrics::Scrape>> ends;
-    for (const auto& observation : demo) {
+    for (const auto& observation : sample) {
         if (const auto* scraped = std::get_if<Scraped>(&observation.fact);
             scraped != nullptr && observation.time < calm.to)
             (observation.time < calm.from ? ends[scraped->target.name].first : ends[scraped->target.name].second) =
@@ -36,7 +36,7 @@ std::map<QString, std::vector<double>> risesIn(const Observations& demo)
     std::map<QString, std::vector<double>> rises;
     for (const auto& [name, scrapes] : ends) {
         if (*scrapes.first.layout != *scrapes.second.layout)
-            qFatal("%s's series change in the demo's calm part. Choose another.", qPrintable(name));
+            qFatal("%s's series change in the sample's calm part. Choose another.", qPrintable(name));
         const auto& recorded = catalog::RecordedSeries::of(Source::Scheduler);
         for (size_t position = 0; position < scrapes.first.values.size(); ++position) {
             const auto type = recorded.typeOf(metrics::viewOf((*scrapes.first.layout)[position].name));
@@ -80,9 +80,9 @@ void shift(Fact& fact, Duration by, const std::map<QString, std::vector<double>>
 
 LeaderBodies::LeaderBodies()
 {
-    const auto demo = readDemo();
-    m_rises = risesIn(demo).at(calmLeader);
-    for (const auto& observation : demo) {
+    const auto sample = readSample();
+    m_rises = risesIn(sample).at(calmLeader);
+    for (const auto& observation : sample) {
         if (const auto* scraped = std::get_if<Scraped>(&observation.fact);
             scraped != nullptr && scraped->target.name == calmLeader && observation.time >= calm.from
             && observation.time < calm.to)
@@ -112,23 +112,23 @@ QByteArray LeaderBodies::at(size_t seconds, bool leadsNow) const
 
 void writeLongRun(const QString& path, Duration length, int gaps)
 {
-    auto demo = readDemo();
-    const auto rises = risesIn(demo);
-    std::erase_if(demo, [](const Observation& each) { return each.time >= calm.to; });
-    std::get<RunStarted>(demo.front().fact).usageInterval = 15s;
+    auto sample = readSample();
+    const auto rises = risesIn(sample);
+    std::erase_if(sample, [](const Observation& each) { return each.time >= calm.to; });
+    std::get<RunStarted>(sample.front().fact).usageInterval = 15s;
     const auto writer = recording::Writer::create(path);
     qint64 sequence = 0;
     Instant nextUsage;
     Instant nextGap(gaps > 0 ? length / (gaps + 1) : length);
     Instant spike(length / 2);
     for (Duration by = 0s; calm.from + by < Instant(length); by += calm.length()) {
-        for (const auto& original : demo) {
+        for (const auto& original : sample) {
             if ((by > 0s && original.time < calm.from) || original.time + by > Instant(length))
                 continue;
             Observation observation{0, original.time + by, original.wall + by, original.fact};
             if (by > 0s)
                 shift(observation.fact, by, rises);
-            // The demo asks metrics-server three times as often as the default.
+            // The sample asks metrics-server three times as often as the default.
             if (std::holds_alternative<UsageSampled>(observation.fact) && observation.time < nextUsage)
                 continue;
             if (std::holds_alternative<UsageSampled>(observation.fact))
@@ -147,7 +147,7 @@ void writeLongRun(const QString& path, Duration length, int gaps)
             (*writer)->append(observation);
         }
     }
-    (*writer)->append({++sequence, Instant(length), demo.front().wall + length, RunEnded{}});
+    (*writer)->append({++sequence, Instant(length), sample.front().wall + length, RunEnded{}});
     if (const auto error = (*writer)->flush())
         qFatal("%s", qPrintable(error->message));
 }

@@ -6,8 +6,8 @@
 
 #include <QApplication>
 
-#include <malloc.h>
 #include "model/analysis/figures/summary.h"
+#include <malloc.h>
 
 using namespace leaseline;
 using namespace leaseline::bench;
@@ -23,6 +23,17 @@ double frameOf(const std::function<void()>& input)
         input();
         QApplication::sendPostedEvents();
     });
+}
+
+double meanFrameOf(ViewRange& range)
+{
+    range.choosePreset(ViewRange::wholeRun);
+    range.zoom(0.99);
+    QTest::qWait(500);
+    std::vector<double> frames;
+    for (int pan = 0; pan < 20; ++pan)
+        frames.push_back(frameOf([&] { range.pan(range.shown().length() / (pan % 2 == 0 ? 300 : -300)); }));
+    return meanOf(frames);
 }
 
 /// The longest stall in milliseconds, which shows the work that timers put off until the view is at rest.
@@ -146,7 +157,8 @@ private slots:
         if (hours == 8) {
             const auto& timeline = *shown.view().timeline();
             const double summing = millisecondsOf([&] { analysis::summarize(timeline, {Instant(), timeline.end}); });
-            printAndCheck(name + "the summary with its causes, against the opening", summing / 1000 / m_firstOpening, "x", 0.25);
+            printAndCheck(name + "the summary with its causes, against the opening", summing / 1000 / m_firstOpening,
+                          "x", 0.25);
         }
         if (hours > 8)
             printAndCheck(name + "resident memory for each hour", (ownUse().ownMegabytes - emptyResident) / hours, "MB",
@@ -193,6 +205,10 @@ private slots:
         printMeasurement(name + "the longest stall once the view rests", longestPause, "ms");
         if (!isFirst)
             return;
+        for (const auto& each : report::views) {
+            shown.dashboard().showView(each.view);
+            printAndCheck(name + "a frame of the whole run in " + each.title + ", mean", meanFrameOf(range), "ms", 16);
+        }
         printMeasurement(name + "the same lines given every point, mean", meanOf(everyPoint), "ms");
         printAndCheck(name + "a frame, against those", frame / meanOf(everyPoint), "x", 0.1);
         printMeasurement(name + "moving the crosshair", meanOf(crosshair), "ms");

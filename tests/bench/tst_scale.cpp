@@ -45,6 +45,7 @@ private slots:
         printMeasurement("kubectl get nodes -o json", kubectlSeconds, "s");
 
         Window shown({.kubeconfig = lab.kubeconfig()});
+        shown.dashboard().showView(report::View::Nodes);
         QTest::qWait(300);
         Stalls stalls;
         const auto tellStalls = [&](const QString& phase) {
@@ -52,10 +53,14 @@ private slots:
             printAndCheck("the GUI thread's longest stall, " + phase, longest.wait, "ms", 49);
             printMeasurement("its longest piece of work, in CPU time", longest.work, "ms");
         };
+        const auto showsAllNodes = [&] {
+            return std::ranges::any_of(shown.window.findChildren<QFrame*>(), [](const QFrame* tile) {
+                return tile->accessibleDescription().startsWith("5,001");
+            });
+        };
         const double firstSight = millisecondsOf([&] {
             shown.session.connectTo();
-            for (int look = 0; look < 6000 && !shown.find("Nodes ready")->accessibleDescription().contains("5,001");
-                 ++look)
+            for (int look = 0; look < 6000 && !showsAllNodes(); ++look)
                 runFor(10ms);
         });
         QVERIFY(shown.says("Nodes ready", "5,001"));

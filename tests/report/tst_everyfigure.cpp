@@ -1,6 +1,6 @@
-#include "model/report/formats/runreport.h"
+#include "model/report/comparison/comparison.h"
+#include "model/report/formats/summarydocument.h"
 #include "model/report/formats/summarytext.h"
-#include "model/report/verdicts/comparison.h"
 #include "model/report/verdicts/requirement.h"
 #include "tests/support/stories/etcdstory.h"
 #include "tests/support/stories/story.h"
@@ -40,7 +40,7 @@ private slots:
         summary.figures[path] = analysis::Measure::of(value);
         const QString digits = isShare ? "43.7" : "437";
         VERIFY_CONTAINS(report::toText(summary, timeline), digits);
-        VERIFY_CONTAINS(report::toMarkdown(report::reportOf(summary, timeline)), digits);
+        VERIFY_CONTAINS(report::toMarkdown(report::documentOf(summary, timeline)), digits);
         const auto requirement = report::Requirement::parse(path + " == " + QString::number(value));
         VERIFY_OK(requirement);
         const auto verdict = requirement->judge(summary, timeline);
@@ -53,7 +53,7 @@ private slots:
         const auto& timeline = m_story.timeline();
         const auto summary = analysis::summarize(timeline, timeline.whole());
         const QString text =
-            report::toText(summary, timeline) + report::toMarkdown(report::reportOf(summary, timeline));
+            report::toText(summary, timeline) + report::toMarkdown(report::documentOf(summary, timeline));
         QVERIFY(!text.contains("437") && !text.contains("43.7"));
     }
 
@@ -61,14 +61,15 @@ private slots:
     {
         const std::shared_ptr<const Timeline> timeline = std::make_shared<Timeline>(m_story.timeline());
         const Span later{Story::instant(60), timeline->end};
-        const report::Comparison comparison({{{"all", timeline, timeline->whole()}, {"later", timeline, later}}});
+        const report::Comparison comparison({{"all", timeline, timeline->whole()}, {"later", timeline, later}});
         const auto differences = comparison.toJson().value("differences").toObject();
         const auto summary = analysis::summarize(*timeline, later);
         for (const auto& row : analysis::allFigures()) {
             if (row.comparedAs == nullptr)
                 continue;
-            // etcd's rows are left out where neither run has a value, so they are checked below.
-            QCOMPARE(comparison.toText().contains(row.title), !row.path.startsWith(u"etcd."));
+            // A row is left out where neither run has a value, so etcd's are checked below.
+            if (summary.figure(row.path).value)
+                VERIFY_CONTAINS(comparison.toText(), row.title);
             QVERIFY(differences.contains(row.comparedAs));
             QCOMPARE(differences.value(row.comparedAs)["second"],
                      report::FigurePath::parse(row.path)->valueIn(summary, *timeline).value);
@@ -81,9 +82,10 @@ private slots:
         story.scrapeUntil(10).elect(2).scrapeUntil(20);
         const std::shared_ptr<const Timeline> with = std::make_shared<Timeline>(story.timeline());
         const std::shared_ptr<const Timeline> without = std::make_shared<Timeline>(m_story.timeline());
-        const report::Comparison comparison({{{"with", with, with->whole()}, {"without", without, without->whole()}}});
+        const report::Comparison comparison({{"with", with, with->whole()}, {"without", without, without->whole()}});
         for (const auto& row : analysis::allFigures()) {
-            if (row.comparedAs != nullptr && row.source == Source::Etcd)
+            if (row.comparedAs != nullptr && row.source == Source::Etcd
+                && comparison.summaryOf(0).figure(row.path).value)
                 VERIFY_CONTAINS(comparison.toText(), row.title);
         }
         const auto changes = comparison.toJson().value("differences")["etcdLeaderChanges"];

@@ -30,8 +30,13 @@ void moveMouse(QWidget* widget, QPoint point, Qt::MouseButtons buttons, Qt::Keyb
 
 bool Driver::says(const QString& name, const QString& text) const
 {
-    const bool found =
-        eventually([&] { return find(name)->isVisible() && find(name)->accessibleDescription().contains(text); }, 20);
+    // A tile gets its name with its first figures.
+    const bool found = eventually(
+        [&] {
+            const auto* widget = findIfAny(name);
+            return widget != nullptr && widget->isVisible() && widget->accessibleDescription().contains(text);
+        },
+        20);
     if (!found)
         qWarning("%s says: %s", qPrintable(name), qPrintable(find(name)->accessibleDescription()));
     return found;

@@ -16,13 +16,21 @@ public:
     }
 
     template <typename Widget = QWidget>
-    Widget* find(const QString& name) const
+    Widget* findIfAny(const QString& name) const
     {
         for (auto* widget : m_top.findChildren<Widget*>()) {
             if (widget->accessibleName() == name)
                 return widget;
         }
-        qFatal("No widget is called %s", qPrintable(name));
+        return nullptr;
+    }
+    template <typename Widget = QWidget>
+    Widget* find(const QString& name) const
+    {
+        auto* widget = findIfAny<Widget>(name);
+        if (widget == nullptr)
+            qFatal("No widget is called %s", qPrintable(name));
+        return widget;
     }
 
     /// Waits until the widget shows this text.

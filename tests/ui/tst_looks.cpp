@@ -124,9 +124,11 @@ private slots:
         QCOMPARE(values.liveLength, 15min);
         QCOMPARE(values.recentFiles, (QStringList{"/runs/b.leaseline", "/runs/a, first.leaseline"}));
         QCOMPARE(values.exportFolder, "/reports");
-        QCOMPARE(values.lanes.shownIds().first(3), (QStringList{"pending", "leadership", "attempts"}));
-        QVERIFY(!values.lanes.lane("nodes").shown);
-        QVERIFY(values.lanes.lane("pending") == (LaneChoice{"pending", true, 240, true, {"seen by API server"}}));
+        QCOMPARE(values.lanes.front().shownIds().first(5),
+                 (QStringList{"phases", "happened", "pending", "leadership", "attempts"}));
+        QVERIFY(!values.lanes.front().lane("nodes").shown);
+        QVERIFY(values.lanes.front().lane("pending")
+                == (LaneChoice{"pending", true, 240, true, {"seen by API server"}}));
     }
 
     void settingsThatMakeNoSenseGiveWay()
@@ -137,8 +139,8 @@ private slots:
         const auto& values = preferences.values();
         QCOMPARE(values.scheme, Preferences::Scheme::System);
         QCOMPARE(values.liveLength, 5min);
-        QCOMPARE(values.lanes.lanes().size(), Arrangement().lanes().size());
-        QVERIFY(values.lanes.lanes().front() == (LaneChoice{"cpu", true, 900}));
+        QCOMPARE(values.lanes.front().lanes().size(), Arrangement().lanes().size());
+        QVERIFY(values.lanes.front().lane("cpu") == (LaneChoice{"cpu", true, 900}));
     }
 };
 

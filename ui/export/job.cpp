@@ -5,6 +5,7 @@
 #include <QTimer>
 
 #include <list>
+#include <ranges>
 
 namespace leaseline::ui {
 
@@ -40,6 +41,11 @@ std::optional<Error> writeFiles(Output& output)
 }
 
 } // namespace
+
+QString Output::mainPath() const
+{
+    return !folder.isEmpty() || files.empty() ? folder : std::ranges::min(std::views::keys(files), {}, &QString::size);
+}
 
 ExportJob::ExportJob(ExportPlan plan)
     : m_plan(std::move(plan))

@@ -34,6 +34,9 @@ struct Output {
     std::atomic<bool> isCancelled = false;
     /// A long step may say how far it is, from 0 to 1.
     std::atomic<double> stepDone = 0;
+
+    /// What a user would open: the folder, or else the file that is no mere picture in another. It may be empty.
+    QString mainPath() const;
 };
 
 /// Runs an export, for the window and the command line alike. One that fails or is cancelled touches no file.

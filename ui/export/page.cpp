@@ -24,6 +24,10 @@ void drawPage(QPaintDevice& device, const Page& page, QSize size, double scale)
     painter.scale(shrink, shrink);
     painter.setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing);
 
+    if (page.title.isEmpty()) {
+        page.drawBody(painter, QRectF(QPointF(), QSizeF(size) / shrink));
+        return;
+    }
     const auto box =
         QRectF(QPointF(), QSizeF(size) / shrink).adjusted(pageMargin, pageMargin, -pageMargin, -pageMargin / 2);
     drawLine(painter, {box.left(), box.top(), box.width() - 90, 26}, page.title,
@@ -38,7 +42,8 @@ void drawPage(QPaintDevice& device, const Page& page, QSize size, double scale)
 
 double Page::leastHeightAt(double width) const
 {
-    return leastHeight(width - 2 * pageMargin) + headerHeight + 1.5 * pageMargin + 1;
+    return title.isEmpty() ? leastHeight(width)
+                           : leastHeight(width - 2 * pageMargin) + headerHeight + 1.5 * pageMargin + 1;
 }
 
 QImage toImage(const Page& page, QSize size, double scale)

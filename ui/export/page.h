@@ -8,6 +8,7 @@ namespace leaseline::ui {
 
 /// The content of an exported picture, whatever the format of its file.
 struct Page {
+    /// Without one, the page is its body alone, with no margins.
     QString title;
     QString subtitle;
     Theme theme;

@@ -3,8 +3,8 @@
 #include "model/base/text.h"
 #include "model/report/wording/wording.h"
 #include "ui/drawing.h"
+#include "ui/export/differences.h"
 #include "ui/export/picturekey.h"
-#include "ui/panels/differences.h"
 
 namespace leaseline::ui {
 
@@ -89,9 +89,10 @@ constexpr double footerSpacing = 8;
 
 } // namespace
 
-Page runPage(std::shared_ptr<const Timeline> timeline, Span range, const Arrangement& lanes, const Theme& theme)
+Page runPage(std::shared_ptr<const Timeline> timeline, Span range, std::shared_ptr<const report::Happenings> happenings,
+             const Arrangement& lanes, const Theme& theme)
 {
-    const Scene scene{.timeline = timeline.get(), .range = range, .isPage = true};
+    const Scene scene{.timeline = timeline.get(), .range = range, .isPage = true, .happenings = happenings.get()};
     const auto stack = std::make_shared<LaneStack>(lanes.withoutHeights());
     const ChangeList changes(*timeline, range);
     const PictureKey key({scene});
@@ -99,9 +100,10 @@ Page runPage(std::shared_ptr<const Timeline> timeline, Span range, const Arrange
     return {.title = report::titleOf(*timeline),
             .subtitle = report::describeRun(*timeline, range),
             .theme = theme,
-            .leastHeight = [=, kept = timeline](double width) { return stack->leastHeight(scene) + footerAt(width); },
+            .leastHeight = [=, kept = std::pair(timeline, happenings)](
+                               double width) { return stack->leastHeight(scene) + footerAt(width); },
             .drawBody =
-                [=, kept = timeline](QPainter& painter, const QRectF& box) {
+                [=, kept = std::pair(timeline, happenings)](QPainter& painter, const QRectF& box) {
                     const double footer = footerAt(box.width());
                     stack->paint(painter, box.adjusted(0, 0, 0, -footer), scene, theme);
                     changes.paint(painter, box.adjusted(0, box.height() - footer + footerSpacing, 0, 0), theme);
@@ -109,27 +111,57 @@ Page runPage(std::shared_ptr<const Timeline> timeline, Span range, const Arrange
                 }};
 }
 
-Page comparisonPage(std::shared_ptr<const report::Comparison> comparison, Alignment alignment,
-                    std::optional<Span> range, const Theme& theme, bool withTable)
+Page reportChart(std::shared_ptr<const Timeline> timeline, Span range,
+                 std::shared_ptr<const report::Happenings> happenings, const Arrangement& lanes, const Theme& theme)
 {
-    const auto charts = std::make_shared<SideBySide>(comparison, alignment);
-    const auto shown = range.value_or(charts->whole());
-    const PictureKey key({charts->sceneOf(0, shown), charts->sceneOf(1, shown)});
-    const auto table = comparison->table();
-    const double tableHeight = withTable ? differencesHeight(table) + 2 * footerSpacing : 0;
-    const auto footerAt = [=](double width) { return footerSpacing + key.heightAt(width) + tableHeight; };
-    return {.title = comparison->title(),
-            .subtitle = QString("Aligned on the %1, with the same scales")
-                            .arg(alignment == Alignment::Start ? "start" : "first failover"),
+    const Scene scene{
+        .timeline = timeline.get(), .range = range, .isPage = true, .happenings = happenings.get(), .hasFlags = false};
+    const auto stack = std::make_shared<LaneStack>(lanes.withoutHeights());
+    const PictureKey key({scene});
+    return {.theme = theme,
+            .leastWidth = 0,
+            .leastHeight = [=, kept = std::pair(timeline, happenings)](
+                               double width) { return stack->leastHeight(scene) + key.heightAt(width); },
+            .drawBody =
+                [=, kept = std::pair(timeline, happenings)](QPainter& painter, const QRectF& box) {
+                    const double footer = key.heightAt(box.width());
+                    stack->paint(painter, box.adjusted(0, 0, -6, -footer), scene, theme);
+                    key.paint(painter, box.adjusted(0, box.height() - footer, 0, 0), theme);
+                }};
+}
+
+Page comparisonPage(const AlignedRuns& runs, ChartLayout layout, Span range, const Theme& theme,
+                    const report::Comparison* figures)
+{
+    const std::shared_ptr charts = chartsOf(runs, layout);
+    const PictureKey key(charts->scenesToExplain(range));
+    const auto table =
+        figures != nullptr ? withChangesFirst(figures->table(figures->lastRun())) : report::Document::Table();
+    const QString remarks =
+        QString("Times count from %1, and the scales are shared. A line breaks where it has no data.")
+            .arg(runs.alignment().name())
+        + (figures != nullptr ? ' ' + report::describeNoise(figures->baselineRuns()) + '\n'
+                                    + figures->changesOf(figures->lastRun()).toText(6)
+                              : QString());
+    const TextStyle style{uiFont(12), theme.text};
+    const double tableHeight = figures != nullptr ? differencesHeight(table) + footerSpacing : 0;
+    const auto footerAt = [=](double width) {
+        return 2 * footerSpacing + key.heightAt(width) + drawWrapped(nullptr, {}, width, remarks, style) + tableHeight;
+    };
+    return {.title = figures != nullptr ? figures->title() : QString(),
+            .subtitle = QString("From %1 to %2 of %3")
+                            .arg(runs.offsetText(range.from), runs.offsetText(range.to), runs.alignment().name()),
             .theme = theme,
-            .leastWidth = 1300,
-            .leastHeight = [=](double width) { return charts->leastHeight() + footerAt(width); },
+            .leastWidth = figures != nullptr ? 1300.0 : 0.0,
+            .leastHeight = [=](double width) { return charts->leastHeight() + 60 + footerAt(width); },
             .drawBody =
                 [=](QPainter& painter, const QRectF& box) {
-                    const double footer = footerAt(box.width());
-                    charts->paint(painter, box.adjusted(0, 0, 0, -footer), shown, theme, true);
-                    key.paint(painter, box.adjusted(0, box.height() - footer + footerSpacing, 0, 0), theme);
-                    if (withTable)
+                    const auto footer = box.adjusted(0, box.height() - footerAt(box.width()), 0, 0);
+                    charts->paint(painter, box.adjusted(0, 0, -6, -footer.height()), range, theme, true);
+                    key.paint(painter, footer, theme);
+                    drawWrapped(&painter, footer.topLeft() + QPointF(0, key.heightAt(box.width()) + footerSpacing),
+                                box.width(), remarks, style);
+                    if (tableHeight > 0)
                         drawDifferences(painter, box.adjusted(0, box.height() - tableHeight + footerSpacing, 0, 0),
                                         table, theme);
                 }};

@@ -9,9 +9,12 @@ namespace leaseline::ui {
 
 PictureKey::PictureKey(const std::vector<Scene>& scenes)
 {
-    std::set<std::pair<Sample, QString>> entries{{Sample::Change, "change of leader, with the time without one"}};
+    std::set<std::pair<Sample, QString>> entries;
     for (const auto& scene : scenes) {
         const auto& timeline = *scene.timeline;
+        if (scene.hasFlags || !timeline.leadership.changesIn(scene.range).empty())
+            entries.emplace(Sample::Change,
+                            scene.hasFlags ? "change of leader, with the time without one" : "change of leader");
         const auto touches = [&](Span span) { return span.touches(scene.range); };
         if (const auto* lease = timeline.schedulerLease();
             lease != nullptr && std::ranges::any_of(lease->leaderless, touches))
@@ -27,6 +30,12 @@ PictureKey::PictureKey(const std::vector<Scene>& scenes)
     const auto firstGap = std::ranges::find(m_entries, Sample::Gap, &std::pair<Sample, QString>::first);
     if (firstGap == m_entries.end())
         return;
+    // A report's text says what each cause means.
+    if (!scenes.front().hasFlags) {
+        m_entries.erase(firstGap, m_entries.end());
+        m_entries.emplace_back(Sample::Gap, "no data");
+        return;
+    }
     for (auto entry = firstGap; entry != m_entries.end(); ++entry)
         entry->first = Sample::None;
     m_entries.insert(firstGap, {Sample::Gap, "no data, labelled with the cause"});
@@ -48,7 +57,7 @@ double PictureKey::layOut(QPainter* painter, const QRectF& box, const Theme& the
         }
         at.rx() += indent + width + 20;
     }
-    return at.y() + lineHeight - box.top();
+    return m_entries.empty() ? 0 : at.y() + lineHeight - box.top();
 }
 
 void PictureKey::drawSample(QPainter& painter, const QRectF& box, Sample sample, const Theme& theme)

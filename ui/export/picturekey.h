@@ -7,7 +7,7 @@ namespace leaseline::ui {
 /// The key below an exported picture. It explains flags, marks and gaps to a reader who has never seen Leaseline.
 class PictureKey {
 public:
-    /// It always explains a change of leader, and other things only if these scenes show them.
+    /// It explains only what these scenes show.
     explicit PictureKey(const std::vector<Scene>& scenes);
 
     double heightAt(double width) const { return layOut(nullptr, {0, 0, width, 0}, Theme::light()); }

@@ -2,11 +2,12 @@
 
 #include "model/report/formats/clusterloader.h"
 #include "model/report/formats/csv.h"
-#include "model/report/formats/runreport.h"
+#include "model/report/formats/summarydocument.h"
 #include "ui/export/picture.h"
 
 #include <QBuffer>
 #include <QDir>
+#include <QFileInfo>
 #include <QRegularExpression>
 
 namespace leaseline::ui {
@@ -44,7 +45,7 @@ QSize sizeFor(const Page& page, QSize wanted)
     if (wanted.height() > 0)
         return wanted;
     const double least = page.leastHeightAt(wanted.width());
-    return {wanted.width(), int(least < 400 ? 520 : std::max(least + 100, std::min(1.45 * least, 1000.0)))};
+    return {wanted.width(), int(least < 400 ? 520 : std::max(least + 100, std::min(1.6 * least, 1000.0)))};
 }
 
 ExportStep drawImage(MakePage makePage, QSize size, double scale)
@@ -82,38 +83,100 @@ ExportPlan planPicture(const MakePage& makePage, const ExportOptions& options)
     return plan;
 }
 
-ExportPlan planPicturesAndText(Document text, const PageOfPicture& pageOf, const ExportOptions& options)
+/// What must be computed before the other steps can be planned.
+ExportPlan planLater(const std::function<Result<ExportPlan>()>& makePlan)
 {
+    return {{false, [=](Output& output) -> Outcome {
+                 auto plan = makePlan();
+                 if (!plan)
+                     return plan.error();
+                 output.nextSteps = std::move(*plan);
+                 return std::nullopt;
+             }}};
+}
+
+QByteArray svgOfChart(const Page& chart, int width)
+{
+    return toSvg(chart, {width, int(1.25 * chart.leastHeightAt(width))});
+}
+
+/// Without what only a file of its own has.
+QByteArray inlined(const QByteArray& svg)
+{
+    static const QRegularExpression head(R"(^<\?xml[^>]*>|<title>Leaseline</title>| xmlns(:xlink)?="[^"]*")");
+    const auto end = svg.indexOf("<defs>");
+    return QString::fromUtf8(svg.first(end)).remove(head).toUtf8() + svg.sliced(end);
+}
+
+/// As HTML or Markdown. The first picture of a report in Markdown becomes a file beside it.
+ExportPlan planDocument(Document text, const PageOfPicture& chartOf, const ExportOptions& options, int chartWidth = 860)
+{
+    constexpr size_t mostPictures = 11;
     const auto document = std::make_shared<Document>(std::move(text));
+    const bool isHtml = options.format == Format::Html;
     ExportPlan plan;
-    for (auto& block : document->blocks) {
-        auto* picture = std::get_if<Document::Picture>(&block);
-        if (picture == nullptr || options.format != Format::Html)
-            continue;
-        plan.push_back(drawImage([=] { return pageOf(*picture); }, {1320, 0}, 1.5));
-        plan.push_back({false, [picture](Output& output) { return encodeImage(output, picture->png); }});
+    for (auto* blocks : {&document->blocks, &document->appendix}) {
+        for (auto& block : *blocks) {
+            auto* picture = std::get_if<Document::Picture>(&block);
+            if (picture == nullptr
+                || plan.size()
+                       == (isHtml           ? mostPictures
+                           : options.report ? 1
+                                            : 0)
+                || (blocks == &document->appendix && !picture->isCloseUp))
+                continue;
+            plan.push_back({true, [=](Output& output) -> Outcome {
+                                const auto svg = svgOfChart(chartOf(*picture), chartWidth);
+                                const QFileInfo file(options.path);
+                                if (isHtml) {
+                                    picture->svg = inlined(svg);
+                                } else {
+                                    picture->file = file.completeBaseName() + "-timeline.svg";
+                                    output.files[options.path.chopped(file.fileName().size()) + picture->file] = svg;
+                                }
+                                return std::nullopt;
+                            }});
+        }
     }
-    plan.push_back(
-        {false, [=](Output& output) -> Outcome {
-             const auto& theme = options.theme;
-             const std::map<QString, QString> colours{{"page", theme.window.name()},
-                                                      {"surface", theme.surface.name()},
-                                                      {"border", theme.border.name()},
-                                                      {"text", theme.text.name()},
-                                                      {"muted", theme.muted.name()}};
-             output.files[options.path] =
-                 (options.format == Format::Html ? toHtml(*document, colours) : toMarkdown(*document)).toUtf8();
-             return std::nullopt;
-         }});
+    plan.push_back({false, [=](Output& output) -> Outcome {
+                        const auto& theme = options.theme;
+                        const std::map<QString, QString> colours{{"page", theme.window.name()},
+                                                                 {"surface", theme.surface.name()},
+                                                                 {"border", theme.border.name()},
+                                                                 {"text", theme.text.name()},
+                                                                 {"muted", theme.muted.name()},
+                                                                 {"good", theme.inkOf(Level::Good).name()},
+                                                                 {"warning", theme.inkOf(Level::Warning).name()},
+                                                                 {"bad", theme.inkOf(Level::Bad).name()}};
+                        output.files[options.path] =
+                            (isHtml ? toHtml(*document, colours) : toMarkdown(*document)).toUtf8();
+                        return std::nullopt;
+                    }});
     return plan;
 }
 
-/// Writing the document takes a whole summary, so it is a step too. Only then is it known which pictures it has.
-ExportPlan planReport(const std::function<Document()>& makeDocument, const PageOfPicture& pageOf,
-                      const ExportOptions& options)
+PageOfPicture chartsOfReport(const report::RunReport& made, const std::shared_ptr<const Timeline>& timeline,
+                             const ExportOptions& options)
 {
-    return {{false, [=](Output& output) -> Outcome {
-                 output.nextSteps = planPicturesAndText(makeDocument(), pageOf, options);
+    return [=, happenings =
+                   std::make_shared<const report::Happenings>(made.happenings)](const Document::Picture& picture) {
+        return reportChart(timeline, picture.range, happenings,
+                           picture.isCloseUp ? options.lanes.only({"leadership", "latency", "pending", "throughput"})
+                                             : options.lanes,
+                           options.theme);
+    };
+}
+
+/// HTML that was not asked for as a report is one too, and has the whole summary folded away below it.
+ExportPlan planReport(const std::shared_ptr<const Timeline>& timeline, Span range, const ExportOptions& options)
+{
+    auto made = report::reportOf({options.runName, timeline, range}, options.report.value_or(report::ReportRequest()));
+    if (!options.report)
+        made.document.appendix = report::documentOf(analysis::summarize(*timeline, range), *timeline).blocks;
+    if (options.format != Format::Pdf)
+        return planDocument(made.document, chartsOfReport(made, timeline, options), options);
+    return {{true, [=](Output& output) -> Outcome {
+                 output.files[options.path] = sheetsOf(made, timeline, options).toPdf();
                  return std::nullopt;
              }}};
 }
@@ -172,32 +235,47 @@ std::optional<Error> ExportOptions::problem() const
     return std::nullopt;
 }
 
+Sheets sheetsOf(const report::RunReport& made, const std::shared_ptr<const Timeline>& timeline,
+                const ExportOptions& options)
+{
+    return {made.document, options.paper, options.theme, chartsOfReport(made, timeline, options)};
+}
+
 ExportPlan planExport(std::shared_ptr<const Timeline> timeline, Span range, const ExportOptions& options)
 {
-    const auto pageOf = [=](const Document::Picture& picture) {
-        const auto closeUp = options.lanes.only({"leadership", "latency", "pod-wait", "pending", "throughput"});
-        return runPage(timeline, picture.range, picture.isCloseUp ? closeUp : options.lanes, options.theme);
-    };
+    if (options.report || options.format == Format::Html)
+        return planLater([=] { return planReport(timeline, range, options); });
     switch (options.format) {
-    case Format::Html:
     case Format::Markdown:
-        return planReport([=] { return report::reportOf(analysis::summarize(*timeline, range), *timeline); }, pageOf,
-                          options);
+        return planLater([=] {
+            return planDocument(report::documentOf(analysis::summarize(*timeline, range), *timeline), {}, options);
+        });
     case Format::Csv: return planCsv(timeline, range, options.path);
     case Format::Clusterloader: return planClusterloader(timeline, range, options);
-    default: return planPicture([=] { return pageOf({.range = range}); }, options);
+    default:
+        return planLater([=] {
+            const auto happenings = std::make_shared<const report::Happenings>(report::happeningsOf(*timeline));
+            return planPicture([=] { return runPage(timeline, range, happenings, options.lanes, options.theme); },
+                               options);
+        });
     }
 }
 
-ExportPlan planExport(std::shared_ptr<const report::Comparison> comparison, Alignment alignment,
-                      std::optional<Span> range, const ExportOptions& options)
+ExportPlan planExport(const AlignedRuns& runs, ChartLayout layout, Span range, const ExportOptions& options,
+                      const std::vector<report::Requirement>& requirements)
 {
-    const bool isReport = options.format == Format::Html || options.format == Format::Markdown;
-    const auto makePage = [=] { return comparisonPage(comparison, alignment, range, options.theme, !isReport); };
-    if (!isReport)
-        return planPicture(makePage, options);
-    return planReport([=] { return comparison->toDocument(); }, [=](const Document::Picture&) { return makePage(); },
-                      options);
+    return planLater([=]() -> Result<ExportPlan> {
+        const auto figures = runs.narrowedTo(range);
+        if (!figures)
+            return figures.error();
+        if (options.format != Format::Html && options.format != Format::Markdown)
+            return planPicture([=] { return comparisonPage(runs, layout, range, options.theme, figures->get()); },
+                               options);
+        return planDocument(
+            (*figures)->toDocument(requirements),
+            [=](const Document::Picture&) { return comparisonPage(runs, layout, range, options.theme, nullptr); },
+            options, layout == ChartLayout::Overlay ? 860 : 1200);
+    });
 }
 
 } // namespace leaseline::ui

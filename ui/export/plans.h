@@ -1,7 +1,9 @@
 #pragma once
 
+#include "model/report/runreport/runreport.h"
+#include "ui/compare/comparisoncharts.h"
 #include "ui/export/job.h"
-#include "ui/timeline/lanes/sidebyside.h"
+#include "ui/export/sheets.h"
 
 namespace leaseline::ui {
 
@@ -17,8 +19,8 @@ inline constexpr auto formats = std::to_array<FormatName>({
     {Format::Png, "png", "PNG picture"},
     {Format::Svg, "svg", "SVG picture"},
     {Format::Pdf, "pdf", "PDF page"},
-    {Format::Html, "html", "HTML report"},
-    {Format::Markdown, "md", "Markdown report"},
+    {Format::Html, "html", "HTML report, with every figure"},
+    {Format::Markdown, "md", "Markdown, with every figure"},
     {Format::Csv, "csv", "CSV of every series"},
     {Format::Clusterloader, "clusterloader2", "clusterloader2's files"},
 });
@@ -42,14 +44,23 @@ struct ExportOptions {
     Arrangement lanes;
     /// Goes into the names of clusterloader2's files.
     QString testName = "leaseline";
+    /// If set, a PDF, an HTML page or Markdown is the report that can be sent.
+    std::optional<report::ReportRequest> report;
+    Paper paper = Paper::A4;
+    /// The recording's name, for a report's footer and its baseline's table.
+    QString runName;
 
     /// What is wrong with the size, the scale or the name.
     std::optional<Error> problem() const;
 };
 
 ExportPlan planExport(std::shared_ptr<const Timeline> timeline, Span range, const ExportOptions& options);
-/// A comparison can be exported only as a picture or a report.
-ExportPlan planExport(std::shared_ptr<const report::Comparison> comparison, Alignment alignment,
-                      std::optional<Span> range, const ExportOptions& options);
+/// A comparison can be exported only as a picture or a report. Its figures are those of the range.
+ExportPlan planExport(const AlignedRuns& runs, ChartLayout layout, Span range, const ExportOptions& options,
+                      const std::vector<report::Requirement>& requirements = {});
+
+/// The report's sheets, for a preview. It needs the GUI thread.
+Sheets sheetsOf(const report::RunReport& made, const std::shared_ptr<const Timeline>& timeline,
+                const ExportOptions& options);
 
 } // namespace leaseline::ui

@@ -21,7 +21,10 @@ void LanesMenu::fill()
     clear();
     qDeleteAll(findChildren<QMenu*>(Qt::FindDirectChildrenOnly));
     auto* each = addMenu("&Arrange");
-    addChange(*this, "&Reset all lanes", [](Arrangement& lanes) { lanes = {}; });
+    addChange(*this, "Reset this &view", [](Arrangement& lanes) { lanes = Arrangement(lanes.view()); });
+    addAction("&Reset all lanes", this, [this] {
+        m_preferences.change([](Preferences::Values& values) { values.lanes = Preferences::usualLanes(); });
+    });
     addSeparator();
     std::map<Source, QMenu*> groups;
     for (const auto& component : catalog::components())
@@ -67,8 +70,7 @@ void LanesMenu::addChoices(QMenu& menu, const QString& id)
     menu.addSeparator();
     const bool hasTimeline = m_dashboard.timeline() != nullptr;
     menu.addAction("&Copy this lane", this, [this, id] { m_exporter.copyPicture(id); })->setEnabled(hasTimeline);
-    menu.addAction("E&xport this lane…", this, [this, id] { m_exporter.ask(Format::Png, id); })
-        ->setEnabled(hasTimeline);
+    menu.addAction("E&xport this lane…", this, [this, id] { m_exporter.ask(id); })->setEnabled(hasTimeline);
 }
 
 void LanesMenu::addSeries(QMenu& menu, const QString& id)
@@ -104,7 +106,7 @@ QAction* LanesMenu::addChange(QMenu& menu, const QString& text, const std::funct
     auto* action = menu.addAction(text, this, [this, edit] {
         auto lanes = m_dashboard.lanes();
         edit(lanes);
-        m_preferences.change([&](Preferences::Values& values) { values.lanes = lanes; });
+        m_dashboard.keepLanes(lanes);
     });
     action->setCheckable(isChecked.has_value());
     action->setChecked(isChecked.value_or(false));

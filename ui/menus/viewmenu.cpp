@@ -90,11 +90,17 @@ void ViewMenu::addPresets()
 void ViewMenu::addLooks()
 {
     using Values = Preferences::Values;
+    auto* views = addMenu("Sho&w");
+    for (const auto& each : report::views)
+        views->addAction(each.title, QKeySequence(QString::number(int(each.view) + 1)), this,
+                         [this, view = each.view] { m_dashboard.showView(view); });
     auto* panels = addMenu("&Panel");
+    // By `SidePanel::Tab`. A key never changes its panel, wherever that comes to stand.
+    static constexpr std::array keys{6, 1, 2, 7, 3, 4, 5};
     for (const auto& title : m_dashboard.side().tabTitles()) {
         const auto tab = SidePanel::Tab(panels->actions().size());
-        panels->addAction(title, QKeySequence(QString("Alt+%1").arg(tab + 1)), this,
-                          [this, tab] { m_dashboard.side().showTab(tab); });
+        panels->addAction(title, QKeySequence(QString("Alt+%1").arg(keys.at(tab))), this,
+                          [this, tab] { m_dashboard.side().focusTab(tab); });
     }
 
     auto* themes = addMenu("The&me");

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/timeline/timeline.h"
-#include "ui/panels/entrylist.h"
+#include "ui/widgets/entrylist.h"
 
 namespace leaseline::ui {
 

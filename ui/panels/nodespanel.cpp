@@ -1,5 +1,7 @@
 #include "ui/panels/nodespanel.h"
 
+#include "ui/widgets/tables.h"
+
 #include <QHeaderView>
 #include <QLineEdit>
 #include <QTableView>
@@ -37,20 +39,9 @@ NodesPanel::NodesPanel(const Theme& theme)
     connect(filter, &QLineEdit::textChanged, &m_sorted, &Order::setFilter);
 
     auto* table = new QTableView;
-    table->setAccessibleName("Node table");
     table->setModel(&m_sorted);
-    table->setFont(uiFont(12));
-    table->setShowGrid(false);
-    table->setWordWrap(false);
-    table->setTextElideMode(Qt::ElideMiddle);
-    table->setSelectionBehavior(QAbstractItemView::SelectRows);
-    table->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
-    table->verticalHeader()->hide();
-    table->verticalHeader()->setDefaultSectionSize(24);
+    prepareTable(*table, "Node table");
     auto* header = table->horizontalHeader();
-    header->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
-    header->setHighlightSections(false);
-    header->setFont(uiFont(12));
     header->setSectionResizeMode(NodesModel::Name, QHeaderView::Stretch);
     for (const auto& [column, width] : {std::pair(NodesModel::Ready, 66),
                                         {NodesModel::Cpu, 58},
@@ -66,6 +57,7 @@ NodesPanel::NodesPanel(const Theme& theme)
     layout->setContentsMargins(10, 10, 6, 0);
     layout->addWidget(filter);
     layout->addWidget(table);
+    setFocusProxy(table);
 }
 
 } // namespace leaseline::ui

@@ -1,20 +1,19 @@
 #include "ui/panels/rangeentries.h"
 
 #include "model/base/text.h"
+#include "model/report/causes/bottlenecktext.h"
 #include "model/report/wording/figuretext.h"
 #include "model/report/wording/findingtext.h"
 #include "model/report/wording/objectivetext.h"
 #include "model/report/wording/wording.h"
-#include "model/report/causes/bottlenecktext.h"
-#include "model/report/causes/incidenttext.h"
+#include "ui/panels/whypanel.h"
 
 namespace leaseline::ui {
 
-std::vector<Entry> rangeEntries(const Timeline& timeline, Span range, bool isSelection)
+std::vector<Entry> rangeEntries(const Answers& answers)
 {
-    if (range.length() <= 0s)
-        return {};
-    const auto summary = analysis::summarize(timeline, range);
+    const auto& summary = answers.summary;
+    const bool isSelection = answers.isSelection;
     std::vector<Entry> entries;
     const auto add = [&](const QString& title, const QString& body, Level level) {
         entries.push_back({title, {}, level, title, body});
@@ -23,31 +22,19 @@ std::vector<Entry> rangeEntries(const Timeline& timeline, Span range, bool isSel
     const auto addFigure = [&](const QString& title, const QString& body, Source source) {
         const double share = summary.coverage.at(source);
         add(title, share < 1 ? body + "\nData for " + report::formatCoverage(share) + " of the range" : body,
-            share < 1 ? Level::Warning : Level::Good);
+            share < 1 ? Level::Warning : Level::Neutral);
     };
 
     add(isSelection ? "The selection" : "The range that is shown",
-        report::describeRange(timeline, range) + (isSelection ? "" : "\nDrag across the timeline to select a part."),
+        report::describeRange(*answers.timeline, summary.range)
+            + (isSelection ? "" : "\nDrag across the timeline to select a part."),
         Level::Neutral);
-    for (const auto& verdict : summary.objectives) {
-        using Outcome = analysis::ObjectiveVerdict::Outcome;
+    for (const auto& verdict : summary.objectives)
         entries.push_back({verdict.objective->id,
                            {},
-                           verdict.outcome == Outcome::Met      ? Level::Good
-                           : verdict.outcome == Outcome::Missed ? Level::Bad
-                                                                : Level::Neutral,
+                           report::levelOf(verdict.outcome),
                            verdict.objective->title + (": " + nameOf(verdict.outcome)),
                            report::reasonOf(verdict)});
-    }
-    for (const auto& incident : summary.incidents) {
-        const auto [title, message, nextStep] = report::textOf(incident, timeline);
-        entries.push_back({QString("incident %1").arg(entries.size()), {}, incident.cause == analysis::Cause::ProcessStopped ? Level::Warning : Level::Bad, title,
-                           QString(message + ' ' + report::describeEffect(incident)).trimmed() + "\nNext: " + nextStep});
-    }
-    for (const auto& bottleneck : summary.bottlenecks) {
-        const auto [title, message, nextStep] = report::textOf(bottleneck);
-        entries.push_back({QString("bottleneck %1").arg(entries.size()), {}, Level::Warning, title, message + "\nNext: " + nextStep});
-    }
     add("Changes of leader", report::describeChanges(summary),
         !summary.failovers.empty() || !summary.elections.outages.empty() ? Level::Bad
         : !summary.elections.proof.isExact()                             ? Level::Warning
@@ -72,6 +59,40 @@ std::vector<Entry> rangeEntries(const Timeline& timeline, Span range, bool isSel
     const bool isWhole = std::ranges::all_of(
         summary.coverage, [&](const auto& each) { return each.second >= 1 || summary.isHidden(each.first); });
     add("Coverage", shares.join('\n'), isWhole ? Level::Good : Level::Warning);
+    return entries;
+}
+
+std::vector<Entry> podEntries(const Answers& answers)
+{
+    const auto& summary = answers.summary;
+    auto entries = stageEntries(answers.stages, {});
+    const auto addHeading = [&](const QString& title, const QString& body, Level level = Level::Neutral) {
+        entries.push_back({.key = title, .level = level, .title = title, .body = body, .look = Entry::Look::Heading});
+    };
+    const auto& reasons = summary.pendingReasons;
+    addHeading("Why pods fitted on no node",
+               !reasons           ? "This recording has no reasons."
+               : reasons->empty() ? "No pod was seen to be unschedulable."
+                                  : "",
+               reasons && !reasons->empty() ? Level::Warning : Level::Neutral);
+    for (const auto& each : reasons.value_or(std::vector<analysis::ReasonCount>()))
+        entries.push_back(
+            {.key = each.reason,
+             .title = each.reason,
+             .body = "up to " + counted(qint64(each.pods), "pod")
+                     + (each.podsAtEnd ? ", and " + formatNumber(*each.podsAtEnd) + " at the end" : QString())});
+
+    const auto pods = summary.namedPods.value_or(analysis::NamedPods());
+    addHeading("The slowest pods", !summary.namedPods                            ? "This recording names no pods."
+                                   : pods.oldest.empty() && pods.slowest.empty() ? "None is named in this range."
+                                                                                 : "");
+    for (const auto* list : {&pods.oldest, &pods.slowest}) {
+        for (const auto& pod : *list)
+            entries.push_back({.key = pod.name,
+                               .title = pod.name,
+                               .body = report::describeStartup(pod, *answers.timeline)
+                                       + (pod.node.isEmpty() ? QString() : " · on " + pod.node)});
+    }
     return entries;
 }
 

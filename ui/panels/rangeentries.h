@@ -1,11 +1,13 @@
 #pragma once
 
-#include "model/timeline/timeline.h"
-#include "ui/panels/entrylist.h"
+#include "ui/panels/answers.h"
+#include "ui/widgets/entrylist.h"
 
 namespace leaseline::ui {
 
 /// The summary of a range, and how much of it the data covers.
-std::vector<Entry> rangeEntries(const Timeline& timeline, Span range, bool isSelection);
+std::vector<Entry> rangeEntries(const Answers& answers);
+/// Where a pod's time went, why pods fitted nowhere, and the slowest pods.
+std::vector<Entry> podEntries(const Answers& answers);
 
 } // namespace leaseline::ui

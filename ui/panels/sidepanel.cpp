@@ -23,10 +23,6 @@ using namespace analysis;
 using report::Event;
 using report::SourceStatus;
 
-/// A longer range takes so much CPU to summarize that this is done only once the view has stopped moving.
-constexpr Duration longestQuickRange = 30min;
-constexpr auto restTime = 200ms;
-
 std::vector<Entry> eventEntries(const std::vector<Event>& events, const Timeline& timeline)
 {
     std::vector<Entry> entries;
@@ -75,8 +71,10 @@ std::vector<Entry> sourceEntries(const Timeline& timeline)
 SidePanel::SidePanel(const Theme& theme, const ViewRange& range)
     : m_viewRange(range)
     , m_tabs(new QTabWidget)
+    , m_why(new WhyPanel(theme))
     , m_events(new EntryList(theme, "Events", "Changes of leader, findings, gaps in the data and marks appear here."))
-    , m_range(new EntryList(theme, "Range", "The summary of a range appears here."))
+    , m_figures(new FiguresPanel(theme))
+    , m_pods(new StoryList(theme, "Pods", "Why pods were pending, and the slowest of them, appear here."))
     , m_leases(new EntryList(theme, "Leases", "No Lease is known at this time."))
     , m_nodes(new NodesPanel(theme))
     , m_sources(new EntryList(theme, "Sources", "Each source appears here, with its route and its state."))
@@ -86,7 +84,10 @@ SidePanel::SidePanel(const Theme& theme, const ViewRange& range)
     setObjectName("card");
     m_tabs->setAccessibleName("Details");
     m_tabs->tabBar()->setAccessibleName("Panels");
-    for (QWidget* page : std::initializer_list<QWidget*>{m_events, m_range, m_leases, m_nodes, m_sources})
+    m_tabs->setUsesScrollButtons(false);
+    m_tabs->tabBar()->setFont(uiFont(12));
+    for (QWidget* page :
+         std::initializer_list<QWidget*>{m_why, m_events, m_figures, m_pods, m_leases, m_nodes, m_sources})
         m_tabs->addTab(page, page->accessibleName());
     m_when->setAccessibleName("Time shown");
     m_when->setFont(uiFont(12));
@@ -104,19 +105,12 @@ SidePanel::SidePanel(const Theme& theme, const ViewRange& range)
         showPage();
         showMoment(m_moment);
     });
-    for (const auto signal : {&ViewRange::moved, &ViewRange::selected})
-        connect(&range, signal, this, [this] {
-            if (m_tabs->currentWidget() == m_range)
-                showRange(false);
-            if (m_isRangeStale || report::hasMoreGapsThanListed(*m_timeline))
-                m_rest.start(restTime);
-        });
-    m_rest.setSingleShot(true);
-    connect(&m_rest, &QTimer::timeout, this, [this] {
-        showTimeline(m_timeline);
-        if (m_tabs->currentWidget() == m_range)
-            showRange(true);
+    connect(&range, &ViewRange::moved, this, [this] {
+        if (report::hasMoreGapsThanListed(*m_timeline))
+            m_rest.start(200ms);
     });
+    m_rest.setSingleShot(true);
+    connect(&m_rest, &QTimer::timeout, this, [this] { showTimeline(m_timeline); });
     connect(m_events->selectionModel(), &QItemSelectionModel::selectionChanged, this, [this] {
         if (m_isUpdating)
             return;
@@ -153,30 +147,24 @@ void SidePanel::showPage()
 {
     if (m_tabs->currentWidget() == m_sources)
         m_sources->setEntries(sourceEntries(*m_timeline));
-    if (m_tabs->currentWidget() == m_range)
-        showRange(false);
+    if (m_tabs->currentWidget() == m_figures)
+        m_figures->showAnswers(m_answers);
+    if (m_tabs->currentWidget() == m_pods)
+        m_pods->setEntries(m_answers != nullptr ? podEntries(*m_answers) : std::vector<Entry>());
     showFailover();
 }
 
-void SidePanel::showRange(bool viewIsAtRest)
+void SidePanel::showAnswers(std::shared_ptr<const Answers> answers)
 {
-    const auto range = m_viewRange.subject();
-    const bool isLong = range.length() > longestQuickRange;
-    const bool isSelection = m_viewRange.selection().has_value();
-    const std::tuple asked(range, isSelection, m_timeline->clock.zoneAt(range.to));
-    if (isLong && m_summarized == asked)
-        return;
-    m_isRangeStale = isLong && !viewIsAtRest;
-    if (m_isRangeStale && !m_rest.isActive())
-        m_rest.start(m_summarized ? 3s : restTime);
-    if (m_isRangeStale)
-        return;
-    m_summarized = asked;
-    m_summarizing.run(
-        [timeline = m_timeline, range, isSelection] {
-            return timeline->end > Instant() ? rangeEntries(*timeline, range, isSelection) : std::vector<Entry>();
-        },
-        [this](const std::vector<Entry>& entries) { m_range->setEntries(entries); });
+    m_answers = std::move(answers);
+    m_why->showAnswers(m_answers);
+    showPage();
+}
+
+void SidePanel::focusTab(Tab tab)
+{
+    showTab(tab);
+    m_tabs->currentWidget()->setFocus();
 }
 
 void SidePanel::showTab(Tab tab)
@@ -209,7 +197,7 @@ void SidePanel::showMoment(std::optional<Instant> time)
 {
     m_moment = time;
     const auto* page = m_tabs->currentWidget();
-    setMinimumWidth(page == m_nodes ? 520 : 320);
+    setMinimumWidth(page == m_nodes ? 520 : 344);
     const bool isAbridged = page == m_events && report::hasMoreGapsThanListed(*m_timeline);
     m_when->setVisible(page == m_leases || page == m_nodes || isAbridged);
     if (isAbridged)
@@ -230,15 +218,17 @@ void SidePanel::showMoment(std::optional<Instant> time)
 void SidePanel::forget()
 {
     m_events->clearSelection();
-    m_summarized.reset();
-    m_summarizing.cancel();
-    m_range->setEntries({});
+    m_figures->showAnswers(nullptr);
     showTimeline(std::make_shared<const Timeline>());
     showMoment({});
 }
 
 void SidePanel::showFailover()
 {
+    if (m_tabs->currentWidget() != m_events) {
+        m_failover->hide();
+        return;
+    }
     // The selected change, else the failover that is under way, else the scheduler's last.
     const auto& changes = m_timeline->leadership.changes;
     const auto selected = selectedEvent();
@@ -250,7 +240,7 @@ void SidePanel::showFailover()
     }
     if (failover)
         m_failover->showFailover(*failover, *m_timeline);
-    m_failover->setVisible(failover && m_tabs->currentWidget() == m_events);
+    m_failover->setVisible(failover.has_value());
 }
 
 } // namespace leaseline::ui

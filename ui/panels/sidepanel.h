@@ -1,9 +1,10 @@
 #pragma once
 
 #include "model/report/status/events.h"
-#include "ui/latesttask.h"
-#include "ui/panels/entrylist.h"
+#include "ui/panels/figurespanel.h"
+#include "ui/panels/whypanel.h"
 #include "ui/timeline/interaction/viewrange.h"
+#include "ui/widgets/entrylist.h"
 
 #include <QFrame>
 #include <QTimer>
@@ -21,16 +22,22 @@ class SidePanel : public QFrame {
     Q_OBJECT
 
 public:
-    enum Tab { Events, Range, Leases, Nodes, Sources };
+    enum Tab { Why, Events, Figures, Pods, Leases, Nodes, Sources };
 
     SidePanel(const Theme& theme, const ViewRange& range);
 
     void showTimeline(std::shared_ptr<const Timeline> timeline);
+    /// Null clears the panels that show them.
+    void showAnswers(std::shared_ptr<const Answers> answers);
     /// The time whose Leases and nodes are shown. None means the timeline's end.
     void showMoment(std::optional<Instant> time);
     void forget();
     void showTab(Tab tab);
+    /// Also gives it the keys.
+    void focusTab(Tab tab);
     QStringList tabTitles() const;
+    WhyPanel& why() const { return *m_why; }
+    FiguresPanel& figures() const { return *m_figures; }
 
     /// Oldest first.
     const std::vector<report::Event>& events() const { return m_eventList; }
@@ -47,7 +54,6 @@ signals:
 
 private:
     void showPage();
-    void showRange(bool viewIsAtRest);
     void showFailover();
     const report::Event& eventAt(int row) const { return m_eventList.at(m_eventList.size() - 1 - size_t(row)); }
 
@@ -58,15 +64,14 @@ private:
     /// Set while the rows change. The list then moves its selection by itself, which must not count as the user's
     /// choice.
     bool m_isUpdating = false;
-    /// What the Range panel last asked a summary for: the range, whether it is a selection, and the time zone.
-    std::optional<std::tuple<Span, bool, QString>> m_summarized;
-    bool m_isRangeStale = false;
+    std::shared_ptr<const Answers> m_answers;
     /// Fires once the view has stopped moving.
     QTimer m_rest;
-    LatestTask m_summarizing;
     QTabWidget* m_tabs;
+    WhyPanel* m_why;
     EntryList* m_events;
-    EntryList* m_range;
+    FiguresPanel* m_figures;
+    EntryList* m_pods;
     EntryList* m_leases;
     NodesPanel* m_nodes;
     EntryList* m_sources;

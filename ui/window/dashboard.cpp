@@ -1,9 +1,10 @@
 #include "ui/window/dashboard.h"
 
-#include "model/report/formats/runreport.h"
+#include "model/report/formats/summarydocument.h"
 #include "model/report/wording/wording.h"
-#include "ui/panels/markeditor.h"
-#include "ui/panels/tilerow.h"
+#include "ui/widgets/markeditor.h"
+#include "ui/widgets/tilerow.h"
+#include "ui/widgets/viewbar.h"
 #include "ui/window/notices.h"
 
 #include <QSplitter>
@@ -18,21 +19,29 @@ Dashboard::Dashboard(Session& session, Preferences& preferences)
     , m_preferences(preferences)
     , m_markEditor(new MarkEditor)
     , m_tiles(new TileRow(preferences.theme()))
+    , m_views(new ViewBar(preferences.theme()))
     , m_view(new TimelineView(preferences.theme(), m_range))
     , m_gestures(new Gestures(*m_view, m_range))
     , m_side(new SidePanel(preferences.theme(), m_range))
     , m_splitter(new QSplitter)
 {
-    m_splitter->addWidget(m_view);
+    auto* card = new QFrame;
+    card->setObjectName("card");
+    auto* inCard = new QVBoxLayout(card);
+    inCard->setContentsMargins(2, 1, 2, 1);
+    inCard->setSpacing(0);
+    inCard->addWidget(m_views);
+    inCard->addWidget(m_view, 1);
+    m_splitter->addWidget(card);
     m_splitter->addWidget(m_side);
-    m_splitter->setSizes({1220, 340});
+    m_splitter->setSizes({1220, 350});
     m_splitter->restoreState(preferences.values().splitter);
     m_splitter->setHandleWidth(8);
     m_splitter->setChildrenCollapsible(false);
     m_splitter->setStretchFactor(0, 1);
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});
-    column->setSpacing(9);
+    column->setSpacing(8);
     column->addWidget(m_markEditor);
     column->addWidget(m_tiles);
     column->addWidget(m_splitter, 1);
@@ -40,13 +49,26 @@ Dashboard::Dashboard(Session& session, Preferences& preferences)
 
     m_view->arrange(lanes());
     connect(&preferences, &Preferences::changed, this, [this] { m_view->arrange(lanes()); });
-    connect(m_gestures, &Gestures::arranged, this, [this](const Arrangement& arranged) {
-        m_preferences.change([&](Preferences::Values& values) { values.lanes = arranged; });
+    connect(m_gestures, &Gestures::arranged, this, &Dashboard::keepLanes);
+    connect(m_views, &ViewBar::currentChanged, this, [this] {
+        m_view->arrange(lanes());
+        showTiles();
+    });
+    connect(&m_answerer, &Answerer::answered, this, &Dashboard::showAnswers);
+    connect(&m_side->why(), &WhyPanel::chosen, this,
+            [this](Span span, std::optional<report::View> view, std::optional<Instant> time) {
+                zoomTo(span);
+                showView(view.value_or(m_views->view()));
+                m_view->pinCursor(time);
+            });
+    connect(&m_side->figures(), &FiguresPanel::phaseChosen, this, [this](Span span) {
+        m_range.select({});
+        m_range.show(span);
     });
     connect(m_view, &TimelineView::cursorMoved, this, [this] { m_side->showMoment(m_view->cursorTime()); });
     connect(&m_range, &ViewRange::selected, this, [this] {
         if (m_range.selection())
-            m_side->showTab(SidePanel::Range);
+            m_side->showTab(SidePanel::Figures);
     });
 
     const auto editSelected = [this] {
@@ -88,19 +110,56 @@ void Dashboard::refresh()
         m_view->showTimeline(timeline);
     if (std::exchange(m_requests, timeline->run.metricRequests) != m_requests)
         m_view->arrange(lanes());
-    m_tiles->showTimeline(*timeline);
+    m_answerer.setTimeline(placeholder ? nullptr : timeline);
+    showTiles();
     m_side->showTimeline(timeline);
     m_side->showMoment(m_view->cursorTime());
 }
 
 Arrangement Dashboard::lanes() const
 {
-    return m_preferences.values().lanes.withRequests(m_requests);
+    return m_preferences.values().lanes.at(size_t(m_views->view())).withRequests(m_requests);
+}
+
+void Dashboard::keepLanes(const Arrangement& lanes)
+{
+    m_preferences.change([&](Preferences::Values& values) { values.lanes.at(size_t(*lanes.view())) = lanes; });
+}
+
+void Dashboard::showView(report::View view)
+{
+    m_views->setCurrentIndex(int(view));
+}
+
+void Dashboard::showTiles()
+{
+    const auto& answers = m_answerer.answers();
+    // What a tile says of the present is from the newest snapshot, which may be newer than its figures.
+    m_tiles->showReadings(answers != nullptr && timeline() != nullptr
+                              ? report::tilesOf(m_views->view(), answers->summary, *timeline(), answers->isPresent)
+                              : std::vector<report::Reading>());
+}
+
+void Dashboard::showAnswers()
+{
+    const auto& answers = m_answerer.answers();
+    showTiles();
+    m_side->showAnswers(answers);
+    if (answers == nullptr) {
+        m_views->showRange({}, {});
+        return;
+    }
+    const auto range = answers->rangeName();
+    m_views->showRange({(answers->isSelection ? "Tiles and figures: the selection, " : "Tiles and figures: ") + range,
+                        "Tiles: " + range, range},
+                       answers->trouble);
+    m_view->showHappenings(answers->happenings);
 }
 
 void Dashboard::reset()
 {
     m_view->showMessage({}, {});
+    m_answerer.setTimeline(nullptr);
     m_side->forget();
     m_markEditor->hide();
     m_range.reset(m_session.isRecording() || m_session.isDemo() ? m_preferences.values().liveLength
@@ -136,20 +195,34 @@ void Dashboard::stepEvent(int direction)
         m_side->chooseEvent(size_t(next));
 }
 
+void Dashboard::zoomTo(Span span)
+{
+    const Duration margin = std::max<Duration>(span.length() / 4, 20s);
+    m_range.select({});
+    m_range.show({span.from - margin, span.to + margin});
+    m_view->hoverAt({});
+}
+
 void Dashboard::goTo(const Event& event)
 {
     const auto run = timeline();
-    const Span span{event.span.from, std::min(event.span.to, run->end)};
-    const Duration margin = std::max<Duration>(span.length() / 4, 20s);
-    m_range.select({});
-    m_range.show(event.change ? report::closeUpOf(analysis::failoverOf(*run, *event.change), *run)
-                              : Span{span.from - margin, span.to + margin});
-    m_view->hoverAt({});
-    m_view->pinCursor(span.from);
+    if (event.change) {
+        m_range.select({});
+        m_range.show(report::closeUpOf(analysis::failoverOf(*run, *event.change), *run));
+        m_view->hoverAt({});
+    } else {
+        zoomTo({event.span.from, std::min(event.span.to, run->end)});
+    }
+    m_view->pinCursor(event.span.from);
 }
 
 void Dashboard::chooseFlag(const Hotspot& flag)
 {
+    if (flag.kind == Hotspot::Kind::Happening) {
+        m_side->showTab(SidePanel::Why);
+        m_side->why().choose(size_t(flag.number));
+        return;
+    }
     const auto& events = m_side->events();
     const auto found = std::ranges::find_if(events, [&](const Event& event) {
         return flag.kind == Hotspot::Kind::Mark ? event.mark == flag.number : event.change == size_t(flag.number);

@@ -11,6 +11,7 @@ namespace leaseline::ui {
 
 class MarkEditor;
 class TileRow;
+class ViewBar;
 
 /// The tiles, the timeline and the side panel of one session, kept in step.
 class Dashboard : public QWidget {
@@ -22,8 +23,11 @@ public:
 
     /// Shows the session as it is now.
     void refresh();
-    /// The user's arrangement, with the lanes of this run's `--metric` flags.
+    /// The user's arrangement of the view that is shown, with the lanes of this run's `--metric` flags.
     Arrangement lanes() const;
+    /// Stores them as the choice for their view.
+    void keepLanes(const Arrangement& lanes);
+    void showView(report::View view);
     /// Forgets the session's old timeline, with the range, the selection and the cursor in it.
     void reset();
     /// The snapshot that the last `refresh` showed, or null while there is nothing to show.
@@ -46,6 +50,9 @@ public:
     void editMark(const Mark& mark);
 
 private:
+    void showTiles();
+    void showAnswers();
+    void zoomTo(Span span);
     void goTo(const report::Event& event);
     void chooseFlag(const Hotspot& flag);
 
@@ -53,8 +60,10 @@ private:
     Preferences& m_preferences;
     std::vector<MetricRequest> m_requests;
     ViewRange m_range;
+    Answerer m_answerer{m_range};
     MarkEditor* m_markEditor;
     TileRow* m_tiles;
+    ViewBar* m_views;
     TimelineView* m_view;
     Gestures* m_gestures;
     SidePanel* m_side;

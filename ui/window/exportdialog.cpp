@@ -113,7 +113,10 @@ ExportOptions ExportDialog::options() const
             m_scale->value(),
             m_theme->currentIndex() == 1 ? Theme::dark() : Theme::light(),
             lane.isEmpty() ? m_offer.options.lanes : m_offer.options.lanes.only({lane}),
-            m_testName->text()};
+            m_testName->text(),
+            {},
+            Paper::A4,
+            m_offer.options.runName};
 }
 
 Span ExportDialog::range() const
@@ -158,7 +161,7 @@ void ExportDialog::check()
     const bool replaces = !isFolder && QFileInfo::exists(chosen.path);
     m_remark->setText(problem    ? problem->message
                       : replaces ? "That file exists, and will be replaced."
-                      : isFolder ? "The two files go into this folder."
+                      : isFolder ? "The files go into this folder."
                                  : "");
     m_accept->setEnabled(!problem);
     m_accept->setText(replaces ? "Replace" : "Export");

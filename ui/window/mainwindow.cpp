@@ -1,20 +1,20 @@
 #include "ui/window/mainwindow.h"
 
 #include "model/base/text.h"
+#include "ui/compare/comparewindow.h"
 #include "ui/drawing.h"
 #include "ui/menus/lanesmenu.h"
 #include "ui/menus/toolbar.h"
 #include "ui/timeline/lanes/lanes.h"
-#include "ui/window/comparewindow.h"
 #include "ui/window/importdialog.h"
 #include "ui/window/notices.h"
+#include "ui/window/recordingdialogs.h"
 #include "ui/window/startpage.h"
 
 #include <QApplication>
 #include <QFileDialog>
 #include <QLabel>
 #include <QMenuBar>
-#include <QScreen>
 #include <QSplitter>
 #include <QStackedWidget>
 #include <QStatusBar>
@@ -27,7 +27,8 @@ namespace {
 const char* const mouseHelp =
     "The wheel zooms, and with Shift it pans. A drag selects a range, and Z or a double click zooms to it; with Shift "
     "or the middle button a drag pans. A click pins the crosshair, and Shift with an arrow key moves it.\n"
-    "Click a legend to hide a series. Drag a lane by its labels to move it, and by its lower edge to resize it. "
+    "The keys 1 to 7 choose a view. Click a legend to hide a series. Drag a lane by its labels to move it, and by its "
+    "lower edge to resize it. "
     "A right click has the rest. The menus show every key.";
 
 } // namespace
@@ -41,13 +42,13 @@ MainWindow::MainWindow(Session& session, Preferences& preferences)
     , m_pages(new QStackedWidget)
     , m_startPage(new StartPage(session, preferences))
     , m_dashboard(new Dashboard(session, preferences))
-    , m_exporter(*m_dashboard, preferences, *m_resultBanner)
+    , m_exporter(session, *m_dashboard, preferences, *m_resultBanner)
     , m_status(new QLabel)
 {
     createBody();
     createMenus();
     if (!restoreGeometry(preferences.values().geometry))
-        resize(QSize(1600, 1000).boundedTo(screen()->availableSize().expandedTo({1280, 720})));
+        resize(sizeOnScreen(*this));
 
     m_repaint.setSingleShot(true);
     connect(&m_repaint, &QTimer::timeout, this, &MainWindow::refresh);
@@ -56,6 +57,7 @@ MainWindow::MainWindow(Session& session, Preferences& preferences)
             m_repaint.start(m_dashboard->timeline() != nullptr ? 400ms : 30ms);
     });
     connect(&session, &Session::replaced, this, &MainWindow::sessionReplaced);
+    connect(&session, &Session::kubeconfigChosen, this, [this] { showStartPage(true); });
     connect(&session, &Session::marksChanged, this, &MainWindow::refresh);
     connect(&session, &Session::fileInUse, &preferences, &Preferences::noteRecentFile);
     connect(&session, &Session::markFailed, this,
@@ -97,8 +99,8 @@ void MainWindow::createBody()
     m_pages->addWidget(m_startPage);
     setCentralWidget(new QWidget);
     auto* column = new QVBoxLayout(centralWidget());
-    column->setContentsMargins(12, 10, 12, 0);
-    column->setSpacing(9);
+    column->setContentsMargins(10, 8, 10, 0);
+    column->setSpacing(8);
     column->addWidget(m_clusterBanner);
     column->addWidget(m_fileBanner);
     // The result banner overlaps the bottom of the page, so that the charts don't jump when it appears.
@@ -150,24 +152,30 @@ void MainWindow::createFileMenu()
     file->addAction("Start pa&ge", Qt::ALT | Qt::Key_Home, this, [this] { showStartPage(true); });
     m_backToRun = file->addAction("&Back to the timeline", this, [this] { showStartPage(false); });
     m_startPage->offer(m_backToRun);
+    m_chooseKubeconfig = file->addAction("Choose a kubecon&fig…", Qt::CTRL | Qt::Key_K, this, [this] {
+        if (const auto path = QFileDialog::getOpenFileName(this, "Choose a kubeconfig", QDir::home().filePath(".kube"));
+            !path.isEmpty())
+            m_session.useKubeconfig(path);
+    });
+    m_startPage->offer(m_chooseKubeconfig);
     m_startPage->offer(file->addAction("Play the &demo", this, [this] { sessionToOpenIn().playDemo(); }));
     m_startPage->offer(file->addAction("&Open a recording…", QKeySequence::Open, this, [this] {
-        if (const auto path = askForRecording("Open a recording"); !path.isEmpty())
+        if (const auto path = askForRecording(this, m_preferences, "Open a recording"); !path.isEmpty())
             sessionToOpenIn().open(path);
     }));
-    m_startPage->offer(file->addAction("Co&mpare two runs…", Qt::CTRL | Qt::Key_D, this, &MainWindow::compare));
+    m_startPage->offer(file->addAction("Co&mpare runs…", Qt::CTRL | Qt::Key_D, this, &MainWindow::compare));
     m_startPage->offer(
         file->addAction("&Import from Prometheus…", Qt::CTRL | Qt::Key_I, this, &MainWindow::askForImport));
     file->addSeparator();
     m_exports = {
         file->addAction("&Copy picture", Qt::CTRL | Qt::SHIFT | Qt::Key_C, this, [this] { m_exporter.copyPicture(); }),
         file->addAction("&Save picture", QKeySequence::Save, this, [this] { m_exporter.savePicture(); }),
-        file->addAction("&Export…", Qt::CTRL | Qt::Key_E, this, [this] { m_exporter.ask(Format::Png); }),
-        file->addAction("Save a &report…", Qt::CTRL | Qt::Key_R, this, [this] { m_exporter.ask(Format::Html); }),
+        file->addAction("&Report…", Qt::CTRL | Qt::Key_R, this, [this] { m_exporter.askForReport(); }),
+        file->addAction("&Export…", Qt::CTRL | Qt::Key_E, this, [this] { m_exporter.ask(); }),
         file->addAction("Copy the summary as Mar&kdown", Qt::CTRL | Qt::SHIFT | Qt::Key_M, this,
                         [this] { m_exporter.copySummary(); }),
     };
-    m_exports[2]->setIconText("Export…");
+    m_exports[2]->setIconText("Report…");
     file->addSeparator();
     file->addAction("C&lose", QKeySequence::Close, this, &QWidget::close);
     file->addAction("&Quit", Qt::CTRL | Qt::Key_Q, this, &QApplication::closeAllWindows);
@@ -186,6 +194,8 @@ void MainWindow::fillContextMenu()
     }
     if (m_contextMenu->isEmpty())
         m_contextMenu->addAction("The kubeconfig has no contexts")->setEnabled(false);
+    m_contextMenu->addSeparator();
+    m_contextMenu->addAction(m_chooseKubeconfig);
 }
 
 void MainWindow::sessionReplaced()
@@ -205,7 +215,7 @@ void MainWindow::refresh()
 {
     m_dashboard->refresh();
     const auto timeline = m_dashboard->timeline();
-    const bool isStuck = m_session.feed() == nullptr && !m_session.problem().isEmpty();
+    const bool isStuck = m_session.feed() == nullptr && (!m_session.problem().isEmpty() || m_wantsStartPage);
     QWidget* page = m_wantsStartPage || isStuck ? static_cast<QWidget*>(m_startPage) : m_dashboard;
     if (page == m_startPage)
         m_startPage->refresh();
@@ -258,21 +268,13 @@ Session& MainWindow::sessionToOpenIn()
     return *session;
 }
 
-QString MainWindow::askForRecording(const QString& title)
-{
-    const auto recent = m_preferences.values().recentFiles.value(0);
-    return QFileDialog::getOpenFileName(this, title,
-                                        recent.isEmpty() ? Session::recordingsFolder() : QFileInfo(recent).path(),
-                                        "Recordings (*.leaseline);;All files (*)");
-}
-
 void MainWindow::compare()
 {
     const bool showsOne = m_dashboard->timeline() != nullptr && m_pages->currentWidget() == m_dashboard;
-    const auto first = showsOne ? m_session.feed()->path() : askForRecording("The first run");
-    const auto second = first.isEmpty() ? QString() : askForRecording("The run to compare it with");
-    if (!second.isEmpty())
-        (new CompareWindow({first, second}, m_preferences))->show();
+    const auto run = showsOne ? m_session.feed()->path() : askForRecording(this, m_preferences, "The run to judge");
+    const auto baseline = run.isEmpty() ? QStringList() : askForBaseline(this, m_preferences);
+    if (!baseline.isEmpty())
+        (new CompareWindow(baseline + QStringList(run), m_preferences))->show();
 }
 
 void MainWindow::askForImport()

@@ -36,7 +36,6 @@ private:
     void connectTo(const QString& context);
     /// This session, or that of a new window if this one is recording.
     Session& sessionToOpenIn();
-    QString askForRecording(const QString& title);
     void compare();
     void askForImport();
 
@@ -60,6 +59,7 @@ private:
     ToolBar* m_toolBar = nullptr;
     ImportDialog* m_importDialog = nullptr;
     QAction* m_backToRun = nullptr;
+    QAction* m_chooseKubeconfig = nullptr;
     QList<QAction*> m_exports;
 };
 

@@ -47,7 +47,7 @@ Notice clusterNoticeOf(const Session& session)
 {
     if (!session.problem().isEmpty() && session.isDemo())
         return {Level::Neutral,
-                "There is no cluster to show, so this is a recording of real failovers in the lab. "
+                "There is no cluster to show, so this is a recording of a real load test in the lab. "
                     + session.problem(),
                 Notice::Remedy::StartPage};
     if (!session.problem().isEmpty())

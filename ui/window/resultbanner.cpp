@@ -2,7 +2,9 @@
 
 #include "model/base/text.h"
 
+#include <QDesktopServices>
 #include <QDir>
+#include <QUrl>
 
 namespace leaseline::ui {
 
@@ -14,12 +16,20 @@ ResultBanner::ResultBanner(const Theme& theme)
     connect(&m_expiry, &QTimer::timeout, this, &QWidget::hide);
     connect(&m_progressTick, &QTimer::timeout, this, &ResultBanner::showProgress);
     connect(this, &Banner::clicked, this, [this] { m_job != nullptr ? m_job->cancel() : hide(); });
+    connect(this, &Banner::offerTaken, this, [this] {
+        if (QDesktopServices::openUrl(QUrl::fromLocalFile(QFileInfo(m_offered).absoluteFilePath())))
+            hide();
+        else
+            announce(Level::Warning, "This desktop has no program to open " + QDir::toNativeSeparators(m_offered)
+                                         + ". Open it yourself.");
+    });
 }
 
-void ResultBanner::announce(Level level, const QString& text)
+void ResultBanner::announce(Level level, const QString& text, const QString& path)
 {
-    setMessage(level, printable(text, u"\n"), m_job != nullptr ? QString() : "Close");
-    level == Level::Good ? m_expiry.start() : m_expiry.stop();
+    m_offered = path;
+    setMessage(level, printable(text, u"\n"), m_job != nullptr ? QString() : "Close", path.isEmpty() ? "" : "Open");
+    level == Level::Good&& path.isEmpty() ? m_expiry.start() : m_expiry.stop();
 }
 
 void ResultBanner::run(ExportPlan plan, const std::function<QString(const Output&)>& whenDone, const QString& doing)
@@ -43,7 +53,7 @@ void ResultBanner::run(ExportPlan plan, const std::function<QString(const Output
             announce(output.isCancelled ? Level::Neutral : Level::Bad, job->error()->message);
         else
             announce(output.warnings.isEmpty() ? Level::Good : Level::Warning,
-                     (QStringList(whenDone(output)) + output.warnings).join('\n'));
+                     (QStringList(whenDone(output)) + output.warnings).join('\n'), output.mainPath());
     });
 }
 

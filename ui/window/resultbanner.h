@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/export/job.h"
-#include "ui/panels/banner.h"
+#include "ui/widgets/banner.h"
 
 #include <QTimer>
 
@@ -13,7 +13,8 @@ public:
     explicit ResultBanner(const Theme& theme);
 
     /// A message of the level `Good` disappears after a few seconds. Any other stays until it is closed.
-    void announce(Level level, const QString& text);
+    /// With a path, it offers to open that file or folder, and stays.
+    void announce(Level level, const QString& text, const QString& path = {});
     /// Runs the plan, unless another is still running. `whenDone` gives the message for a success.
     void run(ExportPlan plan, const std::function<QString(const Output&)>& whenDone = describeFiles,
              const QString& doing = "Exporting");
@@ -25,6 +26,7 @@ private:
     QTimer m_expiry;
     QTimer m_progressTick;
     QString m_doing;
+    QString m_offered;
     ExportJob* m_job = nullptr;
 };
 

@@ -40,7 +40,7 @@ StartPage::StartPage(const Session& session, const Preferences& preferences)
     m_buttons->setSpacing(8);
 
     auto* content = new QWidget;
-    content->setMaximumSize(960, 560);
+    content->setMaximumSize(1000, 560);
     auto* column = new QVBoxLayout(content);
     column->addWidget(headingLabel("Leaseline", uiFont(30, QFont::DemiBold)));
     column->addWidget(headingLabel("A flight recorder for a Kubernetes control plane. It only reads.", uiFont(15),

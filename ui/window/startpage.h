@@ -1,8 +1,8 @@
 #pragma once
 
-#include "ui/panels/entrylist.h"
 #include "ui/preferences.h"
 #include "ui/session.h"
+#include "ui/widgets/entrylist.h"
 
 namespace leaseline::ui {
 

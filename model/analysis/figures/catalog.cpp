@@ -1,5 +1,6 @@
 #include "model/analysis/figures/catalog.h"
 
+#include "model/analysis/causes/podtime.h"
 #include "model/analysis/figures/apiserver/apicalls.h"
 #include "model/analysis/figures/apiserver/availability.h"
 #include "model/analysis/figures/etcd/etcdfigures.h"
@@ -9,7 +10,6 @@
 #include "model/analysis/figures/podwaits.h"
 #include "model/analysis/figures/scheduling.h"
 #include "model/analysis/figures/throughput.h"
-#include "model/analysis/causes/podtime.h"
 
 namespace leaseline::analysis {
 
@@ -34,9 +34,9 @@ std::span<const Figure> allFigures()
     // clang-format off
     static const std::vector<Figure> rows{
         {.path = "scheduling.podsCreated", .title = "Pods created", .unit = Count, .source = Source::Pods,
-         .compute = podsCreatedOf, .comparedAs = "podsCreated"},
+         .compute = podsCreatedOf, .comparedAs = "podsCreated", .isOfLoad = true},
         {.path = "scheduling.podsBound", .title = "Pods bound", .unit = Count, .compute = podsBoundOf,
-         .comparedAs = "podsBound"},
+         .comparedAs = "podsBound", .isOfLoad = true},
         {.path = "scheduling.pendingPeak", .title = "Pending pods, peak", .unit = Count, .compute = pendingPeakOf,
          .comparedAs = "pendingPeak"},
         {.path = "scheduling.pendingLast", .title = "Pending pods, at the end", .unit = Count,
@@ -78,7 +78,7 @@ std::span<const Figure> allFigures()
          .source = Source::Pods, .computeGroup = podWaitsOf, .comparedAs = "podWaitMax"},
 
         {.path = "podStartup.count", .title = "Pods started", .unit = Count,
-         .source = Source::Pods, .computeGroup = podStartupOf, .comparedAs = "podsStarted"},
+         .source = Source::Pods, .computeGroup = podStartupOf, .comparedAs = "podsStarted", .isOfLoad = true},
         {.path = "podStartup.notStarted", .title = "Pods not started, at the end", .unit = Count,
          .source = Source::Pods, .computeGroup = podStartupOf, .comparedAs = "podsNotStarted"},
         {.path = "podStartup.failed", .title = "Pods that failed before they ran", .unit = Count,

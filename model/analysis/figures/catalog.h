@@ -26,6 +26,9 @@ struct Figure {
     bool isFromBuckets = false;
     /// It rests on the API server where etcd is hidden.
     bool hasStandIn = false;
+    /// It says how much load there was, so that neither more nor less is better. Of all others, rates and shares are
+    /// better if higher, and the rest if lower.
+    bool isOfLoad = false;
 
     /// The path without its last key, and that key.
     QString group() const { return path.section('.', 0, -2); }

@@ -108,6 +108,13 @@ FindingText textOf(const Bottleneck& bottleneck)
         "serializeImagePulls and kubeAPIQPS."};
 }
 
+QString describeStartup(const NamedPod& pod, const Timeline& timeline)
+{
+    return pod.hasStarted ? formatDuration(pod.took) + ", until " + formatMoment(timeline, pod.at)
+                          : "not started after " + formatDuration(pod.took) + ", at " + formatMoment(timeline, pod.at)
+                                + (pod.isApart ? "; was unschedulable or gated" : "");
+}
+
 std::vector<TextTable> podTablesOf(const Summary& summary, const Timeline& timeline)
 {
     TextTable reasons{"Why pods fitted on no node",
@@ -121,12 +128,7 @@ std::vector<TextTable> podTablesOf(const Summary& summary, const Timeline& timel
     const auto pods = summary.namedPods.value_or(NamedPods());
     for (const auto* list : {&pods.oldest, &pods.slowest}) {
         for (const auto& pod : *list)
-            named.rows.push_back({pod.name, pod.node.isEmpty() ? "none" : pod.node,
-                                  pod.hasStarted
-                                      ? formatDuration(pod.took) + ", until " + formatMoment(timeline, pod.at)
-                                      : "not started after " + formatDuration(pod.took) + ", at "
-                                            + formatMoment(timeline, pod.at)
-                                            + (pod.isApart ? "; was unschedulable or gated" : "")});
+            named.rows.push_back({pod.name, pod.node.isEmpty() ? "none" : pod.node, describeStartup(pod, timeline)});
     }
     std::vector tables{reasons, named};
     std::erase_if(tables, [](const TextTable& table) { return table.rows.empty(); });

@@ -39,8 +39,8 @@ QString describe(const ProcessFault& fault, const Timeline& timeline)
 {
     auto text = summaryOf(fault);
     const auto& exit = fault.exit;
-    if (fault.manner == ProcessFault::Manner::Hung)
-        return text + ": its port was open, and gave no answer"
+    if (fault.lingers())
+        return text + (fault.manner == ProcessFault::Manner::Hung ? ": its port was open, and gave no answer" : "")
                + (exit ? "; later it exited (" + describeExit(exit) + ')' : QString());
     if (fault.manner == ProcessFault::Manner::Stopped)
         text += " in good order";
@@ -116,6 +116,24 @@ QString nextStepFor(const std::vector<ProcessFault>& faults, const QString& othe
     if (fault.manner == ProcessFault::Manner::LostLease)
         return QString("Check the CPU of %1, and its way to the API server.").arg(fault.host);
     return QString("Read the last log of %1 on %2, as with kubectl logs --previous.").arg(program, fault.host);
+}
+
+View viewOfStep(const IncidentStep& step)
+{
+    using enum Sighting::Kind;
+    return std::visit(Overloaded{
+                          [](const Sighting& seen) {
+                              return seen.kind == ApiOutOfReach                        ? View::ApiServer
+                                     : seen.kind == Asleep || seen.kind == NoWayToHost ? View::Processes
+                                                                                       : View::Etcd;
+                          },
+                          [](const ProcessFault& fault) { return report::viewOf(fault.source); },
+                          [](const LeadershipChange& change) { return viewOfLease(change.lease); },
+                          [](const EtcdLeadership::Change&) { return View::Etcd; },
+                          [](const Finding& finding) { return report::viewOf(finding); },
+                          [](const auto&) { return View::Processes; },
+                      },
+                      step.what);
 }
 
 } // namespace
@@ -258,19 +276,21 @@ StepText textOf(const IncidentStep& step, const Timeline& timeline)
         step.what);
 }
 
-std::vector<std::pair<QString, QString>> storyOf(const Incident& incident, const Timeline& timeline)
+std::vector<StoryStep> storyOf(const Incident& incident, const Timeline& timeline)
 {
-    std::vector<std::pair<QString, QString>> story;
+    std::vector<StoryStep> story;
     const auto isOrigin = [&](const IncidentStep& step) {
         return std::ranges::any_of(incident.origins, [&](const IncidentStep& origin) {
             return origin.at == step.at && origin.what.index() == step.what.index();
         });
     };
     const auto add = [&](const IncidentStep& step, const QString& lead) {
-        const auto message = textOf(step, timeline).message;
-        story.emplace_back(lead, message.startsWith(u"etcd") || message.startsWith(textOf(step, timeline).target)
-                                     ? message
-                                     : capitalised(message));
+        const auto told = textOf(step, timeline);
+        const auto* change = std::get_if<LeadershipChange>(&step.what);
+        const auto text = change != nullptr ? headlineOf(*change) : told.message;
+        story.push_back({lead, text.startsWith(u"etcd") || text.startsWith(told.target) ? text : capitalised(text),
+                         change != nullptr ? explanationOf(*change) : QString(), step.at, viewOfStep(step),
+                         incident.cause != Cause::Unknown && !lead.startsWith('+')});
     };
     const bool isRollout = incident.cause == Cause::ProcessStopped;
     for (const auto& origin : std::span(incident.origins).first(isRollout ? 1 : incident.origins.size()))
@@ -278,7 +298,15 @@ std::vector<std::pair<QString, QString>> storyOf(const Incident& incident, const
     QStringList gaps;
     // A finding may come and go many times in one outage, and a restart is a step already.
     std::set<QString> told;
-    for (const auto& step : incident.steps) {
+    // A holder's fault starts at its last renewal, but it gives up later.
+    auto steps = incident.steps;
+    for (auto& step : steps) {
+        if (const auto* fault = std::get_if<ProcessFault>(&step.what);
+            fault != nullptr && fault->manner == ProcessFault::Manner::LostLease && fault->exit && !isOrigin(step))
+            step.at = fault->exit->at.value_or(step.at);
+    }
+    std::ranges::stable_sort(steps, {}, &IncidentStep::at);
+    for (const auto& step : steps) {
         if (const auto* gap = std::get_if<Gap>(&step.what))
             gaps << titleOf(gap->target);
         else if (const auto* finding = std::get_if<Finding>(&step.what);
@@ -293,7 +321,7 @@ std::vector<std::pair<QString, QString>> storyOf(const Incident& incident, const
     }
     gaps.removeDuplicates();
     if (!gaps.isEmpty())
-        story.emplace_back("Gaps", listSome(gaps, 4));
+        story.push_back({"Gaps", listSome(gaps, 4), {}, incident.span.from, View::Processes, false, true});
     return story;
 }
 

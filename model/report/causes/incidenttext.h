@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/analysis/causes/incidents/incident.h"
+#include "model/report/causes/views.h"
 #include "model/report/wording/findingtext.h"
 
 namespace leaseline::report {
@@ -21,7 +22,23 @@ struct StepText {
 };
 
 StepText textOf(const analysis::IncidentStep& step, const Timeline& timeline);
-/// For people: the gaps, which an outage has many of, are one step, and `Cause` or such as `+11 s` leads each.
-std::vector<std::pair<QString, QString>> storyOf(const analysis::Incident& incident, const Timeline& timeline);
+
+/// A step as people read it.
+struct StoryStep {
+    /// `Cause`, or such as `+11 s`.
+    QString lead;
+    QString text;
+    /// It may be empty.
+    QString detail;
+    Instant at;
+    View view = View::Overview;
+    bool isCause = false;
+    bool isOfGaps = false;
+
+    QString whole() const { return detail.isEmpty() ? text : text + ", " + detail; }
+};
+
+/// The gaps, which an outage has many of, are one step.
+std::vector<StoryStep> storyOf(const analysis::Incident& incident, const Timeline& timeline);
 
 } // namespace leaseline::report

@@ -52,8 +52,8 @@ QStringList linesOf(const Incident& incident, const Timeline& timeline)
     QStringList lines{message, describeEffect(incident),
                       incident.cause == Cause::Unknown ? QString() : describeSight(incident)};
     lines.removeAll(QString());
-    for (const auto& [lead, step] : storyOf(incident, timeline))
-        lines << "  " + (lead + "  ").leftJustified(8) + step;
+    for (const auto& step : storyOf(incident, timeline))
+        lines << "  " + (step.lead + "  ").leftJustified(8) + step.whole();
     return lines << "Next: " + nextStep;
 }
 

@@ -11,6 +11,8 @@ struct Reading {
     QString value;
     QString note;
     Level level = Level::Neutral;
+    /// The verdict in a word, in the level's colour. A tile that has nothing to be judged by has none.
+    QString badge;
 
     bool operator==(const Reading&) const = default;
 };

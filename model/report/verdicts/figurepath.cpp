@@ -1,13 +1,15 @@
 #include "model/report/verdicts/figurepath.h"
 
-#include "model/analysis/figures/proof/sight.h"
-#include "model/analysis/findings/finders.h"
-
 #include "model/analysis/causes/incidents/incidents.h"
 #include "model/analysis/figures/objectives/startup.h"
+#include "model/analysis/figures/proof/sight.h"
+#include "model/analysis/findings/finders.h"
 #include "model/report/verdicts/summaryshape.h"
+
 #include <QJsonArray>
 #include <QRegularExpression>
+
+#include <numeric>
 
 namespace leaseline::report {
 
@@ -40,6 +42,22 @@ Proof proofOfCauses(const Summary& summary, const Timeline& timeline, const QStr
 }
 
 } // namespace
+
+FigureValue medianOf(const std::vector<FigureValue>& values)
+{
+    std::vector<double> numbers;
+    Proof proof;
+    for (const auto& each : values) {
+        if (!each.value.isDouble())
+            return {{}, each.proof.isExact() ? Measure().proof : each.proof};
+        numbers.push_back(each.value.toDouble());
+        proof &= each.proof;
+    }
+    std::ranges::sort(numbers);
+    const size_t count = numbers.size();
+    return count > 0 ? FigureValue{std::midpoint(numbers[(count - 1) / 2], numbers[count / 2]), proof}
+                     : FigureValue{{}, Measure().proof};
+}
 
 Result<FigurePath> FigurePath::parse(const QString& text)
 {

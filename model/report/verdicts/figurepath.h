@@ -17,6 +17,9 @@ struct FigureValue {
     bool isUnknown() const { return proof.certainty == analysis::Certainty::Unknown; }
 };
 
+/// Of several runs' values of a number. It proves no more than the weakest of them.
+FigureValue medianOf(const std::vector<FigureValue>& values);
+
 /// Names a figure of `summary --json`: `scheduling.podsBound`, `count(findings[id=dual-leader])` or
 /// `max(leadershipChanges.leaderlessSeconds)`.
 class FigurePath {

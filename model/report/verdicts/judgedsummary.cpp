@@ -1,6 +1,6 @@
 #include "model/report/verdicts/judgedsummary.h"
 
-#include "model/report/formats/runreport.h"
+#include "model/report/formats/summarydocument.h"
 #include "model/report/formats/summaryjson.h"
 #include "model/report/formats/summarytext.h"
 
@@ -24,7 +24,7 @@ QString asJson(const Summary& summary, const Timeline& timeline, const Verdicts&
 
 QString asMarkdown(const Summary& summary, const Timeline& timeline, const Verdicts& verdicts)
 {
-    auto document = reportOf(summary, timeline);
+    auto document = documentOf(summary, timeline);
     Document::Table table{{"Verdict", "Requirement", "Grounds"}};
     for (const auto& verdict : verdicts)
         table.rows.push_back({verdict.holds ? "PASS" : "FAIL", verdict.requirement, verdict.grounds()});

@@ -1,4 +1,4 @@
-#include "model/report/formats/runreport.h"
+#include "model/report/formats/summarydocument.h"
 #include "model/report/formats/summarytext.h"
 #include "model/report/status/events.h"
 #include "tests/support/json.h"
@@ -68,7 +68,7 @@ private slots:
         QCOMPARE(events.front().headline, "etcd: cp-1 → cp-2");
         const auto summary = analysis::summarize(timeline, timeline.whole());
         for (const auto& text :
-             {report::toText(summary, timeline), report::toMarkdown(report::reportOf(summary, timeline))}) {
+             {report::toText(summary, timeline), report::toMarkdown(report::documentOf(summary, timeline))}) {
             VERIFY_CONTAINS(text, "cp-2 at the end; 1 change");
             VERIFY_CONTAINS(text, "cp-1 → cp-2");
             VERIFY_CONTAINS(text, "elected within the 2 s before");

@@ -1,8 +1,7 @@
 #include "model/report/formats/clusterloader.h"
 #include "model/report/formats/csv.h"
-#include "model/report/formats/runreport.h"
+#include "model/report/formats/summarydocument.h"
 #include "model/report/formats/summarytext.h"
-#include "model/report/verdicts/comparison.h"
 #include "tests/support/json.h"
 #include "tests/support/stories/story.h"
 #include "tests/support/suite.h"
@@ -92,7 +91,7 @@ private slots:
         tellFailover(story);
         story.mark(3, hostile);
         const auto markdown = toMarkdown(
-            report::reportOf(analysis::summarize(story.timeline(), story.timeline().whole()), story.timeline()));
+            report::documentOf(analysis::summarize(story.timeline(), story.timeline().whole()), story.timeline()));
         for (const char* text :
              {"# Control plane of story\n", "- Changes of leader: **1** (it left 17 s without a leader)",
               "| 10:00:40.0 | 17 s |", "| scheduler | 86.6% |",
@@ -156,23 +155,6 @@ private slots:
         VERIFY_CONTAINS(errorOf(story, 0, 1), "not seen to schedule a pod");
         leader.attempts[0] = 9;
         VERIFY_CONTAINS(errorOf(story.scrape(leader), 0, 2), "lack the algorithm histogram");
-    }
-
-    void aComparisonGivesNoDifferenceFromWhatIsUnknown()
-    {
-        const auto timeline = std::make_shared<const Timeline>(m_story.timeline());
-        const report::Comparison comparison(
-            {{{"calm", timeline, {Instant(), Instant(30s)}}, {"all", timeline, timeline->whole()}}});
-        const auto differences = comparison.toJson().value("differences");
-        QCOMPARE(toText(differences["podsBound"]),
-                 R"({"difference":2700,"first":900,"lowerBounds":[],"second":3600,"unproved":[]})");
-        QCOMPARE(toText(differences["leaderlessSeconds"]),
-                 R"({"difference":17,"first":0,"lowerBounds":[],"second":17,"unproved":[]})");
-        QCOMPARE(toText(differences["drainSeconds"]),
-                 R"({"difference":null,"first":null,"lowerBounds":[],"second":23,"unproved":[]})");
-        VERIFY_CONTAINS(comparison.toText().simplified(), "Pods bound 900 3,600 +2,700 (+300%)");
-        VERIFY_CONTAINS(comparison.toText().simplified(), "Longest drain of the backlog no failover 23 s –");
-        QCOMPARE(report::Comparison::namesOf({"/a/run.leaseline", "/b/run.leaseline"})[1], "b/run");
     }
 };
 

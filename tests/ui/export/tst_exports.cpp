@@ -2,7 +2,6 @@
 #include "tests/support/stories/story.h"
 #include "tests/support/suite.h"
 #include "tests/support/window.h"
-#include "ui/window/comparewindow.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -85,13 +84,9 @@ private slots:
         const auto path = m_folder.filePath("report.html");
         QCOMPARE(runPlan(planExport(m_timeline, m_timeline->whole(), {Format::Html, path})), "");
         const QString html = readFile(path);
-        QList<QSize> pictures;
-        for (const auto& source : QRegularExpression("(?:src|href)=\"([^\"]*)\"").globalMatch(html))
-            pictures << QImage::fromData(
-                            QByteArray::fromBase64(source.captured(1).section("data:image/png;base64,", 1).toLatin1()))
-                            .size();
-        QCOMPARE(pictures.size(), 2);
-        QCOMPARE(pictures[1].width(), 1980);
+        QCOMPARE(html.count("<svg"), 2);
+        QVERIFY(!html.contains("src=") && !html.contains("href="));
+        VERIFY_CONTAINS(html.section("<details>", 0, 0), "Did we meet the objectives?");
         VERIFY_CONTAINS(html, "<h3>1 · Scheduler: cp-1 → cp-2, at 10:00:57</h3>");
         VERIFY_CONTAINS(html, "&lt;/text&gt;&lt;script&gt;&amp;");
         QVERIFY(!html.contains("<script"));
@@ -128,12 +123,12 @@ private slots:
         shown.click("Save picture");
         QVERIFY(shown.says("Result", "Saved "));
         const QImage saved(shown.find("Result")->accessibleDescription().section(' ', 1));
-        QCOMPARE(saved.size(), QSize(3200, 2000));
+        QCOMPARE(saved.width(), 3200);
         shown.click("Copy picture");
         QVERIFY(shown.says("Result", "clipboard"));
         QCOMPARE(QApplication::clipboard()->image(), saved);
 
-        shown.choose({"Lanes", "Arrange", "Pod wait", "Copy this lane"});
+        shown.choose({"Lanes", "Arrange", "Pending pods", "Copy this lane"});
         QVERIFY(eventually([] { return QApplication::clipboard()->image().size() == QSize(3200, 1040); }));
         shown.drag(shown.pointAt(30.5), shown.pointAt(60.5));
         shown.press(Qt::Key_M, Qt::ControlModifier | Qt::ShiftModifier);
@@ -163,7 +158,10 @@ private slots:
         dialog.click("Export");
         QVERIFY(shown.says("Result", "Saved "));
 
-        QCOMPARE(Leaseline({"export", m_recording, "--output", m_folder.filePath("script" + extension)}).wait(), 0);
+        QCOMPARE(Leaseline(
+                     {"export", m_recording, "--view", "overview", "--output", m_folder.filePath("script" + extension)})
+                     .wait(),
+                 0);
         QVERIFY(readFile(m_folder.filePath("script" + extension)).size() > 5000);
         QVERIFY(readFile(m_folder.filePath("window" + extension)) == readFile(m_folder.filePath("script" + extension)));
         QCOMPARE(shown.preferences.values().exportFolder, m_folder.path());
@@ -181,36 +179,26 @@ private slots:
             .lease("cp-3")
             .at(20)
             .lease("cp-3");
-        early.writeTo(m_folder.filePath("early.leaseline"));
-        Preferences preferences(m_folder.filePath("compare.ini"));
-        const std::unique_ptr<CompareWindow> window(
-            new CompareWindow({m_recording, m_folder.filePath("early.leaseline")}, preferences));
-        window->show();
-        const Driver shown(*window);
-        QVERIFY(shown.says("Comparison", "−15 s (−88.2%)"));
-        const auto onFailover = shown.find("Comparison")->grab().toImage();
-        shown.click("Align on the start");
-        QVERIFY(shown.find("Comparison")->grab().toImage() != onFailover);
 
         // Each column's flag stands as far into it as the other's.
-        const auto comparison = std::make_shared<const report::Comparison>(std::array<report::Comparison::Run, 2>{
-            {{"a", m_timeline, m_timeline->whole()},
-             {"b", std::make_shared<const Timeline>(early.timeline()), early.timeline().whole()}}});
-        const auto flagsApart = [&](Alignment alignment) {
+        const auto comparison = std::make_shared<const report::Comparison>(std::vector<report::Comparison::Run>{
+            {"a", m_timeline, m_timeline->whole()},
+            {"b", std::make_shared<const Timeline>(early.timeline()), early.timeline().whole()}});
+        const auto flagsApart = [&](Alignment::Kind kind) {
             QImage image(1632, 900, QImage::Format_RGB32);
             image.fill(Qt::white);
-            SideBySide charts(comparison, alignment);
+            const AlignedRuns runs(comparison, {kind});
             QPainter painter(&image);
-            charts.paint(painter, image.rect(), charts.whole(), Theme::light());
+            sideBySide(runs)->paint(painter, image.rect(), runs.whole(), Theme::light());
             const auto flagFrom = [&](int x) {
-                while (x < image.width() - 1 && image.pixelColor(x, 70) != Theme::light().red)
+                while (x < image.width() - 1 && image.pixelColor(x, 66) != Theme::light().red)
                     ++x;
                 return x;
             };
             return flagFrom(832) - 832 - flagFrom(0);
         };
-        QCOMPARE(flagsApart(Alignment::FirstFailover), 0);
-        VERIFY_NEAR(flagsApart(Alignment::Start), (12 - 57) * 676.0 / 120, 2);
+        QCOMPARE(flagsApart(Alignment::Kind::FirstFailover), 0);
+        VERIFY_NEAR(flagsApart(Alignment::Kind::Start), (12 - 57) * 676.0 / 120, 2);
     }
 };
 

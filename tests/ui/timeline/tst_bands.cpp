@@ -3,7 +3,7 @@
 #include "tests/support/suite.h"
 #include "ui/timeline/lanes/lanes.h"
 #include "ui/timeline/lanes/lanestack.h"
-#include "ui/timeline/lanes/leadershiplane.h"
+#include "ui/timeline/strips/leadershiplane.h"
 
 using namespace leaseline;
 using namespace leaseline::test;
@@ -101,9 +101,10 @@ private slots:
     void aComponentThatWasNeverSeenTakesNoRow()
     {
         EtcdStory story;
-        const double without = LeadershipLane().leastHeight(story.timeline());
-        QCOMPARE(without, LeadershipLane().leastHeight(Timeline()));
-        QVERIFY(LeadershipLane().leastHeight(story.scrapeUntil(4).timeline()) > without);
+        const auto heightFor = [](const Timeline& timeline) { return LeadershipLane().room({&timeline}).leastHeight; };
+        const double without = heightFor(story.timeline());
+        QCOMPARE(without, heightFor(Timeline()));
+        QVERIFY(heightFor(story.scrapeUntil(4).timeline()) > without);
     }
 
     void theSizeLaneHasTheQuotaOrSaysThatTheApiServerStandsIn()

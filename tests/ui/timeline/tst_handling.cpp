@@ -88,7 +88,7 @@ private slots:
     {
         Window shown;
         shown.session.playDemo();
-        QVERIFY(shown.says("Nodes ready", "103"));
+        QVERIFY(shown.says("Views", "the run so far"));
         shown.dashboard().range().choosePreset(1min);
         shown.view().pinCursor(Instant(10s));
         QVERIFY(eventually([&] { return !shown.view().pinnedTime(); }));
@@ -148,6 +148,7 @@ private slots:
     {
         Window shown;
         QVERIFY(shown.open(m_recording));
+        shown.dashboard().keepLanes(shown.dashboard().lanes().only({"latency", "pod-wait", "pending", "cpu"}));
         shown.hover(shown.pointAt(20.1));
         QVERIFY(shown.says("Timeline", "cp-1 leads\nScheduling attempt latency: p50 5 ms, p90 9 ms, p99 9.9 ms"));
         QVERIFY(shown.says("Timeline", "Control-plane CPU: metrics-server · HTTP error: the detail"));
@@ -160,6 +161,7 @@ private slots:
     {
         Window shown;
         QVERIFY(shown.open(m_recording));
+        shown.press(Qt::Key_1, Qt::AltModifier);
         shown.clickRow("Events", "metrics-server unavailable");
         QCOMPARE(shown.view().pinnedTime(), Story::instant(15));
         QCOMPARE(shown.shown(), "0-55");
@@ -192,7 +194,7 @@ private slots:
         const auto paused = shown.dashboard().range().shown();
         QCOMPARE(live->text(), "Back to live");
         cluster.lead("cp-2");
-        QVERIFY(shown.says("Scheduler leader", "cp-2"));
+        QVERIFY(shown.lists("Events", "cp-1 → cp-2"));
         QVERIFY(eventually([&] { return matching(summaryOf(path)["leadershipChanges"]).size() == 1; }));
         QCOMPARE(shown.dashboard().range().shown(), paused);
 
@@ -255,15 +257,15 @@ private slots:
         {
             Window shown({}, settings);
             QVERIFY(shown.open(m_recording));
-            shown.choose({"Lanes", "Nodes"});
-            QVERIFY(shown.boxOf("nodes").isNull());
+            shown.choose({"Lanes", "Leadership"});
+            QVERIFY(shown.boxOf("leadership").isNull());
 
             const auto before = shown.boxOf("throughput");
             const QPoint edge(600, int(before.bottom()));
             shown.drag(edge, edge + QPoint(0, 60));
             QCOMPARE(shown.boxOf("throughput").height(), before.height() + 60);
-            shown.drag({40, int(shown.boxOf("pending").center().y())}, {40, int(shown.boxOf("latency").top()) + 5});
-            QCOMPARE(shown.boxOf("pending").bottom(), shown.boxOf("latency").top());
+            shown.drag({40, int(shown.boxOf("pending").center().y())}, {40, int(shown.boxOf("latency-p99").top()) + 5});
+            QCOMPARE(shown.boxOf("pending").bottom(), shown.boxOf("latency-p99").top());
 
             shown.clickAt(shown.spot("created"));
             shown.hover(shown.pointAt(20.1));
@@ -272,20 +274,21 @@ private slots:
             QContextMenuEvent request(QContextMenuEvent::Mouse, shown.pointAt(20), {});
             QApplication::sendEvent(shown.view().viewport(), &request);
             Driver::chooseIn(shown.find<QMenu>("Pending pods"), {"Logarithmic scale"});
-            shown.choose({"Lanes", "Arrange", "Scrapes", "Move up"});
+            shown.choose({"Lanes", "Arrange", "Scrapes, in one strip", "Move up"});
             shown.choose({"View", "Theme", "Dark"});
             QVERIFY(shown.window.grab().toImage().pixelColor(600, 500).lightness() < 80);
             arranged = shown.view().arrangement();
         }
         QCOMPARE(arranged.shownIds().join(' '),
-                 "leadership phases findings pending latency pod-wait pod-startup throughput cpu scrapes memory");
+                 "phases happened pending latency-p99 throughput all-scrapes calls-and-disk");
         QCOMPARE(arranged.lane("pending").logarithmic, true);
 
         Window again({}, settings);
         QVERIFY(again.view().arrangement() == arranged);
         QVERIFY(again.preferences.isDark());
+        QVERIFY(again.preferences.values().lanes.at(1) == Arrangement(report::View::Scheduling));
         again.choose({"Lanes", "Reset all lanes"});
-        QVERIFY(again.view().arrangement() == Arrangement());
+        QVERIFY(again.view().arrangement() == Arrangement(report::View::Overview));
     }
 
     void localTimeShowsEverywhere()
@@ -296,6 +299,7 @@ private slots:
         QVERIFY(shown.open(m_recording));
         shown.choose({"View", "Time zone", "Local time"});
         VERIFY_CONTAINS(shown.rows("Events"), "15:30:57 Scheduler");
+        shown.press(Qt::Key_1, Qt::AltModifier);
         QVERIFY(shown.says("Failover", "Last renewal: 15:30:40.0"));
         shown.press(Qt::Key_2, Qt::AltModifier);
         QVERIFY(shown.lists("Range", "15:30:00 to 15:32:00 UTC+05:30"));
@@ -325,6 +329,7 @@ private slots:
         shown.window.resize(1280, 720);
         QVERIFY(shown.open(m_recording));
         QCOMPARE(shown.window.size(), QSize(1280, 720));
+        shown.dashboard().keepLanes(shown.dashboard().lanes().only(Arrangement().shownIds()));
 
         QVERIFY(shown.boxOf("scrapes").bottom() > shown.view().stack().lanesBox().bottom());
         for (int turn = 0; turn < 10; ++turn)
@@ -333,7 +338,7 @@ private slots:
         QCOMPARE(shown.shown(), "0-120");
 
         shown.session.playDemo();
-        QVERIFY(shown.says("Nodes ready", "103"));
+        QVERIFY(shown.says("Views", "the run so far"));
         shown.wheel(shown.pointAt(100), 1);
         QTest::qWait(0);
         QVERIFY(!shown.window.findChild<QAbstractButton*>("qt_toolbar_ext_button")->isVisible());

@@ -13,14 +13,14 @@ using namespace leaseline::ui;
 namespace {
 
 /// A page that keeps the texts and the lines that are drawn on it.
-class Page : public QPaintDevice, private QPaintEngine {
+class Spy : public QPaintDevice, private QPaintEngine {
 public:
     struct Text {
         QString text;
         QRectF box;
     };
 
-    Page(const Timeline& timeline, QSize size)
+    Spy(const Timeline& timeline, QSize size)
         : QPaintEngine(AllFeatures)
         , m_image(size, QImage::Format_Mono)
     {
@@ -44,7 +44,7 @@ public:
     }
 
 private:
-    QPaintEngine* paintEngine() const override { return const_cast<Page*>(this); }
+    QPaintEngine* paintEngine() const override { return const_cast<Spy*>(this); }
     int metric(PaintDeviceMetric which) const override
     {
         return which == PdmWidth    ? m_image.width()
@@ -87,7 +87,7 @@ private slots:
 
     void showsTheFailoverAndEachGapsCause()
     {
-        const Page page(m_story.timeline(), {1200, 900});
+        const Spy page(m_story.timeline(), {1200, 900});
         for (const char* text :
              {"no leader", "unreachable", "scheduler unreachable", "no binds", "HTTP error", "seen by API server"})
             QVERIFY2(!page.boxesOf(text).isEmpty(), text);
@@ -99,7 +99,7 @@ private slots:
 
     void noLineCrossesAGapButTheSecondWitness()
     {
-        const Page page(m_story.timeline(), {1200, 900});
+        const Spy page(m_story.timeline(), {1200, 900});
         const double inGap = page.boxesOf("no leader").at(0).center().x();
         const double pendingLane = page.boxesOf("Pending pods").at(0).top();
         const auto crossing = [&](double x, bool above) {
@@ -139,7 +139,7 @@ private slots:
         }
         // Each change has its number in a flag, alone or in a run such as 3–7.
         int numbered = 0;
-        for (const auto& each : Page(crowded.timeline(), size).texts) {
+        for (const auto& each : Spy(crowded.timeline(), size).texts) {
             const auto numbers = QRegularExpression("^(\\d+)(?:–(\\d+))?(?: ·.*| →.*| )?$").match(each.text);
             if (numbers.hasMatch() && each.box.top() > 20 && each.box.top() < 40
                 && numbers.captured(1).toInt() == numbered + 1)
@@ -147,9 +147,9 @@ private slots:
         }
         QCOMPARE(numbered, 50);
         for (const char* host : {"ip-192-0-2-101", "ip-192-0-2-102"})
-            QVERIFY2(!Page(crowded.timeline(), size).boxesOf(host).isEmpty(), host);
+            QVERIFY2(!Spy(crowded.timeline(), size).boxesOf(host).isEmpty(), host);
         for (const auto* story : {&m_story, &crowded}) {
-            const auto texts = Page(story->timeline(), size).texts;
+            const auto texts = Spy(story->timeline(), size).texts;
             for (auto one = texts.begin(); one != texts.end(); ++one) {
                 QVERIFY2(QRectF({-1, -1}, size).contains(one->box) || one->box.isEmpty(), qPrintable(one->text));
                 for (auto other = one + 1; other != texts.end(); ++other)
@@ -157,6 +157,13 @@ private slots:
                              qPrintable(one->text + " meets " + other->text));
             }
         }
+    }
+
+    void marksThatShareAFlagKeepTheirTexts()
+    {
+        Story story;
+        story.at(100).mark(1, "load starts").mark(1.5, "cache cleared");
+        QVERIFY(!Spy(story.timeline(), {1200, 900}).boxesOf("load starts · cache cleared").isEmpty());
     }
 
     void aShortenedHostIsStillToldFromTheOthers()
@@ -203,7 +210,7 @@ private slots:
             second == 20 ? story.fail({Source::Scheduler, "a"}, GapCause::Timeout)
                          : story.scrape({"a", -1000, true, {second, 0, 0}});
         }
-        const Page page(story.timeline(), {1200, 600});
+        const Spy page(story.timeline(), {1200, 600});
         const auto label = page.boxesOf("scheduler timeout").at(0);
         VERIFY_NEAR(label.center().x(), 124 + 0.2 * (1200 - 8 - 124), 10);
         QVERIFY(page.lines.size() > 90);
@@ -219,7 +226,7 @@ private slots:
             second % 4 == 0 ? story.at(second).fail({Source::Scheduler, "a"}, GapCause::Timeout)
                             : story.at(second).scrape({"a", -1000, true, {second, 0, 0}});
         }
-        const Page page(story.timeline(), {800, 900});
+        const Spy page(story.timeline(), {800, 900});
         QVERIFY(!page.boxesOf("timeout, on and off").isEmpty());
         QVERIFY(page.boxesOf("timeout").isEmpty());
     }

@@ -5,8 +5,8 @@
 #include "tests/support/stories/story.h"
 #include "tests/support/suite.h"
 #include "tests/support/window.h"
+#include "ui/compare/comparewindow.h"
 #include "ui/latesttask.h"
-#include "ui/window/comparewindow.h"
 
 #include <QSemaphore>
 #include <QThread>

@@ -4,9 +4,9 @@
 #include "tests/support/stories/story.h"
 #include "tests/support/suite.h"
 #include "tests/support/window.h"
-#include "ui/panels/entrylist.h"
 #include "ui/panels/nodespanel.h"
 #include "ui/timeline/lanes/lanestack.h"
+#include "ui/widgets/entrylist.h"
 
 #include "tests/support/program.h"
 #include <QAbstractItemModelTester>
@@ -56,7 +56,8 @@ private slots:
     void showsTheAnatomyOfAFailover()
     {
         Window shown;
-        shown.session.open(m_recording);
+        QVERIFY(shown.open(m_recording));
+        shown.press(Qt::Key_1, Qt::AltModifier);
         QVERIFY(shown.says(
             "Failover",
             "cp-1 stopped renewing; cp-2 took over, warm.\nLast renewal: 10:00:40.0\nWithout a leader: 17 s"));
@@ -68,9 +69,9 @@ private slots:
         Window shown;
         shown.session.open(m_recording);
         QVERIFY(shown.says("Scheduler leader", "cp-2"));
-        auto* tabs = shown.window.findChild<QTabBar*>();
+        auto* tabs = shown.find<QTabBar>("Panels");
         const auto clickAt = [&](double seconds) { shown.clickAt(shown.pointAt(seconds)); };
-        QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(2).center());
+        QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(SidePanel::Leases).center());
         VERIFY_CONTAINS(shown.rows("Leases"),
                         "Term 2: cp-2, from 10:00:57 for 63 s\nTerm 1: cp-1, from 10:00:00 for 40 s");
         clickAt(50);
@@ -78,7 +79,7 @@ private slots:
         clickAt(20);
         VERIFY_CONTAINS(shown.rows("Leases"), "scheduler · cp-1");
 
-        QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(3).center());
+        QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(SidePanel::Nodes).center());
         QTest::qWait(0);
         const auto* table = shown.find<QTableView>("Node table")->model();
         QCOMPARE(table->index(0, NodesModel::Cpu).data(), "no data");
@@ -117,11 +118,11 @@ private slots:
         cluster.on("/metrics", 200, "apiserver_request_total{code=\"200\"} 1\n");
         Window shown({.kubeconfig = writeFile(m_folder.filePath("lanes"), cluster.kubeconfig())});
         shown.session.connectTo();
-        QVERIFY(shown.says("API server", "ready"));
+        QVERIFY(shown.says("API availability", "ready now"));
         const auto& timeline = shown.session.feed()->timeline();
         QVERIFY(eventually([&] { return timeline.healthOf(Target::apiMetrics()).isGood(); }));
         shown.choose({"Lanes", "API metrics", "API server's requests to etcd, p99"});
-        QVERIFY(shown.preferences.values().lanes.shownIds().contains("etcd-latency"));
+        QVERIFY(shown.preferences.values().lanes.front().shownIds().contains("etcd-latency"));
     }
 
     void aPhaseIsStartedRenamedAndRemoved()
@@ -167,11 +168,11 @@ private slots:
         Window shown({.fallsBackToDemo = true});
         shown.session.connectTo();
         QVERIFY(shown.says("Cluster notice", "this is a recording"));
-        QVERIFY(shown.says("Failover", "took over"));
+        QVERIFY(shown.lists("Why", "etcd did not serve"));
         VERIFY_CONTAINS(shown.find<QLabel>("Kind of data")->text(), "Demo recording");
         const auto& timeline = shown.session.feed()->timeline();
         const auto opened = timeline.end;
-        QVERIFY(opened > Instant(3min) && timeline.leadership.changes.size() == 2);
+        QVERIFY(opened > Instant(3min) && !timeline.ended);
         QVERIFY(eventually([&] { return timeline.end > opened && !timeline.marks.empty(); }));
         QVERIFY(shown.preferences.values().recentFiles.isEmpty());
     }
@@ -186,10 +187,12 @@ private slots:
         shown.press(Qt::Key_M);
         QVERIFY(!shown.find("Text of the mark")->isVisibleTo(&shown.dashboard()));
         shown.click("Play the demo");
+        shown.dashboard().showView(report::View::Nodes);
         QVERIFY(shown.says("Nodes ready", "103"));
         shown.press(Qt::Key_Home, Qt::AltModifier);
         shown.clickRow("Recent recordings", "story.leaseline");
         QVERIFY(shown.says("Nodes ready", "1 / 1"));
+        shown.press(Qt::Key_1);
         shown.press(Qt::Key_Home, Qt::AltModifier);
         shown.clickRow("Contexts", "fake");
         QVERIFY(shown.says("Scheduler leader", "live-1"));

@@ -8,7 +8,7 @@ namespace leaseline::ui {
 
 namespace {
 
-constexpr double rowHeight = 21;
+constexpr double rowHeight = 20;
 constexpr double dotWidth = 12;
 constexpr double itemSpacing = 10;
 
@@ -32,7 +32,8 @@ void drawDot(QPainter& painter, QPointF centre, const QColor& colour)
 
 } // namespace
 
-Crosshair::Crosshair(const LaneStack& stack, const Timeline& timeline, const TimeAxis& axis, Instant time)
+Crosshair::Crosshair(const LaneStack& stack, const Timeline& timeline, const TimeAxis& axis, Instant time,
+                     const QString& tag)
     : m_stack(stack)
     , m_box(stack.lanesBox())
     , m_x(std::round(axis.x(time)))
@@ -44,11 +45,14 @@ Crosshair::Crosshair(const LaneStack& stack, const Timeline& timeline, const Tim
         + (!leader             ? "leader unknown"
            : leader->isEmpty() ? "no leader"
                                : *leader + " leads");
+    if (!tag.isEmpty())
+        m_tag = tag;
     for (const auto& slot : stack.lanes()) {
-        if (slot.box.bottom() < m_box.top() + 2 * rowHeight || slot.box.top() > m_box.bottom() - rowHeight)
+        if (slot.box.isEmpty() || slot.box.bottom() < m_box.top() + rowHeight
+            || slot.box.top() > m_box.bottom() - rowHeight + 3)
             continue;
         if (auto readouts = slot.lane->readAt(timeline, time); !readouts.empty())
-            place(m_rows.emplace_back(Row{slot.choice.id, std::move(readouts)}), std::max(slot.box.top(), m_box.top()));
+            place(m_rows.emplace_back(Row{slot.title, std::move(readouts)}), std::max(slot.box.top(), m_box.top()));
     }
 }
 
@@ -135,7 +139,7 @@ QString Crosshair::text() const
         QStringList texts;
         for (const auto& readout : row.readouts)
             texts << readout.text;
-        lines << laneKind(row.laneId)->title + ": " + texts.join(", ");
+        lines << row.title + ": " + texts.join(", ");
     }
     return lines.join('\n');
 }

@@ -7,8 +7,9 @@ namespace leaseline::ui {
 /// One moment across all lanes: the leader, each lane's values, and the cause of each gap.
 class Crosshair {
 public:
-    /// The stack of lanes must have been painted, with this axis.
-    Crosshair(const LaneStack& stack, const Timeline& timeline, const TimeAxis& axis, Instant time);
+    /// The stack of lanes must have been painted, with this axis. `tag` takes the place of the time and the leader.
+    Crosshair(const LaneStack& stack, const Timeline& timeline, const TimeAxis& axis, Instant time,
+              const QString& tag = {});
 
     void paint(QPainter& painter, const Theme& theme, const QColor& colour) const;
     /// The region that `paint` touches.
@@ -18,7 +19,7 @@ public:
 
 private:
     struct Row {
-        QString laneId;
+        QString title;
 
         std::vector<Readout> readouts;
         QRectF box;

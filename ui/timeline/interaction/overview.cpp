@@ -34,7 +34,7 @@ TimeAxis Overview::axis() const
 
 QRectF Overview::strip() const
 {
-    return {QPointF(axis().left, 3), QPointF(axis().right, height() - 9)};
+    return {QPointF(axis().left, 3), QPointF(axis().right, height() - 4)};
 }
 
 Overview::Part Overview::partAt(double x) const

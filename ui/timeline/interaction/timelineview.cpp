@@ -14,10 +14,10 @@ TimelineView::TimelineView(const Theme& theme, ViewRange& range)
     , m_range(range)
     , m_overview(new Overview(theme, range, this))
 {
-    setObjectName("card");
+    setFrameShape(NoFrame);
     setAccessibleName("Timeline");
     setMinimumSize(560, 240);
-    setViewportMargins(0, 4, 0, Overview::fixedHeight);
+    setViewportMargins(0, 0, 0, Overview::fixedHeight);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     verticalScrollBar()->setSingleStep(20);
     verticalScrollBar()->setAccessibleName("Scroll the lanes");
@@ -35,9 +35,16 @@ void TimelineView::showTimeline(std::shared_ptr<const Timeline> timeline)
     redraw();
 }
 
+void TimelineView::showHappenings(std::shared_ptr<const report::Happenings> happenings)
+{
+    if (std::exchange(m_happenings, std::move(happenings)) != m_happenings)
+        redraw();
+}
+
 void TimelineView::showMessage(const QString& title, const QString& detail)
 {
     m_timeline = nullptr;
+    m_happenings = nullptr;
     m_overview->showTimeline(nullptr);
     m_pinned.reset();
     m_title = title;
@@ -48,7 +55,8 @@ void TimelineView::showMessage(const QString& title, const QString& detail)
 
 void TimelineView::arrange(const Arrangement& arrangement)
 {
-    m_arrangement = arrangement;
+    if (std::exchange(m_arrangement, arrangement).view() != arrangement.view())
+        verticalScrollBar()->setValue(0);
     m_stack.arrange(arrangement);
     redraw();
 }

@@ -19,6 +19,7 @@ public:
     TimelineView(const Theme& theme, ViewRange& range);
 
     void showTimeline(std::shared_ptr<const Timeline> timeline);
+    void showHappenings(std::shared_ptr<const report::Happenings> happenings);
     void showMessage(const QString& title, const QString& detail);
     /// The snapshot that is shown, or null while a message is.
     const std::shared_ptr<const Timeline>& timeline() const { return m_timeline; }
@@ -44,7 +45,10 @@ protected:
     void resizeEvent(QResizeEvent* event) override;
 
 private:
-    Scene scene() const { return {m_timeline.get(), m_range.shown()}; }
+    Scene scene() const
+    {
+        return {.timeline = m_timeline.get(), .range = m_range.shown(), .happenings = m_happenings.get()};
+    }
     QRectF stackBox() const;
     void redraw();
     void placeCrosshair();
@@ -57,6 +61,7 @@ private:
     LaneStack m_stack;
     Overview* m_overview;
     std::shared_ptr<const Timeline> m_timeline;
+    std::shared_ptr<const report::Happenings> m_happenings;
     /// The lanes as last drawn, so that moving the crosshair draws no lane.
     CachedPicture m_drawn;
     std::optional<Crosshair> m_crosshair;

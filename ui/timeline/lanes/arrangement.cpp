@@ -4,6 +4,16 @@
 
 namespace leaseline::ui {
 
+namespace {
+
+/// These stay below the charts.
+bool isOfScrapes(const QString& id)
+{
+    return id == u"scrapes" || id == u"all-scrapes";
+}
+
+} // namespace
+
 void LaneChoice::setHeight(double pixels)
 {
     height = int(std::clamp(pixels, 52.0, 900.0));
@@ -16,11 +26,12 @@ void LaneChoice::toggleSeries(const QString& legend)
 }
 
 Arrangement::Arrangement()
-    : Arrangement(std::vector<LaneChoice>())
+    : Arrangement(std::nullopt)
 {
 }
 
-Arrangement::Arrangement(const std::vector<LaneChoice>& choices)
+Arrangement::Arrangement(std::optional<report::View> view, const std::vector<LaneChoice>& choices)
+    : m_view(view)
 {
     const auto lacks = [this](const QString& id) {
         return std::ranges::find(m_lanes, id, &LaneChoice::id) == m_lanes.end();
@@ -31,9 +42,19 @@ Arrangement::Arrangement(const std::vector<LaneChoice>& choices)
         if (laneKind(choice.id) != nullptr && lacks(choice.id))
             m_lanes.push_back(choice);
     }
+    // A lane that is new to stored choices stays off, unless it is one of the two strips that lead every view.
+    for (const char* id : {"happened", "phases"}) {
+        if (!choices.empty() && lacks(id))
+            m_lanes.insert(m_lanes.begin(), {id});
+    }
+    const auto shown = view && choices.empty() ? laneIdsOf(*view) : QStringList();
+    for (const auto& id : shown) {
+        if (!isOfScrapes(id))
+            m_lanes.push_back({id});
+    }
     for (const auto& kind : laneKinds()) {
         if (lacks(kind.id))
-            m_lanes.push_back({kind.id, kind.shownAtFirst});
+            m_lanes.push_back({kind.id, view ? shown.contains(kind.id) : kind.shownAtFirst});
     }
 }
 
@@ -76,9 +97,13 @@ Arrangement Arrangement::withRequests(const std::vector<MetricRequest>& requests
     auto& lanes = result.m_lanes;
     std::erase_if(lanes,
                   [&](const LaneChoice& choice) { return choice.isOfRequest() && !requested.contains(choice.id); });
-    for (const auto& id : std::as_const(requested)) {
-        if (std::ranges::count(lanes, id, &LaneChoice::id) == 0)
-            lanes.insert(lanes.back().id == laneKinds().back().id ? lanes.end() - 1 : lanes.end(), {id});
+    for (const auto& request : requests) {
+        const auto end = std::find_if_not(lanes.rbegin(), lanes.rend(), [](const LaneChoice& choice) {
+                             return isOfScrapes(choice.id);
+                         }).base();
+        if (std::ranges::count(lanes, request.id(), &LaneChoice::id) == 0)
+            lanes.insert(end, {request.id(), !m_view || m_view == report::View::Overview
+                                                 || m_view == report::viewOf(request.source)});
     }
     return result;
 }
@@ -86,9 +111,13 @@ Arrangement Arrangement::withRequests(const std::vector<MetricRequest>& requests
 Arrangement Arrangement::only(const QStringList& ids) const
 {
     std::vector<LaneChoice> wanted;
-    for (const auto& id : ids)
-        wanted.push_back(lane(id));
-    Arrangement result(wanted);
+    for (const auto& id : ids) {
+        if (std::ranges::count(wanted, id, &LaneChoice::id) == 0)
+            wanted.push_back(lane(id));
+    }
+    auto result = *this;
+    std::erase_if(result.m_lanes, [&](const LaneChoice& choice) { return ids.contains(choice.id); });
+    result.m_lanes.insert(result.m_lanes.begin(), wanted.begin(), wanted.end());
     for (auto& choice : result.m_lanes)
         choice.shown = ids.contains(choice.id);
     return result;

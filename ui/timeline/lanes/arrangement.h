@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/catalog/metricrequest.h"
+#include "model/report/causes/views.h"
 
 #include <QStringList>
 
@@ -30,11 +31,12 @@ struct LaneChoice {
 /// Every lane, shown or not, from top to bottom.
 class Arrangement {
 public:
-    /// The defaults.
+    /// The lanes of a picture for which no view is chosen.
     Arrangement();
-    /// Leaves out the lanes that don't exist, and adds those that are missing.
-    explicit Arrangement(const std::vector<LaneChoice>& choices);
+    /// Without choices, the view's own. It leaves out the lanes that don't exist, and adds those that are missing.
+    explicit Arrangement(std::optional<report::View> view, const std::vector<LaneChoice>& choices = {});
 
+    const std::optional<report::View>& view() const { return m_view; }
     const std::vector<LaneChoice>& lanes() const { return m_lanes; }
     /// The id must exist.
     LaneChoice& lane(const QString& id);
@@ -43,7 +45,8 @@ public:
 
     /// Moves the lane to that position among the shown lanes.
     void move(const QString& id, qsizetype place);
-    /// With a lane for each of these `--metric` flags, and for no other. New ones are shown, below the other charts.
+    /// With a lane for each of these `--metric` flags, and for no other. New ones stand below the other charts.
+    /// They are shown in Overview, and in the view of their component.
     Arrangement withRequests(const std::vector<MetricRequest>& requests) const;
     /// With these lanes alone, in this order.
     Arrangement only(const QStringList& ids) const;
@@ -52,6 +55,7 @@ public:
     bool operator==(const Arrangement&) const = default;
 
 private:
+    std::optional<report::View> m_view;
     std::vector<LaneChoice> m_lanes;
 };
 

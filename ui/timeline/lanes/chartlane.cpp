@@ -12,7 +12,7 @@ namespace leaseline::ui {
 
 namespace {
 
-constexpr double bottomPadding = 9;
+constexpr double bottomPadding = 7;
 /// As many as a legend has room for, with a host and a label in each name.
 constexpr size_t mostOfManyLines = 5;
 
@@ -119,7 +119,7 @@ std::optional<ValueAxis> axisFor(const Extent& extent, Unit unit, bool logarithm
         return std::nullopt;
     if (logarithmic && extent.highest > 0)
         return ValueAxis::logarithmic(extent.lowestAboveZero, extent.highest, unit, extent.hasZero,
-                                      std::max(1.0, height / 13));
+                                      std::max(1.0, height / 14));
     return ValueAxis::linear(extent.highest, unit, std::clamp(int(height / 20), 1, std::max(4, int(height / 60))));
 }
 
@@ -143,7 +143,7 @@ std::vector<LegendEntry> legendOf(const Canvas& canvas, const std::vector<Line>&
 {
     std::vector<LegendEntry> entries;
     for (const auto& line : lines) {
-        if (!line.legend.text.isEmpty())
+        if (!line.legend.text.isEmpty() && std::ranges::count(entries, line.legend.text, &LegendEntry::text) == 0)
             entries.push_back(line.legend);
     }
     if (extent.topBucket)
@@ -200,20 +200,57 @@ std::vector<SeriesPlot::Stroke> placeLines(const Canvas& canvas, const QRectF& p
     return strokes;
 }
 
+/// Why the lane has had no data in the whole run. Empty if it has had some, or is merely idle.
+QString whyFolded(const ChartContent& content, const Timeline& timeline)
+{
+    const auto hasPoints = [&](const LineSpec& line) {
+        return !timeline.series(line.metric, line.name, line.otherScheduler).points().empty();
+    };
+    if (!content.whyEmpty.isEmpty() || std::ranges::any_of(content.lines, hasPoints))
+        return content.whyEmpty;
+    const auto& sources = content.sources;
+    if (std::ranges::all_of(sources, [](const GapSource& source) { return source.health->good().empty(); })) {
+        const auto failed =
+            std::ranges::find_if(sources, [](const GapSource& source) { return !source.health->gaps().empty(); });
+        const auto* gap = failed != sources.end() ? &failed->health->gaps().back() : nullptr;
+        return gap != nullptr
+                   ? report::titleOf(gap->target) + " · " + report::labelOf(*gap) + ": " + report::detailOf(*gap)
+               : timeline.ended ? "no data in this recording"
+                                : "";
+    }
+    using enum Lull::Reason;
+    const auto& lulls = timeline.family(content.metric).lulls;
+    if (lulls.empty())
+        return timeline.ended ? "none in this run" : "";
+    const auto reason = lulls.back().reason;
+    return timeline.ended || reason == NotReported || reason == SharedProcess || reason == NoControlPlaneNode
+                   || reason == NodesWithoutData
+               ? report::labelOf(lulls.back(), content.metric)
+               : QString();
+}
+
 } // namespace
 
-double ChartLane::leastHeight(const Timeline& timeline) const
+Lane::Room ChartLane::room(const Scene& scene) const
 {
-    return isFolded(timeline) ? Canvas::titleHeight : Canvas::titleHeight + bottomPadding + 14 + 10 * m_spec.stretch;
+    if (!whyFolded(m_spec.content(*scene.timeline), *scene.timeline).isEmpty())
+        return {Canvas::titleHeight};
+    return {Canvas::titleHeight + bottomPadding + (m_isCompact ? 20 : 18 + 10 * m_spec.stretch), m_spec.stretch};
 }
 
 void ChartLane::paint(const Canvas& canvas, const LaneChoice& choice, double top, double height)
 {
     const auto& timeline = canvas.timeline;
     const auto content = contentFor(m_spec, canvas.scene, choice);
-    if (isFolded(timeline)) {
+    // The lines and tints that cross all lanes pass behind the title's row.
+    canvas.painter.fillRect(
+        QRectF(canvas.axis.left - 1, top, canvas.axis.right - canvas.axis.left + 2, Canvas::titleHeight - 2),
+        canvas.theme.surface);
+    // `content` may have dropped the lines that have nothing in this range, and that is no reason to fold.
+    if (const auto why = whyFolded(content.showsOnlyHighest ? m_spec.content(timeline) : content, timeline);
+        !why.isEmpty()) {
         const double left = std::max(canvas.axis.left, canvas.drawTitle(top, content.title) + 12);
-        drawLine(canvas.painter, {left, top + 3, canvas.axis.right - left, Canvas::titleHeight - 3}, content.whyEmpty,
+        drawLine(canvas.painter, {left, top, canvas.axis.right - left, Canvas::titleHeight - 4}, why,
                  {uiFont(12), canvas.theme.muted});
         m_painted = {};
         return;
@@ -237,12 +274,6 @@ void ChartLane::paint(const Canvas& canvas, const LaneChoice& choice, double top
     }
 
     GapMarks marks(canvas, plot, {QPointF(titleEnd + 8, top), QPointF(legendStart, top + Canvas::titleHeight - 4)});
-    if (!content.whyEmpty.isEmpty()) {
-        marks.addLulls(History<Lull>(std::vector{Lull{timeline.whole()}}),
-                       [&](const Lull&) { return content.whyEmpty; });
-        marks.drawLabels();
-        return;
-    }
     marks.addGaps(timeline.healthOf(Source::Recorder));
     for (const auto& [health, prefix] : content.sources)
         marks.addGaps(*health, prefix);
@@ -267,7 +298,7 @@ void ChartLane::paint(const Canvas& canvas, const LaneChoice& choice, double top
 
 std::vector<Readout> ChartLane::readAt(const Timeline& timeline, Instant time) const
 {
-    if (isFolded(timeline))
+    if (m_painted.plot.isNull())
         return {};
     const auto& [plot, timeAxis, valueAxis, lines] = m_painted;
     const auto content = m_spec.content(timeline);

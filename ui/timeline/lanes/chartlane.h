@@ -37,7 +37,7 @@ struct ChartContent {
     std::vector<LineSpec> lines;
     /// Whose gaps leave these lines without data.
     std::vector<GapSource> sources;
-    /// Takes the plot's place when the lane can have no data at all.
+    /// If the lane can have no data at all, it folds to one line, which has its title and this.
     QString whyEmpty;
     /// Levels to compare the lines with, each with its legend.
     std::vector<std::tuple<double, QString, Ink>> objectives;
@@ -49,8 +49,6 @@ struct ChartSpec {
     Unit unit = Unit::Count;
     double stretch = 1;
     std::function<ChartContent(const Timeline&)> content;
-    /// If it gives false, the lane folds to one line, which has its title and `whyEmpty`.
-    bool (*hasSource)(const Timeline&) = nullptr;
 
     bool isLogarithmic(const LaneChoice& choice) const { return choice.logarithmic.value_or(unit == Unit::Seconds); }
 };
@@ -58,13 +56,14 @@ struct ChartSpec {
 /// A lane of lines over a value axis.
 class ChartLane final : public Lane {
 public:
-    explicit ChartLane(ChartSpec spec)
+    /// A compact one can be made lower than is comfortable, so that a view need not scroll.
+    explicit ChartLane(ChartSpec spec, bool isCompact = false)
         : m_spec(std::move(spec))
+        , m_isCompact(isCompact)
     {
     }
 
-    double leastHeight(const Timeline& timeline) const override;
-    double stretch(const Timeline& timeline) const override { return isFolded(timeline) ? 0 : m_spec.stretch; }
+    Room room(const Scene& scene) const override;
     void paint(const Canvas& canvas, const LaneChoice& choice, double top, double height) override;
     std::vector<Readout> readAt(const Timeline& timeline, Instant time) const override;
 
@@ -76,9 +75,8 @@ private:
         std::vector<std::pair<LineSpec, QColor>> lines;
     };
 
-    bool isFolded(const Timeline& timeline) const { return m_spec.hasSource != nullptr && !m_spec.hasSource(timeline); }
-
     ChartSpec m_spec;
+    bool m_isCompact;
     Painted m_painted;
     SeriesPlot m_plot;
 };

@@ -1,13 +1,14 @@
 #include "ui/timeline/lanes/lanes.h"
 
 #include "model/analysis/figures/proof/podsource.h"
-#include "ui/timeline/lanes/findingslane.h"
-#include "ui/timeline/lanes/leadershiplane.h"
 #include "ui/timeline/lanes/objectivelanes.h"
 #include "ui/timeline/lanes/otherschedulerlanes.h"
-#include "ui/timeline/lanes/phaseslane.h"
 #include "ui/timeline/lanes/requestedlane.h"
-#include "ui/timeline/lanes/scrapelane.h"
+#include "ui/timeline/strips/findingslane.h"
+#include "ui/timeline/strips/happenedlane.h"
+#include "ui/timeline/strips/leadershiplane.h"
+#include "ui/timeline/strips/phaseslane.h"
+#include "ui/timeline/strips/scrapelane.h"
 
 namespace leaseline::ui {
 
@@ -104,11 +105,15 @@ LaneKind chartKind(const char* id, const char* title, ChartSpec spec)
 }
 
 template <typename Kind>
-LaneKind ownKind(const char* id, const char* title)
+LaneKind ownKind(const char* id, const char* title, bool shownAtFirst = true)
 {
-    return {.id = id, .title = title, .shownAtFirst = true, .create = []() -> std::unique_ptr<Lane> {
-                return std::make_unique<Kind>();
-            }};
+    const auto create = []([[maybe_unused]] std::optional<report::View> view) -> std::unique_ptr<Lane> {
+        if constexpr (std::is_constructible_v<Kind, decltype(view)>)
+            return std::make_unique<Kind>(view);
+        else
+            return std::make_unique<Kind>();
+    };
+    return {.id = id, .title = title, .shownAtFirst = shownAtFirst, .create = create};
 }
 
 } // namespace
@@ -117,8 +122,9 @@ const std::vector<LaneKind>& laneKinds()
 {
     static const auto kinds = [] {
         std::vector<LaneKind> all{
-            ownKind<LeadershipLane>("leadership", "Leadership"),
             ownKind<PhasesLane>("phases", "Phases"),
+            ownKind<HappenedLane>("happened", "What happened"),
+            ownKind<LeadershipLane>("leadership", "Leadership"),
             ownKind<FindingsLane>("findings", "Findings"),
             chartKind("latency", "Scheduling attempt latency", {Unit::Seconds, 3, attemptLatency}),
             chartKind("pod-wait", "Pod wait", {Unit::Seconds, 2.4, podWait}),
@@ -134,6 +140,7 @@ const std::vector<LaneKind>& laneKinds()
         std::ranges::move(optionalLanes(), std::back_inserter(all));
         std::ranges::move(etcdLanes(), std::back_inserter(all));
         std::ranges::move(otherSchedulerLanes(), std::back_inserter(all));
+        all.push_back(ownKind<AllScrapesLane>("all-scrapes", "Scrapes, in one strip", false));
         all.push_back(ownKind<ScrapeLane>("scrapes", "Scrapes"));
         return all;
     }();
@@ -146,6 +153,25 @@ QStringList laneIds()
     for (const auto& kind : laneKinds())
         ids << kind.id;
     return ids;
+}
+
+QStringList laneIdsOf(report::View view)
+{
+    // By `View`.
+    static constexpr std::array<const char*, report::views.size()> ids{
+        "phases happened leadership latency-p99 pending throughput calls-and-disk all-scrapes",
+        "happened leadership findings latency pod-wait pod-startup pending throughput scheduler-limiter "
+        "pending-reasons other-pending",
+        "happened leadership findings api-slowest api-requests api-errors api-in-flight api-queued api-rejected "
+        "api-webhooks",
+        "happened leadership findings etcd-fsync etcd-commit etcd-latency etcd-pending etcd-peers etcd-size",
+        "happened leadership findings controller-queues controller-wait controller-limiter controller-requests "
+        "controller-retries",
+        "happened leadership etcd-cpu api-cpu controller-cpu scheduler-cpu etcd-memory api-memory controller-memory "
+        "scheduler-memory scrapes",
+        "happened findings nodes cpu memory startup-parts not-started all-scrapes",
+    };
+    return QString(ids.at(size_t(view))).split(' ');
 }
 
 const LaneKind* laneKind(const QString& id)

@@ -38,18 +38,17 @@ bool hasMarks(const Scene& scene)
 
 double flagsHeight(const Scene& scene)
 {
-    return hasMarks(scene) ? 2 * flagRowHeight - 2 : flagRowHeight;
+    return flagRowHeight * ((scene.hasFlags ? 1 : 0) + (hasMarks(scene) ? 1 : 0));
 }
 
-double ownStretchOf(const LaneStack::Slot& slot, const Scene& scene)
+Lane::Room roomOf(const LaneStack::Slot& slot, const Scene& scene)
 {
-    return std::max(slot.lane->stretch(*scene.timeline),
-                    scene.beside != nullptr ? slot.lane->stretch(*scene.beside->timeline) : 0);
-}
-
-double stretchOf(const LaneStack::Slot& slot, const Scene& scene)
-{
-    return slot.choice.height ? 0 : ownStretchOf(slot, scene);
+    auto room = slot.lane->room(scene);
+    if (scene.beside != nullptr) {
+        const auto other = slot.lane->room(*scene.beside);
+        room = {std::max(room.leastHeight, other.leastHeight), std::max(room.stretch, other.stretch)};
+    }
+    return slot.choice.height && room.stretch > 0 ? Lane::Room{double(*slot.choice.height)} : room;
 }
 
 } // namespace
@@ -57,15 +56,19 @@ double stretchOf(const LaneStack::Slot& slot, const Scene& scene)
 void LaneStack::arrange(const Arrangement& arrangement)
 {
     auto old = std::exchange(m_slots, {});
+    if (std::exchange(m_view, arrangement.view()) != m_view)
+        old.clear();
     for (const auto& choice : arrangement.lanes()) {
         if (!choice.shown)
             continue;
         const auto* kind = laneKind(choice.id);
         const auto kept = std::ranges::find_if(old, [&](const Slot& slot) { return slot.choice.id == choice.id; });
         if (kept != old.end())
-            m_slots.push_back({choice, std::move(kept->lane), kept->box});
+            m_slots.push_back({choice, kind->title, std::move(kept->lane), kept->box});
         else
-            m_slots.push_back({choice, kind->chart ? std::make_unique<ChartLane>(*kind->chart) : kind->create()});
+            m_slots.push_back({choice, kind->title,
+                               kind->chart ? std::make_unique<ChartLane>(*kind->chart, m_view == report::View::Overview)
+                                           : kind->create(m_view)});
     }
 }
 
@@ -74,24 +77,11 @@ TimeAxis LaneStack::axisIn(const QRectF& box, Span range)
     return {range, box.left() + labelsWidth, box.right()};
 }
 
-double LaneStack::leastHeightOf(const Slot& slot, const Scene& scene)
-{
-    if (slot.choice.height && ownStretchOf(slot, scene) > 0)
-        return *slot.choice.height;
-    const double own = slot.lane->leastHeight(*scene.timeline);
-    return scene.beside != nullptr ? std::max(own, slot.lane->leastHeight(*scene.beside->timeline)) : own;
-}
-
-bool LaneStack::startsWithLeadership() const
-{
-    return !m_slots.empty() && m_slots.front().choice.id == u"leadership";
-}
-
 double LaneStack::leastHeight(const Scene& scene) const
 {
-    double height = flagsHeight(scene) + axisHeight - (startsWithLeadership() ? Canvas::titleHeight : 0);
+    double height = flagsHeight(scene) + axisHeight;
     for (const auto& slot : m_slots)
-        height += leastHeightOf(slot, scene);
+        height += roomOf(slot, scene).leastHeight;
     return height;
 }
 
@@ -106,24 +96,28 @@ void LaneStack::paint(QPainter& painter, const QRectF& box, const Scene& scene, 
 
     shadeLeaderless(canvas, m_lanesBox.top(), m_lanesBox.bottom());
     drawMarkLines(canvas, box.top() + 2, m_lanesBox.bottom());
-    drawChangeLines(canvas, flagsTop + 2, m_lanesBox.bottom());
+    drawChangeLines(canvas, scene.hasFlags ? flagsTop + 2 : m_lanesBox.top(), m_lanesBox.bottom());
     if (hasMarks(scene))
         drawMarkFlags(canvas, box.top());
-    drawChangeFlags(canvas, flagsTop);
+    if (scene.hasFlags)
+        drawChangeFlags(canvas, flagsTop);
     m_timeLabels = drawTimeLabels(canvas, m_lanesBox.bottom());
 
-    double stretch = 0;
-    for (const auto& slot : m_slots)
-        stretch += stretchOf(slot, scene);
-    const double share = stretch > 0 ? std::max(0.0, box.height() - leastHeight(scene)) / stretch : 0;
-    double top = (startsWithLeadership() ? flagsTop : m_lanesBox.top()) - scroll;
-    if (!startsWithLeadership() || scroll > 0)
-        canvas.drawRowLabel(flagsTop + 9.5, "changes of leader");
-    if (scroll > 0 || box.height() < leastHeight(scene))
-        painter.setClipRect(scroll > 0 ? m_lanesBox : m_lanesBox.adjusted(0, -flagRowHeight, 0, 0), Qt::IntersectClip);
-
+    std::vector<Lane::Room> rooms;
+    Lane::Room all;
+    for (const auto& slot : m_slots) {
+        rooms.push_back(roomOf(slot, scene));
+        all = {all.leastHeight + rooms.back().leastHeight, all.stretch + rooms.back().stretch};
+    }
+    const double spare = m_lanesBox.height() - all.leastHeight;
+    const double share = all.stretch > 0 ? std::max(0.0, spare) / all.stretch : 0;
+    double top = m_lanesBox.top() - scroll;
+    if (scroll > 0 || spare < 0)
+        painter.setClipRect(m_lanesBox, Qt::IntersectClip);
+    auto room = rooms.begin();
     for (auto& slot : m_slots) {
-        const double height = leastHeightOf(slot, scene) + share * stretchOf(slot, scene);
+        const double height = room->leastHeight + share * room->stretch;
+        ++room;
         slot.box = {box.left(), std::round(top), box.width(), std::round(top + height) - std::round(top)};
         if (slot.box.intersects(m_lanesBox))
             slot.lane->paint(canvas, slot.choice, slot.box.top(), slot.box.height());
@@ -142,7 +136,9 @@ const Hotspot* LaneStack::hotspotAt(QPointF point) const
 {
     const auto found = std::ranges::find_if(m_hotspots, [&](const Hotspot& spot) {
         return spot.box.contains(point) && spot.kind != Hotspot::Kind::GapLabel
-               && (spot.kind != Hotspot::Kind::Legend || laneAt(point) != nullptr);
+               && (m_lanesBox.contains(point)
+                   || (spot.box.bottom() <= m_lanesBox.top()
+                       && (spot.kind == Hotspot::Kind::Change || spot.kind == Hotspot::Kind::Mark)));
     });
     return found != m_hotspots.end() ? &*found : nullptr;
 }

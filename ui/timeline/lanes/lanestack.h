@@ -9,6 +9,7 @@ class LaneStack {
 public:
     struct Slot {
         LaneChoice choice;
+        QString title;
         std::unique_ptr<Lane> lane;
         /// Where it was last painted, labels included.
         QRectF box;
@@ -17,6 +18,11 @@ public:
     static constexpr double axisHeight = 22;
 
     explicit LaneStack(const Arrangement& arrangement = {}) { arrange(arrangement); }
+    /// For lanes that are in no arrangement.
+    explicit LaneStack(std::vector<Slot> lanes)
+        : m_slots(std::move(lanes))
+    {
+    }
     void arrange(const Arrangement& arrangement);
 
     static TimeAxis axisIn(const QRectF& box, Span range);
@@ -37,10 +43,7 @@ public:
     void drawAxisTag(QPainter& painter, const Theme& theme, double x, const QString& text, const QColor& colour) const;
 
 private:
-    static double leastHeightOf(const Slot& slot, const Scene& scene);
-    /// The leadership lane needs no row for its title while it comes right after the flags.
-    bool startsWithLeadership() const;
-
+    std::optional<report::View> m_view;
     std::vector<Slot> m_slots;
     QRectF m_lanesBox;
     std::vector<QRectF> m_timeLabels;

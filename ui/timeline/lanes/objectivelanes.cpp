@@ -34,6 +34,47 @@ ChartContent slowestCalls(const Timeline& timeline)
          limitLine(timeline, catalog::listObjective, Ink::Purple)}};
 }
 
+ChartContent latencyAndStartup(const Timeline& timeline)
+{
+    const auto& run = timeline.run;
+    ChartContent content{run.podStartup ? "Scheduling latency and pod start-up, p99"
+                         : run.podWatch ? "Scheduling latency and pod wait, p99"
+                                        : "Scheduling latency, p99",
+                         run.podWatch ? metric::podWait : metric::attemptLatency};
+    if (timeline.hasSeen(Source::Scheduler) || !run.podWatch) {
+        content.lines.push_back({metric::attemptLatency, "p99", "attempt", Ink::Sky});
+        content.sources.push_back({&timeline.healthOf(Source::Scheduler), run.podWatch ? "scheduler " : ""});
+    }
+    if (run.podWatch) {
+        content.lines.push_back({run.podStartup ? metric::podStartup : metric::podWait, "p99",
+                                 run.podStartup ? "start-up" : "wait", Ink::Text});
+        content.sources.push_back({&timeline.healthOf(Source::Pods), "pod watch "});
+    }
+    if (const QString name = "oldest not started"; !timeline.series(metric::podStartup, name).points().empty())
+        content.lines.push_back({metric::podStartup, name, {}, Ink::Purple});
+    if (run.podStartup)
+        content.objectives = {limitLine(timeline, catalog::podStartupObjective, Ink::Amber)};
+    return content;
+}
+
+ChartContent callsAndDisk(const Timeline& timeline)
+{
+    auto content = slowestCalls(timeline);
+    content.lines = {{metric::apiSlowestCall, "single objects", "slowest call", Ink::Blue}};
+    content.objectives = {limitLine(timeline, catalog::singleObjectObjective, Ink::Amber)};
+    const bool seesEtcd = timeline.hasSeen(Source::Etcd);
+    const auto below = seesEtcd ? metric::etcdFsync : metric::etcdLatency;
+    for (const auto& [name, series] : timeline.family(below).series)
+        content.lines.push_back({below, name, seesEtcd ? "fsync" : "requests to etcd", Ink::Purple});
+    content.title = seesEtcd ? "API calls and etcd's disk, p99" : "API calls, p99";
+    if (content.lines.size() > 1 && !content.whyEmpty.isEmpty())
+        content = {seesEtcd ? "etcd's disk, p99" : "API server's requests to etcd, p99",
+                   below,
+                   {content.lines.begin() + 1, content.lines.end()},
+                   {{&timeline.healthOf(seesEtcd ? Source::Etcd : Source::ApiServer)}}};
+    return content;
+}
+
 } // namespace
 
 std::tuple<double, QString, Ink> limitLine(const Timeline& timeline, const catalog::Objective& objective, Ink ink)
@@ -56,8 +97,7 @@ LaneKind startupLane()
     return {.id = "pod-startup",
             .title = "Pod start-up",
             .shownAtFirst = true,
-            .chart = ChartSpec{Unit::Seconds, 2.4, content,
-                               [](const Timeline& timeline) { return timeline.run.podStartup; }}};
+            .chart = ChartSpec{Unit::Seconds, 2.4, content}};
 }
 
 std::vector<LaneKind> objectiveLanes()
@@ -69,6 +109,12 @@ std::vector<LaneKind> objectiveLanes()
                                                                      }}};
     };
     return {
+        {.id = "latency-p99",
+         .title = "Scheduling latency and pod start-up",
+         .chart = ChartSpec{Unit::Seconds, 3, latencyAndStartup}},
+        {.id = "calls-and-disk",
+         .title = "API calls and etcd's disk",
+         .chart = ChartSpec{Unit::Seconds, 2.6, callsAndDisk}},
         lane("startup-parts", "Parts of pod start-up, p99", metric::podStartupParts, Unit::Seconds,
              {{"until bound", Ink::Blue}, {"on the node", Ink::Green}}),
         lane("pod-starts", "Pods started, a second", metric::podStartRate, Unit::Count,

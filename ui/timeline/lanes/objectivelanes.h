@@ -5,7 +5,7 @@
 namespace leaseline::ui {
 
 LaneKind startupLane();
-/// The other lanes of start-ups, and that of the slowest call. They are off until they are asked for.
+/// The other lanes of start-ups and of the slowest call.
 std::vector<LaneKind> objectiveLanes();
 
 /// A dashed line at the objective's limit.

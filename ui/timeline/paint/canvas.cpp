@@ -73,9 +73,6 @@ QString Canvas::hostLabel(const QString& host) const
 double Canvas::drawTitle(double top, const QString& title) const
 {
     const auto font = uiFont(13, QFont::DemiBold);
-    // The lines of marks and changes pass behind it.
-    painter.fillRect(QRectF(left, top + 2, std::min(widthOf(title, font) + 2, axis.right - left), titleHeight - 8),
-                     theme.surface);
     drawLine(painter, {left, top, axis.right - left, titleHeight - 4}, title, {font, theme.text});
     return left + widthOf(title, font);
 }
@@ -84,6 +81,11 @@ void Canvas::drawRowLabel(double middle, const QString& label, int pixels) const
 {
     drawLine(painter, {left, middle - 8, axis.left - left - 8, 16}, label, {uiFont(pixels), theme.muted},
              Qt::AlignRight, Qt::ElideMiddle);
+}
+
+void Canvas::drawRowTitle(double middle, const QString& title) const
+{
+    drawLine(painter, {left, middle - 8, axis.left - left - 8, 16}, title, {uiFont(13, QFont::DemiBold), theme.text});
 }
 
 std::optional<Readout> gapReadout(const Health& health, const Timeline& timeline, Instant time)

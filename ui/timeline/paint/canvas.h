@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/report/status/happenings.h"
 #include "model/timeline/timeline.h"
 #include "ui/drawing.h"
 #include "ui/theme.h"
@@ -21,17 +22,21 @@ struct Scene {
     /// Whether this is an exported picture. That is drawn once and at any scale, so it reserves no room for what lies
     /// outside its range, and uses none of the screen's pixel-level short cuts.
     bool isPage = false;
+    /// Null while they are not known.
+    const report::Happenings* happenings = nullptr;
+    /// Whether changes of leader get a row of numbered flags.
+    bool hasFlags = true;
 };
 
 /// A part of a stack of lanes that answers to the mouse, or that the crosshair's values may stand over.
 struct Hotspot {
-    enum class Kind { Legend, Change, Mark, GapLabel };
+    enum class Kind { Legend, Change, Mark, Happening, GapLabel };
 
     Kind kind = Kind::Legend;
     QRectF box;
     /// A legend's text, or all that a flag has to say.
     QString text;
-    /// A change's place in the timeline, or a mark's id.
+    /// A change's place in the timeline, a mark's id, or a place among the scene's happenings.
     qint64 number = 0;
 };
 
@@ -75,8 +80,10 @@ public:
     /// Returns where the title ends.
     double drawTitle(double top, const QString& title) const;
     void drawRowLabel(double middle, const QString& label, int pixels = 12) const;
+    /// For a lane that is a single row.
+    void drawRowTitle(double middle, const QString& title) const;
 
-    static constexpr double titleHeight = 24;
+    static constexpr double titleHeight = 22;
 
 private:
     QStringList m_hosts;
@@ -101,9 +108,13 @@ public:
     virtual ~Lane() = default;
     Q_DISABLE_COPY_MOVE(Lane)
 
-    virtual double leastHeight(const Timeline& timeline) const = 0;
-    /// Its share of the height that is left over.
-    virtual double stretch(const Timeline& /*timeline*/) const { return 0; }
+    struct Room {
+        double leastHeight = 0;
+        /// Its share of the height that is left over.
+        double stretch = 0;
+    };
+
+    virtual Room room(const Scene& scene) const = 0;
     virtual void paint(const Canvas& canvas, const LaneChoice& choice, double top, double height) = 0;
     /// The values under the crosshair, for the lane as it was last painted.
     virtual std::vector<Readout> readAt(const Timeline& /*timeline*/, Instant /*time*/) const { return {}; }

@@ -8,7 +8,7 @@ namespace leaseline::ui {
 
 namespace {
 
-constexpr double flagHeight = 19;
+constexpr double flagHeight = 18;
 constexpr double widestFlag = 420;
 constexpr double narrowestFlag = 18;
 
@@ -110,6 +110,7 @@ void drawChangeFlags(const Canvas& canvas, double top)
         return first == last ? changeTexts(canvas, shown[first], before + first + 1)
                              : QStringList(QString("%1–%2").arg(before + first + 1).arg(before + last + 1));
     };
+    canvas.drawRowLabel(top + flagHeight / 2, "changes of leader");
     for (const auto& flag : packFlags(canvas, positions, top, textsOf)) {
         const auto group = shown.part(flag.first, flag.last - flag.first + 1);
         const auto ofScheduler = std::ranges::find_if(group, isSchedulerLease, &LeadershipChange::lease);
@@ -127,11 +128,19 @@ void drawMarkFlags(const Canvas& canvas, double top)
         positions.push_back(canvas.axis.x(mark.time));
 
     const auto textsOf = [&](size_t first, size_t last) {
-        if (first != last)
-            return QStringList(counted(qint64(last - first) + 1, "mark"));
+        // Marks that share a flag share its width, and of more than three it names the first.
+        const size_t count = last - first + 1;
         QStringList texts;
-        for (const double width : {widestFlag - 20, 240.0, 160.0, 110.0, 70.0, 40.0})
-            texts << QFontMetricsF(flagFont()).elidedText(marks[first].text, Qt::ElideRight, width);
+        for (const double width : {widestFlag - 30, 240.0, 160.0, 110.0, 70.0, 40.0}) {
+            QStringList parts;
+            for (const auto& mark : std::span(marks).subspan(first, count > 3 ? 1 : count))
+                parts << QFontMetricsF(flagFont())
+                             .elidedText(mark.text, Qt::ElideRight,
+                                         std::max(40.0, width / double(count > 3 ? 2 : count)));
+            texts << parts.join(" · ") + (count > 3 ? QString(" +%1").arg(count - 1) : QString());
+        }
+        if (count > 1)
+            texts << counted(qint64(count), "mark");
         return texts;
     };
     canvas.drawRowLabel(top + flagHeight / 2, "marks");

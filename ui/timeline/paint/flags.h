@@ -5,7 +5,7 @@
 /// What crosses all lanes: changes of leader, the time without one, and marks.
 namespace leaseline::ui {
 
-inline constexpr double flagRowHeight = Canvas::titleHeight;
+inline constexpr double flagRowHeight = 21;
 
 /// A numbered flag for each change, saying as much as fits. Those that crowd each other share one.
 void drawChangeFlags(const Canvas& canvas, double top);

@@ -121,19 +121,16 @@ std::optional<QRectF> GapMarks::place(const Label& label, double width, const st
         return std::ranges::any_of(taken,
                                    [&](const QRectF& other) { return other.adjusted(-3, 0, 3, 0).intersects(box); });
     };
-    std::optional<QRectF> fallback;
     for (const double left : lefts) {
         for (const double y : {label.isGap ? top : middle, top, bottom}) {
             const QRectF box(std::max(m_plot.left(), std::min(left, m_plot.right() - width)), y, width, labelHeight);
-            if (isTaken(box))
-                continue;
-            if (!coversLine(box))
+            if (!isTaken(box) && !coversLine(box))
                 return box;
-            fallback = fallback.value_or(box);
         }
     }
+    // A label with no free place is left out. The strip of scrapes and the crosshair still give the cause.
     const auto above = placeAbove(label, width);
-    return above && !isTaken(*above) ? above : fallback;
+    return above && !isTaken(*above) ? above : std::nullopt;
 }
 
 std::optional<QRectF> GapMarks::placeAbove(const Label& label, double width) const

@@ -27,8 +27,6 @@ double drawLegend(const Canvas& canvas, double top, double leftLimit, std::vecto
         const QRectF box(right - width - swatch, middle - 8, width + swatch, 16);
         if (box.left() < leftLimit)
             break;
-        // The line of a change of leader passes behind the entry.
-        canvas.painter.fillRect(box, canvas.theme.surface);
         font.setStrikeOut(entry.isHidden);
         drawLine(canvas.painter, box.adjusted(swatch, 0, 0, 0), text, {font, canvas.theme.muted}, Qt::AlignLeft,
                  Qt::ElideMiddle);

@@ -134,6 +134,17 @@ Incident& slowIncidentAt(Inquiry& inquiry, const Sighting& syncs, Span span)
     return *known;
 }
 
+/// If all members freeze, each finds the others gone when it thaws. So their word against one counts only if one of
+/// them was seen to run meanwhile.
+bool isBlamedByALiveMember(const ProcessFault& fault, const Timeline& timeline, Span outage)
+{
+    return fault.manner != ProcessFault::Manner::CutOff
+           || std::ranges::any_of(timeline.etcd.members, [&](const auto& other) {
+                  return other.first != fault.replica
+                         && timeline.healthOf({Source::Etcd, other.first}).covered(outage) * 4 > outage.length();
+              });
+}
+
 Incident& causeOfOutage(Inquiry& inquiry, const EtcdOutage& outage)
 {
     const Span onset{outage.span.from - 15s, outage.span.to};
@@ -160,7 +171,12 @@ Incident& causeOfOutage(Inquiry& inquiry, const EtcdOutage& outage)
         inquiry.takeFaults(slow, isInvolved);
         return slow;
     }
-    if (member != inquiry.faults.end() && !outage.lacksQuorum)
+    // The others replace one lost member within a round or two, so a longer time without a leader is more than that.
+    const bool couldNotElect = std::ranges::any_of(outage.sightings, [](const Sighting& each) {
+        return each.kind == Sighting::Kind::EtcdLeaderless && each.span.length() > 7s;
+    });
+    if (member != inquiry.faults.end() && !outage.lacksQuorum && !couldNotElect
+        && isBlamedByALiveMember(*member, inquiry.timeline, outage.span))
         return incidentOfMember(inquiry, ProcessFault(*member));
     // Checks that fail only now and then are what one bad member among good ones looks like.
     const bool isProved =

@@ -103,6 +103,17 @@ std::optional<HostLoss> lossOf(const Inquiry& inquiry, const QString& host, cons
                                Instant onset)
 {
     const Duration together = togetherIn(inquiry.timeline);
+    // No tunnel can be opened while the API is down, so an outage that began earlier explains the silence.
+    if (std::ranges::any_of(inquiry.outages, [&](const FrontDoorOutage& each) {
+            return each.span.from < onset - together && each.span.contains(onset);
+        }))
+        return std::nullopt;
+    // A holder that gave up its Lease and exited did so on a host that ran.
+    if (std::ranges::any_of(inquiry.faults, [&](const ProcessFault& each) {
+            return each.host == host && each.manner == ProcessFault::Manner::LostLease && each.exit
+                   && each.exit->code == 1 && each.exit->at > onset && each.exit->at < onset + longestDetour;
+        }))
+        return std::nullopt;
     HostLoss loss{{onset, onset}};
     std::vector<Source> down;
     Duration shortestUnreached = Duration::max();
@@ -185,6 +196,15 @@ void findOurOwnOutages(Inquiry& inquiry)
         if (outage.blame == FrontDoorOutage::Blame::OurLink)
             add(Sighting::Kind::ApiOutOfReach, outage.span);
         return outage.blame == FrontDoorOutage::Blame::OurLink;
+    });
+    // All our tunnels are opened anew when the link is back, and answer late. Only a silence that outlasts that is the
+    // process's own.
+    std::erase_if(inquiry.faults, [&](const ProcessFault& fault) {
+        return fault.manner == ProcessFault::Manner::Hung && !fault.exit && fault.lease.isEmpty()
+               && std::ranges::any_of(inquiry.incidents, [&](const Incident& ours) {
+                      return fault.span.from > ours.span.from - 2s
+                             && inquiry.soFar(fault.span).to - longestDetour < ours.span.to;
+                  });
     });
 }
 
