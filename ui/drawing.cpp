@@ -93,7 +93,9 @@ double drawWrapped(QPainter* painter, QPointF at, double width, const QString& t
 {
     if (text.isEmpty())
         return 0;
-    const auto layout = wrapText(text, style.font, std::max(60.0, width));
+    // A word joiner after each dash keeps a flag on one line.
+    static const QRegularExpression dashOfFlag(R"(((?:(?<!\S)(?=--)|\G(?!^))\w*-))");
+    const auto layout = wrapText(QString(text).replace(dashOfFlag, "\\1\u2060"), style.font, std::max(60.0, width));
     if (painter != nullptr) {
         painter->setPen(style.colour);
         layout->draw(painter, at);

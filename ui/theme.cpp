@@ -13,9 +13,9 @@ namespace {
 
 const char* const styleSheet = R"(
 QMenuBar, QToolBar { background: @surface; border: none; }
-QMenuBar::item { padding: 5px 10px; background: transparent; }
+QMenuBar::item { padding: 4px 10px; background: transparent; }
 QMenuBar::item:selected { background: @selection; }
-QToolBar { border-bottom: 1px solid @border; padding: 2px 10px 6px 10px; spacing: 5px; }
+QToolBar { border-bottom: 1px solid @border; padding: 0 8px 4px 8px; spacing: 5px; }
 QToolBar::separator { background: transparent; width: 8px; }
 QToolBar QToolButton, QPushButton {
     background: @surface; border: 1px solid @border; border-radius: 5px; padding: 5px 10px; color: @text; }
@@ -31,6 +31,7 @@ QMenu::item:selected { background: @selection; }
 QMenu::item:disabled { color: @hatch; }
 QMenu::separator { height: 1px; background: @border; margin: 4px 8px; }
 QToolTip { background: @surface; color: @text; border: 1px solid @hatch; padding: 3px; }
+QToolBar QToolButton { padding: 3px 9px; }
 QToolButton::menu-indicator { image: none; width: 0; }
 QFrame#card { background: @surface; border: 1px solid @border; border-radius: 6px; }
 QTabWidget::pane { border: none; border-top: 1px solid @border; }
@@ -39,7 +40,7 @@ QTabBar::tab { background: transparent; color: @muted; padding: 8px 1px 6px 1px;
     border-bottom: 2px solid transparent; }
 QTabBar::tab:selected { color: @blue; border-bottom-color: @blue; }
 QTabBar::tab:selected:focus { background: @selection; }
-QTabBar#views::tab { padding: 7px 13px 6px 2px; }
+QTabBar#views::tab { padding: 6px 12px 5px 2px; }
 QListView, QTableView { background: @surface; border: none; outline: none; }
 QHeaderView::section { background: @surface; color: @muted; border: none; border-bottom: 1px solid @border;
     padding: 4px 14px 4px 4px; }

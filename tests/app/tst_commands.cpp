@@ -83,7 +83,7 @@ private slots:
         row("export FILE --output DIR/gone/new.png", 1, "Can't write");
         row("export FILE --output DIR/new.gif", 2, "ending in .png");
         row("export FILE --output FILE --format csv", 2, "the recording itself");
-        row("export FILE --output DIR/new.png --only speed", 2, "must be one of leadership");
+        row("export FILE --output DIR/new.png --only speed", 2, "must be one of phases");
         row("export FILE --output DIR/new --format clusterloader2 --name ../a", 2, "only letters");
         row("export FILE --output DIR/new --format clusterloader2 --from 42s --to 55s", 1, "could only say 0");
         row("summary FILE --markdown", 0, "## Coverage");

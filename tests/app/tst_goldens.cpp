@@ -1,3 +1,4 @@
+#include "tests/support/json.h"
 #include "tests/support/program.h"
 #include "tests/support/suite.h"
 
@@ -28,8 +29,7 @@ QStringList goldenRequirements()
 /// Pictures depend on the machine's fonts, and the footer on the release.
 QString withoutWhatVaries(QString text)
 {
-    return text.replace(QRegularExpression("<svg.*?</svg>", QRegularExpression::DotMatchesEverythingOption), "<svg/>")
-        .replace(LEASELINE_VERSION "</footer>", "</footer>");
+    return withoutCharts(text).replace(LEASELINE_VERSION "</footer>", "</footer>");
 }
 
 QString firstDifference(const QString& actual, const QString& golden)

@@ -55,7 +55,7 @@ private slots:
         row("leaseline summary ", "FILE");
         row("leaseline export run --only pod-w", "pod-wait");
         row("leaseline export run --format=c", "csv clusterloader2");
-        row("leaseline compare a b --align ", "start failover");
+        row("leaseline compare a b --align ", "start failover phase:NAME");
         row("leaseline summary run --time-zone Europe/Berl", "Europe/Berlin");
         row("leaseline check --kubeconfig config --context l", "lab");
         row("leaseline check --kubeconfig config --context arn:aws:", "a\\ b\\;c one");

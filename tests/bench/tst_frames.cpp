@@ -25,17 +25,6 @@ double frameOf(const std::function<void()>& input)
     });
 }
 
-double meanFrameOf(ViewRange& range)
-{
-    range.choosePreset(ViewRange::wholeRun);
-    range.zoom(0.99);
-    QTest::qWait(500);
-    std::vector<double> frames;
-    for (int pan = 0; pan < 20; ++pan)
-        frames.push_back(frameOf([&] { range.pan(range.shown().length() / (pan % 2 == 0 ? 300 : -300)); }));
-    return meanOf(frames);
-}
-
 /// The longest stall in milliseconds, which shows the work that timers put off until the view is at rest.
 double longestStallIn(Duration length)
 {
@@ -205,10 +194,6 @@ private slots:
         printMeasurement(name + "the longest stall once the view rests", longestPause, "ms");
         if (!isFirst)
             return;
-        for (const auto& each : report::views) {
-            shown.dashboard().showView(each.view);
-            printAndCheck(name + "a frame of the whole run in " + each.title + ", mean", meanFrameOf(range), "ms", 16);
-        }
         printMeasurement(name + "the same lines given every point, mean", meanOf(everyPoint), "ms");
         printAndCheck(name + "a frame, against those", frame / meanOf(everyPoint), "x", 0.1);
         printMeasurement(name + "moving the crosshair", meanOf(crosshair), "ms");

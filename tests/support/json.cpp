@@ -4,6 +4,8 @@
 #include "model/report/verdicts/requirement.h"
 #include "tests/support/suite.h"
 
+#include <QRegularExpression>
+
 namespace leaseline::test {
 
 QJsonObject summaryOf(const Timeline& timeline, std::optional<Span> range)
@@ -38,6 +40,11 @@ QList<QJsonObject> matching(const QJsonValue& list, const QJsonObject& wanted)
             found << item;
     }
     return found;
+}
+
+QString withoutCharts(QString html)
+{
+    return html.replace(QRegularExpression("<svg.*?</svg>", QRegularExpression::DotMatchesEverythingOption), "<svg/>");
 }
 
 QString toText(const QJsonValue& value)

@@ -19,6 +19,8 @@ double numberIn(const QJsonValue& value);
 /// The items of a JSON list in which each given key has the given value.
 QList<QJsonObject> matching(const QJsonValue& list, const QJsonObject& wanted = {});
 
+/// Its charts name the fonts of the program that drew them.
+QString withoutCharts(QString html);
 QString toText(const QJsonValue& value);
 
 /// The test fails if it is no time.

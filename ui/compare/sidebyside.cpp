@@ -41,9 +41,9 @@ public:
         , m_places{0, m_runs.comparison().lastRun()}
     {
         for (auto& stack : m_stacks)
-            stack.arrange(Arrangement(report::View::Overview)
-                              .only({"phases", "leadership", "latency-p99", "pending", "throughput", "calls-and-disk",
-                                     "scheduler-memory"}));
+            stack.arrange(
+                Arrangement(report::View::Overview)
+                    .only({"phases", "leadership", "latency-p99", "pending", "throughput", "scheduler-memory"}));
     }
 
     double leastHeight() const override

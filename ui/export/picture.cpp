@@ -131,18 +131,19 @@ Page reportChart(std::shared_ptr<const Timeline> timeline, Span range,
 }
 
 Page comparisonPage(const AlignedRuns& runs, ChartLayout layout, Span range, const Theme& theme,
-                    const report::Comparison* figures)
+                    const report::Comparison* figures, const std::vector<report::Requirement>& requirements)
 {
     const std::shared_ptr charts = chartsOf(runs, layout);
     const PictureKey key(charts->scenesToExplain(range));
     const auto table =
         figures != nullptr ? withChangesFirst(figures->table(figures->lastRun())) : report::Document::Table();
-    const QString remarks =
-        QString("Times count from %1, and the scales are shared. A line breaks where it has no data.")
-            .arg(runs.alignment().name())
-        + (figures != nullptr ? ' ' + report::describeNoise(figures->baselineRuns()) + '\n'
-                                    + figures->changesOf(figures->lastRun()).toText(6)
-                              : QString());
+    QString remarks = QString("Times count from %1, and the scales are shared. A line breaks where it has no data.")
+                          .arg(runs.alignment().name())
+                      + (figures != nullptr ? ' ' + report::describeNoise(figures->baselineRuns()) + '\n'
+                                                  + figures->changesOf(figures->lastRun()).toText(6)
+                                            : QString());
+    for (const auto& requirement : requirements)
+        remarks += '\n' + figures->judge(requirement, figures->lastRun()).toText();
     const TextStyle style{uiFont(12), theme.text};
     const double tableHeight = figures != nullptr ? differencesHeight(table) + footerSpacing : 0;
     const auto footerAt = [=](double width) {

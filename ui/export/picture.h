@@ -14,6 +14,6 @@ Page reportChart(std::shared_ptr<const Timeline> timeline, Span range,
 
 /// With `figures`, it has a title and their table. Without, it is for a report.
 Page comparisonPage(const AlignedRuns& runs, ChartLayout layout, Span range, const Theme& theme,
-                    const report::Comparison* figures);
+                    const report::Comparison* figures, const std::vector<report::Requirement>& requirements = {});
 
 } // namespace leaseline::ui

@@ -104,8 +104,9 @@ public:
             const bool isFirst = &step == &steps.front();
             const bool isLast = &step == &steps.back();
             const double split = step.detail.isEmpty() ? m_width - indent
-                                 : step.text.isEmpty() ? 0
-                                                       : (m_width - indent) * 0.48;
+                                 : step.text.isEmpty()
+                                     ? 0
+                                     : std::min(widthOf(step.text, uiFont(bodyPixels)) + 12, (m_width - indent) * 0.6);
             const auto text = wrapText(step.text, uiFont(bodyPixels), split);
             const auto detail = wrapText(step.detail, uiFont(11), m_width - indent - split);
             const auto draw = [=, theme = m_theme](QPainter& painter, const QRectF& box) {

@@ -269,8 +269,9 @@ ExportPlan planExport(const AlignedRuns& runs, ChartLayout layout, Span range, c
         if (!figures)
             return figures.error();
         if (options.format != Format::Html && options.format != Format::Markdown)
-            return planPicture([=] { return comparisonPage(runs, layout, range, options.theme, figures->get()); },
-                               options);
+            return planPicture(
+                [=] { return comparisonPage(runs, layout, range, options.theme, figures->get(), requirements); },
+                options);
         return planDocument(
             (*figures)->toDocument(requirements),
             [=](const Document::Picture&) { return comparisonPage(runs, layout, range, options.theme, nullptr); },

@@ -56,7 +56,7 @@ std::vector<SortedTable::Row> phaseRows(const Summary& summary)
         for (const auto& verdict : each.objectives) {
             row.tooltip += QString("\n%1: %2").arg(verdict.objective->title, nameOf(verdict.outcome));
             if (verdict.objective != &catalog::listObjective)
-                row.cells.push_back(cellOf(verdict.value, FigureUnit::Seconds, report::levelOf(verdict.outcome)));
+                row.cells.push_back({report::valueOf(verdict), verdict.value.value, report::levelOf(verdict.outcome)});
         }
         rows.push_back(row);
     }

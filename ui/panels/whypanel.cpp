@@ -7,17 +7,19 @@
 #include <QPainter>
 #include <QStyledItemDelegate>
 
+#include <numeric>
+
 namespace leaseline::ui {
 
 using report::Happening;
 
 namespace {
 
-constexpr size_t newestShownWhole = 4;
+constexpr size_t firstShownWhole = 4;
 
 QString keyOf(const Happening& happening)
 {
-    return happening.id + '@' + QString::number(happening.span.from.time_since_epoch() / 1s);
+    return happening.id + happening.target + '@' + QString::number(happening.span.from.time_since_epoch() / 1s);
 }
 
 class StoryDelegate : public QStyledItemDelegate {
@@ -147,9 +149,9 @@ std::vector<Entry> stageEntries(const std::vector<report::PodStage>& stages, con
         return {};
     const double longest = std::ranges::max(stages, {}, &report::PodStage::seconds).seconds;
     std::vector<Entry> entries{{.key = key + "/stages", .title = "Where a pod's time went, on average"}};
-    for (const auto& [name, seconds] : stages)
+    for (const auto& [name, seconds, isTheRest] : stages)
         entries.push_back({.key = key + '/' + name,
-                           .level = seconds == longest ? Level::Warning : Level::Neutral,
+                           .level = seconds == longest && !isTheRest ? Level::Warning : Level::Neutral,
                            .title = name,
                            .body = formatSeconds(seconds),
                            .look = Entry::Look::Bar,
@@ -212,9 +214,14 @@ void WhyPanel::fill()
         return;
     }
     const auto& all = *m_answers->happenings;
-    for (size_t index = all.size(); index-- > 0;) {
+    std::vector<size_t> order(all.size());
+    std::iota(order.rbegin(), order.rend(), 0);
+    if (m_answers->timeline->ended)
+        std::ranges::stable_sort(order, [&](size_t one, size_t other) { return all[one].isWorseThan(all[other]); });
+    size_t rank = 0;
+    for (const size_t index : order) {
         const auto& each = all[index];
-        const bool isWhole = index + newestShownWhole >= all.size() || keyOf(each) == m_chosenKey;
+        const bool isWhole = rank++ < firstShownWhole || keyOf(each) == m_chosenKey;
         entries.push_back(
             {keyOf(each), report::formatMoment(*m_answers->timeline, each.span.from), each.level,
              each.isIncident() ? QString("%1 · %2").arg(each.number).arg(each.text.title) : each.text.title,

@@ -14,7 +14,7 @@ public:
     StoryList(const Theme& theme, const QString& name, QString whenEmpty);
 };
 
-/// Tells each incident and bottleneck of the run, the newest first.
+/// Tells each incident and bottleneck of the run. While that goes on the newest comes first, and then the worst.
 class WhyPanel : public StoryList {
     Q_OBJECT
 
@@ -45,7 +45,7 @@ private:
     std::shared_ptr<const Answers> m_answers;
     /// By the keys of the rows.
     std::map<QString, Target> m_targets;
-    /// Only the newest few and the one that was chosen show their details.
+    /// Only the first few and the one that was chosen show their details.
     QString m_chosenKey;
 };
 

@@ -45,7 +45,7 @@ std::span<const Figure> allFigures()
         {.path = "scheduling.throughput.mean", .title = "Throughput, mean", .unit = PodsASecond,
          .computeGroup = throughputOf, .comparedAs = "throughputMean"},
         {.path = "scheduling.throughput.p50", .title = "Throughput p50", .unit = PodsASecond,
-         .computeGroup = throughputOf, .comparedAs = "throughputP50"},
+         .computeGroup = throughputOf, .comparedAs = "throughputP50", .isOfLoad = true},
         {.path = "scheduling.throughput.p90", .title = "Throughput p90", .unit = PodsASecond,
          .computeGroup = throughputOf},
         {.path = "scheduling.throughput.p99", .title = "Throughput p99", .unit = PodsASecond,

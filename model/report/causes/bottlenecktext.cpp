@@ -59,8 +59,9 @@ FindingText textOf(const Bottleneck& bottleneck)
     const auto mean = formatSeconds(bottleneck.meanSeconds);
     const auto& target = bottleneck.target;
     const auto& subject = bottleneck.subject;
-    const QString arrivals =
-        bottleneck.arrivalRate ? ", while " + formatRate(*bottleneck.arrivalRate) + " arrived" : QString();
+    const QString arrivals = bottleneck.arrivalRate
+                                 ? ", after " + formatRate(*bottleneck.arrivalRate) + " a second had built a backlog"
+                                 : QString();
     switch (bottleneck.kind) {
     case SchedulerClientLimit:
         return {QString("Held at %1 pods/s for %2").arg(rate, length),

@@ -289,8 +289,9 @@ std::vector<StoryStep> storyOf(const Incident& incident, const Timeline& timelin
         const auto* change = std::get_if<LeadershipChange>(&step.what);
         const auto text = change != nullptr ? headlineOf(*change) : told.message;
         story.push_back({lead, text.startsWith(u"etcd") || text.startsWith(told.target) ? text : capitalised(text),
-                         change != nullptr ? explanationOf(*change) : QString(), step.at, viewOfStep(step),
-                         incident.cause != Cause::Unknown && !lead.startsWith('+')});
+                         change != nullptr ? explanationOf(*change).section(" · ", 0, 1) : QString(), step.at,
+                         viewOfStep(step), incident.cause != Cause::Unknown && !lead.startsWith('+'), false,
+                         std::holds_alternative<Finding>(step.what)});
     };
     const bool isRollout = incident.cause == Cause::ProcessStopped;
     for (const auto& origin : std::span(incident.origins).first(isRollout ? 1 : incident.origins.size()))

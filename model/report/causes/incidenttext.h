@@ -34,6 +34,7 @@ struct StoryStep {
     View view = View::Overview;
     bool isCause = false;
     bool isOfGaps = false;
+    bool isFinding = false;
 
     QString whole() const { return detail.isEmpty() ? text : text + ", " + detail; }
 };

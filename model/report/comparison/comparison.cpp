@@ -9,6 +9,20 @@ namespace leaseline::report {
 
 using namespace analysis;
 
+namespace {
+
+bool mayHaveHeldCreationBack(const Summary& summary)
+{
+    using enum Bottleneck::Kind;
+    return std::ranges::any_of(summary.incidents, [](const Incident& each) { return each.disruption.has_value(); })
+           || std::ranges::any_of(summary.bottlenecks, [](const Bottleneck& each) {
+                  return each.kind == ControllerClientLimit || each.kind == ApiFairness || each.kind == AdmissionWebhook
+                         || each.kind == EtcdDisk;
+              });
+}
+
+} // namespace
+
 std::optional<Instant> Comparison::Run::firstFailover() const
 {
     for (const auto& change : timeline->leadership.changes) {
@@ -63,8 +77,14 @@ QStringList Comparison::namesOf(const QStringList& paths)
         if (QStringList(names).removeDuplicates() == 0)
             return names;
     }
-    for (qsizetype index = 0; index < names.size(); ++index)
-        names[index] = names.size() > 2 ? QString("run %1").arg(index + 1) : index == 0 ? "first" : "second";
+    if (names.size() == 2)
+        return {"first", "second"};
+    const auto withFolders = names;
+    for (qsizetype index = 0; index < names.size(); ++index) {
+        const auto bare = withFolders[index].section('/', 1);
+        names[index] =
+            withFolders.filter(bare).size() > 1 ? QString("%1 (%2)").arg(bare, QString::number(index + 1)) : bare;
+    }
     return names;
 }
 
@@ -84,7 +104,13 @@ QString Comparison::title() const
 std::vector<Difference> Comparison::allDifferencesOf(size_t run) const
 {
     std::vector<Difference> all;
-    for (const auto& figure : comparedFigures()) {
+    const bool hasOtherLoad = changesOf(run).hasOtherLoad && !mayHaveHeldCreationBack(summaryOf(run))
+                              && std::ranges::none_of(std::span(m_measured).first(m_baselineRuns),
+                                                      mayHaveHeldCreationBack, &Measured::summary);
+    for (auto figure : comparedFigures()) {
+        // A cluster that keeps up binds as many pods as it is given.
+        if (hasOtherLoad && figure.unit == FigureUnit::PodsASecond)
+            figure.better = Better::Neither;
         std::vector<FigureValue> baseline;
         for (const auto& each : std::span(m_measured).first(m_baselineRuns)) {
             if (const auto& value = each.values.at(all.size()))

@@ -25,14 +25,16 @@ QString sizeOfChange(double change, FigureUnit unit)
 
 } // namespace
 
-Difference::Difference(const ComparedFigure& figure, const std::vector<FigureValue>& baseline,
-                       const std::optional<FigureValue>& run)
-    : m_figure(&figure)
-    , m_baseline(medianOf(baseline))
+Difference::Difference(ComparedFigure figure, std::vector<FigureValue> baseline, const std::optional<FigureValue>& run)
+    : m_figure(std::move(figure))
     , m_run(run.value_or(FigureValue()))
     , m_appliesToBaseline(!baseline.empty())
     , m_appliesToRun(run.has_value())
 {
+    const size_t all = baseline.size();
+    if (std::erase_if(baseline, [](const FigureValue& each) { return each.value.isNull(); }) > 0 && !baseline.empty())
+        m_remark = QString(", by %1 of %2 runs").arg(baseline.size()).arg(all);
+    m_baseline = medianOf(baseline);
     if (baseline.size() > 1 && m_baseline.value.isDouble()) {
         const auto [lowest, highest] =
             std::ranges::minmax(baseline, {}, [](const FigureValue& each) { return each.value.toDouble(); });
@@ -51,15 +53,15 @@ Difference::Outcome Difference::judge(size_t baselineRuns) const
     // One more run of the same kind often falls a little outside the range of a few, by about their mean spacing.
     const double spacing = baselineRuns > 1 ? (highest - lowest) / double(baselineRuns - 1) : 0;
     const double least =
-        std::max(m_figure->jitter, m_figure->unit == FigureUnit::Share ? 0 : leastChange(baselineRuns) * middle);
+        std::max(m_figure.jitter, m_figure.unit == FigureUnit::Share ? 0 : leastChange(baselineRuns) * middle);
     // Whichever is a lower bound may truly be any higher.
     const bool isHigher = m_baseline.proof.isExact() && value > std::max(highest + spacing, middle + least);
     const bool isLower = m_run.proof.isExact() && value < std::min(lowest - spacing, middle - least);
     if (!isHigher && !isLower)
-        return Outcome::NoClearChange;
-    if (m_figure->better == Better::Neither)
+        return m_baseline.proof.isExact() && m_run.proof.isExact() ? Outcome::NoClearChange : Outcome::Unknown;
+    if (m_figure.better == Better::Neither)
         return isHigher ? Outcome::Higher : Outcome::Lower;
-    return isHigher == (m_figure->better == Better::Higher) ? Outcome::Better : Outcome::Worse;
+    return isHigher == (m_figure.better == Better::Higher) ? Outcome::Better : Outcome::Worse;
 }
 
 std::optional<double> Difference::change() const
@@ -74,20 +76,21 @@ QString Difference::textOf(const FigureValue& value, bool applies) const
 {
     return !applies               ? "no failover"
            : value.value.isNull() ? "unknown"
-                                  : qualified(formatValue(value.value.toDouble(), m_figure->unit), value.proof);
+                                  : qualified(formatValue(value.value.toDouble(), m_figure.unit), value.proof);
 }
 
 QString Difference::baselineText() const
 {
     const auto text = textOf(m_baseline, m_appliesToBaseline);
     if (!m_range)
-        return text;
-    const auto lowest = formatValue(m_range->first, m_figure->unit);
-    const auto highest = formatValue(m_range->second, m_figure->unit);
+        return text + m_remark;
+    const auto lowest = formatValue(m_range->first, m_figure.unit);
+    const auto highest = formatValue(m_range->second, m_figure.unit);
     const bool sharesUnit = lowest.count(' ') == 1 && lowest.section(' ', 1) == highest.section(' ', 1);
-    return lowest == highest
-               ? text
-               : QString("%1 (%2 to %3)").arg(text, sharesUnit ? lowest.section(' ', 0, 0) : lowest, highest);
+    return (lowest == highest
+                ? text
+                : QString("%1 (%2 to %3)").arg(text, sharesUnit ? lowest.section(' ', 0, 0) : lowest, highest))
+           + m_remark;
 }
 
 QString Difference::runText() const
@@ -101,29 +104,30 @@ QString Difference::differenceText() const
     if (!amount)
         return "–";
     const QString bound = m_run.isLowerBound() ? "at least " : m_baseline.isLowerBound() ? "at most " : "";
-    const auto size = sizeOfChange(*amount, m_figure->unit);
-    if (size == sizeOfChange(0, m_figure->unit))
+    const auto size = sizeOfChange(*amount, m_figure.unit);
+    if (size == sizeOfChange(0, m_figure.unit))
         return bound.isEmpty() ? "none" : bound + size;
     return bound + (*amount > 0 ? "+" : "−") + size;
 }
 
 QString Difference::outcomeText() const
 {
+    const bool isBound = m_run.isLowerBound() || m_baseline.isLowerBound();
     if (m_outcome == Outcome::Unknown)
         return !m_appliesToBaseline || !m_appliesToRun             ? "–"
                : m_baseline.isLowerBound() && m_run.isLowerBound() ? "both are only bounds"
+               : change()                                          ? "a bound can't tell"
                                                                    : "unknown";
-    const bool isBound = m_run.isLowerBound() || m_baseline.isLowerBound();
     if (m_outcome == Outcome::NoClearChange)
-        return isBound ? "no clear change, by a bound" : "no clear change";
+        return "no clear change";
     const QString word =
         std::array{"better", "worse", "higher", "lower"}.at(size_t(m_outcome) - size_t(Outcome::Better));
     const double from = m_baseline.value.toDouble();
     const double percent = from > 0 ? 100 * std::abs(*change()) / from : 0;
     // From three times the baseline on, the amount is easier to grasp than a percentage.
-    const auto size = m_figure->unit == FigureUnit::Share || from <= 0 || percent >= 200
-                          ? sizeOfChange(*change(), m_figure->unit)
-                          : formatNumber(isBound ? std::floor(percent) : std::round(percent)) + '%';
+    const auto size = m_figure.unit == FigureUnit::Share || from <= 0 || percent >= 200
+                          ? sizeOfChange(*change(), m_figure.unit)
+                          : formatNumber(isBound || percent > 99 ? std::floor(percent) : std::round(percent)) + '%';
     return word + (isBound ? " by at least " : " by ") + size;
 }
 

@@ -13,10 +13,9 @@ public:
     enum class Outcome { Unknown, NoClearChange, Better, Worse, Higher, Lower };
 
     /// A run that had no failover has no value for a figure of failovers: leave it out, or give nothing.
-    Difference(const ComparedFigure& figure, const std::vector<FigureValue>& baseline,
-               const std::optional<FigureValue>& run);
+    Difference(ComparedFigure figure, std::vector<FigureValue> baseline, const std::optional<FigureValue>& run);
 
-    const ComparedFigure& figure() const { return *m_figure; }
+    const ComparedFigure& figure() const { return m_figure; }
     Outcome outcome() const { return m_outcome; }
     bool hasAnyValue() const { return m_baseline.value.isDouble() || m_run.value.isDouble(); }
 
@@ -37,7 +36,7 @@ private:
     std::optional<double> change() const;
     QString textOf(const FigureValue& value, bool applies) const;
 
-    const ComparedFigure* m_figure;
+    ComparedFigure m_figure;
     /// The median.
     FigureValue m_baseline;
     FigureValue m_run;
@@ -45,6 +44,8 @@ private:
     bool m_appliesToRun;
     /// The lowest and the highest of the baseline's runs, if there are several.
     std::optional<std::pair<double, double>> m_range;
+    /// Says if some of the baseline's runs have no value.
+    QString m_remark;
     Outcome m_outcome = Outcome::Unknown;
 };
 

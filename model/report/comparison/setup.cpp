@@ -8,6 +8,8 @@ namespace leaseline::report {
 
 namespace {
 
+const char* const offeredLoad = "the rate of pod creation";
+
 QString distinctOf(QStringList texts, const char* separator)
 {
     texts.sort();
@@ -59,7 +61,7 @@ Setup::Setup(const analysis::Summary& summary, const Timeline& timeline)
     if (auto& facts = topic("the load", created.value && created.proof.isExact())) {
         const double rate = creationRateIn(timeline, summary.range).value_or(0);
         (*facts)["pods created"] = {formatNumber(*created.value), *created.value, 0.03};
-        (*facts)["the offered load"] = {formatNumber(rate < 10 ? rate : std::round(rate)) + " pods/s", rate, 0.1};
+        (*facts)[offeredLoad] = {formatNumber(rate < 10 ? rate : std::round(rate)) + " pods/s", rate, 0.1};
     }
 }
 
@@ -131,6 +133,7 @@ Setup::Changes Setup::changesFrom(const std::vector<const Setup*>& baseline) con
                 changes.changed.push_back(change);
         }
     }
+    changes.hasOtherLoad = std::ranges::count(changes.changed, QString(offeredLoad), &Change::what) > 0;
     return changes;
 }
 
@@ -141,9 +144,15 @@ QString Setup::Changes::toText(qsizetype most) const
         parts << QString("%1, from %2 to %3").arg(what, from, to);
     if (parts.size() > most)
         parts = parts.first(most) << QString("and %1 more").arg(parts.size() - most);
-    const QString text = parts.isEmpty() ? "No change was seen in versions, tuning flags, Lease timings, nodes or load."
-                                         : "Changed: " + parts.join("; ") + '.';
-    return unknown.isEmpty() ? text : text + " Not known of every run: " + listSome(unknown, 4) + '.';
+    const QString text =
+        parts.isEmpty() ? "No change of set-up or load was seen." : "Changed: " + parts.join("; ") + '.';
+    QStringList kinds;
+    for (const auto& topic : unknown)
+        kinds << (topic.endsWith(u"version") ? "some versions"
+                  : topic.endsWith(u"flags") ? "some tuning flags"
+                                             : topic);
+    kinds.removeDuplicates();
+    return kinds.isEmpty() ? text : text + " Not known of every run: " + listSome(kinds, 6) + '.';
 }
 
 } // namespace leaseline::report

@@ -19,6 +19,8 @@ public:
         std::vector<Change> changed;
         /// What some run does not know, and so may have changed unseen.
         QStringList unknown;
+        /// Pods were created at another rate.
+        bool hasOtherLoad = false;
 
         /// One or two sentences, which name this many changes at most.
         QString toText(qsizetype most = 12) const;

@@ -6,6 +6,8 @@
 #include "model/report/wording/reasontext.h"
 #include "model/report/wording/wording.h"
 
+#include <QRegularExpression>
+
 namespace leaseline::report {
 
 using namespace analysis;
@@ -17,7 +19,10 @@ constexpr size_t mostBreakagesTold = 3;
 
 QStringList rowOf(const Verdict& verdict)
 {
-    const auto named = titleAndUnitOf(verdict.path);
+    static const QRegularExpression filter(R"(\[(\w+=[^\]]*)\])");
+    auto named = titleAndUnitOf(QString(verdict.path).remove(filter));
+    if (const auto found = filter.match(verdict.path); named && found.hasMatch())
+        named->first += ", with " + found.captured(1);
     const auto format = [&](const QJsonValue& value) {
         return value.isNull()              ? "unknown"
                : named && value.isDouble() ? formatValue(value.toDouble(), named->second)
@@ -65,10 +70,18 @@ QString describeStages(const std::vector<PodStage>& stages)
     for (const auto& stage : stages)
         total += stage.seconds;
     const auto longest = std::ranges::max_element(stages, {}, &PodStage::seconds);
-    if (stages.size() < 2 || longest->seconds <= total / 2)
+    if (stages.size() < 2 || longest->isTheRest || longest->seconds <= total / 2)
         return {};
-    return QString(" A pod's longest stage then was \"%1\", with %2% of its time.")
+    return QString(" Of a pod's time, %2% went to \"%1\".")
         .arg(longest->name, formatNumber(std::round(100 * longest->seconds / total)));
+}
+
+QString reachOf(const Happening& incident, const Draft& draft)
+{
+    const auto range = draft.summary.range;
+    if (incident.span.from < range.from || incident.span.to > range.to)
+        return " It reaches beyond this report's range, and is told whole.";
+    return incident.goesOn ? " It had not ended when the recording did." : "";
 }
 
 Document::Paragraph noneFound(const QString& what, const Proof& proof)
@@ -89,8 +102,7 @@ void addVerdicts(const Draft& draft, const std::vector<Verdict>& verdicts)
     for (const auto& each : draft.summary.objectives) {
         table.levels[{table.rows.size(), 4}] = levelOf(each.outcome);
         table.rows.push_back(
-            {each.objective->title, each.value.value ? formatMeasure(each.value, FigureUnit::Seconds) : "nothing",
-             formatSeconds(each.limit),
+            {each.objective->title, valueOf(each), formatSeconds(each.limit),
              each.outcome == ObjectiveVerdict::Outcome::Unknown ? textOf(each.whyUnknown) : basisOf(each),
              nameOf(each.outcome)});
     }
@@ -110,20 +122,24 @@ void addLimits(const Draft& draft)
     if (all.empty())
         draft.add(noneFound("stretch in which a known bottleneck held work up", draft.summary.bottlenecksProof));
     // A limit that came back is told once, by its longest stretch.
+    const auto nameOfLimit = [](const Happening& each) {
+        return each.view == View::ApiServer ? each.label + " (" + each.target + ')' : each.label;
+    };
     QStringList labels;
     for (const auto& each : all) {
-        if (labels.contains(each.label))
+        if (labels.contains(nameOfLimit(each)))
             continue;
-        labels << each.label;
+        labels << nameOfLimit(each);
         if (size_t(labels.size()) > mostLimitsTold)
             continue;
-        const auto times = std::ranges::count(all, each.id, &Happening::id);
-        draft.add(Document::Paragraph{
-            .text = each.text.message + describeStages(each.stages)
-                    + (times > 1 ? QString(" This was the longest of %1 such stretches.").arg(times) : QString())
-                    + " Next: " + each.text.nextStep,
-            .lead = capitalised(each.label).replace("Etcd", "etcd") + ", from "
-                    + formatMoment(draft.timeline, each.span.from) + '.'});
+        const auto times = std::ranges::count(all, labels.last(), nameOfLimit);
+        draft.add(
+            Document::Paragraph{
+                .text = each.text.message + describeStages(each.stages)
+                        + (times > 1 ? QString(" This was the longest of %1 such stretches.").arg(times) : QString()),
+                .lead = capitalised(each.label).replace("Etcd", "etcd") + ", from "
+                        + formatMoment(draft.timeline, each.span.from) + '.'},
+            Document::Paragraph{.text = each.text.nextStep, .lead = "Next:"});
     }
     if (size_t(labels.size()) > mostLimitsTold)
         draft.add(Document::Paragraph{"For less time: " + listSome(labels.mid(mostLimitsTold), 5) + '.'});
@@ -140,8 +156,12 @@ void addBreakages(const Draft& draft)
             QString("There were %1 incidents. These did the most harm.").arg(formatNumber(double(all.size())))});
     for (const auto& each : std::span(all).first(std::min(all.size(), mostBreakagesTold)))
         draft.add(Document::Paragraph{
-            .text = QString(each.text.title + ". " + each.effect).trimmed(),
+            .text = QString(each.text.title + ". " + each.effect + reachOf(each, draft)).simplified(),
             .lead = QString("Incident %1, at %2.").arg(each.number).arg(formatMoment(draft.timeline, each.span.from))});
+    for (const auto& outage : draft.summary.elections.outages)
+        draft.add(Document::Paragraph{
+            .text = QString("No %1 had led for %2.").arg(shortLeaseName(outage.lease), formatDuration(outage.length)),
+            .lead = "At the end:"});
 }
 
 } // namespace leaseline::report

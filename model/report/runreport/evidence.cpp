@@ -3,6 +3,7 @@
 #include "model/report/status/tiles.h"
 #include "model/report/wording/componenttext.h"
 #include "model/report/wording/figuretext.h"
+#include "model/report/wording/objectivetext.h"
 #include "model/report/wording/reasontext.h"
 #include "model/report/wording/wording.h"
 
@@ -15,7 +16,7 @@ namespace {
 constexpr size_t mostPhasesListed = 12;
 constexpr size_t mostIncidentsTold = 3;
 constexpr size_t mostIncidentsListed = 8;
-constexpr size_t mostStepsTold = 8;
+constexpr size_t mostStepsTold = 9;
 constexpr size_t mostFindingsTold = 3;
 constexpr size_t mostDifferencesListed = 8;
 constexpr size_t mostGapsTold = 4;
@@ -30,14 +31,14 @@ QString briefly(const Measure& measure, FigureUnit unit)
     return measure.value ? formatMeasure(measure, unit) : "–";
 }
 
-/// If there are too many, the changes of leader and the faults stay, and what only followed from them goes.
+/// If there are too many, the findings go first, since they only follow from the rest.
 std::vector<Document::Step> stepsOf(const Happening& incident)
 {
     auto steps = incident.steps;
     std::erase_if(steps, [](const StoryStep& step) { return step.isOfGaps; });
     const size_t all = steps.size();
     for (auto step = steps.end(); steps.size() > mostStepsTold && step != steps.begin() + 1;) {
-        if ((--step)->detail.isEmpty() && !step->isCause)
+        if ((--step)->isFinding)
             step = steps.erase(step);
     }
     steps.resize(std::min(steps.size(), mostStepsTold));
@@ -45,7 +46,7 @@ std::vector<Document::Step> stepsOf(const Happening& incident)
     for (const auto& step : steps)
         told.push_back({step.lead, step.text, step.detail});
     if (all > steps.size())
-        told.push_back({{}, {}, "and " + counted(qint64(all - steps.size()), "lesser step")});
+        told.push_back({{}, {}, "and " + counted(qint64(all - steps.size()), "more step")});
     return told;
 }
 
@@ -64,7 +65,7 @@ QString introductionOf(const Happening& incident, const Timeline& timeline)
 {
     const auto& message = incident.text.message;
     return QStringList{"At " + formatMoment(timeline, incident.span.from) + '.',
-                       message == incident.steps.front().text + '.' ? QString() : message,
+                       message.endsWith(incident.steps.front().text + '.', Qt::CaseInsensitive) ? QString() : message,
                        message.contains(incident.sight) ? QString() : incident.sight}
         .join(' ')
         .simplified();
@@ -149,23 +150,24 @@ void addPhases(const Draft& draft)
     listed.resize(std::min(listed.size(), mostPhasesListed));
     std::ranges::sort(listed);
 
-    Document::Table table{.header = {"Phase", "Length", "Pods bound", "Pods/s", "Pending, peak", "Start-up p99",
+    Document::Table table{.header = {"Phase", "Length", "Pods bound", "Busy pods/s", "Pending, peak", "Start-up p99",
                                      "Slowest call", "Slowest list"},
                           .numberColumns = {1, 2, 3, 4, 5, 6, 7}};
     for (const auto* each : listed) {
         const Summary own{.figures = each->figures};
-        QStringList row{each->phase.name,
+        const auto whole = draft.timeline.phasesIn(draft.timeline.whole());
+        const bool isCut = std::ranges::count(whole, each->phase.span, &Phase::span) == 0;
+        QStringList row{each->phase.name + (isCut ? " (a part)" : ""),
                         formatDuration(std::chrono::round<std::chrono::seconds>(each->phase.span.length()))};
         for (const char* path : {"scheduling.podsBound", "scheduling.throughput.mean", "scheduling.pendingPeak"})
             row << briefly(own.figure(path), FigureUnit::Count);
         for (const auto& verdict : each->objectives) {
             if (verdict.outcome != ObjectiveVerdict::Outcome::Met)
                 table.levels[{table.rows.size(), size_t(row.size())}] = levelOf(verdict.outcome);
-            row << (!verdict.value.value
-                        ? "–"
-                        : (verdict.value.isLowerBound() ? "≥ " : "") + formatSeconds(*verdict.value.value)
-                              + (verdict.outcome == ObjectiveVerdict::Outcome::Met ? ""
-                                                                                   : ", " + nameOf(verdict.outcome)));
+            row << valueOf(verdict)
+                       + (verdict.outcome == ObjectiveVerdict::Outcome::Met || !verdict.value.value
+                              ? ""
+                              : ", " + nameOf(verdict.outcome));
         }
         table.rows.push_back(row);
     }
@@ -253,10 +255,13 @@ void addBaseline(const Draft& draft, const Comparison& comparison)
         table.levels[{table.rows.size(), 3}] = each.level();
         table.rows.push_back({each.figure().title, each.baselineText(), each.runText(), each.outcomeText()});
     }
+    QStringList runs;
+    for (const auto& run : std::span(comparison.runs()).first(comparison.baselineRuns()))
+        runs << run.name + ", " + describeRange(*run.timeline, run.range);
     draft.add(Document::Heading{"Against the baseline"
                                 + (comparison.baselineRuns() == 1 ? ", " + comparison.baselineName() : QString())},
               Document::Paragraph{comparison.changesOf(comparison.lastRun()).toText(6)}, table,
-              aside(describeNoise(comparison.baselineRuns())
+              aside("The baseline: " + runs.join("; ") + ". " + describeNoise(comparison.baselineRuns())
                     + (more.empty() ? QString()
                                     : QString(" Of the other figures, %1 got worse and %2 better.")
                                           .arg(more[Level::Bad])
@@ -306,21 +311,21 @@ void addUnseen(const Draft& draft)
     }
     auto gaps = summary.gaps;
     const auto inIncidents = std::erase_if(gaps, [&](const Gap& gap) {
-        return ofIncidents.contains({gap.target, gap.span.from});
+        return ofIncidents.contains({gap.target, gap.span.from}) && gap.span.overlap(summary.range) < 30s;
     });
     const auto ofGaps = describeGaps(gaps, draft.timeline, summary.range);
     sentences += ofGaps.mid(0, mostGapsTold);
     if (size_t(ofGaps.size()) > mostGapsTold)
         sentences << QString("There were shorter gaps of %1 more kinds.").arg(size_t(ofGaps.size()) - mostGapsTold);
     if (inIncidents > 0)
-        sentences << QString("The incidents left %1 in the data.").arg(counted(qint64(inIncidents), "gap"));
+        sentences << QString("The incidents left %1 of under 30 s.").arg(counted(qint64(inIncidents), "gap"));
     // Where a list is empty, the first page has said so already.
     if (!summary.incidents.empty() && !summary.incidentsProof.isExact())
         sentences << "There may have been more incidents, as " + textOf(summary.incidentsProof.reason) + '.';
     if (!summary.bottlenecks.empty() && !summary.bottlenecksProof.isExact())
         sentences << "There may have been more bottlenecks, as " + textOf(summary.bottlenecksProof.reason) + '.';
     draft.add(Document::Heading{"What was not seen"},
-              Document::Paragraph{sentences.isEmpty() ? "Every source gave data throughout." : sentences.join(' ')});
+              Document::Paragraph{sentences.isEmpty() ? "No source had a gap." : sentences.join(' ')});
 }
 
 } // namespace leaseline::report

@@ -22,8 +22,10 @@ Happening happeningOf(const Incident& incident, size_t number, const Timeline& t
     };
     Happening made{.number = number,
                    .id = causeIds.at(size_t(incident.cause)),
+                   .target = incident.target,
                    .level = isHarmless ? Level::Warning : Level::Bad,
                    .span = ended(incident.span),
+                   .goesOn = incident.span.isOpen(),
                    .label = labels.at(size_t(incident.cause)),
                    .text = textOf(incident, timeline),
                    .effect = describeEffect(incident),
@@ -56,6 +58,7 @@ Happening happeningOf(const Bottleneck& bottleneck, const Timeline& timeline)
     }};
     const auto& kind = kinds.at(size_t(bottleneck.kind));
     return {.id = bottleneckIds.at(size_t(bottleneck.kind)),
+            .target = bottleneck.target,
             .span = bottleneck.span,
             .label = kind.label,
             .text = textOf(bottleneck),
@@ -65,6 +68,14 @@ Happening happeningOf(const Bottleneck& bottleneck, const Timeline& timeline)
 }
 
 } // namespace
+
+bool Happening::isWorseThan(const Happening& other) const
+{
+    const auto weightOf = [](const Happening& each) {
+        return std::tuple(each.isIncident(), std::max<Duration>(each.harm, 2s), each.level);
+    };
+    return weightOf(*this) > weightOf(other);
+}
 
 std::vector<PodStage> podStagesIn(const Timeline& timeline, Span range)
 {
@@ -84,7 +95,8 @@ std::vector<PodStage> podStagesIn(const Timeline& timeline, Span range)
     else
         add("bindingSeconds", "binding");
     add("startingOnNodeSeconds", "starting on the node");
-    add("unaccountedSeconds", "not accounted for");
+    if (add("unaccountedSeconds", "not accounted for"))
+        stages.back().isTheRest = true;
     return stages;
 }
 
@@ -109,8 +121,7 @@ Happenings happeningsOf(const Timeline& timeline)
 Happenings worstFirst(Happenings all, bool wantsIncidents)
 {
     std::erase_if(all, [&](const Happening& each) { return each.isIncident() != wantsIncidents; });
-    std::ranges::stable_sort(all, std::greater(),
-                             [](const Happening& each) { return std::pair(each.level, each.harm); });
+    std::ranges::stable_sort(all, std::mem_fn(&Happening::isWorseThan));
     return all;
 }
 

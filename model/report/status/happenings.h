@@ -12,6 +12,8 @@ struct PodStage {
     QString name;
     /// The mean.
     double seconds = 0;
+    /// What no measured stage accounts for.
+    bool isTheRest = false;
 };
 
 /// The stages that are known, in the order in which a pod passes them. None contains another.
@@ -23,9 +25,12 @@ struct Happening {
     size_t number = 0;
     /// Of the cause, or of the bottleneck.
     QString id;
+    QString target;
     Level level = Level::Warning;
     /// It ends with the timeline at the latest.
     Span span;
+    /// It is an incident that has not ended.
+    bool goesOn = false;
     /// A few words for a bar: `etcd`, `scheduler client limit`.
     QString label;
     FindingText text;
@@ -41,6 +46,8 @@ struct Happening {
     Duration harm = 0s;
 
     bool isIncident() const { return number > 0; }
+    /// An incident comes before a bottleneck, and then the one that did more harm. Up to 2 s is none.
+    bool isWorseThan(const Happening& other) const;
 };
 
 using Happenings = std::vector<Happening>;
@@ -51,7 +58,7 @@ Happenings happeningsOf(const std::vector<analysis::Incident>& incidents,
 /// Those of the whole run, so that an incident keeps its number whatever is shown.
 Happenings happeningsOf(const Timeline& timeline);
 
-/// The incidents or the bottlenecks. A fault comes before what was orderly or only our own, and then by its harm.
+/// The incidents, or the bottlenecks.
 Happenings worstFirst(Happenings all, bool wantsIncidents);
 
 } // namespace leaseline::report

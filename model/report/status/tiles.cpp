@@ -29,7 +29,7 @@ public:
         static constexpr std::array titles{"Pod start-up p99", "API calls, slowest p99", "API lists, slowest p99"};
         const auto& verdict = m_summary.objectives.at(index);
         const QString limit = "objective " + formatSeconds(verdict.limit);
-        return {titles.at(index), valueOf(verdict.value, FigureUnit::Seconds),
+        return {titles.at(index), report::valueOf(verdict),
                 verdict.outcome == ObjectiveVerdict::Outcome::Unknown ? textOf(verdict.whyUnknown)
                 : verdict.slowest                                     ? limit + " · " + titleOf(*verdict.slowest)
                                                                       : limit,

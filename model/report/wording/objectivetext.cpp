@@ -65,6 +65,13 @@ QString basisOf(const ObjectiveVerdict& verdict)
     return parts.join(", ");
 }
 
+QString valueOf(const ObjectiveVerdict& verdict)
+{
+    if (verdict.outcome == Outcome::Met && verdict.atMost && !verdict.value.proof.isExact())
+        return "≤ " + formatSeconds(*verdict.atMost);
+    return verdict.value.value ? (verdict.value.isLowerBound() ? "≥ " : "") + formatSeconds(*verdict.value.value) : "–";
+}
+
 QString reasonOf(const ObjectiveVerdict& verdict)
 {
     const auto limit = "the limit of " + formatSeconds(verdict.limit);

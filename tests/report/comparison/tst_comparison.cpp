@@ -40,6 +40,8 @@ private slots:
         QCOMPARE(said("throughputMean", {{50}}, 100), "better by 100%");
         QCOMPARE(said("podsCreated", {{500}}, 1000), "higher by 100%");
         QCOMPARE(said("pendingPeak", {{2}}, 4), "no clear change");
+        QCOMPARE(said("podStartupP99", {{3}}, 0.01), "better by 99%");
+        QCOMPARE(differenceOf("podStartupP99", {{}, {3}}, {3}).baselineText(), "3 s, by 1 of 2 runs");
         QCOMPARE(said("incidents", {{0}}, 1), "worse by 1");
         QCOMPARE(said("apiAvailability", {{1}}, 0.946), "worse by 5.4 points");
         QCOMPARE(differenceOf("podStartupP99", {{26}, {23}, {24}}, {19}).baselineText(), "24 s (23 to 26 s)");
@@ -53,6 +55,7 @@ private slots:
         QCOMPARE(worse.outcomeText(), "worse by at least 100%");
         QVERIFY(worse.toJson().value("difference").isNull());
         QCOMPARE(worse.toJson().value("differenceAtLeast"), 4);
+        QCOMPARE(differenceOf("podWaitMax", {atLeast(2)}, {14}).outcomeText(), "a bound can't tell");
         QCOMPARE(differenceOf("podWaitMax", {atLeast(8)}, {2}).outcomeText(), "better by at least 75%");
         QCOMPARE(differenceOf("podWaitMax", {atLeast(8)}, atLeast(20)).outcomeText(), "both are only bounds");
     }
@@ -111,8 +114,20 @@ private slots:
         const auto ofLimit = changes("drills/bottlenecks/scheduler-limit-default.leaseline",
                                      "drills/bottlenecks/controller-limit-lowered.leaseline");
         VERIFY_CONTAINS(ofLimit, "the controller-manager's --kube-api-qps");
-        VERIFY_CONTAINS(ofLimit, "the offered load");
+        VERIFY_CONTAINS(ofLimit, "the rate of pod creation");
         QVERIFY(!ofLimit.contains("version") && !ofLimit.contains("Lease"));
+    }
+
+    void aLighterLoadIsNoWorseThroughput()
+    {
+        const auto json = Leaseline({"compare", fixture("drills/controls/steady-load.leaseline"),
+                                     fixture("drills/controls/compaction.leaseline"), "--json"})
+                              .json();
+        QCOMPARE(json["differences"]["throughputMean"]["verdict"], "lower");
+        const auto limited = Leaseline({"compare", fixture("drills/bottlenecks/controller-limit-default.leaseline"),
+                                        fixture("drills/bottlenecks/controller-limit-lowered.leaseline"), "--json"})
+                                 .json();
+        QCOMPARE(limited["differences"]["throughputMean"]["verdict"], "worse");
     }
 
     void aRegressionFailsTheGate_data()

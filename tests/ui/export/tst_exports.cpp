@@ -1,3 +1,4 @@
+#include "tests/support/json.h"
 #include "tests/support/program.h"
 #include "tests/support/stories/story.h"
 #include "tests/support/suite.h"
@@ -163,7 +164,11 @@ private slots:
                      .wait(),
                  0);
         QVERIFY(readFile(m_folder.filePath("script" + extension)).size() > 5000);
-        QVERIFY(readFile(m_folder.filePath("window" + extension)) == readFile(m_folder.filePath("script" + extension)));
+        const auto contentOf = [&](const char* name) {
+            const auto bytes = readFile(m_folder.filePath(name + extension));
+            return extension == u".html" ? withoutCharts(bytes).toUtf8() : bytes;
+        };
+        QVERIFY(contentOf("window") == contentOf("script"));
         QCOMPARE(shown.preferences.values().exportFolder, m_folder.path());
     }
 

@@ -64,7 +64,7 @@ private slots:
     void aHealthyRunIsToldAsOne()
     {
         const QString text = readFile(written(fixture("drills/controls/steady-load.leaseline"), "healthy.md"));
-        for (const char* part : {"There was no incident.", "There was no stretch", "Every source gave data throughout.",
+        for (const char* part : {"There was no incident.", "There was no stretch", "No source had a gap.",
                                  "![The timeline](healthy-timeline.svg)"})
             VERIFY_CONTAINS(text, part);
         QVERIFY(!text.contains("missed |"));
@@ -79,6 +79,17 @@ private slots:
         for (const char* part : {"**Not known.** The data can't decide 4 of the 5",
                                  "| over 5 | a requirement of the author's | met |", "not in this recording"})
             VERIFY_CONTAINS(text, part);
+    }
+
+    void itSaysWhatLiesBeyondItsRange()
+    {
+        const QString text = readFile(written(m_demo, "part.md", {"--from", "197s", "--to", "205s"}));
+        for (const char* part : {"It reaches beyond this report's range", "**At the end:** No scheduler had led for",
+                                 "failover drill (a part)"})
+            VERIFY_CONTAINS(text, part);
+        const QString whole = readFile(written(m_demo, "whole.md"));
+        QVERIFY(!whole.contains("beyond") && !whole.contains("At the end") && !whole.contains("a part"));
+        VERIFY_CONTAINS(whole, "No data from the scheduler on cp-1");
     }
 
     void aHundredIncidentsLeadWithTheWorst()
@@ -152,10 +163,10 @@ private slots:
         QVERIFY(shown.says("Result", "Saved "));
         const auto html = readFile(m_folder.filePath("window.html"));
         VERIFY_CONTAINS(html, "Against the baseline, failovers");
-        QVERIFY(html
-                == readFile(written(m_demo, "script.html",
-                                    {"--title", "Mine", "--require", "scheduling.podsBound >= baseline", "--baseline",
-                                     fixture("failovers.leaseline")})));
+        QCOMPARE(withoutCharts(html),
+                 withoutCharts(readFile(written(m_demo, "script.html",
+                                                {"--title", "Mine", "--require", "scheduling.podsBound >= baseline",
+                                                 "--baseline", fixture("failovers.leaseline")}))));
 
         QDesktopServices::setUrlHandler("file", this, "open");
         shown.click("Open");

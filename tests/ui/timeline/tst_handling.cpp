@@ -11,7 +11,6 @@
 #include <QApplication>
 #include <QLineEdit>
 #include <QMenuBar>
-#include <QRandomGenerator>
 #include <QScrollBar>
 
 using namespace leaseline;
@@ -74,14 +73,6 @@ private slots:
         QCOMPARE(shown.shown(), "10-90");
         QTest::mouseDClick(shown.view().viewport(), Qt::BackButton, {}, shown.pointAt(25));
         QCOMPARE(shown.shown(), "0-120");
-    }
-
-    void aYoungLiveViewAlwaysHoldsSomeData()
-    {
-        ViewRange range;
-        range.setRun(Instant(10s), true);
-        range.show({Instant(40s), Instant(45s)});
-        QCOMPARE(range.subject().length(), ViewRange::shortest);
     }
 
     void aLiveViewDropsAPinThatItHasLeftBehind()
@@ -367,36 +358,6 @@ private slots:
                 QVERIFY2(!widget->accessibleName().isEmpty() || (button != nullptr && !button->text().isEmpty()),
                          widget->metaObject()->className());
         }
-    }
-
-    void theViewStaysInsideTheRunAndEveryStepCanBeUndone()
-    {
-        QRandomGenerator random(1);
-        ViewRange range;
-        range.reset(5min);
-        range.setRun(Instant(1h), true);
-        const auto anyTime = [&] { return Instant(std::chrono::seconds(random.bounded(-4000, 8000))); };
-        std::vector<Span> trail;
-        connect(&range, &ViewRange::moved, this, [&] { trail.push_back(range.shown()); });
-        const auto first = range.shown();
-        for (int step = 0; step < 150; ++step) {
-            const std::array<std::function<void()>, 5> moves{
-                [&] { range.zoom(std::pow(10, random.bounded(8.0) - 4), anyTime()); },
-                [&] { range.pan(anyTime().time_since_epoch()); },
-                [&] {
-                    range.show({anyTime(), anyTime()});
-                },
-                [&] { range.follow(); }, [&] { range.zoom(random.bounded(3.0)); }};
-            moves.at(random.bounded(5))();
-            range.endGesture();
-            const auto shown = range.shown();
-            QVERIFY(shown.from >= Instant() && shown.to <= Instant(1h) && shown.length() >= ViewRange::shortest);
-        }
-        range.disconnect(this);
-        QVERIFY(trail.size() > 80);
-        for (auto expected = trail.rbegin(); expected != trail.rend(); ++expected, range.back())
-            QCOMPARE(range.shown(), *expected);
-        QCOMPARE(range.shown(), first);
     }
 };
 

@@ -55,7 +55,7 @@ private slots:
         QVERIFY(shown.says("Throughput", "capped"));
         VERIFY_CONTAINS(dottedViews(shown), "etcd");
 
-        shown.dashboard().range().show({Instant(44s), Instant(58s)});
+        shown.dashboard().range().show({Instant(50s), Instant(58s)});
         QVERIFY(shown.says("Pod start-up p99", "objective 5 s, met"));
         QVERIFY(shown.says("Views", " to "));
         QVERIFY(shown.find("Throughput")->accessibleDescription().endsWith("bound"));
@@ -168,7 +168,7 @@ private slots:
         QVERIFY(eventually([&] { return verdictOn("Attempt latency p99").startsWith("worse"); }));
         shown.click("Side by side");
         shown.press(Qt::Key_W);
-        QVERIFY(shown.says("What changed", "Figures from +"));
+        QVERIFY(shown.says("What changed", "of the first failover."));
     }
 };
 

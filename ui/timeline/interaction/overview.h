@@ -12,7 +12,7 @@ namespace leaseline::ui {
 /// resized at its edges, or drawn anew.
 class Overview : public QWidget {
 public:
-    static constexpr int fixedHeight = 34;
+    static constexpr int fixedHeight = 30;
 
     Overview(const Theme& theme, ViewRange& range, QWidget* parent);
     /// Null hides the strip.

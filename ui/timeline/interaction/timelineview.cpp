@@ -180,6 +180,17 @@ void TimelineView::resizeEvent(QResizeEvent* /*event*/)
     redraw();
 }
 
+Scene TimelineView::scene() const
+{
+    // On a small screen the charts need the flags' room. The bands and the dashed lines still show each change.
+    const bool isCramped = m_arrangement.view() == report::View::Overview && m_arrangement.lane("leadership").shown
+                           && viewport()->height() < 520;
+    return {.timeline = m_timeline.get(),
+            .range = m_range.shown(),
+            .happenings = m_happenings.get(),
+            .hasFlags = !isCramped};
+}
+
 QRectF TimelineView::stackBox() const
 {
     return QRectF(viewport()->rect()).adjusted(12, 6, -16, -2);

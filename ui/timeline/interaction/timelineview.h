@@ -45,10 +45,7 @@ protected:
     void resizeEvent(QResizeEvent* event) override;
 
 private:
-    Scene scene() const
-    {
-        return {.timeline = m_timeline.get(), .range = m_range.shown(), .happenings = m_happenings.get()};
-    }
+    Scene scene() const;
     QRectF stackBox() const;
     void redraw();
     void placeCrosshair();

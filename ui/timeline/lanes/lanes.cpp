@@ -55,7 +55,9 @@ ChartContent pendingPods(const Timeline& timeline)
                                      {"backoff", Ink::Sky},
                                      {"unschedulable", Ink::Amber},
                                      {"gated", Ink::Purple}}) {
-        if (others.removeOne(queue))
+        // A queue that was always empty would only crowd the legend.
+        if (others.removeOne(queue)
+            && (ink == Ink::Blue || timeline.series(metric::queues, queue).peakIn(timeline.whole()) > 0))
             content.lines.push_back({metric::queues, queue, {}, ink, ink == Ink::Blue});
     }
     for (const auto& queue : std::as_const(others))

@@ -34,7 +34,7 @@ std::optional<QRectF> placeLabel(const Canvas& canvas, const std::vector<Bar>& b
 
 } // namespace
 
-void drawBars(const Canvas& canvas, const std::vector<Bar>& bars, const QFont& font)
+void drawBars(const Canvas& canvas, const std::vector<Bar>& bars, const QFont& font, const QColor& ground)
 {
     std::vector<const Bar*> labelled;
     for (const auto& bar : bars) {
@@ -55,6 +55,8 @@ void drawBars(const Canvas& canvas, const std::vector<Bar>& bars, const QFont& f
             if (!place)
                 continue;
             const bool isInside = bar->box.contains(place->center());
+            if (!isInside && ground.isValid())
+                canvas.painter.fillRect(place->adjusted(3, 1, -3, -1), ground);
             drawLine(canvas.painter, taken.emplace_back(*place), label,
                      {font, isInside ? Theme::textOn(bar->fill) : bar->ink}, Qt::AlignHCenter);
             break;

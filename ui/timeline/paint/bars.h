@@ -15,7 +15,7 @@ struct Bar {
 };
 
 /// Later bars lie over earlier ones. Each gets the first of its labels that fits inside it or beside it, where that
-/// touches no other bar or label.
-void drawBars(const Canvas& canvas, const std::vector<Bar>& bars, const QFont& font);
+/// touches no other bar or label. With a `ground`, no line shows through a label beside its bar.
+void drawBars(const Canvas& canvas, const std::vector<Bar>& bars, const QFont& font, const QColor& ground = {});
 
 } // namespace leaseline::ui

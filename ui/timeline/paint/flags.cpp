@@ -139,8 +139,6 @@ void drawMarkFlags(const Canvas& canvas, double top)
                                          std::max(40.0, width / double(count > 3 ? 2 : count)));
             texts << parts.join(" · ") + (count > 3 ? QString(" +%1").arg(count - 1) : QString());
         }
-        if (count > 1)
-            texts << counted(qint64(count), "mark");
         return texts;
     };
     canvas.drawRowLabel(top + flagHeight / 2, "marks");

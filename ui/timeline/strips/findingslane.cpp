@@ -12,12 +12,17 @@ constexpr double findingHeight = 15;
 
 } // namespace
 
+bool FindingsLane::shows(const Finding& finding) const
+{
+    return m_view.value_or(report::View::Overview) == report::View::Overview || report::viewOf(finding) == m_view;
+}
+
 /// A row for each kind, in the order of their first appearance.
 QStringList FindingsLane::kindsIn(const Timeline& timeline) const
 {
     QStringList ids;
     for (const auto& finding : timeline.findings) {
-        if (m_view.value_or(report::View::Overview) == report::View::Overview || report::viewOf(finding) == m_view)
+        if (shows(finding))
             ids << finding.id;
     }
     ids.removeDuplicates();
@@ -37,7 +42,7 @@ void FindingsLane::paint(const Canvas& canvas, const LaneChoice& /*choice*/, dou
         // Findings of one kind that overlap share a bar.
         std::vector<Bar> bars;
         for (const auto& finding : canvas.timeline.findings) {
-            const auto box = finding.id == id
+            const auto box = finding.id == id && shows(finding)
                                  ? canvas.boxOf({finding.span.from, std::max(finding.span.to, finding.span.from + 1ms)},
                                                 top, findingHeight, 4)
                                  : std::nullopt;
@@ -53,7 +58,7 @@ void FindingsLane::paint(const Canvas& canvas, const LaneChoice& /*choice*/, dou
             bar.labels.removeDuplicates();
             bar.labels = {bar.labels.join(" · "), bar.labels.first()};
         }
-        drawBars(canvas, bars, uiFont(11));
+        drawBars(canvas, bars, uiFont(11), canvas.theme.surface);
         top += findingPitch;
     }
 }

@@ -17,6 +17,7 @@ public:
     void paint(const Canvas& canvas, const LaneChoice& choice, double top, double height) override;
 
 private:
+    bool shows(const Finding& finding) const;
     QStringList kindsIn(const Timeline& timeline) const;
 
     std::optional<report::View> m_view;

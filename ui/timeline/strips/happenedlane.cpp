@@ -59,7 +59,7 @@ void HappenedLane::paint(const Canvas& canvas, const LaneChoice& /*choice*/, dou
                  : QStringList(each.label)});
         canvas.hotspots.push_back({Hotspot::Kind::Happening, *box, each.text.title, qint64(index)});
     }
-    drawBars(canvas, bars, uiFont(12, QFont::DemiBold));
+    drawBars(canvas, bars, uiFont(12, QFont::DemiBold), theme.surface);
     if (all->empty())
         drawLine(canvas.painter, {canvas.axis.left, top, canvas.axis.right - canvas.axis.left, happenedHeight},
                  "no incident or bottleneck was seen", {uiFont(12), theme.muted});
