@@ -1,12 +1,13 @@
 #pragma once
 
 #include "model/feed/feed.h"
-#include "model/report/status/requesttext.h"
 #include "model/report/causes/causenews.h"
+#include "model/report/status/requesttext.h"
 
 namespace leaseline::app {
 
-/// Prints a line for each change of leader, each new gap, restart, finding, incident and bottleneck, and each problem with the file.
+/// Prints a line for each change of leader, each new gap, restart, finding, incident and bottleneck, and each problem
+/// with the file.
 class Commentary : public QObject {
 public:
     explicit Commentary(const feed::Feed& feed);

@@ -182,7 +182,7 @@ Result<collect::Settings> settingsFrom(const QCommandLineParser& arguments)
                                .podWatch = !arguments.isSet("no-pod-watch"),
                                .podStartup = !arguments.isSet("no-pod-startup"),
                                .podNames = !arguments.isSet("no-pod-names"),
-.podSelector = arguments.value("pod-selector"),
+                               .podSelector = arguments.value("pod-selector"),
                                .leftOut = *leftOut,
                                .apiMetrics = arguments.isSet("api-metrics"),
                                .apiInterval = *apiInterval};

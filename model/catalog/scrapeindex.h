@@ -29,7 +29,10 @@ public:
     /// A histogram's mean for each value of `splitBy` that has a count above 0.
     metrics::NamedValues means(MetricId id, metrics::Values values) const;
     /// A histogram's `_sum` for each value of `splitBy`.
-    metrics::NamedValues totals(MetricId id, metrics::Values values) const { return entryOf(id).histogramSums.sums(values); }
+    metrics::NamedValues totals(MetricId id, metrics::Values values) const
+    {
+        return entryOf(id).histogramSums.sums(values);
+    }
     metrics::Histogram histogram(MetricId id, metrics::Values values, const QString& labelValue = {}) const;
     const metrics::BucketIndex& bucketsOf(MetricId id) const { return entryOf(id).buckets; }
 

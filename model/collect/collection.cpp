@@ -82,7 +82,8 @@ void Collection::start()
     observe(RunStarted{plainLine(m_access.context), m_access.api.base.toString(), m_settings.interval,
                        m_settings.usageInterval, m_settings.podWatch, m_settings.podSelector, LEASELINE_VERSION, false,
                        m_settings.components(), m_settings.apiInterval, m_settings.apiMetrics,
-                       m_settings.metricRequests, m_settings.podWatch && m_settings.podStartup, m_settings.podWatch && m_settings.podStartup && m_settings.podNames});
+                       m_settings.metricRequests, m_settings.podWatch && m_settings.podStartup,
+                       m_settings.podWatch && m_settings.podStartup && m_settings.podNames});
     m_unanswered = {Target::only(Source::ApiServer), Target::only(Source::Nodes), Target::only(Source::MetricsServer),
                     Target::only(Source::Autoscalers)};
     for (const auto& component : catalog::components()) {

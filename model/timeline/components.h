@@ -75,8 +75,8 @@ struct ScrapeInterval {
     /// The pods that have been given a node, and wait for a permit, a volume or the bind itself.
     std::optional<float> assumed;
 
-    // The seconds of all attempts together: in the scheduling loop, which takes one pod at a time; choosing the nodes of
-    // the pods that got one; and binding, which includes the wait in the client's rate limiter.
+    // The seconds of all attempts together: in the scheduling loop, which takes one pod at a time; choosing the nodes
+    // of the pods that got one; and binding, which includes the wait in the client's rate limiter.
     float inLoop = 0;
     float choosing = 0;
     float binding = 0;

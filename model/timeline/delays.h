@@ -19,7 +19,8 @@ struct Delay {
     double rejected = 0;
 };
 
-/// The delays that are large enough to be part of a bottleneck, in the order of their ends. A healthy run has next to none.
+/// The delays that are large enough to be part of a bottleneck, in the order of their ends. A healthy run has next to
+/// none.
 struct Delays {
     History<Delay> controllerLimiter;
     History<Delay> fairness;

@@ -6,7 +6,8 @@ WaitHistogram WaitLog::sum(Stretch<PodInterval> intervals) const
 {
     WaitHistogram waits;
     for (auto first = intervals.begin(); first != intervals.end();) {
-        const auto last = std::find_if(first, intervals.end(), [&](const auto& each) { return each.lagged != first->lagged; });
+        const auto last =
+            std::find_if(first, intervals.end(), [&](const auto& each) { return each.lagged != first->lagged; });
         if (!first->lagged)
             waits += sum(Span{first->span.to - 1us, (last - 1)->span.to});
         first = last;

@@ -18,8 +18,8 @@
 #include "model/timeline/wallclock.h"
 
 #include "model/catalog/objectives.h"
-#include <map>
 #include "model/timeline/delays.h"
+#include <map>
 
 namespace leaseline {
 

@@ -13,7 +13,7 @@ using report::Document;
 namespace {
 
 constexpr int bodyPixels = 12;
-constexpr double cellSpacing = 14;
+constexpr double cellSpacing = 11;
 /// A chart is drawn this much smaller than on screen.
 constexpr double chartScale = 0.82;
 

@@ -1,10 +1,10 @@
 #include "model/analysis/fold/analyzer.h"
 
+#include "model/analysis/fold/notedelays.h"
 #include "model/analysis/fold/requestanalysis.h"
 #include "model/analysis/fold/watch/abandonedlease.h"
 #include "model/base/overloaded.h"
 #include "model/base/runclock.h"
-#include "model/analysis/fold/notedelays.h"
 
 namespace leaseline::analysis {
 

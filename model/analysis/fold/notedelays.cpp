@@ -11,7 +11,8 @@ void noteDelaysOf(MetricId id, History<Delay>& delays, const ReplicaScrape& curr
     constexpr double leastMeanSeconds = 0.01;
     for (const auto& [name, seconds] : current.index.totals(id, current.increase())) {
         const double count = seconds > 0 ? current.index.sum(id, current.increase(), name).value_or(0) : 0;
-        if (count > 0 && seconds >= leastShareOfTime * toSeconds(current.span.length()) && seconds >= leastMeanSeconds * count)
+        if (count > 0 && seconds >= leastShareOfTime * toSeconds(current.span.length())
+            && seconds >= leastMeanSeconds * count)
             delays.push_back({current.span, current.replica(), plainLine(name, 100), seconds, count});
     }
 }
@@ -32,7 +33,10 @@ void noteDelays(Delays& delays, const ReplicaScrape& current)
         noteDelaysOf(metric::apiWebhooks, delays.webhooks, current);
         for (const auto& [level, count] : current.index.sums(metric::apiRejectedByLevel, current.increase())) {
             if (count > 0)
-                delays.fairness.push_back({.span = current.span, .replica = current.replica(), .name = plainLine(level, 100), .rejected = count});
+                delays.fairness.push_back({.span = current.span,
+                                           .replica = current.replica(),
+                                           .name = plainLine(level, 100),
+                                           .rejected = count});
         }
         break;
     case Source::Etcd: noteDelaysOf(metric::etcdFsync, delays.etcdSyncs, current); break;

@@ -48,7 +48,8 @@ void addTimes(ScrapeInterval& interval, History<BusyLoop>& busyLoops, const Repl
     interval.choosing = float(totalOf(index.totals(metric::algorithmLatency, increase)));
     if (index.has(metric::schedulerLimiter) && !current.sharesProcess)
         // Events are POSTed too, through a limiter of their own.
-        interval.inLimiter = std::min(interval.binding, float(totalOf(index.totals(metric::schedulerLimiter, increase), QStringLiteral("POST"))));
+        interval.inLimiter = std::min(
+            interval.binding, float(totalOf(index.totals(metric::schedulerLimiter, increase), QStringLiteral("POST"))));
     std::erase_if(points, [](const auto& point) { return !catalog::isInSchedulingLoop(point.first); });
     for (const auto& [point, seconds] : points)
         interval.inLoop += float(seconds);

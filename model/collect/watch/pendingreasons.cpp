@@ -14,7 +14,8 @@ QString inUsualWords(QString reason)
 {
     static const std::vector<std::pair<QRegularExpression, QString>> wordings{
         {QRegularExpression(R"(^node\(s\) had (untolerated )?taint.*)"), "node(s) had untolerated taint(s)"},
-        {QRegularExpression(R"(^node\(s\) didn't match (node selector|Pod's node affinity)$)"), "node(s) didn't match Pod's node affinity/selector"},
+        {QRegularExpression(R"(^node\(s\) didn't match (node selector|Pod's node affinity)$)"),
+         "node(s) didn't match Pod's node affinity/selector"},
         {QRegularExpression("^Insufficient pods$"), "Too many pods"},
         {QRegularExpression(R"( \(repeated \d+ times\))"), ""},
         {QRegularExpression(R"(^(error while )?running .{1,80}? plugin( for pod "[^"]*")?: )"), ""},

@@ -1,8 +1,8 @@
 #include "model/collect/watch/seenpod.h"
 
-#include <algorithm>
-#include "model/collect/watch/pendingreasons.h"
 #include "model/base/text.h"
+#include "model/collect/watch/pendingreasons.h"
+#include <algorithm>
 
 namespace leaseline::collect {
 namespace {
@@ -52,11 +52,14 @@ SeenPod SeenPod::of(const kube::Json& pod, bool withNames)
     } else if (!seen.hasNode && scheduled["status"].view() == "False"
                && scheduled["reason"].view() == "Unschedulable") {
         seen.state = State::Unschedulable;
-        seen.reasons = reasonsIn(plainMessage(QString::fromUtf8(QByteArrayView(scheduled["message"].view()).toByteArray().left(4000)), 4000));
+        seen.reasons = reasonsIn(plainMessage(
+            QString::fromUtf8(QByteArrayView(scheduled["message"].view()).toByteArray().left(4000)), 4000));
     }
     if (withNames) {
         constexpr size_t longestName = 253;
-        seen.name.append(metadata["namespace"].view().substr(0, longestName)).append("/").append(metadata["name"].view().substr(0, longestName));
+        seen.name.append(metadata["namespace"].view().substr(0, longestName))
+            .append("/")
+            .append(metadata["name"].view().substr(0, longestName));
         seen.node = spec["nodeName"].view().substr(0, longestName);
     }
     return seen;

@@ -2,8 +2,8 @@
 
 #include "model/kube/json.h"
 
-#include <string>
 #include <QStringList>
+#include <string>
 
 namespace leaseline::collect {
 

@@ -45,7 +45,8 @@ std::vector<LaneKind> optionalLanes()
 {
     return {
         metricLane("attempts", "Attempts by result, a second", metric::attempts, Unit::Count, usePodWatchIfUncounted),
-        metricLane("scheduler-limiter", "Wait in the scheduler's client limiter, mean", metric::schedulerLimiter, Unit::Seconds),
+        metricLane("scheduler-limiter", "Wait in the scheduler's client limiter, mean", metric::schedulerLimiter,
+                   Unit::Seconds),
         metricLane("pending-reasons", "Unschedulable pods, by reason", metric::pendingReasons, Unit::Count),
         metricLane("preemptions", "Preemption attempts, a second", metric::preemptions, Unit::Count),
         metricLane("extension-points", "Mean time by extension point", metric::extensionPoints, Unit::Seconds),

@@ -124,7 +124,7 @@ std::optional<QRectF> GapMarks::place(const Label& label, double width, const st
     for (const double left : lefts) {
         for (const double y : {label.isGap ? top : middle, top, bottom}) {
             const QRectF box(std::max(m_plot.left(), std::min(left, m_plot.right() - width)), y, width, labelHeight);
-            if (!isTaken(box) && !coversLine(box))
+            if (!isTaken(box) && !coversLine(box.adjusted(-1, -2, 1, 2)))
                 return box;
         }
     }

@@ -201,7 +201,7 @@ Manner mannerOf(const ProcessFault& fault, std::span<const Sign> signs, const Ti
     // A port that is closed refuses at once, so a replica that was silent for long and did not end was hung.
     if (has(Silent) && first(Silent) + 4s < ended)
         return Manner::Hung;
-    if (has(CutOff) && !has(Closed) && fault.exit && fault.exit->at > first(CutOff) + 8s)
+    if (has(CutOff) && fault.exit && fault.exit->at > first(CutOff) + 8s)
         return Manner::CutOff;
     // An API server that is told to stop closes its port, and then waits for its watches until it is killed.
     const bool drained = fault.source == Source::ApiServer && has(Closed) && fault.exit

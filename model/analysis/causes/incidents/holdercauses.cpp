@@ -16,8 +16,10 @@ bool mayBeForWantOfTheApi(const ProcessFault& fault)
 bool isEffectOf(const Incident& lower, const ProcessFault& fault)
 {
     // Its last renewal came before the outage, and it may exit a renew deadline after that began.
+    // A renewal that the outage held up may also be written as that ends, when its holder has given up already.
+    const Duration lateness = fault.lease.isEmpty() ? 10s : fault.exit ? 5s : 0s;
     const auto began = [&](Span outage) {
-        return Span{outage.from - 5s, outage.to + (fault.lease.isEmpty() ? 10s : 0s)}.contains(fault.span.from);
+        return Span{outage.from - 5s, outage.to + lateness}.contains(fault.span.from);
     };
     if (!lower.disruption || !mayBeForWantOfTheApi(fault))
         return false;

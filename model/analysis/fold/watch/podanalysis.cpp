@@ -133,7 +133,8 @@ void PodAnalysis::addReasons(const std::vector<PendingReason>& reasons, Instant 
         line.addLevel(time, now != reasons.end() ? now->pods : 0);
     }
     const auto leading = std::ranges::max_element(reasons, {}, &PendingReason::leadingFor);
-    if (auto& known = m_pods.leadingReasons; leading != reasons.end() && (known.empty() || known.back().second != leading->reason))
+    if (auto& known = m_pods.leadingReasons;
+        leading != reasons.end() && (known.empty() || known.back().second != leading->reason))
         known.push_back({time, leading->reason});
 }
 

@@ -63,5 +63,6 @@ DRILLS = [
     Drill("mass-deletion", _mass_deletion, is_heavy=True),
     Drill("compaction", _compaction),
     Drill("poor-link", _poor_link),
-    Drill("near-the-limits", _near_the_limits),
+    # Beside other labs, its webhook gets so little CPU that it is truly slow.
+    Drill("near-the-limits", _near_the_limits, is_heavy=True),
 ]
