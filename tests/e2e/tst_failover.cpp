@@ -256,9 +256,12 @@ private slots:
         relay.release();
 
         m_lab.run({"wait-bound", QString::number(podCount + backlog)});
-        QVERIFY2(eventually([&] { return run.summary().value("scheduling")["pendingLast"] == 7; }),
+        // While the watch is behind, the leader's count of pending pods stands in, and says nothing of the watch.
+        QVERIFY2(eventually([&] {
+                     return run.isGood(Source::Pods) && run.summary().value("scheduling")["pendingLast"] == 7
+                            && run.summary().value("scheduling")["podsBound"] == backlog;
+                 }),
                  qPrintable(toText(run.summary())));
-        QCOMPARE(run.summary().value("scheduling")["podsBound"], backlog);
         // The relay held the watch back, and lost nothing.
         QCOMPARE(run.gaps(Source::Pods), run.gaps(Source::Pods).filter("lagging"));
     }

@@ -117,6 +117,8 @@ private slots:
             m_lab.run(
                 QString("kubectl create clusterrolebinding %1 --clusterrole=%1 %2").arg(name, subject).split(' '));
         }
+        m_lab.run(
+            {"kubectl", "create", "clusterrolebinding", "metrics", "--clusterrole=system:monitoring", "--group=one"});
     }
 
     void bothGetIn_data()
@@ -284,7 +286,7 @@ private slots:
         // The proxy's own credentials end at the API server.
         writeFile(m_lab.file("case"), config("", cluster));
         const auto failing =
-            matching(Leaseline({"check", "--json"}, variables).json().value("sources"), {{"ok", false}});
+            matching(Leaseline({"check", "--json"}, variables).json().value("sources"), {{"isFault", true}});
         QCOMPARE(failing.size(), 1);
         VERIFY_CONTAINS(failing[0]["detail"].toString(), "a proxy does not pass its own on");
     }

@@ -7,10 +7,10 @@ namespace leaseline::ui {
 namespace {
 
 struct OverlaidSeries {
-    const char* title;
-    Unit unit;
+    const char* title = "";
+    Unit unit = Unit::Count;
     MetricId metric;
-    const char* line;
+    const char* line = "";
 };
 
 constexpr std::array overlaidSeries{

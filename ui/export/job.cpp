@@ -5,7 +5,6 @@
 #include <QTimer>
 
 #include <list>
-#include <ranges>
 
 namespace leaseline::ui {
 
@@ -44,7 +43,9 @@ std::optional<Error> writeFiles(Output& output)
 
 QString Output::mainPath() const
 {
-    return !folder.isEmpty() || files.empty() ? folder : std::ranges::min(std::views::keys(files), {}, &QString::size);
+    return !folder.isEmpty() || files.empty()
+               ? folder
+               : std::ranges::min_element(files, {}, [](const auto& file) { return file.first.size(); })->first;
 }
 
 ExportJob::ExportJob(ExportPlan plan)

@@ -6,6 +6,8 @@
 #include <QPainter>
 #include <QPdfWriter>
 
+#include <span>
+
 namespace leaseline::ui {
 
 namespace {

@@ -103,7 +103,8 @@ Setup::Changes Setup::changesFrom(const std::vector<const Setup*>& baseline) con
 {
     Changes changes;
     for (size_t index = 0; index < m_topics.size(); ++index) {
-        const auto& [topic, own] = m_topics[index];
+        const auto& topic = m_topics[index].first;
+        const auto& own = m_topics[index].second;
         std::vector<Facts> before;
         for (const auto* each : baseline) {
             if (const auto& facts = each->m_topics[index].second)

@@ -144,7 +144,7 @@ void addPhases(const Draft& draft)
     std::vector<const PhaseSummary*> listed;
     for (const auto& each : all)
         listed.push_back(&each);
-    std::ranges::stable_partition(listed, [](const PhaseSummary* each) {
+    std::stable_partition(listed.begin(), listed.end(), [](const PhaseSummary* each) {
         return std::ranges::count(each->objectives, ObjectiveVerdict::Outcome::Missed, &ObjectiveVerdict::outcome) > 0;
     });
     listed.resize(std::min(listed.size(), mostPhasesListed));

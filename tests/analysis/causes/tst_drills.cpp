@@ -3,6 +3,7 @@
 #include "model/recording/reader.h"
 #include "model/report/causes/causenews.h"
 #include "tests/support/json.h"
+#include "tests/support/program.h"
 #include "tests/support/suite.h"
 
 #include <QDir>
@@ -121,6 +122,19 @@ private slots:
         }
         for (const auto& [id, time] : replay.told)
             QVERIFY2(passing.contains(id), qPrintable(id + " was printed"));
+    }
+
+    /// In these two, port-forwards had stopped opening before the fault, and the drill killed the processes afterwards.
+    void aFaultThatBeganUnseenIsNoCrash()
+    {
+        const auto causesIn = [](const QString& name) {
+            QList<QJsonObject> causes;
+            for (const auto& incident : matching(summaryOf(fixture("half-blind/" + name + ".leaseline"))["incidents"]))
+                causes << incident["cause"].toObject();
+            return idsAndTargets(causes).join(", ");
+        };
+        QCOMPARE(causesIn("lost-host"), "host-down on cp-3");
+        QCOMPARE(causesIn("frozen-controller-manager"), "unknown on cp-2");
     }
 
     void theStagesOfAPodsTimeAddUp()

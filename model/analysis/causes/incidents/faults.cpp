@@ -37,7 +37,8 @@ using SignsByReplica = std::map<Target, std::vector<Sign>>;
 /// Both components exit with 1 when they lose their Lease, and old releases with 255.
 bool mayHaveLostLease(const std::optional<Exit>& exit)
 {
-    return exit && (exit->code == 1 || exit->code == 255);
+    const auto code = exit ? exit->code.value_or(0) : 0;
+    return code == 1 || code == 255;
 }
 
 /// Go's runtime ends a container's first process with 2 on a SIGTERM that it does not handle, and the
@@ -47,7 +48,8 @@ bool isOrderly(const Exit& exit, Source source, const Timeline& timeline)
     const int minor = timeline.version.section('.', 1, 1).toInt();
     const bool hasNoHandler =
         source == Source::ControllerManager || (source == Source::Scheduler && minor > 0 && minor < 22);
-    return exit.code == 0 || exit.code == 143 || (exit.code == 2 && hasNoHandler);
+    const auto code = exit.code.value_or(-1);
+    return code == 0 || code == 143 || (code == 2 && hasNoHandler);
 }
 
 void addPortSigns(std::vector<Sign>& signs, const Health& health, bool isForwarded, Span span)
@@ -212,6 +214,10 @@ Manner mannerOf(const ProcessFault& fault, std::span<const Sign> signs, const Ti
     const bool gaveUp = mayHaveLostLease(fault.exit) && has(LeaseExpired) && fault.exit->at > first(LeaseExpired) + 3s;
     if ((has(LeaseMissed) && (!fault.exit || mayHaveLostLease(fault.exit))) || gaveUp)
         return Manner::LostLease;
+    // It had stopped working long before it ended, so its exit is not what went wrong.
+    if (has(LeaseExpired) && fault.exit && fault.exit->at > first(LeaseExpired) + 8s
+        && ended > first(LeaseExpired) + 8s)
+        return Manner::Unseen;
     if (fault.exit && fault.exit->code)
         return Manner::Crashed;
     if (ended == stillOpen)
@@ -256,6 +262,13 @@ bool continues(const Sign& sign, Span joint, Instant restarted)
     return !isOfNewProcess && sign.span.from - (mayHaveLostLease(sign.exit) ? 15s : 3s) <= joint.to;
 }
 
+/// A holder that let its Lease run out, and was never heard from again, has had one fault until it ends.
+bool endsTheSameSilence(const Sign& sign, const Sign& first, const Health& health, Instant restarted)
+{
+    return first.kind == Sign::Kind::LeaseExpired && sign.exit && restarted == stillOpen
+           && sign.span.from < first.span.to + 2min && health.covered({first.span.to, sign.span.from}) == 0s;
+}
+
 /// Exit code 2 may be a SIGTERM or a panic. A rollout stops each replica once, and a bug strikes again.
 void doubtRepeatedStops(std::vector<ProcessFault>& faults)
 {
@@ -285,7 +298,11 @@ std::vector<ProcessFault> processFaultsIn(const Timeline& timeline, Span span)
         for (auto first = list.begin(); first != list.end();) {
             Span joint = first->span;
             auto last = first;
-            for (Instant restarted = stillOpen; last != list.end() && continues(*last, joint, restarted); ++last) {
+            for (Instant restarted = stillOpen;
+                 last != list.end()
+                 && (continues(*last, joint, restarted)
+                     || endsTheSameSilence(*last, *first, timeline.healthOf(target), restarted));
+                 ++last) {
                 joint.to = std::max(joint.to, last->span.to);
                 restarted = last->kind == Sign::Kind::Restarted ? last->span.to : restarted;
             }

@@ -6,7 +6,8 @@ namespace {
 bool mayBeForWantOfTheApi(const ProcessFault& fault)
 {
     using enum ProcessFault::Manner;
-    const bool exitedWithError = fault.exit && (fault.exit->code == 1 || fault.exit->code == 255);
+    const auto code = fault.exit ? fault.exit->code.value_or(0) : 0;
+    const bool exitedWithError = code == 1 || code == 255;
     return fault.manner == LostLease || fault.manner == Unseen
            || (fault.manner == Crashed && (exitedWithError || !fault.exit)) || (fault.manner == Ended && !fault.exit);
 }

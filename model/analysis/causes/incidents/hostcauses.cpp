@@ -119,14 +119,16 @@ std::optional<HostLoss> lossOf(const Inquiry& inquiry, const QString& host, cons
     Duration shortestUnreached = Duration::max();
     for (const auto& target : targets) {
         const auto fault = std::ranges::find_if(inquiry.faults, [&](const ProcessFault& each) {
+            // If we did not see the host go, all its processes still end together when it boots.
+            const bool endedThen = each.exit && each.exit->at > onset - 3s && each.exit->at < onset + 3s;
             return each.source == target.source && each.host == host
-                   && std::chrono::abs(each.span.from - onset) <= together
+                   && (std::chrono::abs(each.span.from - onset) <= together || endedThen)
                    && each.manner != ProcessFault::Manner::LostLease;
         });
         const auto unreached = noWayTo(inquiry, target, onset);
         // A Lease that runs out says nothing of the host, since all run out together when etcd stalls.
-        const bool isDown =
-            fault != inquiry.faults.end() && (unreached || fault->manner != ProcessFault::Manner::Unseen);
+        const bool isDown = fault != inquiry.faults.end()
+                            && (unreached || fault->exit || fault->manner != ProcessFault::Manner::Unseen);
         if (!isDown && !unreached)
             return std::nullopt;
         if (isDown)
