@@ -3,6 +3,7 @@
 #include "model/base/text.h"
 
 #include <QCache>
+#include <QPaintEngine>
 #include <QRegularExpression>
 #include <QScreen>
 #include <QStaticText>
@@ -45,6 +46,12 @@ double widthOf(const QString& text, const QFont& font)
     return std::ceil(laidOut(text, font).width) + 1;
 }
 
+QFont selectable(QFont font)
+{
+    font.setStyleStrategy(QFont::StyleStrategy(font.styleStrategy() | QFont::PreferNoShaping));
+    return font;
+}
+
 void drawLine(QPainter& painter, const QRectF& box, const QString& text, const TextStyle& style,
               Qt::Alignment alignment, Qt::TextElideMode elide)
 {
@@ -54,6 +61,11 @@ void drawLine(QPainter& painter, const QRectF& box, const QString& text, const T
     const double before = alignment.testFlag(Qt::AlignRight) ? 1 : alignment.testFlag(Qt::AlignHCenter) ? 0.5 : 0;
     painter.setFont(style.font);
     painter.setPen(style.colour);
+    if (painter.paintEngine()->type() == QPaintEngine::Pdf) {
+        painter.setFont(selectable(style.font));
+        painter.drawText(box, int(alignment | Qt::AlignVCenter) | Qt::TextDontClip | Qt::TextSingleLine, shown);
+        return;
+    }
     painter.drawStaticText(
         QPointF(box.left() + before * (box.width() - line.width), box.center().y() - line.height / 2), line.text);
 }

@@ -20,6 +20,9 @@ double widthOf(const QString& text, const QFont& font);
 void drawLine(QPainter& painter, const QRectF& box, const QString& text, const TextStyle& style,
               Qt::Alignment alignment = Qt::AlignLeft, Qt::TextElideMode elide = Qt::ElideRight);
 
+/// For a PDF. Inter swaps signs that stand beside digits for glyphs with no character, which a selection would lose.
+QFont selectable(QFont font);
+
 /// Plain text, broken into lines of that width. The first line's top left corner is at 0,0.
 std::shared_ptr<QTextLayout> wrapText(const QString& text, const QFont& font, double width,
                                       Qt::Alignment alignment = Qt::AlignLeft, qsizetype boldLength = 0);

@@ -13,21 +13,32 @@ using report::Document;
 namespace {
 
 constexpr int bodyPixels = 12;
-constexpr double cellSpacing = 11;
+constexpr double cellSpacing = 10;
 /// A chart is drawn this much smaller than on screen.
 constexpr double chartScale = 0.82;
+
+std::shared_ptr<QTextLayout> wrapForPdf(const QString& text, const QFont& font, double width,
+                                        Qt::Alignment alignment = Qt::AlignLeft, qsizetype boldLength = 0)
+{
+    return wrapText(text, selectable(font), width, alignment, boldLength);
+}
+
+double widthInPdf(const QString& text, const QFont& font)
+{
+    return std::ceil(QFontMetricsF(selectable(font)).horizontalAdvance(text));
+}
 
 /// Each column gets what it needs. If that is too much, the widest ones give way; if it leaves room, all share it.
 std::vector<double> columnWidthsOf(const Document::Table& table, double width)
 {
     std::vector<double> widths;
     for (qsizetype column = 0; column < table.header.size(); ++column) {
-        double widest = widthOf(table.header[column], uiFont(11));
+        double widest = widthInPdf(table.header[column], uiFont(11));
         for (size_t row = 0; row < table.rows.size(); ++row)
-            widest = std::max(widest, widthOf(table.rows[row][column],
-                                              uiFont(bodyPixels, table.levelAt(row, size_t(column)) > Level::Neutral
-                                                                     ? QFont::DemiBold
-                                                                     : QFont::Normal)));
+            widest = std::max(widest, widthInPdf(table.rows[row][column],
+                                                 uiFont(bodyPixels, table.levelAt(row, size_t(column)) > Level::Neutral
+                                                                        ? QFont::DemiBold
+                                                                        : QFont::Normal)));
         widths.push_back(widest + 2 + (table.endsInBadges && column + 1 == table.header.size() ? 12 : 0));
     }
     const double room = width - cellSpacing * double(widths.size() - 1);
@@ -104,11 +115,11 @@ public:
             const bool isFirst = &step == &steps.front();
             const bool isLast = &step == &steps.back();
             const double split = step.detail.isEmpty() ? m_width - indent
-                                 : step.text.isEmpty()
-                                     ? 0
-                                     : std::min(widthOf(step.text, uiFont(bodyPixels)) + 12, (m_width - indent) * 0.6);
-            const auto text = wrapText(step.text, uiFont(bodyPixels), split);
-            const auto detail = wrapText(step.detail, uiFont(11), m_width - indent - split);
+                                 : step.text.isEmpty() ? 0
+                                                       : std::min(widthInPdf(step.text, uiFont(bodyPixels)) + 12,
+                                                                  (m_width - indent) * 0.6);
+            const auto text = wrapForPdf(step.text, uiFont(bodyPixels), split);
+            const auto detail = wrapForPdf(step.detail, uiFont(11), m_width - indent - split);
             const auto draw = [=, theme = m_theme](QPainter& painter, const QRectF& box) {
                 const QPointF dot(box.left() + indent - 14, box.top() + 9.5);
                 const bool isCause = isFirst || (step.lead.isEmpty() && !step.text.isEmpty());
@@ -146,7 +157,7 @@ private:
     void addText(const QString& text, const TextStyle& style, double spaceBefore, bool staysWithNext,
                  qsizetype boldLength = 0)
     {
-        const auto layout = wrapText(text, style.font, m_width, Qt::AlignLeft, boldLength);
+        const auto layout = wrapForPdf(text, style.font, m_width, Qt::AlignLeft, boldLength);
         const int lines = layout->lineCount();
         for (int index = 0; index < lines; ++index) {
             const auto draw = [layout, index, colour = style.colour](QPainter& painter, const QRectF& box) {
@@ -175,9 +186,9 @@ private:
         for (size_t column = 0; column + (hasBadge ? 1 : 0) < widths.size(); ++column) {
             const auto level = row ? table.levelAt(*row, column) : Level::Neutral;
             const auto text =
-                wrapText(texts[qsizetype(column)],
-                         uiFont(row ? bodyPixels : 11, level > Level::Neutral ? QFont::DemiBold : QFont::Normal),
-                         widths[column], table.numberColumns.contains(column) ? Qt::AlignRight : Qt::AlignLeft);
+                wrapForPdf(texts[qsizetype(column)],
+                           uiFont(row ? bodyPixels : 11, level > Level::Neutral ? QFont::DemiBold : QFont::Normal),
+                           widths[column], table.numberColumns.contains(column) ? Qt::AlignRight : Qt::AlignLeft);
             cells.push_back({text, left, level ? m_theme.inkOf(*level) : m_theme.text});
             left += widths[column] + cellSpacing;
             height = std::max(height, heightOf(*text));

@@ -55,7 +55,8 @@ private slots:
                                      "client rate limit held binds at 20 a second", "etcd did not serve",
                                      "Pending pods", "empty scrape", "1 of 2"})
                 VERIFY_CONTAINS(pages[0], text);
-            for (const char* text : {"By phase", "Cause", "Components", "What was not seen"})
+            for (const char* text :
+                 {"By phase", "≥ 9 s", "cp-2 → cp-3", "22:47:55", "Cause", "Components", "What was not seen"})
                 VERIFY_CONTAINS(pages[1], text);
             QVERIFY(!readFile(pdf).contains("/Subtype /Image"));
         }
