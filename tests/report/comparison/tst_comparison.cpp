@@ -93,12 +93,14 @@ private slots:
             {{"calm", timeline, {Instant(), Instant(30s)}}, {"all", timeline, timeline->whole()}});
         const auto released = [&](const char* key) {
             const auto all = comparison.toJson().value("differences")[key];
-            return toText(QJsonArray{all["first"], all["second"], all["difference"]});
+            return toText(
+                QJsonArray{all["first"], all["second"], all["difference"], all["lowerBounds"], all["unproved"]});
         };
-        QCOMPARE(released("podsBound"), "[900,3600,2700]");
-        QCOMPARE(released("leaderlessSeconds"), "[0,17,17]");
-        QCOMPARE(released("drainSeconds"), "[null,23,null]");
+        QCOMPARE(released("podsBound"), "[900,3600,2700,[],[]]");
+        QCOMPARE(released("leaderlessSeconds"), "[0,17,17,[],[]]");
+        QCOMPARE(released("drainSeconds"), "[null,23,null,[],[]]");
         QCOMPARE(comparison.toJson().value("runs")[0]["name"], "calm");
+        VERIFY_CONTAINS(comparison.toText().simplified(), "Pods bound 900 3,600 +2,700 higher by 2,700");
         VERIFY_CONTAINS(comparison.toText().simplified(), "Longest time without a leader 0 s 17 s +17 s worse by 17 s");
         VERIFY_CONTAINS(comparison.toText().simplified(), "Longest drain of the backlog no failover 23 s – –");
         QCOMPARE(report::Comparison::namesOf({"/a/run.leaseline", "/b/run.leaseline"})[1], "b/run");
