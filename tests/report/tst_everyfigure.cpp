@@ -68,8 +68,8 @@ private slots:
             if (row.comparedAs == nullptr)
                 continue;
             // A row is left out where neither run has a value, so etcd's are checked below.
-            if (summary.figure(row.path).value)
-                VERIFY_CONTAINS(comparison.toText(), row.title);
+            QCOMPARE(comparison.toText().contains(row.title),
+                     comparison.summaryOf(0).figure(row.path).value || summary.figure(row.path).value);
             QVERIFY(differences.contains(row.comparedAs));
             QCOMPARE(differences.value(row.comparedAs)["second"],
                      report::FigurePath::parse(row.path)->valueIn(summary, *timeline).value);

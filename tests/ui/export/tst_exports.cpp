@@ -124,7 +124,7 @@ private slots:
         shown.click("Save picture");
         QVERIFY(shown.says("Result", "Saved "));
         const QImage saved(shown.find("Result")->accessibleDescription().section(' ', 1));
-        QCOMPARE(saved.width(), 3200);
+        QCOMPARE(saved.size(), QSize(3200, 1474));
         shown.click("Copy picture");
         QVERIFY(shown.says("Result", "clipboard"));
         QCOMPARE(QApplication::clipboard()->image(), saved);
