@@ -1,8 +1,8 @@
 #include "model/feed/filefeed.h"
 #include "tests/support/json.h"
 #include "tests/support/lab.h"
-
 #include "tests/support/witness.h"
+
 #include <csignal>
 #include <numeric>
 
@@ -27,6 +27,17 @@ QStringList requests()
 {
     return {"--metric=etcd:process_max_fds", "--metric=etcd:etcd_mvcc_put_total",
             "--metric=scheduler:scheduler_scheduling_algorithm_duration_seconds", "--metric=etcd:etcd_mvcc_put_totl"};
+}
+
+bool bothSchedulersHaveOfferedTheHistogram(const QString& path)
+{
+    const auto recording = feed::loadRecording(path);
+    return recording && std::ranges::any_of((*recording)->timeline().requestedMetrics, [](const RequestedMetric& each) {
+               return each.request.source == Source::Scheduler
+                      && std::ranges::count_if(each.offers, [](const auto& offer) {
+                             return offer.second.family.has_value();
+                         }) == 2;
+           });
 }
 
 } // namespace
@@ -74,6 +85,10 @@ private slots:
         Leaseline byVictoria(record("victoria-live", victoria, "5s"));
         for (auto* recorder : {&byPrometheus, &byVictoria})
             QVERIFY2(recorder->waitForError("Recording"), qPrintable(recorder->errors()));
+
+        // VictoriaMetrics shows each new series up to 10 s late. What a histogram counted before that is in no
+        // interval.
+        QVERIFY(eventually([&] { return bothSchedulersHaveOfferedTheHistogram(m_lab.scratch("victoria-live")); }));
 
         const auto from = wallNow();
         m_before = counters();
@@ -164,7 +179,7 @@ private slots:
                      && sum <= counterIn(m_lab.run({"metrics", "etcd-cp-1"}), "etcd_mvcc_put_total"),
                  qPrintable(QString::number(sum)));
         const double p99 = csv.highest("scheduler:scheduler_scheduling_algorithm_duration_seconds.cp-1 p99");
-        QVERIFY(p99 > 0 && p99 < 1);
+        QVERIFY2(p99 > 0 && p99 < 1, qPrintable(QString::number(p99)));
     }
 
     void checkSaysWhichRouteEachComponentHas()

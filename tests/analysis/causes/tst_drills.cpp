@@ -22,10 +22,12 @@ QString folderOfDrills()
 /// A drill's recording, folded one observation at a time as in a live run.
 class Replay {
 public:
-    explicit Replay(const QString& drill)
+    explicit Replay(const QString& drill, const QString& home = folderOfDrills())
     {
         const QTemporaryDir folder;
-        QFile::copy(folderOfDrills() + drill + ".leaseline", folder.filePath("copy"));
+        const QString path = home + drill + ".leaseline";
+        if (!QFile::copy(path, folder.filePath("copy")))
+            qFatal("Can't copy %s", qPrintable(path));
         const auto reader = recording::Reader::open(folder.filePath("copy"));
         if (!reader)
             qFatal("%s", qPrintable(reader.error().message));
@@ -124,17 +126,29 @@ private slots:
             QVERIFY2(passing.contains(id), qPrintable(id + " was printed"));
     }
 
-    /// In these two, port-forwards had stopped opening before the fault, and the drill killed the processes afterwards.
-    void aFaultThatBeganUnseenIsNoCrash()
+    /// In these, port-forwards had stopped opening before the fault, and the drill killed the processes afterwards.
+    void aFaultThatBeganUnseenGetsNoWrongCause_data()
     {
-        const auto causesIn = [](const QString& name) {
-            QList<QJsonObject> causes;
-            for (const auto& incident : matching(summaryOf(fixture("half-blind/" + name + ".leaseline"))["incidents"]))
-                causes << incident["cause"].toObject();
-            return idsAndTargets(causes).join(", ");
-        };
-        QCOMPARE(causesIn("lost-host"), "host-down on cp-3");
-        QCOMPARE(causesIn("frozen-controller-manager"), "unknown on cp-2");
+        QTest::addColumn<QString>("causes");
+        QTest::addColumn<QString>("toldLive");
+        QTest::newRow("lost-host") << "host-down on cp-3"
+                                   << "etcd-member-down, host-down";
+        QTest::newRow("frozen-controller-manager") << "unknown on cp-2"
+                                                   << "unknown";
+        QTest::newRow("frozen-etcd") << "etcd-member-down on cp-3, unknown on etcd"
+                                     << "etcd-member-down, unknown";
+        QTest::newRow("lost-quorum") << "etcd-unavailable on etcd"
+                                     << "etcd-unavailable";
+    }
+
+    void aFaultThatBeganUnseenGetsNoWrongCause()
+    {
+        const Replay replay(QTest::currentDataTag(), fixture("half-blind/"));
+        QList<QJsonObject> causes;
+        for (const auto& incident : matching(summaryOf(replay.timeline())["incidents"]))
+            causes << incident["cause"].toObject();
+        QTEST(idsAndTargets(causes).join(", "), "causes");
+        QTEST(QMap(replay.told).keys().join(", "), "toldLive");
     }
 
     void theStagesOfAPodsTimeAddUp()

@@ -10,16 +10,19 @@ bool isLong(const FrontDoorOutage& outage)
 }
 
 /// The kubelet restarts an API server whose check of etcd has failed for long, and a new one gives up if it finds no
-/// etcd.
-void blameEtcdForRestarts(Inquiry& inquiry)
+/// etcd. One that waits for etcd may also be too slow to say that it is not ready.
+void blameEtcdForApiServers(Inquiry& inquiry)
 {
     for (auto& incident : inquiry.incidents) {
         if (incident.cause != Cause::EtcdUnavailable || !incident.disruption)
             continue;
         std::erase_if(inquiry.faults, [&](const ProcessFault& fault) {
-            const bool isEffect =
-                fault.source == Source::ApiServer
-                && Span{incident.disruption->from + 1min, incident.disruption->to}.contains(fault.span.from);
+            const Span outage = *incident.disruption;
+            const bool onlyWaited = fault.manner == ProcessFault::Manner::Hung && !fault.exit
+                                    && outage.contains(fault.span.from)
+                                    && inquiry.soFar(fault.span).to - 10s < outage.to;
+            const bool isEffect = fault.source == Source::ApiServer
+                                  && (onlyWaited || Span{outage.from + 1min, outage.to}.contains(fault.span.from));
             if (isEffect)
                 incident.steps.push_back({fault.span.from, fault});
             return isEffect;
@@ -126,7 +129,7 @@ void explainFrontDoor(Inquiry& inquiry, const FrontDoorOutage& outage)
 
 void findApiServerCauses(Inquiry& inquiry)
 {
-    blameEtcdForRestarts(inquiry);
+    blameEtcdForApiServers(inquiry);
     addOverloads(inquiry);
     for (const auto& outage : std::vector(inquiry.outages)) {
         if (isLong(outage) && std::ranges::count(inquiry.outages, outage.span, &FrontDoorOutage::span) > 0)

@@ -145,6 +145,18 @@ bool isBlamedByALiveMember(const ProcessFault& fault, const Timeline& timeline, 
               });
 }
 
+/// An API server that waits for one hung member fails its check as it does without etcd. So the check proves no outage
+/// while one member still has a leader, and another is out of our sight.
+bool mayBeOneUnseenMember(const EtcdOutage& outage, const Timeline& timeline)
+{
+    const auto& members = timeline.component(Source::Etcd).routes;
+    const auto answered = std::ranges::count_if(members, [&](const ScrapeRoute& each) {
+        return timeline.healthOf({Source::Etcd, each.name}).covered(outage.span) * 2 > outage.span.length();
+    });
+    return answered > 0 && answered < std::ssize(members)
+           && std::ranges::count(outage.sightings, Sighting::Kind::EtcdLeaderless, &Sighting::kind) == 0;
+}
+
 Incident& causeOfOutage(Inquiry& inquiry, const EtcdOutage& outage)
 {
     const Span onset{outage.span.from - 15s, outage.span.to};
@@ -179,8 +191,8 @@ Incident& causeOfOutage(Inquiry& inquiry, const EtcdOutage& outage)
         && isBlamedByALiveMember(*member, inquiry.timeline, outage.span))
         return incidentOfMember(inquiry, ProcessFault(*member));
     // Checks that fail only now and then are what one bad member among good ones looks like.
-    const bool isProved =
-        outage.lacksQuorum || outage.longestUnbroken > 7s || outage.shown * 6 > outage.span.length() * 5;
+    const bool isSteady = outage.longestUnbroken > 7s || outage.shown * 6 > outage.span.length() * 5;
+    const bool isProved = outage.lacksQuorum || (isSteady && !mayBeOneUnseenMember(outage, inquiry.timeline));
     Incident incident{.cause = isProved ? Cause::EtcdUnavailable : Cause::Unknown,
                       .target = nameOf(Source::Etcd),
                       .span = outage.span};

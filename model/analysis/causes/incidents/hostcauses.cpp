@@ -18,13 +18,20 @@ struct HostLoss {
     bool isOnlyOutOfSight = true;
 };
 
-std::map<QString, std::vector<Target>> targetsByHost(const Timeline& timeline)
+std::map<QString, std::vector<Target>> targetsByHost(const Inquiry& inquiry)
 {
+    const auto& timeline = inquiry.timeline;
+    // The status of its pod may be all that we have seen of a process.
+    const auto isKnown = [&](const Target& target) {
+        return !timeline.healthOf(target).good().empty()
+               || std::ranges::any_of(inquiry.faults, [&](const ProcessFault& each) {
+                      return each.exit && each.source == target.source && each.replica == target.name;
+                  });
+    };
     std::map<QString, std::vector<Target>> hosts;
     for (const auto& component : catalog::components()) {
         for (const auto& route : timeline.component(component.source).routes) {
-            if (const Target target{component.source, route.name};
-                route.isHost && !timeline.healthOf(target).good().empty())
+            if (const Target target{component.source, route.name}; route.isHost && isKnown(target))
                 hosts[route.name].push_back(target);
         }
     }
@@ -169,7 +176,7 @@ void addLostHost(Inquiry& inquiry, const QString& host, const HostLoss& loss)
 template <typename Counts>
 void addLostHosts(Inquiry& inquiry, Counts counts)
 {
-    for (const auto& [host, targets] : targetsByHost(inquiry.timeline)) {
+    for (const auto& [host, targets] : targetsByHost(inquiry)) {
         if (targets.size() < 2)
             continue;
         Instant explainedUntil = Instant::min();
