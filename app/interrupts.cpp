@@ -1,5 +1,7 @@
 #include "app/interrupts.h"
 
+#include "model/platform/platform.h"
+
 #include <QCoreApplication>
 #include <QTimer>
 
@@ -9,10 +11,7 @@ namespace leaseline::app {
 
 namespace {
 
-// NOLINTBEGIN(*-non-const-global-variables): all that a handler may touch
-volatile std::sig_atomic_t interrupted = 0;
-volatile std::sig_atomic_t byTerminal = 0;
-// NOLINTEND(*-non-const-global-variables)
+volatile std::sig_atomic_t interrupted = 0; // NOLINT(*-non-const-global-variables): all that a handler may touch
 
 void noteInterrupt(int number)
 {
@@ -22,30 +21,9 @@ void noteInterrupt(int number)
 
 } // namespace
 
-bool wasCtrlC()
-{
-    return byTerminal != 0;
-}
-
 void catchInterrupts()
 {
-    std::signal(SIGINT, noteInterrupt);
-    std::signal(SIGTERM, noteInterrupt);
-#ifdef Q_OS_UNIX
-    struct sigaction withSender = {};
-    withSender.sa_flags = SA_SIGINFO | SA_RESTART;
-    withSender.sa_sigaction = [](int number, siginfo_t* info, void*) {
-        byTerminal = info->si_pid == 0 && info->si_code != SI_USER ? 1 : 0;
-        noteInterrupt(number);
-    };
-    sigaction(SIGINT, &withSender, nullptr);
-    // Under nohup it stays ignored.
-    if (std::signal(SIGHUP, noteInterrupt) == SIG_IGN)
-        std::signal(SIGHUP, SIG_IGN);
-    // A closed pipe or a limit on file size must come as a failed write, and not end the run.
-    std::signal(SIGPIPE, SIG_IGN);
-    std::signal(SIGXFSZ, SIG_IGN);
-#endif
+    platform::catchInterrupts(noteInterrupt);
 }
 
 void onInterrupt(std::function<void(int)> handle)

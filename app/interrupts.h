@@ -11,7 +11,4 @@ void onInterrupt(std::function<void(int)> handle);
 /// Catches the same signals from now on, and holds them until `onInterrupt` is called.
 void catchInterrupts();
 
-/// Whether the last SIGINT came from the terminal, which sends it to our children too.
-bool wasCtrlC();
-
 } // namespace leaseline::app

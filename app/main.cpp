@@ -2,11 +2,10 @@
 #include "app/completion.h"
 #include "app/help.h"
 #include "model/feed/worker.h"
+#include "model/platform/platform.h"
 
 #include <QApplication>
 #include <QFileInfo>
-
-#include <span>
 
 namespace leaseline::app {
 
@@ -30,16 +29,6 @@ std::optional<Error> findUsageError(const Command& command, const QCommandLinePa
     if (arguments.size() > most && command.extra != Command::Extra::Files)
         return Error{QString("\"%1\" is one argument too many.").arg(arguments.at(most))};
     return std::nullopt;
-}
-
-bool hasDisplay()
-{
-#if defined(Q_OS_UNIX) && !defined(Q_OS_MACOS)
-    return std::ranges::any_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
-                               [](const char* name) { return !qEnvironmentVariableIsEmpty(name); });
-#else
-    return true;
-#endif
 }
 
 /// Outside a desktop session Qt complains of a variable that Leaseline has no use for.
@@ -74,7 +63,7 @@ int run(QStringList arguments, char* program)
     if (error)
         return fail({error->message + " See: " + QString("leaseline %1 --help").arg(command.name).simplified()},
                     WrongUsage);
-    if (command.needs == Command::Needs::Display && !hasDisplay())
+    if (command.needs == Command::Needs::Display && !platform::hasDisplay())
         return fail(
             {"The window needs a display, and there is none. Without one, use: leaseline record --output FILE"});
 
@@ -82,11 +71,8 @@ int run(QStringList arguments, char* program)
     // Qt sees none of our arguments, so it can't take one of them for its own.
     int count = 1;
     std::array<char*, 2> values{program, nullptr};
-#ifndef Q_OS_WIN
-    // Windows always has a display, and its offscreen platform finds no fonts.
     if (command.needs == Command::Needs::Painting)
-        qputenv("QT_QPA_PLATFORM", "offscreen");
-#endif
+        platform::paintOffscreen();
     const auto application = command.needs == Command::Needs::Nothing
                                  ? std::make_unique<QCoreApplication>(count, values.data())
                                  : std::make_unique<QApplication>(count, values.data());
@@ -102,13 +88,6 @@ int run(QStringList arguments, char* program)
 
 int main(int argc, char* argv[])
 {
-#ifdef Q_OS_WIN
-    // Only Qt's own reading of the command line keeps the characters that the ANSI code page lacks.
-    const auto arguments = QCoreApplication(argc, argv).arguments();
-#else
-    QStringList arguments;
-    for (const char* argument : std::span(argv, size_t(argc)))
-        arguments << QString::fromLocal8Bit(argument);
-#endif
-    return leaseline::app::run(arguments, argv[0]);
+    char* const program = argv[0];
+    return leaseline::app::run(leaseline::platform::commandLine(argc, argv), program);
 }

@@ -1,13 +1,11 @@
 #include "app/wrappedcommand.h"
 
 #include "app/command.h"
-#include "app/interrupts.h"
 #include "model/base/text.h"
+#include "model/platform/platform.h"
 
 #include <QDir>
 #include <QStandardPaths>
-
-#include <csignal>
 
 namespace leaseline::app {
 
@@ -20,13 +18,7 @@ WrappedCommand::WrappedCommand(const QStringList& words, const QString& recordin
     m_process.setArguments(words.mid(1));
     m_process.setProcessChannelMode(QProcess::ForwardedChannels);
     m_process.setInputChannelMode(QProcess::ForwardedInputChannel);
-#ifdef Q_OS_UNIX
-    // A child inherits ignored signals, so those that Leaseline ignores are reset for it.
-    m_process.setChildProcessModifier([] {
-        std::signal(SIGPIPE, SIG_DFL);
-        std::signal(SIGXFSZ, SIG_DFL);
-    });
-#endif
+    platform::resetSignalsOf(m_process);
     connect(&m_process, &QProcess::finished, this, [this](int code, QProcess::ExitStatus how) {
         emit ended(how == QProcess::NormalExit ? code : 128 + (code & 127));
     });
@@ -54,15 +46,7 @@ QString WrappedCommand::name() const
 void WrappedCommand::interrupt(int signal)
 {
     QTimer::singleShot(30s, &m_process, &QProcess::kill);
-#ifdef Q_OS_UNIX
-    // Ctrl+C has reached it already, and a second signal would cut its clean-up short.
-    if (m_process.processId() > 0 && (signal != SIGINT || !wasCtrlC()))
-        kill(pid_t(m_process.processId()), signal);
-#else
-    // Ctrl+C reaches the whole console, and a console program has no other polite way to be ended.
-    if (signal != SIGINT)
-        m_process.kill();
-#endif
+    platform::passOn(signal, m_process);
 }
 
 } // namespace leaseline::app

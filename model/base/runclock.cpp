@@ -1,33 +1,12 @@
 #include "model/base/runclock.h"
 
-#include <ctime>
+#include "model/platform/platform.h"
 
 namespace leaseline {
 
-namespace {
-
-Duration timeSinceBoot()
-{
-#ifdef Q_OS_UNIX
-    // These are the clocks that keep counting through suspend.
-#ifdef Q_OS_LINUX
-    constexpr clockid_t clock = CLOCK_BOOTTIME;
-#else
-    constexpr clockid_t clock = CLOCK_MONOTONIC;
-#endif
-    timespec time{};
-    clock_gettime(clock, &time);
-    return std::chrono::seconds(time.tv_sec) + std::chrono::floor<Duration>(std::chrono::nanoseconds(time.tv_nsec));
-#else
-    return std::chrono::floor<Duration>(std::chrono::steady_clock::now().time_since_epoch());
-#endif
-}
-
-} // namespace
-
 RunClock::Source RunClock::system()
 {
-    return {timeSinceBoot, wallNow};
+    return {[] { return std::chrono::floor<Duration>(platform::steadyTime()); }, wallNow};
 }
 
 RunClock::RunClock(Source source, QObject* parent)

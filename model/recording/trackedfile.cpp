@@ -1,35 +1,16 @@
 #include "model/recording/trackedfile.h"
 
+#include "model/platform/platform.h"
+
 #include <QDir>
 #include <QFileInfo>
 #include <QTemporaryFile>
 
-#include <array>
 #include <map>
-
-#ifdef Q_OS_UNIX
-#include <climits>
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-#endif
 
 namespace leaseline::recording {
 
 namespace {
-
-/// Where the system says that an open file is. It may be out of date, or empty.
-QString pathOfOpenFile([[maybe_unused]] const QFile& file)
-{
-#if defined(Q_OS_MACOS)
-    std::array<char, PATH_MAX> path{};
-    return fcntl(file.handle(), F_GETPATH, path.data()) == 0 ? QFile::decodeName(path.data()) : QString();
-#elif defined(Q_OS_UNIX)
-    return QFile::symLinkTarget("/proc/self/fd/" + QString::number(file.handle()));
-#else
-    return {};
-#endif
-}
 
 /// `run.leaseline` if no file has that name, else `run-restored-1.leaseline` and so on.
 QString freePathLike(const QString& path)
@@ -49,11 +30,7 @@ bool copyContent(QFile& from, QFile& to)
         if (to.write(piece) != piece.size())
             return false;
     }
-#ifdef Q_OS_UNIX
-    return to.flush() && fsync(to.handle()) == 0 && to.size() == from.size();
-#else
-    return to.flush() && to.size() == from.size();
-#endif
+    return platform::flushToDisk(to) && to.size() == from.size();
 }
 
 struct FilesInUse {
@@ -114,7 +91,7 @@ Result<QString> TrackedFile::locate()
     const auto lock = reserve();
     // The system is asked again if the file moves between its answer and the check.
     for (QString asked;;) {
-        const auto path = pathOfOpenFile(*m_file);
+        const auto path = platform::pathOfOpenFile(*m_file);
         if (isAt(path))
             return m_location = path;
         if (std::exchange(asked, path) == path)
@@ -154,16 +131,8 @@ int TrackedFile::restorations() const
 
 bool TrackedFile::isAt(const QString& path) const
 {
-#ifdef Q_OS_UNIX
     const auto lock = reserve();
-    struct stat held {};
-    struct stat named {};
-    return fstat(m_file->handle(), &held) == 0 && stat(QFile::encodeName(path).constData(), &named) == 0
-           && held.st_dev == named.st_dev && held.st_ino == named.st_ino;
-#else
-    // Windows lets nobody rename or delete a file that is open.
-    return QFileInfo(path).canonicalFilePath() == m_location;
-#endif
+    return platform::isAt(*m_file, path);
 }
 
 Result<QString> TrackedFile::restore()

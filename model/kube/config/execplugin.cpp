@@ -3,6 +3,7 @@
 #include "model/base/text.h"
 #include "model/kube/config/pem.h"
 #include "model/kube/config/yamljson.h"
+#include "model/platform/platform.h"
 
 #include <QDir>
 #include <QJsonArray>
@@ -11,28 +12,12 @@
 #include <QStandardPaths>
 #include <QTimer>
 
-#ifdef Q_OS_UNIX
-#include <unistd.h>
-#else
-#include <io.h>
-#endif
-
 namespace leaseline::kube {
 
 namespace {
 
 const char* const stableVersion = "client.authentication.k8s.io/v1";
 const char* const betaVersion = "client.authentication.k8s.io/v1beta1";
-
-bool hasTerminal()
-{
-#ifdef Q_OS_UNIX
-    // A background job that reads the terminal would be stopped.
-    return isatty(STDIN_FILENO) == 1 && tcgetpgrp(STDIN_FILENO) == getpgrp();
-#else
-    return _isatty(0) != 0;
-#endif
-}
 
 QJsonObject clusterInfo(const ConfigEntry& cluster)
 {
@@ -81,7 +66,7 @@ Result<ExecPlugin> ExecPlugin::describe(const ConfigEntry& user, const ConfigEnt
         mode = "IfAvailable";
     if (mode != "Never" && mode != "IfAvailable" && mode != "Always")
         return user.error("exec.interactiveMode", "must be Never, IfAvailable or Always.");
-    plugin.interactive = mode != "Never" && hasTerminal();
+    plugin.interactive = mode != "Never" && platform::hasTerminal();
     if (mode == "Always" && !plugin.interactive)
         return user.error("exec.interactiveMode", "is Always, and there is no terminal. Start Leaseline from one.");
 

@@ -3,9 +3,10 @@
 #include "model/analysis/figures/proof/edges.h"
 #include "model/analysis/figures/summary.h"
 #include "model/base/text.h"
+#include "model/platform/platform.h"
+#include "model/report/formats/perfdata.h"
 #include "model/report/wording/figuretext.h"
 
-#include "model/report/formats/perfdata.h"
 #include <QJsonDocument>
 #include <QJsonObject>
 
@@ -82,10 +83,8 @@ Result<ClusterloaderFiles> clusterloaderFilesOf(const Timeline& timeline, Span r
     const auto rounded = [&](const char* key) { return std::round(rate(key).value_or(0) * 100) / 100; };
     const QJsonObject throughput{
         {"perc50", rounded("p50")}, {"perc90", rounded("p90")}, {"perc99", rounded("p99")}, {"max", rounded("max")}};
-    QString suffix = '_' + testName + '_' + formatRfc3339(timeline.clock.at(range.to)).left(19) + "Z.json";
-#ifdef Q_OS_WIN
-    suffix.replace(':', '-');
-#endif
+    const QString suffix =
+        platform::asFileName('_' + testName + '_' + formatRfc3339(timeline.clock.at(range.to)).left(19) + "Z.json");
     result.files = {{"SchedulingMetrics" + suffix, QJsonDocument(latencies).toJson()},
                     {"SchedulingThroughput" + suffix, QJsonDocument(throughput).toJson()}};
 
