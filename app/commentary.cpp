@@ -37,6 +37,8 @@ void Commentary::update()
                     .arg(report::titleOf(target), nameOf(gap.cause), report::detailOf(gap), report::nextStepOf(gap)));
         }
     }
+    for (; m_sheddings < timeline.pods.shed.size(); ++m_sheddings)
+        say(timeline.pods.shed[m_sheddings].from, "Pod watch: shed: " + report::whatIsShed() + '.');
     tellRestarts();
     for (const auto& line : m_requests.take(timeline))
         say(timeline.end, line);

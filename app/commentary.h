@@ -20,6 +20,7 @@ private:
     const feed::Feed& m_feed;
     size_t m_changes = 0;
     size_t m_etcdChanges = 0;
+    size_t m_sheddings = 0;
     Instant m_lastRaised;
     std::map<Target, size_t> m_gaps;
     std::map<Target, size_t> m_restarts;

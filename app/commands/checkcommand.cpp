@@ -1,11 +1,14 @@
 #include "app/options.h"
 #include "model/feed/livefeed.h"
 #include "model/report/status/sources.h"
+#include "model/report/status/traffic.h"
 
 #include <QCoreApplication>
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QTimer>
+
+#include <cmath>
 
 namespace leaseline::app {
 
@@ -35,7 +38,18 @@ QString toText(const std::vector<SourceStatus>& sources, const Timeline& timelin
     return text;
 }
 
-QString toJson(const std::vector<SourceStatus>& sources, bool usable)
+QJsonValue toJson(const std::optional<report::Traffic>& traffic)
+{
+    if (!traffic)
+        return {};
+    return QJsonObject{{"bytesPerSecond", std::round(traffic->withoutLoad)},
+                       {"bytesPerPod", traffic->perPod},
+                       {"bytesPerPodIfShed", traffic->perPodIfShed},
+                       {"leavesOutPrometheus", traffic->lacksStore}};
+}
+
+/// There is no traffic to tell of if the API server can't be used.
+QString toJson(const std::vector<SourceStatus>& sources, const std::optional<report::Traffic>& traffic)
 {
     QJsonArray list;
     for (const auto& source : sources) {
@@ -50,8 +64,11 @@ QString toJson(const std::vector<SourceStatus>& sources, bool usable)
                                 {"isFault", source.state == State::Failing},
                                 {"detail", detail}});
     }
-    return QString::fromUtf8(
-        QJsonDocument(QJsonObject{{"schemaVersion", 1}, {"ok", usable}, {"sources", list}}).toJson());
+    return QString::fromUtf8(QJsonDocument(QJsonObject{{"schemaVersion", 1},
+                                                       {"ok", traffic.has_value()},
+                                                       {"sources", list},
+                                                       {"traffic", toJson(traffic)}})
+                                 .toJson());
 }
 
 int runCheck(const QCommandLineParser& arguments)
@@ -64,7 +81,7 @@ int runCheck(const QCommandLineParser& arguments)
     if (!access) {
         const SourceStatus status{Target::only(Source::ApiServer), "none", {}, State::Failing, "no-kubeconfig",
                                   access.error().message};
-        if (wantsJson && printResult(toJson({status}, false)) != Done)
+        if (wantsJson && printResult(toJson({status}, std::nullopt)) != Done)
             return Failed;
         return fail(access.error());
     }
@@ -78,7 +95,9 @@ int runCheck(const QCommandLineParser& arguments)
     const auto& timeline = feed.timeline();
     const auto sources = report::sourcesOf(timeline);
     const auto unusable = report::whyUnusable(timeline);
-    if (printResult(wantsJson ? toJson(sources, !unusable) : toText(sources, timeline)) != Done)
+    const auto traffic = unusable ? std::nullopt : std::optional(report::trafficOf(timeline));
+    const QString estimate = traffic ? '\n' + report::describe(*traffic) + '\n' : QString();
+    if (printResult(wantsJson ? toJson(sources, traffic) : toText(sources, timeline) + estimate) != Done)
         return Failed;
     if (unusable)
         return fail(

@@ -123,6 +123,8 @@ struct PodsCounted {
     std::optional<PodStarts> starts;
     /// At the interval's end. Format 1 lacks them.
     std::vector<PendingReason> reasons;
+    /// The link could not carry whole pods, so the watch took only their names, states and nodes.
+    bool isShed = false;
 };
 
 } // namespace leaseline

@@ -58,6 +58,8 @@ struct Scraped {
     Duration age = 0s;
     /// The time until the next scrape, if this one was so costly that it is longer than the interval. Otherwise 0.
     Duration lengthenedPeriod = 0s;
+    /// What such scrapes put on our link. It is 0 for one from a store, and a recording does not keep it.
+    double bytesPerSecond = 0;
 };
 
 /// What a replica has of the metrics that `--metric` asks for. It comes before its first scrape, and before each scrape

@@ -113,7 +113,7 @@ auto fields(Is<PodStarts> auto& v)
 }
 auto fields(Is<PodsCounted> auto& v)
 {
-    return std::tie(v.from, v.peak, v.schedulers, v.waits, v.worstLag, v.lastLag, v.starts, v.reasons);
+    return std::tie(v.from, v.peak, v.schedulers, v.waits, v.worstLag, v.lastLag, v.starts, v.reasons, v.isShed);
 }
 
 auto fields(Is<NodeInfo> auto& v)

@@ -15,8 +15,9 @@ struct ReplicaState {
     /// When that scrape was asked for, and when it came.
     Instant asked;
     Instant seen;
-    /// As in `Scraped`.
+    /// These two are as in `Scraped`.
     Duration lengthenedPeriod = 0s;
+    double bytesPerSecond = 0;
     /// What its leader gauge says, if it has one.
     std::optional<bool> leaderStatus;
     bool claimsToLead = false;

@@ -115,6 +115,8 @@ struct Pods {
     WaitLog otherWaits;
     StartLogs starts;
     History<NamedPod> named;
+    /// When the watch took only table rows. See `PodsCounted::isShed`.
+    History<Span> shed;
     /// The reason that leads for the most unschedulable pods, each time that it changed.
     History<std::pair<Instant, QString>> leadingReasons;
     /// The `schedulerName`s that were none of the default scheduler's profiles when they were first seen.

@@ -46,6 +46,7 @@ private slots:
         QVERIFY2(hasCounted(run, 300), qPrintable(toText(run.summary())));
         const auto summary = run.summary();
         QCOMPARE(toText(summary["findings"]), "[]");
+        QCOMPARE(toText(summary["shed"]), "[]");
         QVERIFY2(run.gaps(Source::Pods).contains("pods pods lagging"), qPrintable(toText(summary)));
         QVERIFY(run.timeline().schedulerLease()->leaderless.empty());
         // The pause holds back 90 binds.
@@ -124,16 +125,17 @@ private slots:
         m_lab.run({"restart", dead});
     }
 
+    /// This watch can shed nothing.
     void aNarrowLinkLagsAndRecordWaitsForIt()
     {
         const auto path = m_lab.scratch("narrow.leaseline");
         const auto kubeconfig = m_lab.run({"link", "--delay", "150", "--rate", "5"});
-        Leaseline recorder({"record", "--kubeconfig", kubeconfig, "--output", path});
+        Leaseline recorder({"record", "--kubeconfig", kubeconfig, "--output", path, "--no-pod-startup"});
         QVERIFY(recorder.waitForError("Recording"));
         // Twice what the link carries.
         const auto load = startLoad(500, 50, 12);
         m_lab.run({"wait-bound", QString::number(m_created - 150)});
-        m_lab.run({"term", "leader"});
+        const auto stopped = m_lab.run({"term", "leader"});
         awaitBinds();
         recorder.signal(SIGINT);
         QCOMPARE(recorder.wait(), 0);
@@ -144,6 +146,46 @@ private slots:
         QVERIFY(!matching(summary["gaps"], {{"source", "pods"}, {"cause", "lagging"}}).isEmpty());
         QVERIFY(summary["leadershipChanges"][0].isObject() && summary["leadershipChanges"][0]["backlogPeak"].isNull());
         QCOMPARE(toText(summary["findings"]), "[]");
+        m_lab.run({"restart", stopped});
+    }
+
+    void aNarrowLinkShedsTheDetailsOfPodsAndCountsThemAll()
+    {
+        m_lab.run({"delete-pods"});
+        m_lab.run({"starts", "200", "600"});
+        const auto path = m_lab.scratch("shed.leaseline");
+        Leaseline recorder(
+            {"record", "--output", path, "--kubeconfig", m_lab.run({"link", "--delay", "150", "--rate", "5"})});
+        const Run direct(m_lab.access(), {});
+        QVERIFY(recorder.waitForError("Recording"));
+        const auto load = startLoad(500, 50, 7);
+        QVERIFY2(recorder.waitForError("Pod watch: shed"), qPrintable(recorder.errors()));
+        m_lab.run({"pods", "3", "--unfit"});
+        m_lab.run({"pods", "2", "--gated"});
+        m_lab.run({"pods", "4", "--scheduler-name", "absent"});
+        m_lab.run({"pods", "2", "--bound", "--fate", "fail"});
+        m_lab.run({"pods", "5", "--bound", "--fate", "crash"});
+        m_lab.run({"term", "leader"});
+        m_lab.run({"wait-started", "505"});
+        QVERIFY(eventually([&] { return direct.summary().value("podStartup")["count"] == 505; }));
+        QVERIFY(eventually([&] { return summaryOf(path).value("podStartup")["count"] == 505; }));
+        recorder.signal(SIGINT);
+        QCOMPARE(recorder.wait(), 0);
+
+        const auto summary = summaryOf(path);
+        const auto whole = direct.summary();
+        QCOMPARE(summary["shed"].toArray().size(), 1);
+        QCOMPARE(toText(whole["shed"]), "[]");
+        QVERIFY2(matching(summary["gaps"], {{"cause", "lagging"}}).isEmpty(), qPrintable(toText(summary["gaps"])));
+        QCOMPARE(summary["scheduling"]["podsBound"], 500);
+        for (const char* key : {"apart", "count", "failed", "deleted", "notStarted"}) {
+            QVERIFY2(!whole["podStartup"][key].isUndefined(), key);
+            QCOMPARE(summary["podStartup"][key], whole["podStartup"][key]);
+        }
+        QCOMPARE(summary["scheduling"]["pendingLast"], whole["scheduling"]["pendingLast"]);
+        QCOMPARE(summary["otherSchedulers"][0]["scheduling"]["pendingLast"], 4);
+        QCOMPARE(summary["pendingReasons"][0]["reason"], "(not seen over this link)");
+        VERIFY_CONTAINS(Leaseline({"summary", path}).output(), "only their names, states and nodes");
     }
 };
 

@@ -127,6 +127,8 @@ Summary summarize(const Timeline& timeline, Span range)
                                         range.from == Instant() ? summary.incidents
                                                                 : incidentsIn(timeline, {range.from - 1min, range.to}));
     summary.bottlenecksProof = proofOfBottlenecks(timeline, range);
+    std::ranges::copy_if(timeline.pods.shed, std::back_inserter(summary.shed),
+                         [&](Span each) { return each.overlap(range) > 0s; });
     summary.pendingReasons = pendingReasonsIn(timeline, range);
     summary.namedPods = namedPodsIn(timeline, range);
     for (const auto& identity : otherSchedulersOf(timeline))

@@ -44,6 +44,8 @@ struct Summary {
     Proof findingsProof;
     std::vector<Gap> gaps;
     Marks marks;
+    /// As `Pods::shed`.
+    std::vector<Span> shed;
 
     /// The rows of the catalogue, by their paths. A group in which there was nothing to measure is left out.
     std::map<QString, Measure> figures;

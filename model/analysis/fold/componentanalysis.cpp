@@ -226,6 +226,7 @@ void ComponentAnalysis::noteState(const ReplicaScrape& current, Replica& replica
     state.asked = current.scraped.started;
     state.seen = time;
     state.lengthenedPeriod = current.scraped.lengthenedPeriod;
+    state.bytesPerSecond = current.scraped.bytesPerSecond;
     state.processStarted = step.started;
     state.hasWorked =
         (state.hasWorked && !step.isNew && !step.cameBack) || current.index.showsLeaderWork(current.values());

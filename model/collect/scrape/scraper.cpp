@@ -39,14 +39,15 @@ void Scraper::ask()
 {
     m_parser.begin();
     m_requests.begin();
-    m_bodyBytes = 0;
+    m_bodyBytes = m_travelledBytes = 0;
     m_parseError.reset();
     m_link->stream(kube::limits::answerTimeFor(m_context.settings.intervalOf(m_component) * m_cost.intervals()),
                    {.opened = [this](std::optional<WallTime> date) { m_date = date; },
                     .data = [this](QByteArrayView piece) { return read(piece); },
                     .finished = [this](const std::optional<kube::Failure>& failure) { ended(failure); },
                     .gzipLimit = m_limits.gzippedBytes,
-                    .takesTurns = true});
+                    .takesTurns = true,
+                    .counted = [this](qsizetype bytes) { m_travelledBytes += bytes; }});
 }
 
 std::optional<kube::Failure> Scraper::read(QByteArrayView piece)
@@ -122,7 +123,8 @@ void Scraper::scraped(metrics::Scrape scrape)
                               .started = m_pacer.started(),
                               .date = m_date,
                               .scrape = m_joiner.join(std::move(scrape), requested.scrape),
-                              .lengthenedPeriod = m_cost.intervals() > 1 ? period() : 0s});
+                              .lengthenedPeriod = m_cost.intervals() > 1 ? period() : 0s,
+                              .bytesPerSecond = double(m_travelledBytes) / toSeconds(period())});
     m_pacer.setPeriod(period());
     m_pacer.succeeded();
 }

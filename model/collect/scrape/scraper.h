@@ -62,6 +62,7 @@ private:
     // Of the request in flight.
     std::optional<WallTime> m_date;
     qint64 m_bodyBytes = 0;
+    qint64 m_travelledBytes = 0;
     std::optional<Error> m_parseError;
 };
 

@@ -18,7 +18,8 @@ kube::WatchSpec specFor(const QString& name)
             .heartbeat = 5s,
             .rights = kube::grantAdvice("list and watch", "leases.coordination.k8s.io", name.section('/', 0, 0)),
             .versionPath = collectionPath(name),
-            .readsLastObject = true};
+            .readsLastObject = true,
+            .isYardstick = true};
 }
 
 /// A Lease that a Node owns is that node's heartbeat, and not an election.
@@ -126,7 +127,7 @@ private:
     {
         if (!isFollowed(object))
             return;
-        if (change == Change::Updated && isOlderThanList(recordOf(object)))
+        if (change != Change::Deleted && isOlderThanList(recordOf(object)))
             return;
         LeasesSeen seen{.watch = target().name, .replayed = replayed};
         const auto uid = object["metadata"]["uid"].text();

@@ -86,6 +86,14 @@ void PodLedger::remove(const SeenPod& pod, Instant now, bool replayed)
         counts.waits.add(now - entry.since);
 }
 
+void PodLedger::confuse(const std::vector<std::string>& uids)
+{
+    for (const auto& uid : uids) {
+        if (const auto place = m_pods.find(uid); place != m_pods.end())
+            place->second.isTimed = false;
+    }
+}
+
 PodsCounted PodLedger::cut(Instant now)
 {
     auto interval = std::exchange(m_interval, {.from = now, .peak = m_pending});

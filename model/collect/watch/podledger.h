@@ -23,6 +23,9 @@ public:
     /// The pod has got a node, or has left the watch. That counts as a bind, unless the pod is gated or `Over`.
     void remove(const SeenPod& pod, Instant now, bool replayed);
 
+    /// The later events of these pods may be mixed up, so their waits are not timed.
+    void confuse(const std::vector<std::string>& uids);
+
     /// Returns the counts of the present interval, and begins the next one.
     PodsCounted cut(Instant now);
 

@@ -15,13 +15,11 @@ bool namesAClaim(const kube::Json& spec)
               });
 }
 
-/// A container that could not be started, or that the kubelet has lost, is `terminated` too, with a reason of its own.
 bool haveAllRun(const kube::Json& containerStatuses)
 {
     const auto containers = containerStatuses.items();
     return !containers.empty() && std::ranges::all_of(containers, [](const kube::Json& container) {
-        const auto reason = container["state"]["terminated"]["reason"].view();
-        return reason == "Completed" || reason == "Error" || reason == "OOMKilled";
+        return isExitOfARun(container["state"]["terminated"]["reason"].view());
     });
 }
 

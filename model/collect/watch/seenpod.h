@@ -34,4 +34,11 @@ struct SeenPod {
     static SeenPod of(const kube::Json& pod, bool withNames = false);
 };
 
+/// Whether a container that has terminated for this reason ran. One that could not be started, or that the kubelet has
+/// lost, is `terminated` too, with a reason of its own.
+inline bool isExitOfARun(std::string_view reason)
+{
+    return reason == "Completed" || reason == "Error" || reason == "OOMKilled";
+}
+
 } // namespace leaseline::collect

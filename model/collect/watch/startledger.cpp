@@ -64,6 +64,30 @@ void StartLedger::remove(const SeenPod& pod, Instant now, bool replayed)
         finish(place, pod.hasNode && pod.state != SeenPod::State::Over ? SeenPod::End::Ran : pod.end, when);
 }
 
+void StartLedger::visit(
+    const std::function<void(const std::string&, const std::string&, const std::string&)>& take) const
+{
+    for (const auto& [uid, flight] : m_flights)
+        take(uid, flight.name, flight.node);
+}
+
+void StartLedger::confuse(const std::vector<std::string>& uids)
+{
+    std::vector<Flight*> flights;
+    When any{stillOpen, beforeTheRun};
+    for (const auto& uid : uids) {
+        if (const auto place = m_flights.find(uid); place != m_flights.end()) {
+            const auto& created = flights.emplace_back(&place->second)->created;
+            any = {std::min(any.from, created.from), std::max(any.to, created.to)};
+        }
+    }
+    for (auto* flight : flights) {
+        countInFlight(*flight, -1);
+        flight->created = any;
+        countInFlight(*flight, 1);
+    }
+}
+
 PodStarts StartLedger::cut(Instant now)
 {
     auto interval = std::exchange(m_interval, {});

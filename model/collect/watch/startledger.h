@@ -3,6 +3,7 @@
 #include "model/collect/watch/seenpod.h"
 #include "model/observation/pods.h"
 
+#include <functional>
 #include <map>
 #include <unordered_map>
 
@@ -19,6 +20,11 @@ public:
     bool update(const SeenPod& pod, Instant now, bool replayed);
     /// The pod has left the watch. Unless it is `Over` or has no node, that is because it runs or has succeeded.
     void remove(const SeenPod& pod, Instant now, bool replayed);
+    bool knows(const std::string& uid) const { return m_flights.contains(uid); }
+    /// Gives the uid, the name and the node of each pod in flight.
+    void visit(const std::function<void(const std::string&, const std::string&, const std::string&)>& take) const;
+    /// The later events of these pods may be mixed up, so each may have been created when any of them was.
+    void confuse(const std::vector<std::string>& uids);
     /// Returns the counts of the present interval, and begins the next one.
     PodStarts cut(Instant now);
     /// The slowest pods since the last call, and the oldest in flight. It has none unless the pods came with names.

@@ -119,6 +119,8 @@ void Exchange::readOneTurn()
 
 void Exchange::takeBytes(const QByteArray& bytes)
 {
+    if (m_receiver.counted)
+        m_receiver.counted(bytes.size());
     auto failure = m_reader.feed(bytes, {[this] { takeHead(); },
                                          [this](QByteArrayView piece) {
                                              takeBody(piece);

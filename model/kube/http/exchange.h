@@ -24,6 +24,8 @@ struct Receiver {
     /// For a body that takes long to work through. It is then passed on for about a millisecond at a time, and the
     /// thread's other sockets are served in between. What has not been passed on holds the server back.
     bool takesTurns = false;
+    /// Optional. Gets the size of each piece of the answer as it travelled, headers included.
+    std::function<void(qsizetype bytes)> counted;
 };
 
 /// Reads one answer from a socket, and turns it into calls of a Receiver.

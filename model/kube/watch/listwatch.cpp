@@ -85,6 +85,36 @@ void ListWatch::start()
     listOrWatch();
 }
 
+void ListWatch::startBeside(const ListWatch& other)
+{
+    m_isStarting = false;
+    // The other may still have events in hand.
+    QTimer::singleShot(0, this, [this, &other] {
+        m_version = other.m_version;
+        m_mustList = false;
+        m_lastSignOfLife = m_lastEvent = m_clock.now();
+        reshape({});
+    });
+}
+
+void ListWatch::reshape(WatchShape shape)
+{
+    if (m_mustList)
+        return;
+    if (!m_shape.asRows)
+        m_replayUntil = m_clock.now() + replayWindow;
+    m_shape = std::move(shape);
+    m_channel.reset();
+    m_openedAt.reset();
+    m_retry.start(0ms);
+}
+
+void ListWatch::listAgain()
+{
+    if (!std::exchange(m_mustList, true))
+        m_retry.start(0ms);
+}
+
 void ListWatch::listOrWatch()
 {
     m_retry.stop();
@@ -94,6 +124,7 @@ void ListWatch::listOrWatch()
         watch();
         return;
     }
+    m_shape = {};
     m_history.listBegan();
     m_listener.listBegan();
     listPage({});
@@ -101,8 +132,10 @@ void ListWatch::listOrWatch()
 
 QString ListWatch::target(const QString& query) const
 {
+    QStringList fields{m_spec.fieldSelector, m_shape.narrowedBy};
+    fields.removeAll(QString());
     const QString all = query + parameter("labelSelector", m_spec.labelSelector.toUtf8())
-                        + parameter("fieldSelector", m_spec.fieldSelector.toUtf8());
+                        + parameter("fieldSelector", fields.join(',').toUtf8());
     return m_spec.path + '?' + all.mid(1);
 }
 
@@ -170,9 +203,14 @@ void ListWatch::watch()
                                            : m_spec.heartbeat;
     const QString query = QString("&watch=true&allowWatchBookmarks=true&timeoutSeconds=%1").arg(m_streamLength.count())
                           + parameter("resourceVersion", m_version.toUtf8());
-    m_channel.stream({target(query)}, {[this](std::optional<WallTime> date) { watchOpened(date); },
-                                       [this](QByteArrayView bytes) { return watchData(bytes); },
-                                       [this](const std::optional<Failure>& failure) { watchEnded(failure); }});
+    Request request{target(query)};
+    if (m_shape.asRows) {
+        request.target += "&includeObject=None";
+        request.accept.prepend("application/json;as=Table;v=v1;g=meta.k8s.io, ");
+    }
+    m_channel.stream(request, {[this](std::optional<WallTime> date) { watchOpened(date); },
+                               [this](QByteArrayView bytes) { return watchData(bytes); },
+                               [this](const std::optional<Failure>& failure) { watchEnded(failure); }});
 }
 
 void ListWatch::watchOpened(std::optional<WallTime> date)
@@ -212,7 +250,7 @@ std::optional<Failure> ListWatch::watchData(QByteArrayView bytes)
         if (!event)
             return Failure{Fault::Malformed, event.error().message};
         if (!m_errorEvent)
-            handleEvent(*event);
+            handleEvent(*event, line.size());
         return std::nullopt;
     });
     if (failure) {
@@ -223,7 +261,7 @@ std::optional<Failure> ListWatch::watchData(QByteArrayView bytes)
     return m_errorEvent;
 }
 
-void ListWatch::handleEvent(const Json& event)
+void ListWatch::handleEvent(const Json& event, qsizetype bytes)
 {
     const auto type = event["type"].view();
     const auto object = event["object"];
@@ -254,8 +292,12 @@ void ListWatch::handleEvent(const Json& event)
     m_history.noteObject(object);
     const auto wokeAt = m_clock.wokeAt();
     const bool replayed = now < m_replayUntil || (wokeAt && now - *wokeAt < replayWindow);
-    m_listener.changed(type == "DELETED" ? WatchListener::Change::Deleted : WatchListener::Change::Updated, object,
-                       replayed);
+    using enum WatchListener::Change;
+    m_listener.changed(type == "DELETED" ? Deleted : type == "ADDED" ? Added : Updated, object, replayed);
+    if (m_spec.isYardstick)
+        m_group.m_yardstick = m_version.toULongLong();
+    else if (const auto pace = m_pace.add(m_version.toULongLong(), replayed ? 0 : m_group.m_yardstick, bytes, now))
+        m_listener.overrun(*pace);
 }
 
 void ListWatch::watchEnded(const std::optional<Failure>& failure)

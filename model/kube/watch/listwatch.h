@@ -3,6 +3,7 @@
 #include "model/kube/http/channel.h"
 #include "model/kube/watch/historycheck.h"
 #include "model/kube/watch/listreader.h"
+#include "model/kube/watch/pacecheck.h"
 #include "model/kube/watch/watchgroup.h"
 
 namespace leaseline::kube {
@@ -24,11 +25,21 @@ struct WatchSpec {
     QString versionPath;
     /// After a heartbeat without events, also get the object that changed last, which bypasses the watch cache.
     bool readsLastObject = false;
+    /// Its events are small and come steadily, so the other watches measure their pace by it. See `PaceCheck`.
+    bool isYardstick = false;
+};
+
+/// How a watch differs from its list, until the next list.
+struct WatchShape {
+    /// Added to the spec's field selector.
+    QString narrowedBy;
+    /// Each event's object is a Table with the one row that kubectl would print.
+    bool asRows = false;
 };
 
 class WatchListener {
 public:
-    enum class Change { Updated, Deleted };
+    enum class Change { Added, Updated, Deleted };
 
     WatchListener() = default;
     virtual ~WatchListener() = default;
@@ -49,6 +60,8 @@ public:
     virtual void fellBehind(const Failure& failure, Instant since) { failed(failure, since); }
     /// See `WatchGroup::isBuffered`.
     virtual void bufferingChanged() {}
+    /// More events are made than get through to us, which are this many a second.
+    virtual void overrun(double /*eventsPerSecond*/) {}
 };
 
 /// Lists a collection, then follows it for ever, through dropped watches, expired versions and outages.
@@ -65,6 +78,12 @@ public:
     ~ListWatch() override;
 
     void start();
+    /// Starts without a list, where that watch of the same collection stands, which must outlive it.
+    void startBeside(const ListWatch& other);
+    /// Goes on from the last event in another shape. Nothing is lost, and what was held up counts as replayed.
+    void reshape(WatchShape shape);
+    void listAgain();
+    bool isBroken() const { return m_broken; }
 
     /// A lower bound on what the API server's clock showed at that time, from the Date headers of its watches.
     std::optional<WallTime> serverTimeAt(Instant time) const;
@@ -82,7 +101,7 @@ private:
     void watch();
     void watchOpened(std::optional<WallTime> date);
     std::optional<Failure> watchData(QByteArrayView bytes);
-    void handleEvent(const Json& event);
+    void handleEvent(const Json& event, qsizetype bytes);
     void watchEnded(const std::optional<Failure>& failure);
     void heartbeatEnded(Instant openedAt, Instant now);
     void detectBuffering(Instant openedAt, Instant now);
@@ -104,6 +123,8 @@ private:
     Backoff m_backoff{500ms, 8s};
     JsonParser m_parser;
     LineSplitter m_lines;
+    WatchShape m_shape;
+    PaceCheck m_pace;
 
     QString m_version;
     bool m_mustList = true;

@@ -19,6 +19,7 @@ bool WatchGroup::isUndecided() const
 
 void WatchGroup::startOver(Instant since)
 {
+    m_yardstick = 0;
     for (auto* watch : std::vector(m_watches))
         watch->startOver(since);
 }

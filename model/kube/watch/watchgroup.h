@@ -31,6 +31,8 @@ private:
     friend class ListWatch;
 
     std::vector<ListWatch*> m_watches;
+    /// The revision of the last event on a watch that `isYardstick`.
+    quint64 m_yardstick = 0;
     bool m_isBuffered = false;
 };
 

@@ -59,7 +59,7 @@ FindingText textOf(const Bottleneck& bottleneck)
     const auto mean = formatSeconds(bottleneck.meanSeconds);
     const auto& target = bottleneck.target;
     const auto& subject = bottleneck.subject;
-    const QString arrivals = bottleneck.arrivalRate
+    const QString arrivals = bottleneck.arrivalRate > 1.1 * bottleneck.rate.value_or(0)
                                  ? ", after " + formatRate(*bottleneck.arrivalRate) + " a second had built a backlog"
                                  : QString();
     switch (bottleneck.kind) {

@@ -169,6 +169,8 @@ Document documentOf(const Summary& summary, const Timeline& timeline)
         gaps.rows.push_back({formatMoment(timeline, gap.span.from), endOf(gap.span), headlineOf(gap, timeline),
                              nameOf(gap.cause), explanationOf(gap, timeline)});
     addTable(document, "Gaps in the data", gaps);
+    if (!summary.shed.empty())
+        document.blocks.emplace_back(Document::Paragraph{describeShed(summary.shed, summary.range)});
     addTable(document, "Coverage", tableOf({"Source", "Share of the range with data"}, coverageLines(summary)));
     return document;
 }

@@ -226,6 +226,12 @@ ProvedJson toProvedJson(const Summary& summary, const Timeline& timeline)
                                 {"nextStep", nextStepOf(gap).isEmpty() ? QJsonValue() : nextStepOf(gap)},
                                 {"from", momentToJson(timeline, gap.span.from)},
                                 {"to", momentToJson(timeline, gap.span.to)}});
+    QJsonArray shed;
+    for (const Span each : summary.shed)
+        shed.append(QJsonObject{{"source", nameOf(Source::Pods)},
+                                {"detail", whatIsShed()},
+                                {"from", momentToJson(timeline, each.from)},
+                                {"to", momentToJson(timeline, each.to)}});
     QJsonArray marks;
     for (const auto& mark : summary.marks)
         marks.append(QJsonObject{{"at", momentToJson(timeline, mark.time)}, {"text", mark.text}});
@@ -242,6 +248,7 @@ ProvedJson toProvedJson(const Summary& summary, const Timeline& timeline)
         {"openOutages", outages},
         {"leadershipChanges", changes},
         {"gaps", gaps},
+        {"shed", shed},
         {"findings", findings},
         {"coverage", coverageToJson(summary.coverage)},
         {"nodes", QJsonObject{{"withoutUsage", without ? QJsonArray::fromStringList(*without) : QJsonValue()}}},

@@ -124,6 +124,8 @@ QString toText(const Summary& summary, const Timeline& timeline)
         entry(gap.span.from, headlineOf(gap, timeline), nameOf(gap.cause) + ": " + explanationOf(gap, timeline));
     if (summary.gaps.empty())
         text += "  none\n";
+    if (!summary.shed.empty())
+        text += "\nShed\n  " + describeShed(summary.shed, summary.range) + '\n';
     return text + section("Coverage", coverageLines(summary));
 }
 

@@ -160,7 +160,10 @@ void addBreakages(const Draft& draft)
             .lead = QString("Incident %1, at %2.").arg(each.number).arg(formatMoment(draft.timeline, each.span.from))});
     for (const auto& outage : draft.summary.elections.outages)
         draft.add(Document::Paragraph{
-            .text = QString("No %1 had led for %2.").arg(shortLeaseName(outage.lease), formatDuration(outage.length)),
+            .text =
+                outage.length > 0s
+                    ? QString("No %1 had led for %2.").arg(shortLeaseName(outage.lease), formatDuration(outage.length))
+                    : QString("A renewal of the %1's Lease was overdue.").arg(shortLeaseName(outage.lease)),
             .lead = "At the end:"});
 }
 

@@ -301,6 +301,8 @@ void addUnseen(const Draft& draft)
         sentences << "Only " + describeSight(summary.apiServers) + " gave their metrics.";
     if (!draft.timeline.run.podWatch)
         sentences << "Pods were not watched, so their waits and start-ups are unknown.";
+    if (!summary.shed.empty())
+        sentences << describeShed(summary.shed, summary.range);
 
     std::set<std::pair<Target, Instant>> ofIncidents;
     for (const auto& incident : summary.incidents) {

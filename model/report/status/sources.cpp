@@ -78,6 +78,13 @@ QString lengthenedPeriodOf(const Timeline& timeline, const Target& target)
                      + formatDuration(found->second.lengthenedPeriod);
 }
 
+/// Goes after the pod watch's state, while that does without something.
+QString shedOf(const Timeline& timeline)
+{
+    const auto& pods = timeline.pods;
+    return !pods.shed.empty() && pods.shed.back().to == pods.intervals.back().span.to ? "; " + whatIsShed() : QString();
+}
+
 SourceStatus frontDoorStatus(const Timeline& timeline)
 {
     return statusOf(timeline, Target::apiMetrics(), "get", timeline.run.server + "/metrics",
@@ -245,9 +252,10 @@ std::vector<SourceStatus> sourcesOf(const Timeline& timeline)
     }
     addPrometheus(sources, timeline);
     if (timeline.run.podWatch)
-        sources.push_back(statusOf(timeline, Target::only(Source::Pods), "watch",
-                                   timeline.run.podStartup ? "pods that do not run yet" : "pods without a node",
-                                   counted(qint64(latest(metric::backlog, "pending")), "pod") + " pending"));
+        sources.push_back(
+            statusOf(timeline, Target::only(Source::Pods), "watch",
+                     timeline.run.podStartup ? "pods that do not run yet" : "pods without a node",
+                     counted(qint64(latest(metric::backlog, "pending")), "pod") + " pending" + shedOf(timeline)));
     else
         sources.push_back({Target::only(Source::Pods),
                            "none",

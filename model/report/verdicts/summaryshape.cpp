@@ -56,6 +56,7 @@ QJsonObject fullSummaryJson()
         .findings = {{.span = span, .subjects = {"a"}}},
         .gaps = {{.span = span, .nextStep = "a"}},
         .marks = {Mark()},
+        .shed = {span},
         .nodesWithoutUsage = QStringList("a"),
         .replicas = {fullReplica(span)},
         .apiServers = {1, 1},

@@ -222,6 +222,21 @@ QString describeRun(const Timeline& timeline, Span range)
            + (timeline.run.podSelector.isEmpty() ? QString() : " · only pods with " + timeline.run.podSelector);
 }
 
+QString whatIsShed()
+{
+    return "whole pods came too slowly, so only their names, states and nodes were asked for. Binds and start-ups are "
+           "still counted. Reasons, claims and namespaces are not seen, and a pod that changes while it has no node "
+           "counts as unschedulable";
+}
+
+QString describeShed(const std::vector<Span>& shed, Span range)
+{
+    Duration all = 0s;
+    for (const Span each : shed)
+        all += each.overlap(range);
+    return shed.empty() ? QString() : "For " + formatDuration(all) + ", " + whatIsShed() + '.';
+}
+
 QString meaningOf(GapCause cause)
 {
     switch (cause) {

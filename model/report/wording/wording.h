@@ -51,4 +51,9 @@ QString describeRun(const Timeline& timeline, Span range);
 /// For a reader who has never seen Leaseline.
 QString meaningOf(GapCause cause);
 
+/// What the pod watch does without while it can't keep up.
+QString whatIsShed();
+/// The same as a sentence, with the time that those stretches have in the range. Empty if there are none.
+QString describeShed(const std::vector<Span>& shed, Span range);
+
 } // namespace leaseline::report

@@ -111,6 +111,7 @@ private slots:
             .writeTo(m_folder.filePath("many.leaseline"));
         const auto pages = pagesOf(written(m_folder.filePath("many.leaseline"), "many.pdf"));
         VERIFY_CONTAINS(pages.value(0), "There were 100 incidents. These did the most harm. Incident 42,");
+        VERIFY_CONTAINS(pages.value(0), "At the end: A renewal of the scheduler's Lease was overdue.");
         QVERIFY(pages.size() <= 3);
         VERIFY_CONTAINS(pages.join(' '), "The rest: 89");
     }

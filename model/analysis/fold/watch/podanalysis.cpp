@@ -117,6 +117,10 @@ void PodAnalysis::add(const PodsCounted& counted, Instant time)
         if (watched)
             chartStarts(m_families, *counted.starts, interval, isWhole);
     }
+    if (auto& shed = m_pods.shed; counted.isShed && !shed.empty() && interval.follows(shed.back().to))
+        shed.editLast().to = time;
+    else if (counted.isShed)
+        shed.push_back(interval.span);
     m_pods.intervals.push_back(std::move(interval));
 }
 

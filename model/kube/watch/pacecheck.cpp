@@ -1,0 +1,30 @@
+#include "model/kube/watch/pacecheck.h"
+
+#include <utility>
+
+namespace leaseline::kube {
+
+std::optional<double> PaceCheck::add(quint64 revision, quint64 yardstick, qsizetype bytes, Instant now)
+{
+    constexpr Duration patience = 500ms;
+    // With less than this, it is not the watch that fills the link.
+    constexpr qint64 fewestBytes = 32'000;
+    m_firstYardstick = m_firstYardstick > 0 ? m_firstYardstick : yardstick;
+    // A link that stands still, and then passes on all that it held, is wide enough.
+    if (m_chase && (revision > m_chase->goal || now - m_chase->lastEvent > patience))
+        m_chase.reset();
+    if (!m_chase) {
+        if (revision > m_firstYardstick && revision < yardstick)
+            m_chase = {yardstick, now, now};
+        return std::nullopt;
+    }
+    m_chase->lastEvent = now;
+    m_chase->bytes += bytes;
+    ++m_chase->events;
+    if (now - m_chase->since < patience || m_chase->bytes < fewestBytes)
+        return std::nullopt;
+    const auto chase = *std::exchange(m_chase, std::nullopt);
+    return chase.events / toSeconds(now - chase.since);
+}
+
+} // namespace leaseline::kube
