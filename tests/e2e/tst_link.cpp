@@ -185,7 +185,9 @@ private slots:
         QCOMPARE(summary["scheduling"]["pendingLast"], whole["scheduling"]["pendingLast"]);
         QCOMPARE(summary["otherSchedulers"][0]["scheduling"]["pendingLast"], 4);
         QCOMPARE(summary["pendingReasons"][0]["reason"], "(not seen over this link)");
-        VERIFY_CONTAINS(Leaseline({"summary", path}).output(), "only their names, states and nodes");
+        Leaseline text({"summary", path});
+        QCOMPARE(text.wait(), 0);
+        VERIFY_CONTAINS(text.output(), "only their names, states and nodes");
     }
 };
 

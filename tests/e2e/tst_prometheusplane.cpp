@@ -82,12 +82,12 @@ private slots:
                    + requests();
         };
         Leaseline byPrometheus(record("prometheus-live", m_url, "1s"));
-        Leaseline byVictoria(record("victoria-live", victoria, "5s"));
+        // It shows a new series up to 10 s late. With a shorter delay, all of the leader's first work may be in a gap.
+        Leaseline byVictoria(record("victoria-live", victoria, "12s"));
         for (auto* recorder : {&byPrometheus, &byVictoria})
             QVERIFY2(recorder->waitForError("Recording"), qPrintable(recorder->errors()));
 
-        // VictoriaMetrics shows each new series up to 10 s late. What a histogram counted before that is in no
-        // interval.
+        // What a histogram counted before its first scrape is in no interval.
         QVERIFY(eventually([&] { return bothSchedulersHaveOfferedTheHistogram(m_lab.scratch("victoria-live")); }));
 
         const auto from = wallNow();

@@ -59,9 +59,9 @@ Measures podTimeOf(const Timeline& timeline, Span range)
     // the pods that left it. While nobody leads, the pods wait in no queue that we see, and so in the part that is not
     // accounted for.
     auto queue = perPod(queued, !timeline.lacks(metric::queues));
-    const auto rest = untilBound ? std::optional(*untilBound - chosen.value_or(0) - bind.value_or(0)) : std::nullopt;
-    if (queue && rest)
-        queue = std::min(*queue, std::max(0.0, *rest));
+    const double rest = untilBound.value_or(0) - chosen.value_or(0) - bind.value_or(0);
+    if (queue && untilBound)
+        queue = std::min(*queue, std::max(0.0, rest));
     const auto ofWaits = proofOfWaits(timeline, pods, untilBound.value_or(0)) &= ofWatch;
     const auto both = Proof(ofWaits) &= ofLeader;
     return {
@@ -72,7 +72,7 @@ Measures podTimeOf(const Timeline& timeline, Span range)
         {"clientLimitSeconds", measure(limited, ofLeader)},
         {"apiCallSeconds", measure(limited ? std::optional(*bind - *limited) : std::nullopt, ofLeader)},
         {"startingOnNodeSeconds", measure(onNode, ofWatch)},
-        {"unaccountedSeconds", measure(rest ? std::optional(*rest - queue.value_or(0)) : std::nullopt, both)}};
+        {"unaccountedSeconds", measure(untilBound ? std::optional(rest - queue.value_or(0)) : std::nullopt, both)}};
 }
 
 std::optional<std::vector<ReasonCount>> pendingReasonsIn(const Timeline& timeline, Span range)

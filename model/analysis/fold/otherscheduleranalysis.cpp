@@ -116,15 +116,14 @@ bool OtherSchedulerAnalysis::add(const Scraped& scraped, Instant time)
     auto& scheduler = analyses->scheduler;
     const auto& replicas = scheduler.state.replicas;
     const auto before = replicas.find(name);
-    const auto standbyAt = before != replicas.end() && before->second.leaderStatus == false
-                               ? std::optional(before->second.asked)
-                               : std::nullopt;
+    const bool wasStandby = before != replicas.end() && before->second.leaderStatus == false;
+    const Instant askedBefore = wasStandby ? before->second.asked : time;
     if (const auto current = analyses->component.add(scraped, time)) {
         analyses->scheduling.add(*current);
         scheduler.firstStarted =
             std::min(scheduler.firstStarted.value_or(time), current->step.started.value_or(Instant()));
-        if (standbyAt && replicas.at(name).claimsToLead)
-            pair(*analyses, time, std::pair(name, Span{*standbyAt, time}));
+        if (wasStandby && replicas.at(name).claimsToLead)
+            pair(*analyses, time, std::pair(name, Span{askedBefore, time}));
     }
     return true;
 }
