@@ -107,10 +107,10 @@ class Cluster:
     async def end(self, *names: str) -> None:
         await asyncio.gather(*(self.processes[name].end() for name in names if name in self.processes))
 
-    async def add_store(self, name: str, with_leases: bool) -> None:
+    async def add_store(self, name: str, with_leases: bool, leaders: set[str] | None) -> None:
         if name in self.processes:
             raise LabError(f"It has been started already. To start it anew, use `restart {name}`.")
-        process = await asyncio.to_thread(stores.process, self.plan, name, with_leases)
+        process = await asyncio.to_thread(stores.process, self.plan, name, with_leases, leaders)
         if with_leases and not self._serves_lease_series:
             self._serves_lease_series = True
             await self._serve(stores.lease_series(self.witness.leases[SCHEDULER], self.plan.layout.namespace),

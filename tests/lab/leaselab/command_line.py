@@ -88,6 +88,9 @@ def _parser() -> argparse.ArgumentParser:
     state = add("node-state", help="set nodes' Ready condition")
     state.add_argument("state", choices=("ready", "not-ready"))
     state.add_argument("names", nargs="+")
+    churn = add("churn-nodes", help="make the workers report in turn, and every tenth report change its readiness")
+    churn.add_argument("rate", type=_above_zero_up_to(1000), help="reports a second")
+    churn.add_argument("--seconds", type=_above_zero_up_to(600), default=60, help="for how long (default: 60)")
 
     pods = add("pods", help="create pods, and return when the last is created")
     pods.add_argument("count", type=int)
@@ -165,8 +168,9 @@ def _parser() -> argparse.ArgumentParser:
 
     for name, kind in {"prometheus": "a Prometheus", "victoria-metrics": "a VictoriaMetrics",
                        "untidy-prometheus": "a Prometheus with a dead job and a second endpoint"}.items():
-        add(name, help=f"scrape the control plane with {kind}, and print its URL").add_argument(
-            "--lease-series", action="store_true", help="also give it kube-state-metrics' Lease series")
+        store = add(name, help=f"scrape the control plane with {kind}, and print its URL")
+        store.add_argument("--lease-series", action="store_true", help="also give it kube-state-metrics' Lease series")
+        store.add_argument("--as-often", action="store_true", help="scrape each replica as often as Leaseline does")
 
     metrics = add("metrics-server", help="make metrics-server work, fail with 503, list nothing, or misreport nodes")
     metrics.add_argument("mode", choices=MODES)

@@ -222,6 +222,20 @@ async def node_state(cluster: Cluster, options: Namespace) -> str:
     return f"{len(options.names)} nodes are {options.state}"
 
 
+async def churn_nodes(cluster: Cluster, options: Namespace) -> str:
+    start, workers = time.monotonic(), cluster.count_workers("w")
+    if workers == 0:
+        raise LabError("There are no workers. Create some with `nodes`.")
+    reports = []
+    for number in range(int(options.rate * options.seconds)):
+        await asyncio.sleep(max(0.0, start + number / options.rate - time.monotonic()))
+        is_ready = number % 10 != 0 or number // workers % 2 == 1
+        patch = {"status": {"conditions": [objects.ready_condition(is_ready)]}}
+        reports.append(asyncio.create_task(cluster.api.patch(f"/api/v1/nodes/w-{1 + number % workers}/status", patch)))
+    await asyncio.gather(*reports)
+    return f"made {len(reports)} reports"
+
+
 async def _create_pod(cluster: Cluster, pod: Json, retries: bool) -> None:
     give_up_at = time.monotonic() + (120 if retries else 0)
     while True:
@@ -306,7 +320,8 @@ async def set_metrics_server(cluster: Cluster, options: Namespace) -> str:
 
 
 async def start_store(cluster: Cluster, options: Namespace) -> str:
-    await cluster.add_store(options.command, options.lease_series)
+    leaders = {leader.name for leader in map(cluster.leader_of, (SCHEDULER, CONTROLLER_MANAGER)) if leader}
+    await cluster.add_store(options.command, options.lease_series, leaders if options.as_often else None)
     return cluster.plan.store_url(options.command)
 
 
@@ -355,5 +370,5 @@ HANDLERS = {
     "second-scheduler": second_scheduler, "elections": elections, "heartbeats": heartbeats,
     "slow-disk": slow_disk, "metrics": metrics, "deployment": deployment,
     "webhook": webhook, "priority-level": priority_level, "fill-etcd": fill_etcd, "crowd-out": crowd_out,
-    "compact-etcd": compact_etcd, "host": host, "delete-pods": delete_pods,
+    "compact-etcd": compact_etcd, "host": host, "delete-pods": delete_pods, "churn-nodes": churn_nodes,
 }

@@ -18,12 +18,18 @@ _CLOSED_PORT = 10251
 _STACK_JOBS = {ETCD: "kube-etcd", API_SERVER: "apiserver", CONTROLLER_MANAGER: "kube-controller-manager",
                SCHEDULER: "kube-scheduler"}
 _ADMIN = {"cert_file": "admin.crt", "key_file": "admin.key", "insecure_skip_verify": True}
+# How many seconds Leaseline leaves between its scrapes by default: of a leader or a replica with no election, and of a
+# standby.
+_LEASELINES_PERIODS = {ETCD: (2, 2), API_SERVER: (10, 10), CONTROLLER_MANAGER: (2, 5), SCHEDULER: (1, 5)}
 
 
-def process(plan: Plan, name: str, with_leases: bool) -> Process:
-    """`name` is one of STORE_PORTS."""
+def process(plan: Plan, name: str, with_leases: bool, leaders: set[str] | None) -> Process:
+    """`name` is one of STORE_PORTS. Given the leaders' names, it scrapes each replica as often as Leaseline would."""
     if name == "untidy-prometheus":
         jobs = _untidy_jobs(plan)
+    elif leaders is not None:
+        jobs = [_peer_job(plan, replica, replica.name in leaders)
+                for component in _STACK_JOBS for replica in plan.replicas(component)]
     elif plan.whole_plane:
         jobs = [_stack_job(plan, component) for component in _STACK_JOBS]
     else:
@@ -57,6 +63,13 @@ def _stack_job(plan: Plan, component: str) -> Json:
     # An API server's scrape is ten times the size of the others'.
     return {"job_name": _STACK_JOBS[component], "scheme": replicas[0].scheme, "static_configs": targets,
             "tls_config": _ADMIN, "scrape_interval": "5s" if component == API_SERVER else "1s"}
+
+
+def _peer_job(plan: Plan, replica: Replica, leads: bool) -> Json:
+    labels = {**_stack_labels(plan, replica), "job": _STACK_JOBS[replica.component]}
+    return {"job_name": replica.name, "scheme": replica.scheme, "tls_config": _ADMIN,
+            "static_configs": [{"targets": [f"{replica.address}:{replica.port}"], "labels": labels}],
+            "scrape_interval": f"{_LEASELINES_PERIODS[replica.component][0 if leads else 1]}s"}
 
 
 def _stack_labels(plan: Plan, replica: Replica) -> dict[str, str]:
