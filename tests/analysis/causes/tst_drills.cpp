@@ -126,7 +126,7 @@ private slots:
             QVERIFY2(passing.contains(id), qPrintable(id + " was printed"));
     }
 
-    /// In these, port-forwards had stopped opening before the fault, and the drill killed the processes afterwards.
+    /// In these, port-forwards or watches were failing before the fault, or all through it.
     void aFaultThatBeganUnseenGetsNoWrongCause_data()
     {
         QTest::addColumn<QString>("causes");
@@ -139,6 +139,12 @@ private slots:
                                      << "etcd-member-down, unknown";
         QTest::newRow("lost-quorum") << "etcd-unavailable on etcd"
                                      << "etcd-unavailable";
+        QTest::newRow("slow-tunnels") << "api-server-down on cp-1"
+                                      << "api-server-down";
+        QTest::newRow("host-boots") << "host-down on cp-3"
+                                    << "host-down";
+        QTest::newRow("lease-given-up") << "host-down on cp-1, unknown on etcd"
+                                        << "host-down, unknown";
     }
 
     void aFaultThatBeganUnseenGetsNoWrongCause()

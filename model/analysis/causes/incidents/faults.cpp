@@ -208,6 +208,9 @@ Manner mannerOf(const ProcessFault& fault, std::span<const Sign> signs, const Ti
     // An API server that is told to stop closes its port, and then waits for its watches until it is killed.
     const bool drained = fault.source == Source::ApiServer && has(Closed) && fault.exit
                          && fault.exit->at > first(Closed) + 3s && fault.exit->reason != u"OOMKilled";
+    // A scheduler that can't renew its Lease releases it too, if it can.
+    if (has(LeaseReleased) && !has(Orderly) && mayHaveLostLease(fault.exit))
+        return Manner::LostLease;
     if (has(LeaseReleased) || has(Orderly) || drained || (fault.exit && isOrderly(*fault.exit, fault.source, timeline)))
         return Manner::Stopped;
     // A process that crashes with 1 stops renewing at that moment, and one that gives up does so long after.

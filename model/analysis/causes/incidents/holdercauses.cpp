@@ -61,6 +61,17 @@ bool fellSilentWith(const Incident& incident, const ProcessFault& fault)
               });
 }
 
+/// Whether our tunnels to another host were timing out all that while.
+bool wereTunnelsSlow(const Inquiry& inquiry, const ProcessFault& fault)
+{
+    const Span silence = inquiry.soFar(fault.span);
+    return std::ranges::any_of(inquiry.timeline.health, [&](const auto& each) {
+        const auto* gap = each.second.gapAt(silence.from + 1s);
+        return each.first.scrapedComponent() != nullptr && each.first.name != fault.host && gap != nullptr
+               && gap->upstream && gap->cause == GapCause::Timeout && gap->span.to > silence.to - 2s;
+    });
+}
+
 Cause causeOf(ProcessFault::Manner manner)
 {
     switch (manner) {
@@ -107,6 +118,8 @@ void joinRollouts(std::vector<Incident>& incidents)
 void findHolderCauses(Inquiry& inquiry)
 {
     for (const auto& fault : std::exchange(inquiry.faults, {})) {
+        if (inquiry.isBriefSilence(fault) && wereTunnelsSlow(inquiry, fault))
+            continue;
         auto& incidents = inquiry.incidents;
         if (const auto lower =
                 std::ranges::find_if(incidents, [&](const Incident& each) { return isEffectOf(each, fault); });

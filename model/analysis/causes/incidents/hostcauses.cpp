@@ -9,9 +9,6 @@ Duration togetherIn(const Timeline& timeline)
     return std::max<Duration>(8s, 5 * timeline.run.interval + 3s);
 }
 
-/// By then a tunnel has timed out, and been opened anew through another API server.
-constexpr Duration longestDetour = 15s;
-
 struct HostLoss {
     Span span;
     /// We only lost the way to its processes, as when its kubelet ends.
@@ -220,6 +217,16 @@ void findOurOwnOutages(Inquiry& inquiry)
 void findLostHosts(Inquiry& inquiry)
 {
     addLostHosts(inquiry, [](const QString&, const HostLoss& loss) { return !loss.isOnlyOutOfSight; });
+    // The other API servers wait for that host's etcd member when it goes, and again while it catches up.
+    for (auto& lost : inquiry.incidents) {
+        std::erase_if(inquiry.faults, [&](const ProcessFault& fault) {
+            const bool isEffect = lost.cause == Cause::HostDown && fault.source == Source::ApiServer
+                                  && inquiry.isBriefSilence(fault) && lost.span.contains(fault.span.from);
+            if (isEffect)
+                lost.steps.push_back({fault.span.from, fault});
+            return isEffect;
+        });
+    }
 }
 
 void findHiddenHosts(Inquiry& inquiry)
