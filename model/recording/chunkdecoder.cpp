@@ -4,6 +4,7 @@
 #include "model/recording/fields.h"
 
 #include <QCborStreamReader>
+#include <QtEndian>
 
 namespace leaseline::recording {
 
@@ -30,8 +31,8 @@ class FieldReader {
 public:
     using Layouts = std::map<Target, ChunkDecoder::KnownLayout>;
 
-    FieldReader(const QByteArray& bytes, QCborStreamReader& cbor, ChunkState& state, Layouts& layouts)
-        : m_bytes(bytes)
+    FieldReader(qsizetype size, QCborStreamReader& cbor, ChunkState& state, Layouts& layouts)
+        : m_size(size)
         , m_cbor(cbor)
         , m_state(state)
         , m_layouts(layouts)
@@ -219,14 +220,8 @@ private:
             require(std::ssize(value.metricRequests) <= MetricRequest::mostRequests);
     }
 
-    /// Each chunk repeats a target's layout. Mostly it has the same bytes as the last one, and then needs no decoding.
-    const std::shared_ptr<const metrics::Layout>& readLayout(ChunkDecoder::KnownLayout& known)
+    std::shared_ptr<const metrics::Layout> readPlainLayout()
     {
-        const auto rest = QByteArrayView(m_bytes).sliced(std::min<qsizetype>(m_cbor.currentOffset(), m_bytes.size()));
-        if (known.layout && !known.bytes.isEmpty() && rest.startsWith(known.bytes)) {
-            m_cbor.next();
-            return known.layout;
-        }
         metrics::Layout layout;
         if (enter()) {
             metrics::StringPool strings;
@@ -236,11 +231,28 @@ private:
             }
             leave();
         }
-        known = {std::make_shared<metrics::Layout>(std::move(layout)),
-                 isIntact()
-                     ? rest.chopped(std::clamp<qsizetype>(m_bytes.size() - m_cbor.currentOffset(), 0, rest.size()))
-                           .toByteArray()
-                     : QByteArray()};
+        return std::make_shared<metrics::Layout>(std::move(layout));
+    }
+
+    /// Each chunk repeats a target's layout. Mostly it is the same as the last one, and then keeps its pointer.
+    const std::shared_ptr<const metrics::Layout>& readLayout(ChunkDecoder::KnownLayout& known)
+    {
+        if (!m_cbor.isByteArray()) {
+            if (auto layout = readPlainLayout(); !known.layout || *known.layout != *layout)
+                known = {std::move(layout), {}};
+            return known.layout;
+        }
+        QByteArray packed;
+        if (require(m_cbor.currentStringChunkSize() <= m_size))
+            readPieces(packed, &QCborStreamReader::readByteArray);
+        if (known.layout && packed == known.packed && !packed.isEmpty())
+            return known.layout;
+        const auto bytes = unpack(packed, largestChunk - m_state.layoutBytes).value_or(QByteArray());
+        m_state.layoutBytes += bytes.size();
+        QCborStreamReader cbor(bytes);
+        FieldReader inner(bytes.size(), cbor, m_state, m_layouts);
+        known.layout = inner.readPlainLayout();
+        known.packed = require(inner.isIntact()) ? packed : QByteArray();
         return known.layout;
     }
 
@@ -274,7 +286,7 @@ private:
 
     static constexpr qsizetype longestText = 65536;
 
-    const QByteArray& m_bytes;
+    qsizetype m_size;
     QCborStreamReader& m_cbor;
     ChunkState& m_state;
     Layouts& m_layouts;
@@ -284,13 +296,20 @@ private:
 
 } // namespace
 
+std::optional<QByteArray> unpack(const QByteArray& packed, qsizetype mostBytes)
+{
+    if (packed.size() < 4 || qFromBigEndian<quint32>(packed.constData()) > mostBytes)
+        return std::nullopt;
+    return qUncompress(packed);
+}
+
 Result<Observations> ChunkDecoder::decode(const QByteArray& bytes)
 {
     // QCborStreamReader reads one value, so the sequence is wrapped as an array of unknown length.
     const QByteArray wrapped = '\x9f' + bytes + '\xff';
     QCborStreamReader cbor(wrapped);
     cbor.enterContainer();
-    FieldReader reader(wrapped, cbor, m_state, m_layouts);
+    FieldReader reader(wrapped.size(), cbor, m_state, m_layouts);
     Observations observations;
     observations.reserve(size_t(std::min<qsizetype>(bytes.size() / 16, 400)));
     while (reader.isIntact() && cbor.hasNext())

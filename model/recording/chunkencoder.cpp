@@ -73,7 +73,11 @@ private:
         if (before.layout == scrape.layout || *before.layout == *scrape.layout) {
             m_cbor.appendNull();
         } else {
-            write(*scrape.layout);
+            // Packed by itself, so that a reader who has met it before can pass over it at no cost.
+            QByteArray packed;
+            FieldWriter(packed, m_observation, m_state).write(*scrape.layout);
+            m_state.layoutBytes += packed.size();
+            write(qCompress(packed));
             before.values.assign(scrape.values.size(), 0);
         }
         const auto increaseAt = [&](size_t index) -> std::optional<qint64> {
@@ -107,7 +111,6 @@ private:
 
 QByteArray ChunkEncoder::encode(const Observation& observation)
 {
-
     const auto wallOffset = observation.wall.time_since_epoch() - observation.time.time_since_epoch();
     QByteArray bytes;
     FieldWriter writer(bytes, observation, m_state);

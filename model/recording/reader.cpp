@@ -11,7 +11,6 @@ namespace {
 constexpr qsizetype headerBytes = 100;
 constexpr qsizetype versionOffset = 60;
 constexpr qsizetype applicationOffset = 68;
-constexpr quint32 largestChunk = 256 << 20;
 
 } // namespace
 
@@ -88,7 +87,7 @@ Database::Outcome Reader::fetch(std::vector<Row>& rows)
 {
     rows.clear();
     auto error = m_database.run("SELECT first, sealed, crc, data, (SELECT max(last) FROM chunks) FROM chunks "
-                                "WHERE last > ? ORDER BY last LIMIT 8",
+                                "WHERE last > ? ORDER BY last LIMIT 3",
                                 {m_lastRead}, [&](const QSqlQuery& row) {
                                     rows.push_back({row.value(0).toLongLong(), row.value(1).toBool(),
                                                     row.value(2).toLongLong(), row.value(3).toByteArray()});
@@ -109,12 +108,13 @@ Result<Observations> Reader::decode(const Row& row)
 {
     if (checksumOf(row.data) != row.checksum)
         return Error{"a checksum does not match"};
-    if (row.sealed && (row.data.size() < 4 || qFromBigEndian<quint32>(row.data.constData()) > largestChunk))
+    const auto bytes = row.sealed ? unpack(row.data, largestChunk) : row.data;
+    if (!bytes)
         return Error{"a chunk has an impossible size"};
     // A sealed chunk repeats the pieces that were read while it was open.
     if (std::exchange(m_chunkStart, row.first) != row.first || row.sealed)
         m_decoder.beginChunk();
-    auto observations = m_decoder.decode(row.sealed ? qUncompress(row.data) : row.data);
+    auto observations = m_decoder.decode(*bytes);
     if (!observations)
         return observations;
     std::erase_if(*observations, [this](const Observation& observation) { return observation.sequence <= m_lastRead; });

@@ -9,9 +9,10 @@ namespace leaseline::recording {
 
 namespace {
 
-constexpr Duration chunkLength = 1min;
-/// A minute normally has about 300 observations. This limit keeps the open chunk small when the interval is short.
-constexpr qint64 chunkObservations = 2000;
+/// Each chunk repeats the names of all series, which for the whole plane take as much room as 15 s of their values.
+constexpr Duration chunkLength = 3min;
+/// A minute normally has about 1,000 observations. This limit keeps the open chunk small when the interval is short.
+constexpr qint64 chunkObservations = 4000;
 constexpr qsizetype chunkBytes = 4 << 20;
 
 Database::Outcome createTables(Database& database)
@@ -80,7 +81,8 @@ void Writer::append(const Observation& observation)
     m_openChunk.data += m_encoder.encode(observation);
     m_openChunk.last = observation.sequence;
     if (observation.time - m_openedAt >= chunkLength || m_openChunk.last - m_openChunk.first + 1 >= chunkObservations
-        || m_openChunk.data.size() >= chunkBytes || std::holds_alternative<RunEnded>(observation.fact))
+        || m_openChunk.data.size() + m_encoder.layoutBytes() >= chunkBytes
+        || std::holds_alternative<RunEnded>(observation.fact))
         seal();
 }
 

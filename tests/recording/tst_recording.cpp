@@ -173,7 +173,8 @@ private slots:
             << QByteArray(good).replace(68, 4, "GPKG") << "not a Leaseline recording";
         QTest::newRow("newer") << QByteArray(good).replace(63, 1, "\x63") << "has format 99";
         QTest::newRow("cut") << good.first(good.size() / 2) << "is damaged";
-        QTest::newRow("one byte of data") << QByteArray(good).replace(good.size() - 200, 4, "oops") << "checksum";
+        const auto zlibStream = good.indexOf("\x78\x9c");
+        QTest::newRow("one byte of data") << QByteArray(good).replace(zlibStream + 20, 4, "oops") << "checksum";
     }
 
     void aFileThatCannotBeReadIsExplainedAndLeftUntouched()
