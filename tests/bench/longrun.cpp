@@ -10,48 +10,59 @@ namespace leaseline::bench {
 
 namespace {
 
-/// In the sample, cp-2 leads here and all three answer.
-constexpr Span calm{Instant(124s), Instant(164s)};
-const char* const calmLeader = "cp-2";
+/// A fixture, and a stretch of it in which all targets answer, and none gains a series.
+struct Sample {
+    const char* name;
+    Span calm;
+    const char* leader;
+};
+constexpr Sample ofSchedulers{"failovers", {Instant(124s), Instant(164s)}, "cp-2"};
+constexpr Sample ofThePlane{"ten-targets", {Instant(105s), Instant(165s)}, "cp-1"};
 
-Observations readSample()
+using Rises = std::map<Target, std::vector<double>>;
+
+/// Up to the end of its calm stretch.
+Observations read(const Sample& sample)
 {
-    const auto reader = recording::Reader::open(LEASELINE_SOURCE_DIR "/tests/fixtures/failovers.leaseline");
+    const auto reader =
+        recording::Reader::open(QString(LEASELINE_SOURCE_DIR "/tests/fixtures/%1.leaseline").arg(sample.name));
     Observations all;
     for (auto more = (*reader)->read(); !more->empty(); more = (*reader)->read())
         std::ranges::move(*more, std::back_inserter(all));
+    std::erase_if(all, [&](const Observation& each) { return each.time >= sample.calm.to; });
     return all;
 }
 
-/// By how much each scheduler's counters rise in one repeat. For a gauge it is zero.
-std::map<QString, std::vector<double>> risesIn(const Observations& sample)
+/// By how much each target's counters rise in one repeat. For a gauge it is zero.
+Rises risesIn(const Observations& observations, Span calm)
 {
-    std::map<QString, std::pair<metrics::Scrape, metrics::Scrape>> ends;
-    for (const auto& observation : sample) {
-        if (const auto* scraped = std::get_if<Scraped>(&observation.fact);
-            scraped != nullptr && observation.time < calm.to)
-            (observation.time < calm.from ? ends[scraped->target.name].first : ends[scraped->target.name].second) =
+    std::map<Target, std::pair<metrics::Scrape, metrics::Scrape>> ends;
+    for (const auto& observation : observations) {
+        if (const auto* scraped = std::get_if<Scraped>(&observation.fact))
+            (observation.time < calm.from ? ends[scraped->target].first : ends[scraped->target].second) =
                 scraped->scrape;
     }
-    std::map<QString, std::vector<double>> rises;
-    for (const auto& [name, scrapes] : ends) {
+    Rises rises;
+    for (const auto& [target, scrapes] : ends) {
         if (*scrapes.first.layout != *scrapes.second.layout)
-            qFatal("%s's series change in the sample's calm part. Choose another.", qPrintable(name));
-        const auto& recorded = catalog::RecordedSeries::of(Source::Scheduler);
+            qFatal("%s's series change in the sample's calm part. Choose another.", qPrintable(target.name));
+        const auto& recorded = catalog::RecordedSeries::of(target.source);
         for (size_t position = 0; position < scrapes.first.values.size(); ++position) {
             const auto type = recorded.typeOf(metrics::viewOf((*scrapes.first.layout)[position].name));
-            rises[name].push_back(type == catalog::MetricType::Gauge
-                                      ? 0
-                                      : scrapes.second.values[position] - scrapes.first.values[position]);
+            rises[target].push_back(type == catalog::MetricType::Gauge
+                                        ? 0
+                                        : scrapes.second.values[position] - scrapes.first.values[position]);
         }
     }
     return rises;
 }
 
-void shift(Fact& fact, Duration by, const std::map<QString, std::vector<double>>& rises)
+void shift(Fact& fact, Duration by, const Rises& rises)
 {
     std::visit(Overloaded{
                    [&](ApiProbed& probe) { probe.started += by; },
+                   [&](ReplicaProbed& probe) { probe.started += by; },
+                   [&](OwnCallEnded& call) { call.sent += by; },
                    [&](UsageSampled& sample) { sample.started += by; },
                    [&](LeasesSeen& seen) {
                        for (auto& lease : seen.leases)
@@ -60,12 +71,14 @@ void shift(Fact& fact, Duration by, const std::map<QString, std::vector<double>>
                    [&](Scraped& scraped) {
                        scraped.started += by;
                        *scraped.date += by;
-                       const auto& rise = rises.at(scraped.target.name);
+                       const auto& rise = rises.at(scraped.target);
                        for (size_t place = 0; place < rise.size(); ++place)
-                           scraped.scrape.values[place] += double(by / calm.length()) * rise[place];
+                           scraped.scrape.values[place] += double(by / ofThePlane.calm.length()) * rise[place];
                    },
                    [&](PodsCounted& counted) {
                        counted.from += by;
+                       for (auto& pod : counted.starts->named)
+                           pod.at += by;
                        for (auto& scheduler : counted.schedulers) {
                            for (auto& burst : scheduler.binds)
                                burst = {burst.first + by, burst.last + by, burst.count};
@@ -80,12 +93,12 @@ void shift(Fact& fact, Duration by, const std::map<QString, std::vector<double>>
 
 LeaderBodies::LeaderBodies()
 {
-    const auto sample = readSample();
-    m_rises = risesIn(sample).at(calmLeader);
+    const Target leader{Source::Scheduler, ofSchedulers.leader};
+    const auto sample = read(ofSchedulers);
+    m_rises = risesIn(sample, ofSchedulers.calm).at(leader);
     for (const auto& observation : sample) {
         if (const auto* scraped = std::get_if<Scraped>(&observation.fact);
-            scraped != nullptr && scraped->target.name == calmLeader && observation.time >= calm.from
-            && observation.time < calm.to)
+            scraped != nullptr && scraped->target == leader && observation.time >= ofSchedulers.calm.from)
             m_scrapes.push_back(scraped->scrape);
     }
     for (const auto& key : *m_scrapes.front().layout) {
@@ -112,13 +125,11 @@ QByteArray LeaderBodies::at(size_t seconds, bool leadsNow) const
 
 void writeLongRun(const QString& path, Duration length, int gaps)
 {
-    auto sample = readSample();
-    const auto rises = risesIn(sample);
-    std::erase_if(sample, [](const Observation& each) { return each.time >= calm.to; });
-    std::get<RunStarted>(sample.front().fact).usageInterval = 15s;
+    constexpr Span calm = ofThePlane.calm;
+    const auto sample = read(ofThePlane);
+    const auto rises = risesIn(sample, calm);
     const auto writer = recording::Writer::create(path);
     qint64 sequence = 0;
-    Instant nextUsage;
     Instant nextGap(gaps > 0 ? length / (gaps + 1) : length);
     Instant spike(length / 2);
     for (Duration by = 0s; calm.from + by < Instant(length); by += calm.length()) {
@@ -128,12 +139,7 @@ void writeLongRun(const QString& path, Duration length, int gaps)
             Observation observation{0, original.time + by, original.wall + by, original.fact};
             if (by > 0s)
                 shift(observation.fact, by, rises);
-            // The sample asks metrics-server three times as often as the default.
-            if (std::holds_alternative<UsageSampled>(observation.fact) && observation.time < nextUsage)
-                continue;
-            if (std::holds_alternative<UsageSampled>(observation.fact))
-                nextUsage = observation.time + 14s;
-            if (const Target leader{Source::Scheduler, calmLeader};
+            if (const Target leader{Source::Scheduler, ofThePlane.leader};
                 targetOf(observation.fact) == leader && observation.time > nextGap) {
                 observation.fact = SourceFailed{leader, GapCause::Timeout, "no answer in time", {}, observation.time};
                 nextGap += length / (gaps + 1);

@@ -7,12 +7,12 @@
 
 namespace leaseline::bench {
 
-/// Writes a recording of any length, by repeating 40 calm seconds of a fixture: real scrapes of three schedulers at
-/// 30 pods a second, with 103 nodes. Their counters run on. The leader fails `gaps` scrapes, evenly spread, and in
-/// the middle of the run the backlog is 5,000 for one second.
+/// Writes a recording of any length, by repeating a calm minute of a fixture: ten real targets, and 30 pods a second
+/// that are bound and started. Their counters run on. The leader fails `gaps` scrapes, evenly spread, and in the middle
+/// of the run the backlog is 5,000 for one second.
 void writeLongRun(const QString& path, Duration length, int gaps);
 
-/// The leader's scrapes in the same 40 seconds, as the `/metrics` bodies that it would serve.
+/// A leading scheduler's scrapes in 40 calm seconds of another fixture, as the `/metrics` bodies that it would serve.
 class LeaderBodies {
 public:
     LeaderBodies();

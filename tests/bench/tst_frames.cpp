@@ -1,3 +1,4 @@
+#include "model/analysis/figures/summary.h"
 #include "tests/bench/longrun.h"
 #include "tests/bench/measure.h"
 #include "tests/support/suite.h"
@@ -6,7 +7,6 @@
 
 #include <QApplication>
 
-#include "model/analysis/figures/summary.h"
 #include <malloc.h>
 
 using namespace leaseline;
@@ -151,7 +151,7 @@ private slots:
         }
         if (hours > 8)
             printAndCheck(name + "resident memory for each hour", (ownUse().ownMegabytes - emptyResident) / hours, "MB",
-                          5);
+                          8);
 
         // From the whole run down to a minute in twelve steps, with five pans at each.
         auto& range = shown.dashboard().range();

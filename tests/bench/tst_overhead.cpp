@@ -1,5 +1,5 @@
 #include "tests/bench/measure.h"
-#include "tests/support/fakes/relay.h"
+#include "tests/support/json.h"
 #include "tests/support/lab.h"
 
 #include <csignal>
@@ -8,148 +8,193 @@ using namespace leaseline;
 using namespace leaseline::bench;
 using namespace leaseline::test;
 
-/// What `record` costs the workstation and the cluster, on the lab at 30 pods a second.
+namespace {
+
+/// Three etcd members, two API servers, two controller-managers and three schedulers.
+QStringList tenTargets()
+{
+    return {"--whole-plane", "--api-servers", "2", "--controller-managers", "2"};
+}
+
+/// The least that start-up times would need without Leaseline.
+std::unique_ptr<Program> watchWithKubectl(const Lab& lab)
+{
+    return std::make_unique<Program>(
+        "sh", QStringList{"-c", "exec \"$0\" --kubeconfig \"$1\" get pods --all-namespaces --watch >/dev/null",
+                          lab.json({"status"}).value("kubectl").toString(), lab.kubeconfig()});
+}
+
+/// If LEASELINE_BENCH_FILES names a folder, the recording is kept there.
+QString pathFor(const QString& name, const Lab& lab)
+{
+    auto path = QDir(qEnvironmentVariable("LEASELINE_BENCH_FILES", lab.scratch({}))).filePath(name);
+    QFile::remove(path);
+    return path;
+}
+
+/// A recorder that saw nothing would be cheap too, so this checks that it saw all ten.
+QJsonObject endRecording(Program& recorder, const QString& path)
+{
+    recorder.signal(SIGINT);
+    const auto summary = recorder.wait() == 0 ? summaryOf(path) : QJsonObject();
+    if (summary["components"].toArray().size() != 10)
+        QTest::qFail(qPrintable("It did not see ten targets: " + recorder.errors()), __FILE__, __LINE__);
+    return summary;
+}
+
+/// The API servers' count of the lists of what Leaseline watches. A quiet watch's check of one name is none.
+double listsIn(const Lab& lab)
+{
+    static const QRegularExpression line(
+        "apiserver_request_total\\{.*group=\"(?!metrics)[^\"]*\",resource=\"(?:pods|nodes|"
+        "leases|horizontalpodautoscalers)\",scope=\"(?!resource).*verb=\"LIST\".* (\\S+)");
+    double lists = 0;
+    for (const char* server : {"api-server-cp-1", "api-server-cp-2"}) {
+        for (const auto& match : line.globalMatch(lab.run({"metrics", server})))
+            lists += match.captured(1).toDouble();
+    }
+    return lists;
+}
+
+} // namespace
+
+/// What `record` costs the workstation, the cluster and the link, on the lab's whole plane.
 class OverheadBench : public QObject {
     Q_OBJECT
 
-    /// The API server's count of the requests that only read, and of the lists among them.
-    static std::pair<double, double> readsOf(const Lab& lab)
-    {
-        static const QRegularExpression line(
-            "apiserver_request_total\\{.*resource=\"(\\w*)\",scope.*verb=\"(GET|LIST|WATCH|CONNECT)\".* (\\S+)");
-        std::pair<double, double> reads;
-        for (const auto& match : line.globalMatch(lab.run({"kubectl", "get", "--raw", "/metrics"}))) {
-            const bool isWatched = match.captured(2) == u"LIST" && !match.captured(1).isEmpty()
-                                   && !match.captured().contains("metrics.k8s.io");
-            reads.first += match.captured(3).toDouble();
-            reads.second +=
-                isWatched && QString("pods nodes leases horizontalpodautoscalers").contains(match.captured(1))
-                    ? match.captured(3).toDouble()
-                    : 0;
-        }
-        return reads;
-    }
-
-    /// Checks that the run was really recorded, because a recorder that saw nothing would be cheap too.
-    static void endAndVerify(Program& recorder, const QString& recording)
-    {
-        recorder.signal(SIGINT);
-        QCOMPARE(recorder.wait(), 0);
-        const auto summary = summaryOf(recording);
-        QCOMPARE(summary["coverage"]["scheduler"], 1);
-        QVERIFY(summary["scheduling"]["podsBound"].toInt() > 500);
-    }
-
 private slots:
-    void besidePrometheus()
+    void besideThePeers()
     {
-        Lab lab;
-        lab.addPrometheus();
+        Lab lab(tenTargets());
+        lab.addPrometheus({"--as-often"});
         REQUIRE_LAB(lab);
-        // The Prometheus scrapes only the schedulers.
-        const QStringList record{"record", "--kubeconfig", lab.kubeconfig(), "--components", "scheduler", "--output"};
-        Leaseline whole(record + QStringList(lab.scratch("whole")));
-        Leaseline light(record + QStringList{lab.scratch("light"), "--no-pod-watch"});
-        QVERIFY(whole.waitForError("Recording") && light.waitForError("Recording"));
-        const qint64 prometheus = lab.json({"status"}).value("pids")["prometheus"].toInteger();
-
-        const std::array before{useOf(prometheus), useOf(whole.pid()), useOf(light.pid())};
-        lab.run({"pods", "1800", "--rate", "30"});
-        const std::array after{useOf(prometheus), useOf(whole.pid()), useOf(light.pid())};
-        const auto cpuOf = [&](size_t index) { return after.at(index).cpuSeconds - before.at(index).cpuSeconds; };
-        printMeasurement("Prometheus: CPU in 60 s", cpuOf(0), "s");
-        printMeasurement("record: CPU in 60 s", cpuOf(1), "s");
-        printMeasurement("record: CPU, against Prometheus", cpuOf(1) / cpuOf(0), "x");
-        printAndCheck("record --no-pod-watch: CPU, against Prometheus", cpuOf(2) / cpuOf(0), "x", 0.5);
-        printMeasurement("Prometheus: resident", after[0].residentMebibytes, "MiB");
-        printMeasurement("record: resident", after[1].residentMebibytes, "MiB");
-        printAndCheck("record: resident, against Prometheus", after[1].residentMebibytes / after[0].residentMebibytes,
-                      "x", 0.75);
-
-        endAndVerify(whole, lab.scratch("whole"));
-        endAndVerify(light, lab.scratch("light"));
-        printAndCheck("a recording, an hour: 60 times this file",
-                      60e-6 * double(QFileInfo(lab.scratch("whole")).size()), "MB", 5);
-    }
-
-    void ofTenTargets()
-    {
-        const Lab lab({"--whole-plane", "--api-servers", "2", "--controller-managers", "2"});
-        REQUIRE_LAB(lab);
-        const auto path = lab.scratch("plane");
+        lab.run({"starts", "200", "1200"});
+        lab.run({"pods", "60", "--rate", "30"});
+        const auto path = pathFor("ten-targets.leaseline", lab);
         Leaseline recorder({"record", "--kubeconfig", lab.kubeconfig(), "--output", path});
+        const auto kubectl = watchWithKubectl(lab);
+        const auto load = lab.start({"pods", "5400", "--rate", "30"});
         QVERIFY(recorder.waitForError("Recording"));
-        QElapsedTimer timer;
-        timer.start();
-        const auto before = useOf(recorder.pid());
-        for (int minute = 0; minute < 2; ++minute)
-            lab.run({"pods", "1770", "--rate", "30"});
-        const auto after = useOf(recorder.pid());
-        const double seconds = double(timer.elapsed()) / 1000;
-        endAndVerify(recorder, path);
-        QVERIFY(summaryOf(path).value("components").toArray().size() == 10
-                && summaryOf(path).value("gaps") == QJsonArray());
+        QElapsedTimer recorded;
+        recorded.start();
+        runFor(15s);
 
-        printAndCheck("ten targets: CPU", 100 * (after.cpuSeconds - before.cpuSeconds) / seconds, "% of a core", 5);
-        printAndCheck("ten targets: resident", after.residentMebibytes, "MiB", 60);
-        printAndCheck("ten targets: a recording, an hour", 3600e-6 * double(QFileInfo(path).size()) / seconds, "MB",
-                      10);
+        const qint64 prometheus = lab.json({"status"}).value("pids")["prometheus"].toInteger();
+        const auto uses = [&] { return std::array{useOf(recorder.pid()), useOf(prometheus), useOf(kubectl->pid())}; };
+        const double listsBefore = listsIn(lab);
+        const auto before = uses();
+        constexpr auto length = 160s;
+        runFor(length);
+        const auto after = uses();
+        QVERIFY(load->isRunning() && kubectl->isRunning() && listsBefore > 0);
+        printAndCheck("lists of what is watched, after the first", listsIn(lab) - listsBefore, "", 0);
+        const auto summary = endRecording(recorder, path);
+        QCOMPARE(toText(summary["gaps"]), "[]");
+        QCOMPARE(toText(summary["shed"]), "[]");
+        QVERIFY(summary["podStartup"]["count"].toInt() > 5000);
+
+        std::array<double, 3> cpu{};
+        for (size_t index = 0; const QString name : {"record", "Prometheus", "kubectl"}) {
+            cpu.at(index) = 100 * (after.at(index).cpuSeconds - before.at(index).cpuSeconds) / toSeconds(length);
+            printMeasurement(name + ": CPU", cpu.at(index), "% of a core");
+            printMeasurement(name + ": resident", after.at(index++).residentMebibytes, "MiB");
+        }
+        printAndCheck("record: CPU, against the two peers", cpu[0] / (cpu[1] + cpu[2]), "x", 0.5);
+        printAndCheck("record: resident, against Prometheus", after[0].residentMebibytes / after[1].residentMebibytes,
+                      "x", 0.35);
+        printAndCheck("a recording, an hour", 3.6 * double(QFileInfo(path).size()) / double(recorded.elapsed()), "MB",
+                      6);
     }
 
-    void onTheCluster()
+    void onAnIdlePlane()
     {
-        const Lab lab;
+        Lab lab(tenTargets());
+        lab.addPrometheus({"--as-often"});
         REQUIRE_LAB(lab);
-        const auto status = lab.json({"status"});
-        const QUrl server(status["server"].toString());
+        lab.run({"stop", "prometheus"});
+        const auto processes = lab.json({"status"}).value("processes").toObject();
+        const auto server = lab.access().api.base;
         const Relay relay(Relay::Kind::Plain, server, QHostAddress(server.host()));
         auto relayed = server;
         relayed.setPort(relay.port());
         const auto kubeconfig = writeFile(lab.scratch("relayed"),
                                           readFile(lab.kubeconfig()).replace(server.toEncoded(), relayed.toEncoded()));
-        lab.run({"pods", "150", "--rate", "30"});
 
-        // The rounds go without Leaseline, with, with and without, so that a steady drift cancels out. Each result is
-        // the mean for a second with Leaseline, minus the mean without.
-        constexpr double seconds = 20;
-        std::map<QString, double> added;
-        double lists = 0;
+        // The rounds mirror each other, so that a steady drift cancels out.
+        constexpr auto length = 30s;
+        std::map<QString, std::map<QString, double>> percent;
         double bytes = 0;
-        for (const int phase : {0, 1, 2, 3}) {
-            std::optional<Leaseline> recorder;
-            if (phase == 1 || phase == 2)
-                QVERIFY(recorder
-                            .emplace(QStringList{"record", "--kubeconfig", kubeconfig, "--output",
-                                                 lab.scratch(QString::number(phase))})
-                            .waitForError("Recording"));
+        for (int round = 0; const QString who : {"nobody", "record", "peers", "peers", "record", "nobody"}) {
+            const auto path = lab.scratch(QString::number(++round));
+            std::unique_ptr<Program> watcher;
+            if (who == "record") {
+                watcher =
+                    std::make_unique<Leaseline>(QStringList{"record", "--kubeconfig", kubeconfig, "--output", path});
+                QVERIFY(watcher->waitForError("Recording"));
+            } else if (who == "peers") {
+                lab.run({"cont", "prometheus"});
+                watcher = watchWithKubectl(lab);
+            }
+            runFor(3s);
             const auto count = [&](double sign) {
-                const double weight = sign * (recorder ? 1 : -1) / (2 * seconds);
-                for (const char* name : {"api-server", "cp-1"}) {
-                    const double percent = 100 * useOf(status["pids"][name].toInteger()).cpuSeconds;
-                    added[name] += weight * percent;
-                    added[name + QString(" alone")] += recorder ? 0 : -weight * percent;
+                for (const auto& name : processes.keys()) {
+                    const auto process = processes[name].toObject();
+                    if (catalog::findComponent(process["component"].toString()) == nullptr)
+                        continue;
+                    const double share = sign * 50 * useOf(process["pid"].toInteger()).cpuSeconds / toSeconds(length);
+                    percent[name][who] += share;
+                    percent["all ten"][who] += share;
                 }
-                bytes += sign * double(relay.bytesPassed()) / (2 * seconds);
+                bytes += sign * double(relay.bytesPassed()) / toSeconds(2 * length);
             };
-            const auto readsBefore = readsOf(lab);
             count(-1);
-            lab.run({"pods", "600", "--rate", "30"});
+            runFor(length);
             count(1);
-            const auto readsAfter = readsOf(lab);
-            added["reads"] += (recorder ? 1 : -1) * (readsAfter.first - readsBefore.first) / (2 * seconds);
-            lists += recorder ? readsAfter.second - readsBefore.second : 0;
-            QVERIFY(readsBefore.second > 0);
-            if (recorder)
-                endAndVerify(*recorder, lab.scratch(QString::number(phase)));
+            if (who == "record")
+                QCOMPARE(toText(endRecording(*watcher, path)["gaps"]), "[]");
+            lab.run({"stop", "prometheus"});
         }
-        printMeasurement("added requests to the API server", added["reads"], "a second");
-        printMeasurement("bytes to and from it, scrapes included", bytes / 1000, "kB a second");
-        for (const auto& [name, title] : {std::pair("api-server", "the API server"), {"cp-1", "the leader"}}) {
-            printMeasurement(title + QString(": CPU without Leaseline"), added[name + QString(" alone")],
-                             "% of a core");
-            printMeasurement(title + QString(": added CPU"), added[name], "% of a core");
+        QCOMPARE(percent.size(), 11);
+        for (const QString name : {"api-server-cp-1", "api-server-cp-2", "all ten"}) {
+            auto& by = percent[name];
+            printMeasurement(name + ": CPU, unwatched", by["nobody"], "% of a core");
+            printMeasurement(name + ": added by the peers", by["peers"] - by["nobody"], "% of a core");
+            printAndCheck(name + ": added by record", by["record"] - by["nobody"], "% of a core",
+                          name == "all ten" ? by["peers"] - by["nobody"] : 3);
         }
-        printAndCheck("lists of what is watched, after the first", lists, "", 0);
+        const double estimate = Leaseline({"check", "--json", "--kubeconfig", kubeconfig})
+                                    .json()["traffic"]
+                                    .toObject()["bytesPerSecond"]
+                                    .toDouble();
+        printMeasurement("bytes on the link", bytes / 1000, "kB a second");
+        printAndCheck("the error of check's estimate", 100 * std::abs(estimate / bytes - 1), "%", 25);
+    }
+
+    void overANarrowLink()
+    {
+        const Lab lab(tenTargets());
+        REQUIRE_LAB(lab);
+        lab.run({"starts", "200", "1200"});
+        const auto path = pathFor("narrow.leaseline", lab);
+        Leaseline recorder(
+            {"record", "--output", path, "--kubeconfig", lab.run({"link", "--delay", "150", "--rate", "5"})});
+        QVERIFY(recorder.waitForError("Recording"));
+        const auto load = lab.start({"pods", "3000", "--rate", "50", "--padding", "7"});
+        lab.run({"wait-bound", "1000"});
+        lab.run({"kill", "leader"});
+        lab.run({"wait-started", "3000"});
+        runFor(2s);
+        const auto summary = endRecording(recorder, path);
+        const auto name = lab.run({"kubectl", "get", "pods", "-o", "jsonpath={.items[0].metadata.name}"});
+        printMeasurement("a pod",
+                         double(lab.run({"kubectl", "get", "--raw", "/api/v1/namespaces/default/pods/" + name}).size())
+                             / 1000,
+                         "kB");
+        QCOMPARE(summary["leadershipChanges"].toArray().size(), 1);
+        printAndCheck("binds not counted, of 3,000", std::abs(3000 - numberIn(summary["scheduling"]["podsBound"])), "",
+                      0);
+        printAndCheck("start-ups not counted", std::abs(3000 - numberIn(summary["podStartup"]["count"])), "", 0);
+        printAndCheck("lagging gaps", double(matching(summary["gaps"], {{"cause", "lagging"}}).size()), "", 0);
     }
 };
 

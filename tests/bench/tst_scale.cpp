@@ -13,7 +13,8 @@ using namespace leaseline;
 using namespace leaseline::bench;
 using namespace leaseline::test;
 
-/// The window on the real API server, with 5,000 nodes of 10 KB and 50,000 waiting pods beside 100,000 bound ones.
+/// The window on the real API server, with 5,000 nodes of 10 KB that keep changing, and 50,000 waiting pods beside
+/// 100,000 bound ones.
 class ScaleBench : public QObject {
     Q_OBJECT
 
@@ -50,8 +51,8 @@ private slots:
         Stalls stalls;
         const auto tellStalls = [&](const QString& phase) {
             const auto longest = stalls.take();
-            printAndCheck("the GUI thread's longest stall, " + phase, longest.wait, "ms", 49);
-            printMeasurement("its longest piece of work, in CPU time", longest.work, "ms");
+            printAndCheck("the GUI thread's longest piece of work in CPU time, " + phase, longest.work, "ms", 16);
+            printMeasurement("its longest stall, others' work included", longest.wait, "ms");
         };
         const auto showsAllNodes = [&] {
             return std::ranges::any_of(shown.window.findChildren<QFrame*>(), [](const QFrame* tile) {
@@ -71,6 +72,7 @@ private slots:
 
         // Under load, with the table of nodes open, sorted each way, filtered and following the mouse.
         const auto load = lab.start({"pods", "3450", "--rate", "30"});
+        const auto churn = lab.start({"churn-nodes", "50", "--seconds", "115"});
         shown.dashboard().side().showTab(ui::SidePanel::Nodes);
         for (int step = 0; step < 200; ++step) {
             runFor(100ms);
@@ -84,7 +86,8 @@ private slots:
         }
         runFor(95s);
         tellStalls("in use");
-        printAndCheck("the window's peak resident memory", ownUse().peakMebibytes, "MiB", 250);
+        printAndCheck("the window's peak resident memory", ownUse().peakMebibytes, "MiB", 120);
+        QCOMPARE(churn->wait(), 0);
         QCOMPARE(load->wait(), 0);
         const auto bound = summaryOf(shown.session.feed()->timeline()).value("scheduling")["podsBound"].toDouble();
         printMeasurement("pods bound meanwhile", bound, "");

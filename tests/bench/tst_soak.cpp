@@ -116,29 +116,44 @@ private slots:
         QCOMPARE(cluster.wait(), 0);
     }
 
-    /// The fake cluster has no port-forwards, so this test cuts and reopens those of the lab.
-    void tunnels()
+    /// The fake cluster has no port-forwards and only schedulers. Here the lab's ten targets are scraped at ten times
+    /// the usual pace, while one replica of each component after another is killed and started anew.
+    void wholePlane()
     {
-        const Lab lab({"--election", "4,3,1"});
+        const Lab lab({"--whole-plane", "--api-servers", "2", "--controller-managers", "2", "--election", "8,6,1"});
         REQUIRE_LAB(lab);
-        Window shown({.kubeconfig = lab.kubeconfig(), .settings = {.interval = 200ms}});
+        lab.run({"starts", "200", "1200"});
+        const auto load = lab.start({"pods", "3000", "--rate", "10", "--retry"});
+        Window shown({.kubeconfig = lab.kubeconfig(),
+                      .settings = {.interval = 100ms, .usageInterval = 1500ms, .apiInterval = 1s}});
         shown.session.connectTo();
         QVERIFY(shown.says("Scheduler leader", "2 standbys"));
-        const auto failOver = [&] {
-            const auto& timeline = shown.session.feed()->timeline();
-            const auto leader = timeline.scheduler().leaderRoute;
-            lab.run({"kill", leader});
+        const auto& timeline = shown.session.feed()->timeline();
+        const auto killEach = [&] {
+            for (const char* process : {"leader", "controller-manager-leader", "etcd-leader", "api-server-cp-2"}) {
+                lab.run({"restart", process});
+                for (const char* component : {"etcd", "controller-manager", "scheduler"})
+                    lab.run({"wait-leader", "--of", component});
+                runFor(5s);
+            }
             QVERIFY(eventually([&] {
-                return timeline.scheduler().leaderRoute != leader && !timeline.scheduler().leaderRoute.isEmpty();
+                return std::ranges::all_of(timeline.health,
+                                           [](const auto& each) { return each.second.openGap() == nullptr; });
             }));
-            lab.run({"restart", leader});
-            QVERIFY(shown.says("Scheduler leader", "2 standbys"));
         };
-        failOver();
+        killEach();
         const auto before = settledUse();
-        for (int round = 0; round < 8; ++round)
-            failOver();
-        tellGrowth(before, settledUse(), "after 8 killed leaders");
+        malloc_trim(0);
+        runFor(10s);
+        const double atFirst = leastMemory();
+        const Instant first = timeline.end;
+        int rounds = 0;
+        for (; timeline.end - first < 3min && !QTest::currentTestFailed(); ++rounds)
+            killEach();
+        printMeasurement("processes killed meanwhile", 4 * rounds, "");
+        tellGrowth(before, settledUse(), "afterwards");
+        printAndCheck("memory for each hour", (leastMemory() - atFirst) * 360 / toSeconds(timeline.end - first), "MB",
+                      8);
     }
 };
 
