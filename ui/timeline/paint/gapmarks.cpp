@@ -33,6 +33,14 @@ std::vector<GapBox> gapBoxesOf(const Canvas& canvas, const Health& health, const
     return boxes;
 }
 
+/// Qt shares a tall fill out among threads, which for a sliver costs far more than the fill.
+void fillInBands(QPainter& painter, const QRect& box, const QColor& color)
+{
+    constexpr int rows = 64;
+    for (int top = box.top(); top <= box.bottom(); top += rows)
+        painter.fillRect(box & QRect(box.left(), top, box.width(), rows), color);
+}
+
 } // namespace
 
 void GapMarks::addGaps(const Health& health, const QString& prefix)
@@ -50,7 +58,10 @@ void GapMarks::addGaps(const Health& health, const QString& prefix)
         }
         const bool isSliver = box.width() < sliver;
         const float opacity = isSliver ? (isCrowded ? 0.3F : 0.7F) : isSeveral ? 0.2F : 0.1F;
-        painter.fillRect(isCrowded ? QRectF(box.toAlignedRect()) : box, withAlpha(theme.hatch, opacity));
+        if (isCrowded)
+            fillInBands(painter, box.toAlignedRect(), withAlpha(theme.hatch, opacity));
+        else
+            painter.fillRect(box, withAlpha(theme.hatch, opacity));
         // Hatching means "no data", so it must not cover the data that lies between short gaps.
         if (!isSliver && !isSeveral)
             drawHatch(painter, box, theme.hatch);
