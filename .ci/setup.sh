@@ -58,6 +58,19 @@ In Debian they are called: ${wanted_packages[*]}
 TEXT
 }
 
+# Turns Ninja's line for each step into one every ten seconds, and passes the compiler's messages on.
+show_progress() {
+    local line built all next=$((SECONDS + 10))
+    while IFS= read -r line; do
+        if [[ $line == 'step '* ]]; then
+            read -r _ built all _ <<<"$line"
+            ((SECONDS < next)) || { echo "Built $built of $all steps." && next=$((SECONDS + 10)); }
+        elif [[ $line != 'ninja: no work to do'* ]]; then
+            printf '%s\n' "$line"
+        fi
+    done
+}
+
 # Configures if it must, then builds. With nothing to do it prints nothing.
 build_preset() (
     cd "$root" || exit 1
@@ -68,6 +81,5 @@ build_preset() (
             exit 1
         fi
     fi
-    cmake --build --preset "$1" --parallel "$(getconf _NPROCESSORS_ONLN)" -- --quiet |
-        { grep --line-buffered -v '^ninja: no work to do' || true; } >&2
+    NINJA_STATUS='step %f %t ' cmake --build --preset "$1" --parallel "$(getconf _NPROCESSORS_ONLN)" | show_progress >&2
 )

@@ -47,6 +47,13 @@ foreach(suite IN LISTS suites)
     endif()
 endforeach()
 
+# Where POSIX takes its place, the portable way is still compiled and linted, so it can't rot.
+if(LEASELINE_POSIX)
+    add_library(leaseline_portable OBJECT ${PROJECT_SOURCE_DIR}/model/platform/portable.cpp)
+    target_link_libraries(leaseline_portable PRIVATE Qt6::Core)
+    set_target_properties(leaseline_portable PROPERTIES UNITY_BUILD OFF)
+endif()
+
 # What clang-tidy needs to exist, without a build.
 add_custom_target(leaseline_moc)
 add_dependencies(leaseline_moc leaseline_tests_autogen leaseline_bench_autogen)

@@ -3,6 +3,7 @@
 #include "ui/drawing.h"
 
 #include <QApplication>
+#include <QDir>
 #include <QFontDatabase>
 #include <QPainter>
 #include <QPalette>
@@ -190,9 +191,15 @@ void Theme::apply() const
 
 QFont uiFont(int pixels, QFont::Weight weight)
 {
-    static const QString family = QFontDatabase::families().contains("Inter")
-                                      ? "Inter"
-                                      : QFontDatabase::systemFont(QFontDatabase::GeneralFont).family();
+    static const QString family = [] {
+        // The relocatable archive brings its own.
+        for (const auto& file :
+             QDir(QCoreApplication::applicationDirPath() + "/../share/leaseline/fonts").entryInfoList(QDir::Files))
+            QFontDatabase::addApplicationFont(file.filePath());
+        return QFontDatabase::families().contains("Inter")
+                   ? "Inter"
+                   : QFontDatabase::systemFont(QFontDatabase::GeneralFont).family();
+    }();
     // Fonts are cached, because a QFont that is reused keeps its font engine loaded.
     // NOLINTNEXTLINE(*-non-const-global-variables): never destroyed, since fonts must not outlive the application
     static auto& fonts = *new std::map<std::pair<int, QFont::Weight>, QFont>;

@@ -42,16 +42,18 @@ QJsonObject endRecording(Program& recorder, const QString& path)
     return summary;
 }
 
-/// The API servers' count of the lists of what Leaseline watches. A quiet watch's check of one name is none.
+/// The API servers' count of the lists of what Leaseline watches. The nodes stand still, so their watch checks its
+/// version by listing a name that none has. The size of the answer tells that from a list of them all.
 double listsIn(const Lab& lab)
 {
     static const QRegularExpression line(
-        "apiserver_request_total\\{.*group=\"(?!metrics)[^\"]*\",resource=\"(?:pods|nodes|"
-        "leases|horizontalpodautoscalers)\",scope=\"(?!resource).*verb=\"LIST\".* (\\S+)");
+        "apiserver_response_sizes_(?:count\\{.*group=\"(?!metrics)[^\"]*\",resource=\"(?:pods|nodes|leases|"
+        "horizontalpodautoscalers)\",scope.*verb=\"LIST\".*|(bucket)\\{.*group=\"\",resource=\"nodes\",scope.*"
+        "verb=\"LIST\".*le=\"1000\".) (\\S+)");
     double lists = 0;
     for (const char* server : {"api-server-cp-1", "api-server-cp-2"}) {
         for (const auto& match : line.globalMatch(lab.run({"metrics", server})))
-            lists += match.captured(1).toDouble();
+            lists += match.captured(2).toDouble() * (match.hasCaptured(1) ? -1 : 1);
     }
     return lists;
 }

@@ -114,7 +114,7 @@ void CompareWindow::createActions()
     bar->addAction(view->addAction("S&wap", Qt::Key_X, this, [this] {
         // With several runs in the baseline, each takes its turn at being judged.
         auto runs = m_runs->comparison().runs();
-        std::ranges::rotate(runs, runs.end() - 1);
+        std::rotate(runs.begin(), runs.end() - 1, runs.end());
         compare(runs);
     }));
     bar->addAction(
