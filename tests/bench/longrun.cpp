@@ -12,9 +12,9 @@ namespace {
 
 /// A fixture, and a stretch of it in which all targets answer, and none gains a series.
 struct Sample {
-    const char* name;
+    const char* name = nullptr;
     Span calm;
-    const char* leader;
+    const char* leader = nullptr;
 };
 constexpr Sample ofSchedulers{"failovers", {Instant(124s), Instant(164s)}, "cp-2"};
 constexpr Sample ofThePlane{"ten-targets", {Instant(105s), Instant(165s)}, "cp-1"};
