@@ -58,10 +58,16 @@ install(CODE "
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME leaseline)
 set(CPACK_PACKAGE_CONTACT "Leaseline maintainers" CACHE STRING "The package's maintainer, as NAME <ADDRESS>")
+# Debian wants a changelog in each package. Its one entry names this version.
+string(TIMESTAMP built "%a, %d %b %Y %H:%M:%S +0000" UTC)
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/changelog "leaseline (${PROJECT_VERSION}) unstable; urgency=medium\n\n"
+    "  * Version ${PROJECT_VERSION}. The git history has the changes.\n\n -- ${CPACK_PACKAGE_CONTACT}  ${built}\n")
+execute_process(COMMAND gzip -9nf changelog WORKING_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/changelog.gz DESTINATION ${manual})
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "flight recorder and dashboard for a Kubernetes control plane")
-set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Leaseline follows Leases, nodes, the schedulers and metrics-server through a
-load test, and charts them on one timeline. Every figure is right through a
-failover, and every gap says why. It needs a kubeconfig, and it only reads.")
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Leaseline follows etcd, the API servers, the controller-manager and the
+schedulers through a load test. It says whether the run met the objectives,
+what limited it, and what broke. It needs a kubeconfig, and it only reads.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION admin)

@@ -1,4 +1,4 @@
-# For rattler-build. docs/installing.md has the command.
+# For rattler-build.
 package:
   name: leaseline
   version: "0.1.0"
