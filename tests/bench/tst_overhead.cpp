@@ -101,6 +101,8 @@ private slots:
             printMeasurement(name + ": CPU", cpu.at(index), "% of a core");
             printMeasurement(name + ": resident", after.at(index++).residentMebibytes, "MiB");
         }
+        printAndCheck("record: CPU, by itself", cpu[0], "% of a core", 5);
+        printAndCheck("record: resident, by itself", after[0].residentMebibytes, "MiB", 60);
         printAndCheck("record: CPU, against the two peers", cpu[0] / (cpu[1] + cpu[2]), "x", 0.5);
         printAndCheck("record: resident, against Prometheus", after[0].residentMebibytes / after[1].residentMebibytes,
                       "x", 0.35);
