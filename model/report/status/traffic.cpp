@@ -8,7 +8,7 @@ namespace leaseline::report {
 
 namespace {
 
-// Sizes on the wire, as measured on the lab and on a kubeadm cluster.
+// Rough sizes on the wire. The `overhead` benchmark checks their sum for an idle plane, and not those of pods.
 constexpr double bytesOfAnExchange = 600;
 constexpr double bytesOfALease = 1000;
 constexpr double bytesOfANode = 10'000;

@@ -206,11 +206,10 @@ void findOurOwnOutages(Inquiry& inquiry)
     // All our tunnels are opened anew when the link is back, and answer late. Only a silence that outlasts that is the
     // process's own.
     std::erase_if(inquiry.faults, [&](const ProcessFault& fault) {
-        return fault.manner == ProcessFault::Manner::Hung && !fault.exit && fault.lease.isEmpty()
-               && std::ranges::any_of(inquiry.incidents, [&](const Incident& ours) {
-                      return fault.span.from > ours.span.from - 2s
-                             && inquiry.soFar(fault.span).to - longestDetour < ours.span.to;
-                  });
+        return isMereSilence(fault) && std::ranges::any_of(inquiry.incidents, [&](const Incident& ours) {
+                   return fault.span.from > ours.span.from - 2s
+                          && inquiry.soFar(fault.span).to - longestDetour < ours.span.to;
+               });
     });
 }
 

@@ -8,6 +8,12 @@ namespace leaseline::analysis {
 /// By then a tunnel has timed out, and been opened anew through another API server.
 constexpr Duration longestDetour = 15s;
 
+/// Nothing shows the fault but that we got no answer.
+inline bool isMereSilence(const ProcessFault& fault)
+{
+    return fault.manner == ProcessFault::Manner::Hung && !fault.exit && fault.lease.isEmpty();
+}
+
 /// The evidence around a range, and the incidents that have been found in it so far. The layers are looked at from the
 /// lowest up. Each takes the evidence that it explains out of these lists, and so leaves the rest to the next.
 struct Inquiry {
@@ -21,11 +27,10 @@ struct Inquiry {
     /// With an open end moved to the timeline's.
     Span soFar(Span each) const { return {each.from, std::min(each.to, timeline.end)}; }
 
-    /// Nothing shows the fault but that we got no answer, and for no longer than a bad tunnel would explain.
+    /// It lasted no longer than a bad tunnel would explain.
     bool isBriefSilence(const ProcessFault& fault) const
     {
-        return fault.manner == ProcessFault::Manner::Hung && !fault.exit && fault.lease.isEmpty()
-               && soFar(fault.span).length() <= longestDetour;
+        return isMereSilence(fault) && soFar(fault.span).length() <= longestDetour;
     }
 
     /// Moves the faults that pass into the incident, as a part of its cause.
