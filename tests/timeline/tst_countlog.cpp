@@ -1,6 +1,8 @@
 #include "model/timeline/storage/histogramlog.h"
 #include "tests/support/suite.h"
 
+#include <QRandomGenerator>
+
 using namespace leaseline;
 
 class CountLogTest : public QObject {
@@ -19,6 +21,30 @@ private slots:
         for (const auto key : keys)
             QCOMPARE(counts.at(key), 2 * double(key + 1));
         QCOMPARE(std::ranges::count(counts, 0), std::ssize(counts) - std::ssize(keys));
+    }
+
+    void addsUpAnyRangeAsAPlainListDoes()
+    {
+        QRandomGenerator random(20);
+        CountLog log;
+        QCOMPARE(log.sum({Instant(), Instant(1h)}), std::vector<double>{0});
+        std::vector<std::tuple<Instant, size_t, double>> added{{Instant(-5s), 299, 1}};
+        while (added.size() < 5000) {
+            const Duration step(random.bounded(3) == 0 ? 1LL << random.bounded(36) : 0);
+            added.emplace_back(std::get<Instant>(added.back()) + step, random.bounded(300), 1 << random.bounded(30));
+        }
+        for (const auto& [time, key, count] : added)
+            log.add(time, key, count);
+        const auto anyTime = [&] {
+            return std::get<Instant>(added[random.bounded(5000)]) + 1us * random.bounded(-1, 2);
+        };
+        for (int round = 0; round < 200; ++round) {
+            const Span range{round == 0 ? Instant(-1h) : anyTime(), anyTime()};
+            std::vector<double> expected(300);
+            for (const auto& [time, key, count] : added)
+                expected[key] += time > range.from && time <= range.to ? count : 0;
+            QCOMPARE(log.sum(range), expected);
+        }
     }
 
     void keepsEveryBucketOfManyHistograms()

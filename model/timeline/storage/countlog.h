@@ -7,32 +7,33 @@
 
 namespace leaseline {
 
-/// Counts by key over time, at four bytes each, to be added up over any range.
+/// Counts by key over time, at about two bytes each, to be added up over any range.
 class CountLog {
 public:
-    /// Times must never decrease. Number the keys from 0 without large holes: a key of 2,048 or more takes more bytes.
+    /// Times must never decrease. Number the keys from 0 without large holes, since `sum` has a place for each.
     void add(Instant time, size_t key, double count);
-    /// The totals of what was added after the range's start and up to its end, indexed by key. Every key that was
-    /// ever added is a valid index.
+    /// The totals of what was added after the range's start and up to its end, indexed by key. Key 0, and every key
+    /// that was ever added, is a valid index.
     std::vector<double> sum(Span range) const;
 
 private:
-    static constexpr int keyBits = 11;
-
-    /// A key that does not fit is spread over several entries. All but the last have a count of 0.
-    struct Entry {
-        quint32 key : keyBits;
-        quint32 count : 21;
-    };
-    struct Moment {
+    /// A place at which reading can begin.
+    struct Landmark {
         Instant time;
-        /// The index of the first entry that was added at this time.
-        std::ptrdiff_t first = 0;
+        std::ptrdiff_t offset = 0;
     };
 
-    History<Entry> m_entries;
-    History<Moment> m_moments;
-    size_t m_keyCount = size_t(1) << keyBits;
+    void beginMoment(Instant time);
+    void write(quint64 number);
+
+    /// Pairs of numbers, at seven bits to a byte. A 0 begins a moment, and is followed by the step of the time, which
+    /// is 0 at a landmark. Any other is the step of the key within the moment, and is followed by the count.
+    History<quint8> m_bytes;
+    History<Landmark> m_landmarks;
+    size_t m_moments = 0;
+    Instant m_time;
+    size_t m_key = 0;
+    size_t m_keyCount = 1;
 };
 
 } // namespace leaseline
