@@ -33,6 +33,7 @@ QMenu::item:disabled { color: @hatch; }
 QMenu::separator { height: 1px; background: @border; margin: 4px 8px; }
 QToolTip { background: @surface; color: @text; border: 1px solid @hatch; padding: 3px; }
 QToolBar QToolButton { padding: 3px 9px; }
+QToolBar QToolButton#menuButton { padding-right: 21px; }
 QToolButton::menu-indicator { image: none; width: 0; }
 QFrame#card { background: @surface; border: 1px solid @border; border-radius: 6px; }
 QTabWidget::pane { border: none; border-top: 1px solid @border; }

@@ -4,6 +4,7 @@
 #include "ui/drawing.h"
 #include "ui/export/differences.h"
 #include "ui/menus/viewmenu.h"
+#include "ui/widgets/menubutton.h"
 #include "ui/window/exporter.h"
 
 #include <QActionGroup>
@@ -12,7 +13,6 @@
 #include <QScrollArea>
 #include <QSplitter>
 #include <QToolBar>
-#include <QToolButton>
 #include <QVBoxLayout>
 
 namespace leaseline::ui {
@@ -105,11 +105,7 @@ void CompareWindow::createActions()
     bar->addActions(layouts->actions());
     bar->addSeparator();
     m_alignMenu = view->addMenu("&Align on");
-    m_alignButton = new QToolButton;
-    m_alignButton->setAccessibleName("Align on");
-    m_alignButton->setText("Align on  ▾");
-    m_alignButton->setMenu(m_alignMenu);
-    m_alignButton->setPopupMode(QToolButton::InstantPopup);
+    m_alignButton = new MenuButton("Align on", m_alignMenu);
     bar->addWidget(m_alignButton);
     bar->addAction(view->addAction("S&wap", Qt::Key_X, this, [this] {
         // With several runs in the baseline, each takes its turn at being judged.
@@ -197,9 +193,8 @@ void CompareWindow::showAligned(bool keepsRange)
     if (!keepsRange)
         m_range.reset(ViewRange::wholeRun);
     m_range.setRun(m_runs->whole().to, false);
-    m_alignButton->setText("Aligned on "
-                           + escapeAmpersands(fontMetrics().elidedText(m_runs->alignment().name(), Qt::ElideRight, 240))
-                           + "  ▾");
+    m_alignButton->setText(
+        "Aligned on " + escapeAmpersands(fontMetrics().elidedText(m_runs->alignment().name(), Qt::ElideRight, 240)));
     m_view->showCharts(chartsOf(*m_runs, m_layout));
     measureRange();
 }

@@ -1,9 +1,9 @@
 #include "ui/menus/toolbar.h"
 
 #include "ui/drawing.h"
+#include "ui/widgets/menubutton.h"
 
 #include <QLabel>
-#include <QToolButton>
 
 namespace leaseline::ui {
 
@@ -62,16 +62,12 @@ void ToolBar::refresh()
                       : " · " + m_context->fontMetrics().elidedText(timeline->version, Qt::ElideRight, 64));
     m_context->setToolTip(timeline != nullptr ? plainTooltip(timeline->run.context + ' ' + timeline->version)
                                               : QString());
-    m_context->setText(escapeAmpersands(name) + "  ▾");
+    m_context->setText(escapeAmpersands(name));
 }
 
 QToolButton* ToolBar::addMenuButton(const QString& name, QMenu* menu)
 {
-    auto* button = new QToolButton;
-    button->setAccessibleName(name);
-    button->setText(name + "  ▾");
-    button->setMenu(menu);
-    button->setPopupMode(QToolButton::InstantPopup);
+    auto* button = new MenuButton(name, menu);
     addWidget(button);
     return button;
 }

@@ -68,7 +68,7 @@ private:
             return 12
                    + drawWrapped(
                        painter, box.topLeft() + QPointF(0, 5), box.width(), entry.title,
-                       {uiFont(12, QFont::Medium), m_theme.surface.lightness() < 128 ? m_theme.sky : m_theme.blue});
+                       {uiFont(12, QFont::DemiBold), m_theme.surface.lightness() < 128 ? m_theme.sky : m_theme.blue});
         case Entry::Look::Bar:
             if (painter != nullptr) {
                 drawLine(*painter, {box.left(), box.top(), 122, 20}, entry.title, quiet);
