@@ -66,15 +66,22 @@ private slots:
         QCOMPARE(QDir(m_folder->path()).entryList(QDir::Files), QStringList("run.leaseline"));
     }
 
-    void aRecordingOfFormatOneOpensWhole()
+    void aRecordingOfEachFormatOpensWhole()
     {
-        QVERIFY(QFile::copy(fixture("format-1.leaseline"), m_path));
-        const auto reopened = feed::loadRecording(m_path);
-        VERIFY_OK(reopened);
-        const auto summary = summaryOf((*reopened)->timeline());
-        const auto expected = QJsonDocument::fromJson(readFile(fixture("format-1.json"))).object();
-        QVERIFY(!expected.isEmpty());
-        QCOMPARE(firstDifference(summary, expected), "");
+        for (quint32 format = 1; format <= recording::formatVersion; ++format) {
+            const auto name = "format-" + QString::number(format);
+            const auto path = writeFile(m_folder->filePath(name), readFile(fixture(name + ".leaseline")));
+            QCOMPARE(quint32(readFile(path).at(63)), format);
+            const auto reopened = feed::loadRecording(path);
+            VERIFY_OK(reopened);
+            const auto& timeline = (*reopened)->timeline();
+            const auto expected = QJsonDocument::fromJson(readFile(fixture(name + ".json"))).object();
+            QVERIFY(!expected.isEmpty());
+            QCOMPARE(firstDifference(summaryOf(timeline), expected), "");
+            // The summary says nothing of a `--metric`.
+            const auto isDrawn = [](const RequestedMetric& metric) { return metric.row != nullptr; };
+            QCOMPARE(std::ranges::count_if(timeline.requestedMetrics, isDrawn), format == 1 ? 0 : 2);
+        }
     }
 
     void aFaultyTextInAListIsRefused()

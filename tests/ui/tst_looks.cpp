@@ -131,6 +131,17 @@ private slots:
                 == (LaneChoice{"pending", true, 240, true, {"seen by API server"}}));
     }
 
+    void theSettingsOfEachViewOpenWhole()
+    {
+        const Preferences preferences(writeFile(m_folder.filePath("second.ini"), readFile(fixture("settings-2.ini"))));
+        const auto& etcd = preferences.values().lanes.at(size_t(report::View::Etcd));
+        QCOMPARE(preferences.values().scheme, Preferences::Scheme::Light);
+        QCOMPARE(etcd.shownIds().first(4), (QStringList{"etcd-fsync", "happened", "leadership", "findings"}));
+        QVERIFY(!etcd.lane("etcd-commit").shown);
+        QVERIFY(etcd.lane("etcd-fsync") == (LaneChoice{"etcd-fsync", true, 200, false, {"cp-2"}}));
+        QVERIFY(preferences.values().lanes.front() == Arrangement(report::View::Overview));
+    }
+
     void settingsThatMakeNoSenseGiveWay()
     {
         const Preferences preferences(writeFile(m_folder.filePath("odd.ini"),
