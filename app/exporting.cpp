@@ -12,8 +12,8 @@ namespace leaseline::app {
 
 QList<QCommandLineOption> pictureOptions()
 {
-    return {{"size", "A picture's layout. Default: 1600x1000.", "WxH", "1600x1000"},
-            {"scale", "Pixels of a PNG for each unit of the size. Default: 1.", "NUMBER", "1"},
+    return {{"size", "A picture's layout, at least 320x200. Default: 1600x1000.", "WxH", "1600x1000"},
+            {"scale", "Pixels of a PNG for each unit of the size, from 0.25 to 8. Default: 1.", "NUMBER", "1"},
             {"theme", "Default: light.", "light|dark", "light"}};
 }
 

@@ -8,8 +8,8 @@ namespace {
 
 constexpr auto purpose = "records and charts the health of a Kubernetes control plane";
 constexpr auto placeholders =
-    "CONNECTION is any option from --kubeconfig to --prometheus-delay. RANGE is --from and --to.";
-constexpr auto exitStatuses = "0 done, 1 failed, 2 wrong usage, 3 a --require does not hold.";
+    "CONNECTION is any option from --kubeconfig to --prometheus-delay. RANGE is --from and --to, or --phase.";
+constexpr auto exitStatuses = "0 done, 1 failed, 2 wrong usage, 3 a --require or --require-objectives does not hold.";
 
 /// The usage lines, without the program's name.
 QStringList usagesOf(const Command& command)

@@ -107,7 +107,9 @@ Result<QTimeZone> zoneFrom(const QCommandLineParser& arguments)
 
 QList<QCommandLineOption> readingOptions()
 {
-    return {{"from", "Where the range starts: an RFC 3339 time, an offset such as 90s, or a mark's text.", "TIME"},
+    return {{"from",
+             "Where the range starts: an RFC 3339 time, an offset such as 90s, a mark's text or a phase's name.",
+             "TIME"},
             {"to", "Where it ends, in the same forms.", "TIME"},
             {"phase", "Take this phase as the range.", "NAME"},
             {"limit", "Give an objective another limit, such as pod-startup=10s. May be repeated.", "ID=VALUE"},

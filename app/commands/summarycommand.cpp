@@ -51,6 +51,10 @@ int runSummary(const QCommandLineParser& arguments)
                 {QString("FAIL  %1 is %2. %3").arg(each.objective->id, nameOf(each.outcome), report::reasonOf(each))},
                 RequirementFailed);
     }
+    if (needsObjectives && std::ranges::any_of(summary.objectives, [](const auto& each) {
+            return each.outcome == analysis::ObjectiveVerdict::Outcome::Unknown;
+        }))
+        printProgress("To gate on only some objectives, give each as: --require 'objectives[id=ID].verdict == met'");
     for (const auto& verdict : verdicts) {
         if (!verdict.holds)
             status = fail({verdict.toText()}, RequirementFailed);
@@ -69,7 +73,7 @@ Command summaryCommand()
         .options =
             QList<QCommandLineOption>{
                 {"json", "Print JSON, for scripts."},
-                {"markdown", "Print the report's text, for a ticket."},
+                {"markdown", "Print the summary as Markdown, for a ticket."},
                 {"require-objectives", "Exit with 3 unless every objective is met."},
                 {"junit", "Also write a test case for each objective and requirement, for a CI system.", "FILE"},
                 {"require",

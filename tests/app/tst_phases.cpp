@@ -212,6 +212,7 @@ private slots:
         QCOMPARE(matching(summary["phases"][0]["objectives"], {{"verdict", "unknown"}}).size(), 3);
         QCOMPARE(run("summary", {"--require-objectives"}), 3);
         VERIFY_CONTAINS(m_errors, "pod-startup is unknown. This recording is from a release that did not measure it.");
+        VERIFY_CONTAINS(m_errors, "--require 'objectives[id=ID].verdict == met'");
     }
 
     void aLimitMustNameAnObjectiveAndATime()
