@@ -1,6 +1,9 @@
 #include "model/phaselog/placement.h"
 
 #include "model/base/text.h"
+
+#include <QTimeZone>
+
 #include <set>
 
 namespace leaseline::phaselog {
@@ -9,7 +12,7 @@ namespace {
 QDateTime dateTimeOf(WallTime time)
 {
     return QDateTime::fromMSecsSinceEpoch(
-        std::chrono::floor<std::chrono::milliseconds>(time.time_since_epoch()).count(), Qt::UTC);
+        std::chrono::floor<std::chrono::milliseconds>(time.time_since_epoch()).count(), QTimeZone::utc());
 }
 
 Duration offsetOf(const QTimeZone& zone, WallTime time)

@@ -1,4 +1,4 @@
-#include "model/recording/database.h"
+#include "model/feed/worker.h"
 #include "tests/bench/measure.h"
 #include "tests/support/json.h"
 #include "tests/support/lab.h"
@@ -6,7 +6,6 @@
 #include "ui/panels/nodesmodel.h"
 
 #include <QLineEdit>
-#include <QSqlQuery>
 #include <QTableView>
 
 using namespace leaseline;
@@ -93,15 +92,12 @@ private slots:
         printMeasurement("pods bound meanwhile", bound, "");
         QVERIFY(bound > 0);
 
-        // The second minute's chunk, which holds no list.
-        recording::Database file(*recording::TrackedFile::known(shown.session.feed()->path()));
-        double minute = 0;
-        file.read([&] {
-            return file.run("SELECT length(data) FROM chunks WHERE sealed ORDER BY last LIMIT 1 OFFSET 1", {},
-                            [&](const QSqlQuery& row) { minute = row.value(0).toDouble(); });
-        });
-        QVERIFY(minute > 0);
-        printAndCheck("a recording, an hour: 60 times its second minute", 60e-6 * minute, "MB", 20);
+        // This counts the first lists too, as if they came again every few minutes.
+        const auto path = shown.session.feed()->path();
+        const double hours = toSeconds(shown.session.feed()->timeline().end - Instant()) / 3600;
+        shown.session.close();
+        feed::waitForBackgroundCleanUp();
+        printAndCheck("a recording, an hour", 1e-6 * double(QFileInfo(path).size()) / hours, "MB", 20);
     }
 };
 

@@ -148,7 +148,8 @@ private slots:
         Window window;
         QVERIFY(window.open(m_path));
         const auto moved = at("runs/b\x1b[2J.leaseline");
-        QVERIFY(QDir().rename(m_path, moved));
+        // Some builds of Qt rename by linking and unlinking, which an open file takes for a deletion.
+        QCOMPARE(Program("mv", {m_path, moved}).wait(), 0);
         window.session.putMark({.time = Story::instant(1), .text = "after"});
         QCOMPARE(writeUpTo(1), "");
         const auto& timeline = window.session.feed()->timeline();

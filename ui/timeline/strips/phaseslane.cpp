@@ -36,7 +36,9 @@ void PhasesLane::paint(const Canvas& canvas, const LaneChoice& /*choice*/, doubl
 std::vector<Readout> PhasesLane::readAt(const Timeline& timeline, Instant time) const
 {
     const auto phases = timeline.phasesIn({time, time + 1us});
-    return phases.empty() ? std::vector<Readout>() : std::vector<Readout>{{phases.back().name}};
+    if (phases.empty())
+        return {};
+    return {{phases.back().name}};
 }
 
 } // namespace leaseline::ui
