@@ -95,7 +95,11 @@ void PodCollector::listBegan()
 
 void PodCollector::listed(const kube::Json& object)
 {
-    if (auto pod = seenPodOf(object, Change::Updated); !pod.isMirror)
+    auto pod = seenPodOf(object, Change::Updated);
+    // Equal names then share their memory.
+    if (!m_listed.empty() && m_listed.back().schedulerName == pod.schedulerName)
+        pod.schedulerName = m_listed.back().schedulerName;
+    if (!pod.isMirror)
         m_listed.push_back(std::move(pod));
 }
 
@@ -104,10 +108,10 @@ void PodCollector::listEnded()
     auto pods = std::exchange(m_listed, {});
     if (!m_rows.isEmpty())
         m_rows.keepOnly(pods);
+    const auto now = context().clock.now();
+    m_ledger.replace(pods, now);
     if (m_starts)
-        m_starts->replace(pods, context().clock.now());
-    std::erase_if(pods, [](const SeenPod& pod) { return pod.hasNode; });
-    m_ledger.replace(pods, context().clock.now());
+        m_starts->replace(std::move(pods), now);
     m_intervalTimer.start();
     alive({});
     flush();

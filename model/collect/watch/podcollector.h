@@ -34,7 +34,7 @@ private:
     bool take(Change change, SeenPod pod, bool replayed);
     void measureLag(const kube::Json& pod, Instant arrival);
 
-    std::vector<SeenPod> m_listed;
+    PodList m_listed;
     PodLedger m_ledger;
     std::optional<StartLedger> m_starts;
     PodRows m_rows;

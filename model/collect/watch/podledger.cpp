@@ -22,7 +22,7 @@ int* counterOf(Backlog& backlog, State state)
 
 } // namespace
 
-void PodLedger::replace(const std::vector<SeenPod>& pods, Instant now)
+void PodLedger::replace(const PodList& pods, Instant now)
 {
     const auto known = std::exchange(m_pods, {});
     m_groups.clear();
@@ -30,8 +30,10 @@ void PodLedger::replace(const std::vector<SeenPod>& pods, Instant now)
     m_pending = 0;
     m_interval = {.from = now};
     for (const auto& pod : pods) {
-        const auto [place, isNew] =
-            m_pods.try_emplace(pod.uid, TrackedPod{&groupOf(pod.schedulerName), State::Over, pod.hasClaims, now});
+        if (pod.hasNode)
+            continue;
+        const auto [place, isNew] = m_pods.try_emplace(
+            pod.uid, TrackedPod{&groupOf(pod.schedulerName), State::Over, pod.hasClaims, false, now});
         auto& entry = place->second;
         if (const auto before = known.find(pod.uid);
             isNew && before != known.end() && before->second.state != State::Gated) {
@@ -86,7 +88,7 @@ void PodLedger::remove(const SeenPod& pod, Instant now, bool replayed)
         counts.waits.add(now - entry.since);
 }
 
-void PodLedger::confuse(const std::vector<std::string>& uids)
+void PodLedger::confuse(const std::vector<PodKey>& uids)
 {
     for (const auto& uid : uids) {
         if (const auto place = m_pods.find(uid); place != m_pods.end())

@@ -1,11 +1,10 @@
 #pragma once
 
+#include "model/collect/watch/seenpod.h"
 #include "model/observation/pods.h"
 
-#include "model/collect/watch/seenpod.h"
 #include <map>
 #include <set>
-#include <string>
 #include <unordered_map>
 
 namespace leaseline::collect {
@@ -13,18 +12,18 @@ namespace leaseline::collect {
 /// Keeps the pods that have no node, and counts what happens to them, one interval at a time.
 class PodLedger {
 public:
-    /// Replaces all pods with those of a list. A pod that was already known keeps the start of its wait. For any other
-    /// pod the start is unknown, so its wait will not be timed.
-    void replace(const std::vector<SeenPod>& pods, Instant now);
+    /// Replaces all pods with those of a list that have no node. A pod that was already known keeps the start of its
+    /// wait. For any other pod the start is unknown, so its wait will not be timed.
+    void replace(const PodList& pods, Instant now);
 
     /// A `replayed` event happened at some unknown earlier time, so it is counted but starts or ends no timed wait.
     void update(const SeenPod& pod, Instant now, bool replayed);
-    bool knows(const std::string& uid) const { return m_pods.contains(uid); }
+    bool knows(const PodKey& uid) const { return m_pods.contains(uid); }
     /// The pod has got a node, or has left the watch. That counts as a bind, unless the pod is gated or `Over`.
     void remove(const SeenPod& pod, Instant now, bool replayed);
 
     /// The later events of these pods may be mixed up, so their waits are not timed.
-    void confuse(const std::vector<std::string>& uids);
+    void confuse(const std::vector<PodKey>& uids);
 
     /// Returns the counts of the present interval, and begins the next one.
     PodsCounted cut(Instant now);
@@ -41,10 +40,10 @@ private:
         ComponentPods* group = nullptr;
         SeenPod::State state = SeenPod::State::Over;
         bool hasClaims = false;
-        /// When we first saw it without a gate.
-        Instant since;
         /// We saw its wait begin, so `since` is the true start.
         bool isTimed = false;
+        /// When we first saw it without a gate.
+        Instant since;
         /// Its key in `m_reasons`, while it is unschedulable.
         const QStringList* reasons = nullptr;
     };
@@ -54,7 +53,7 @@ private:
     void setReasons(TrackedPod& entry, const QStringList& reasons);
     std::vector<PendingReason> countReasons() const;
 
-    std::unordered_map<std::string, TrackedPod> m_pods;
+    std::unordered_map<PodKey, TrackedPod, PodKey::Hash> m_pods;
     std::map<QString, ComponentPods> m_groups;
     /// How many pods have each list of reasons.
     std::map<QStringList, int> m_reasons;

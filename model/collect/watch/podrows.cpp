@@ -13,9 +13,9 @@ enum Cell : size_t { NameCell = 0, StatusCell = 2, NodeCell = 6 };
 /// A real cluster has far fewer namespaces that make pods of one name at one moment.
 constexpr size_t mostNamesakes = 1000;
 
-std::string withoutNamespace(const std::string& name)
+std::string withoutNamespace(std::string_view name)
 {
-    return name.substr(name.find('/') + 1);
+    return std::string(name.substr(name.find('/') + 1));
 }
 
 SeenPod podOfRow(const kube::Json& row, PodRows::Change change, const QString& schedulerName)
@@ -46,11 +46,11 @@ SeenPod podOfRow(const kube::Json& row, PodRows::Change change, const QString& s
 
 } // namespace
 
-void PodRows::expect(const std::string& key, const std::string& name, const std::string& node)
+void PodRows::expect(const PodKey& key, std::string_view name, std::string_view node)
 {
     auto& all = m_pods[withoutNamespace(name)];
     if (all.size() < mostNamesakes && std::ranges::count(all, key, &Known::key) == 0)
-        all.push_back({key, key, name, node});
+        all.push_back({key, key, std::string(name), std::string(node)});
 }
 
 std::optional<SeenPod> PodRows::read(Change change, const kube::Json& table, const QString& schedulerName)
@@ -60,7 +60,7 @@ std::optional<SeenPod> PodRows::read(Change change, const kube::Json& table, con
     const auto place = m_pods.try_emplace(pod.name).first;
     auto& all = place->second;
     if (change == Change::Added && all.size() < mostNamesakes)
-        all.push_back({"row " + std::to_string(++m_keysMade), {}, pod.name, pod.node});
+        all.push_back({PodKey("row " + std::to_string(++m_keysMade)), {}, pod.name, pod.node});
     // A node, once given, stays. A pod that is still `Pending` on one has just been bound.
     const bool isBind = change == Change::Updated && pod.hasNode && !pod.hasBegun;
     const auto misfit = [&](const Known& each) {
@@ -98,7 +98,7 @@ void PodRows::recognize(Change change, SeenPod& pod)
     auto known = std::ranges::find(all, pod.uid, &Known::uid);
     if (known == all.end())
         known = std::ranges::find_if(
-            all, [&](const Known& each) { return each.uid.empty() && (each.node.empty() || each.node == pod.node); });
+            all, [&](const Known& each) { return each.uid.isEmpty() && (each.node.empty() || each.node == pod.node); });
     if (known == all.end())
         return;
     known->uid = std::exchange(pod.uid, known->key);
@@ -118,9 +118,9 @@ void PodRows::forget(const SeenPod& pod)
         m_pods.erase(place);
 }
 
-void PodRows::keepOnly(const std::vector<SeenPod>& listed)
+void PodRows::keepOnly(const PodList& listed)
 {
-    std::unordered_set<std::string_view> keys;
+    std::unordered_set<PodKey, PodKey::Hash> keys;
     for (const auto& pod : listed)
         keys.insert(pod.uid);
     for (auto& [name, all] : m_pods)

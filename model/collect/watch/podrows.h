@@ -14,24 +14,24 @@ public:
     using Change = kube::WatchListener::Change;
 
     /// A pod that was seen whole, and of which rows may follow. `name` is `NAMESPACE/NAME`.
-    void expect(const std::string& key, const std::string& name, const std::string& node);
+    void expect(const PodKey& key, std::string_view name, std::string_view node);
     /// Nothing if the row is of a pod that is not known, and not new.
     std::optional<SeenPod> read(Change change, const kube::Json& table, const QString& schedulerName);
     /// If the last row is the first that may be of any of several pods, because they have one name, their keys.
-    const std::vector<std::string>& namesakes() const { return m_namesakes; }
+    const std::vector<PodKey>& namesakes() const { return m_namesakes; }
 
     bool isEmpty() const { return m_pods.empty(); }
     /// Gives a whole object the key that its rows had.
     void recognize(Change change, SeenPod& pod);
     void forget(const SeenPod& pod);
     /// Forgets the pods that a list lacks.
-    void keepOnly(const std::vector<SeenPod>& listed);
+    void keepOnly(const PodList& listed);
 
 private:
     struct Known {
-        std::string key;
+        PodKey key;
         /// Empty while we have only seen rows of it.
-        std::string uid;
+        PodKey uid;
         std::string name;
         std::string node;
         bool isOver = false;
@@ -42,7 +42,7 @@ private:
 
     /// By the name without its namespace.
     std::unordered_map<std::string, Namesakes> m_pods;
-    std::vector<std::string> m_namesakes;
+    std::vector<PodKey> m_namesakes;
     qint64 m_keysMade = 0;
 };
 

@@ -34,7 +34,7 @@ SeenPod SeenPod::of(const kube::Json& pod, bool withNames)
     const auto scheduled = status["conditions"].ofType("PodScheduled");
     const auto scheduler = spec["schedulerName"];
     const bool isDefault = scheduler.view().empty() || scheduler.view() == "default-scheduler";
-    SeenPod seen{.uid = std::string(metadata["uid"].view()),
+    SeenPod seen{.uid = PodKey(metadata["uid"].view()),
                  .schedulerName = isDefault ? QStringLiteral("default-scheduler") : scheduler.text(),
                  .hasClaims = namesAClaim(spec),
                  .hasNode = !spec["nodeName"].view().empty(),

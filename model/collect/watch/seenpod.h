@@ -1,8 +1,11 @@
 #pragma once
 
+#include "model/collect/watch/podkey.h"
 #include "model/kube/json.h"
 
 #include <QStringList>
+
+#include <deque>
 #include <string>
 
 namespace leaseline::collect {
@@ -14,7 +17,7 @@ struct SeenPod {
     /// What a pod that is `Over` has come to. `Ran` is one whose containers all started, whatever their exit codes.
     enum class End { Deleted, Failed, Ran };
 
-    std::string uid;
+    PodKey uid;
     QString schedulerName;
     State state = State::Waiting;
     /// It names a resource claim or a volume claim.
@@ -33,6 +36,9 @@ struct SeenPod {
 
     static SeenPod of(const kube::Json& pod, bool withNames = false);
 };
+
+/// A list may have 150,000 pods. This never holds them twice, and frees its memory as they are taken.
+using PodList = std::deque<SeenPod>;
 
 /// Whether a container that has terminated for this reason ran. One that could not be started, or that the kubelet has
 /// lost, is `terminated` too, with a reason of its own.

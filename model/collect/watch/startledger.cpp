@@ -18,7 +18,7 @@ Duration roundedDown(Duration age)
 
 } // namespace
 
-void StartLedger::replace(const std::vector<SeenPod>& pods, Instant now)
+void StartLedger::replace(PodList pods, Instant now)
 {
     auto known = std::exchange(m_flights, {});
     m_cohorts.clear();
@@ -26,7 +26,8 @@ void StartLedger::replace(const std::vector<SeenPod>& pods, Instant now)
     m_apart = 0;
     m_interval.followsList = true;
     const When sinceCurrent{std::exchange(m_currentAt, now), now};
-    for (const auto& pod : pods) {
+    for (; !pods.empty(); pods.pop_front()) {
+        const auto& pod = pods.front();
         auto before = known.extract(pod.uid);
         if (pod.isMirror || (pod.state == SeenPod::State::Over && before.empty()))
             continue;
@@ -64,14 +65,13 @@ void StartLedger::remove(const SeenPod& pod, Instant now, bool replayed)
         finish(place, pod.hasNode && pod.state != SeenPod::State::Over ? SeenPod::End::Ran : pod.end, when);
 }
 
-void StartLedger::visit(
-    const std::function<void(const std::string&, const std::string&, const std::string&)>& take) const
+void StartLedger::visit(const std::function<void(const PodKey&, std::string_view, std::string_view)>& take) const
 {
     for (const auto& [uid, flight] : m_flights)
-        take(uid, flight.name, flight.node);
+        take(uid, flight.name(), flight.node());
 }
 
-void StartLedger::confuse(const std::vector<std::string>& uids)
+void StartLedger::confuse(const std::vector<PodKey>& uids)
 {
     std::vector<Flight*> flights;
     When any{stillOpen, beforeTheRun};
@@ -109,12 +109,12 @@ std::vector<NamedPod> StartLedger::takeNames(Instant now)
     constexpr Duration youngest = 2s;
     std::vector<const Flight*> oldest;
     for (const auto& [uid, flight] : m_flights) {
-        if (!flight.name.empty() && now - flight.created.to > youngest)
+        if (!flight.name().empty() && now - flight.created.to > youngest)
             oldest.push_back(&flight);
     }
     const auto last = oldest.begin() + qsizetype(std::min(oldest.size(), namesOfAKind));
     std::ranges::partial_sort(oldest, last, {},
-                              [](const Flight* flight) { return std::tie(flight->created.to, flight->name); });
+                              [](const Flight* flight) { return std::pair(flight->created.to, flight->name()); });
     auto named = std::exchange(m_slowest, {});
     std::transform(oldest.begin(), last, std::back_inserter(named),
                    [&](const Flight* flight) { return flight->namedAt(now, false); });
@@ -123,8 +123,8 @@ std::vector<NamedPod> StartLedger::takeNames(Instant now)
 
 NamedPod StartLedger::Flight::namedAt(Instant time, bool hasStarted) const
 {
-    return {plainLine(QString::fromStdString(name)),
-            plainLine(QString::fromStdString(node)),
+    return {plainLine(QString::fromUtf8(QByteArrayView(name()))),
+            plainLine(QString::fromUtf8(QByteArrayView(node()))),
             time,
             time - created.to,
             hasStarted,
@@ -142,8 +142,9 @@ void StartLedger::advance(Flight& flight, const SeenPod& pod, When when)
     countInFlight(flight, -1);
     if (pod.hasNode && !flight.bound)
         flight.bound = when;
-    flight.name = pod.name;
-    flight.node = pod.node;
+    flight.nameLength = quint32(pod.name.size());
+    flight.names = pod.name + pod.node;
+    flight.names.shrink_to_fit();
     flight.isApart = flight.isApart || pod.state != SeenPod::State::Waiting;
     flight.mayBeHeld = pod.hasClaims && !pod.hasNode;
     countInFlight(flight, 1);
@@ -174,7 +175,8 @@ void StartLedger::addStart(const Flight& flight, When when)
             m_interval.untimedAtMost.add(when.to - created.from);
     } else {
         m_interval.timed.add(when.to - created.to);
-        if (!flight.name.empty() && (m_slowest.size() < namesOfAKind || when.to - created.to > m_slowest.back().took)) {
+        if (!flight.name().empty()
+            && (m_slowest.size() < namesOfAKind || when.to - created.to > m_slowest.back().took)) {
             m_slowest.push_back(flight.namedAt(when.to, true));
             std::ranges::sort(m_slowest, std::greater(), &NamedPod::took);
             m_slowest.resize(std::min(m_slowest.size(), namesOfAKind));

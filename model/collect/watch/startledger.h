@@ -14,17 +14,17 @@ namespace leaseline::collect {
 class StartLedger {
 public:
     /// Replaces all pods with those of a list. What became of a pod that the list lacks is unknown.
-    void replace(const std::vector<SeenPod>& pods, Instant now);
+    void replace(PodList pods, Instant now);
     /// A `replayed` event happened at some time since the last one that was not. Gives whether the pod was just
     /// created.
     bool update(const SeenPod& pod, Instant now, bool replayed);
     /// The pod has left the watch. Unless it is `Over` or has no node, that is because it runs or has succeeded.
     void remove(const SeenPod& pod, Instant now, bool replayed);
-    bool knows(const std::string& uid) const { return m_flights.contains(uid); }
+    bool knows(const PodKey& uid) const { return m_flights.contains(uid); }
     /// Gives the uid, the name and the node of each pod in flight.
-    void visit(const std::function<void(const std::string&, const std::string&, const std::string&)>& take) const;
+    void visit(const std::function<void(const PodKey&, std::string_view, std::string_view)>& take) const;
     /// The later events of these pods may be mixed up, so each may have been created when any of them was.
-    void confuse(const std::vector<std::string>& uids);
+    void confuse(const std::vector<PodKey>& uids);
     /// Returns the counts of the present interval, and begins the next one.
     PodStarts cut(Instant now);
     /// The slowest pods since the last call, and the oldest in flight. It has none unless the pods came with names.
@@ -43,12 +43,15 @@ private:
         bool isApart = false;
         /// It has claims and no node, so a plugin may be holding it as a gate would.
         bool mayBeHeld = false;
-        std::string name;
-        std::string node;
+        /// The pod's name and its node's share one string, to save memory.
+        quint32 nameLength = 0;
+        std::string names;
 
+        std::string_view name() const { return std::string_view(names).substr(0, nameLength); }
+        std::string_view node() const { return std::string_view(names).substr(nameLength); }
         NamedPod namedAt(Instant time, bool hasStarted) const;
     };
-    using Flights = std::unordered_map<std::string, Flight>;
+    using Flights = std::unordered_map<PodKey, Flight, PodKey::Hash>;
 
     When timeEvent(Instant now, bool replayed);
     void advance(Flight& flight, const SeenPod& pod, When when);

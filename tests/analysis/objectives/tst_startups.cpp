@@ -7,6 +7,7 @@
 
 using namespace leaseline;
 using namespace leaseline::test;
+using collect::PodKey;
 using collect::SeenPod;
 
 namespace {
@@ -14,13 +15,13 @@ namespace {
 /// Tells pods' events to the real ledger, and its intervals to the fold.
 class StartStory : public Story {
 public:
-    explicit StartStory(const std::vector<SeenPod>& listed = {})
+    explicit StartStory(const collect::PodList& listed = {})
         : Story(RunStarted{.components = {Source::Scheduler}, .podStartup = true})
     {
         list(listed);
     }
 
-    void list(const std::vector<SeenPod>& pods)
+    void list(const collect::PodList& pods)
     {
         m_ledger.replace(pods, instant(now()));
         alive(Source::Pods);
@@ -47,12 +48,15 @@ public:
     }
 
     void update(const SeenPod& pod) { m_ledger.update(pod, instant(now()), isReplaying); }
-    void create(int pod) { update({.uid = std::to_string(pod)}); }
-    void bind(int pod) { update({.uid = std::to_string(pod), .hasNode = true}); }
-    void run(int pod) { m_ledger.remove({.uid = std::to_string(pod), .hasNode = true}, instant(now()), isReplaying); }
+    void create(int pod) { update({.uid = PodKey(std::to_string(pod))}); }
+    void bind(int pod) { update({.uid = PodKey(std::to_string(pod)), .hasNode = true}); }
+    void run(int pod)
+    {
+        m_ledger.remove({.uid = PodKey(std::to_string(pod)), .hasNode = true}, instant(now()), isReplaying);
+    }
     void end(int pod, SeenPod::End how)
     {
-        update({.uid = std::to_string(pod), .state = SeenPod::State::Over, .end = how});
+        update({.uid = PodKey(std::to_string(pod)), .state = SeenPod::State::Over, .end = how});
     }
 
     /// So many pods are created now, bound after a tenth of that time, and run after all of it.
@@ -177,9 +181,9 @@ private slots:
     void unschedulableAndGatedPodsAreCountedApart()
     {
         StartStory story;
-        story.update({.uid = "1", .state = SeenPod::State::Gated});
+        story.update({.uid = PodKey("1"), .state = SeenPod::State::Gated});
         story.create(2);
-        story.update({.uid = "2", .state = SeenPod::State::Unschedulable});
+        story.update({.uid = PodKey("2"), .state = SeenPod::State::Unschedulable});
         story.until(30).bind(2);
         story.run(2);
         story.batch(5, 1);
@@ -193,7 +197,7 @@ private slots:
     void aPodThatAPluginMayHoldMissesNothing()
     {
         StartStory story;
-        story.update({.uid = "1", .hasClaims = true});
+        story.update({.uid = PodKey("1"), .hasClaims = true});
         story.until(30).batch(5, 1);
         QCOMPARE(story.objective()["verdict"], "unknown");
         // Nor does it pass for started, when the verdict on a phase looks ahead.
@@ -222,8 +226,8 @@ private slots:
 
     void aPodFromBeforeTheRunGivesNoExactTime()
     {
-        StartStory story(
-            {{.uid = "1", .hasNode = true, .hasBegun = true}, {.uid = "2", .state = SeenPod::State::Over}});
+        StartStory story({{.uid = PodKey("1"), .hasNode = true, .hasBegun = true},
+                          {.uid = PodKey("2"), .state = SeenPod::State::Over}});
         story.until(2).run(1);
         story.until(4);
         QCOMPARE(story.startup()["count"], 1);

@@ -12,7 +12,7 @@ namespace {
 
 SeenPod pod(const char* uid, State state = State::Waiting, const char* scheduler = "default-scheduler")
 {
-    return {uid, scheduler, state};
+    return {PodKey(uid), scheduler, state};
 }
 
 } // namespace

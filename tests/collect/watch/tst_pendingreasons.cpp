@@ -50,7 +50,8 @@ private slots:
     void countsEachPodUntilItIsBound()
     {
         const auto unfit = [](int number, const QStringList& reasons) {
-            return SeenPod{.uid = std::to_string(number), .state = SeenPod::State::Unschedulable, .reasons = reasons};
+            return SeenPod{
+                .uid = PodKey(std::to_string(number)), .state = SeenPod::State::Unschedulable, .reasons = reasons};
         };
         PodLedger ledger;
         const auto counts = [&] {

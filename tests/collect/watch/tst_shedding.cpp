@@ -94,18 +94,18 @@ private slots:
     void aPodKeepsItsKeyBetweenRowsAndWholeObjects()
     {
         PodRows rows;
-        rows.expect("uid-1", "team/before", "");
+        rows.expect(PodKey("uid-1"), "team/before", "");
         const auto before = readRow(rows, RowChange::Deleted, "before", "Pending", "w-1").value();
-        QCOMPARE(before.uid, "uid-1");
+        QCOMPARE(before.uid, PodKey("uid-1"));
         QCOMPARE(before.name, "team/before");
         QVERIFY(!readRow(rows, RowChange::Deleted, "unknown", "Pending", "w-1"));
 
         const auto key = readRow(rows, RowChange::Added, "during", "Pending").value().uid;
-        for (const auto& [change, uid, expected] : {std::tuple(RowChange::Added, "uid-3", std::string("uid-3")),
+        for (const auto& [change, uid, expected] : {std::tuple(RowChange::Added, "uid-3", PodKey("uid-3")),
                                                     {RowChange::Updated, "uid-2", key},
-                                                    {RowChange::Updated, "uid-4", "uid-4"},
+                                                    {RowChange::Updated, "uid-4", PodKey("uid-4")},
                                                     {RowChange::Deleted, "uid-2", key}}) {
-            SeenPod whole{.uid = uid, .name = "team/during"};
+            SeenPod whole{.uid = PodKey(uid), .name = "team/during"};
             rows.recognize(change, whole);
             QCOMPARE(whole.uid, expected);
         }
@@ -115,13 +115,13 @@ private slots:
     void namesakesThatWereSeenWholeAreConfusedByTheirFirstRow()
     {
         PodRows rows;
-        rows.expect("uid-1", "red/web-0", "w-1");
-        rows.expect("uid-2", "blue/web-0", "w-1");
+        rows.expect(PodKey("uid-1"), "red/web-0", "w-1");
+        rows.expect(PodKey("uid-2"), "blue/web-0", "w-1");
         QVERIFY(readRow(rows, RowChange::Updated, "web-0", "ContainerCreating", "w-1"));
-        QCOMPARE(rows.namesakes(), (std::vector<std::string>{"uid-1", "uid-2"}));
-        rows.forget({.uid = "uid-3", .name = "green/web-0"});
-        rows.forget({.uid = "uid-1", .name = "red/web-0"});
-        QCOMPARE(readRow(rows, RowChange::Deleted, "web-0", "Pending", "w-1").value().uid, "uid-2");
+        QCOMPARE(rows.namesakes(), (std::vector{PodKey("uid-1"), PodKey("uid-2")}));
+        rows.forget({.uid = PodKey("uid-3"), .name = "green/web-0"});
+        rows.forget({.uid = PodKey("uid-1"), .name = "red/web-0"});
+        QCOMPARE(readRow(rows, RowChange::Deleted, "web-0", "Pending", "w-1").value().uid, PodKey("uid-2"));
         QVERIFY(rows.isEmpty());
     }
 

@@ -133,11 +133,12 @@ void GeneratedRun::addPods(Steps& steps, const View& view) const
     if (m_fault == Fault::HeldPod)
         pods.push_back({m_faultTime});
     const auto seenPodOf = [count = m_pods.size()](size_t index) {
-        return collect::SeenPod{
-            .uid = std::to_string(index), .schedulerName = "default-scheduler", .hasClaims = index == count};
+        return collect::SeenPod{.uid = collect::PodKey(std::to_string(index)),
+                                .schedulerName = "default-scheduler",
+                                .hasClaims = index == count};
     };
     addHiding(steps, view, Target::only(Source::Pods), [=](Story& story, double time) {
-        std::vector<collect::SeenPod> listed;
+        collect::PodList listed;
         for (size_t index = 0; index < pods.size(); ++index) {
             if (pods[index].created <= time && time < pods[index].bound)
                 listed.push_back(seenPodOf(index));
