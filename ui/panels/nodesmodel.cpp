@@ -36,21 +36,43 @@ QString sortKeyOf(const QString& name)
 void NodesModel::showMoment(const Timeline& timeline, Instant time)
 {
     auto rows = analysis::nodesAt(timeline, time);
-    if (rows == m_rows)
-        return;
+    // The rows that are shown point into the old history.
+    const auto before = std::exchange(m_history, timeline.nodes.history);
+    const auto isSameNode = [](const Row& one, const Row& other) {
+        return one.node == other.node || one.node->name == other.node->name;
+    };
     // While the nodes stay the same, so do the selection and the scroll position.
-    if (std::ranges::equal(rows, m_rows,
-                           [](const Row& one, const Row& other) { return one.node.name == other.node.name; })) {
-        m_rows = std::move(rows);
-        emit dataChanged(index(0, 0), index(rowCount() - 1, ColumnCount - 1));
+    if (std::ranges::equal(rows, m_rows, isSameNode)) {
+        updateRows(std::move(rows));
         return;
     }
     beginResetModel();
     m_rows = std::move(rows);
     m_sortKeys.clear();
     for (const auto& row : m_rows)
-        m_sortKeys << sortKeyOf(row.node.name);
+        m_sortKeys << sortKeyOf(row.node->name);
     endResetModel();
+}
+
+void NodesModel::updateRows(std::vector<Row> rows)
+{
+    // Past this, sorting and painting all of them once is quicker than moving each.
+    constexpr size_t fewRows = 20;
+    std::vector<int> changed;
+    for (size_t row = 0; row < rows.size(); ++row) {
+        if (rows[row] != m_rows[row])
+            changed.push_back(int(row));
+    }
+    if (changed.size() > fewRows) {
+        m_rows = std::move(rows);
+        emit dataChanged(index(changed.front(), 0), index(changed.back(), ColumnCount - 1));
+        return;
+    }
+    // The proxy puts a row in its place only if all others are in theirs.
+    for (const int row : changed) {
+        m_rows[size_t(row)] = rows[size_t(row)];
+        emit dataChanged(index(row, 0), index(row, ColumnCount - 1));
+    }
 }
 
 bool NodesModel::isBefore(int row, int otherRow, int column) const
@@ -60,12 +82,12 @@ bool NodesModel::isBefore(int row, int otherRow, int column) const
     const auto rank = [column](const Row& each) -> double {
         if (column == Cpu || column == Memory)
             return each.isQuiet ? -1 : (column == Cpu ? each.cpu : each.memory).value_or(-2);
-        return (column == Ready && each.node.ready) || (column == Role && !each.node.controlPlane) ? 1 : 0;
+        return (column == Ready && each.node->ready) || (column == Role && !each.node->controlPlane) ? 1 : 0;
     };
     if (rank(one) != rank(other))
         return rank(one) < rank(other);
-    const int byText = column == Os        ? one.node.os.compare(other.node.os)
-                       : column == Version ? one.node.kubeletVersion.compare(other.node.kubeletVersion)
+    const int byText = column == Os        ? one.node->os.compare(other.node->os)
+                       : column == Version ? one.node->kubeletVersion.compare(other.node->kubeletVersion)
                                            : 0;
     return byText != 0 ? byText < 0 : m_sortKeys[row] < m_sortKeys[otherRow];
 }
@@ -86,13 +108,13 @@ bool NodesModel::mentions(int row, const QString& text) const
 QString NodesModel::textOf(const Row& row, int column)
 {
     switch (column) {
-    case Name: return row.node.name;
-    case Ready: return !row.isSeen ? "unknown" : row.node.ready ? "ready" : "not ready";
+    case Name: return row.node->name;
+    case Ready: return !row.isSeen ? "unknown" : row.node->ready ? "ready" : "not ready";
     case Cpu: return (row.isQuiet && row.cpu ? "≤ " : "") + percent(row.cpu);
     case Memory: return row.isQuiet ? "not kept" : percent(row.memory);
-    case Role: return row.node.controlPlane ? "control plane" : "worker";
-    case Os: return row.node.os;
-    default: return row.node.kubeletVersion;
+    case Role: return row.node->controlPlane ? "control plane" : "worker";
+    case Os: return row.node->os;
+    default: return row.node->kubeletVersion;
     }
 }
 
@@ -108,8 +130,8 @@ QVariant NodesModel::data(const QModelIndex& index, int role) const
     if (role == Qt::DisplayRole)
         return textOf(row, column);
     if (role == Qt::ToolTipRole)
-        return plainTooltip(column == Ready && !row.node.reason.isEmpty() ? row.node.reason : textOf(row, column));
-    if (role == Qt::ForegroundRole && column == Ready && row.isSeen && !row.node.ready)
+        return plainTooltip(column == Ready && !row.node->reason.isEmpty() ? row.node->reason : textOf(row, column));
+    if (role == Qt::ForegroundRole && column == Ready && row.isSeen && !row.node->ready)
         return m_theme.red;
     if (role == Qt::ForegroundRole && isUsage && !share)
         return m_theme.muted;

@@ -32,8 +32,11 @@ private:
     using Row = analysis::NodeMoment;
 
     static QString textOf(const Row& row, int column);
+    /// The same nodes, in the same order.
+    void updateRows(std::vector<Row> rows);
 
     const Theme& m_theme;
+    decltype(Nodes::history) m_history;
     std::vector<Row> m_rows;
     /// The sort key of each row: its name, with the numbers in it padded with zeros.
     QStringList m_sortKeys;

@@ -1,13 +1,37 @@
 #include "ui/panels/nodespanel.h"
 
+#include "ui/drawing.h"
 #include "ui/widgets/tables.h"
 
 #include <QHeaderView>
 #include <QLineEdit>
+#include <QPainter>
+#include <QStyledItemDelegate>
 #include <QTableView>
 #include <QVBoxLayout>
 
 namespace leaseline::ui {
+
+namespace {
+
+/// Draws a cell as plain text, in a fraction of the time that the style sheet takes.
+class PlainCell : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
+    {
+        const bool isSelected = option.state.testFlag(QStyle::State_Selected);
+        if (isSelected)
+            painter->fillRect(option.rect, option.palette.highlight());
+        const auto ink = index.data(Qt::ForegroundRole);
+        const auto usual = option.palette.color(isSelected ? QPalette::HighlightedText : QPalette::Text);
+        drawLine(*painter, option.rect.adjusted(3, 0, -3, 0), index.data().toString(),
+                 {uiFont(12), ink.isValid() ? ink.value<QColor>() : usual}, Qt::AlignLeft, Qt::ElideMiddle);
+    }
+};
+
+} // namespace
 
 void NodesPanel::Order::setFilter(const QString& text)
 {
@@ -31,6 +55,8 @@ NodesPanel::NodesPanel(const Theme& theme)
 {
     setAccessibleName("Nodes");
     m_sorted.setSourceModel(&m_model);
+    m_delay.setSingleShot(true);
+    connect(&m_delay, &QTimer::timeout, this, [this] { m_model.showMoment(*std::exchange(m_timeline, {}), m_time); });
 
     auto* filter = new QLineEdit;
     filter->setAccessibleName("Filter nodes");
@@ -40,6 +66,7 @@ NodesPanel::NodesPanel(const Theme& theme)
 
     auto* table = new QTableView;
     table->setModel(&m_sorted);
+    table->setItemDelegate(new PlainCell(table));
     prepareTable(*table, "Node table");
     auto* header = table->horizontalHeader();
     header->setSectionResizeMode(NodesModel::Name, QHeaderView::Stretch);
@@ -58,6 +85,14 @@ NodesPanel::NodesPanel(const Theme& theme)
     layout->addWidget(filter);
     layout->addWidget(table);
     setFocusProxy(table);
+}
+
+void NodesPanel::showMoment(std::shared_ptr<const Timeline> timeline, Instant time)
+{
+    m_timeline = std::move(timeline);
+    m_time = time;
+    if (!m_delay.isActive())
+        m_delay.start(50ms);
 }
 
 } // namespace leaseline::ui

@@ -3,6 +3,7 @@
 #include "ui/panels/nodesmodel.h"
 
 #include <QSortFilterProxyModel>
+#include <QTimer>
 #include <QWidget>
 
 namespace leaseline::ui {
@@ -12,7 +13,8 @@ class NodesPanel : public QWidget {
 public:
     explicit NodesPanel(const Theme& theme);
 
-    void showMoment(const Timeline& timeline, Instant time) { m_model.showMoment(timeline, time); }
+    /// The table follows a moment later, so that thousands of rows don't hold up the crosshair or the lanes.
+    void showMoment(std::shared_ptr<const Timeline> timeline, Instant time);
 
 private:
     class Order : public QSortFilterProxyModel {
@@ -31,6 +33,9 @@ private:
 
     NodesModel m_model;
     Order m_sorted;
+    std::shared_ptr<const Timeline> m_timeline;
+    Instant m_time;
+    QTimer m_delay;
 };
 
 } // namespace leaseline::ui

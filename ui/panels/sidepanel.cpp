@@ -212,7 +212,7 @@ void SidePanel::showMoment(std::optional<Instant> time)
     if (page == m_leases)
         m_leases->setEntries(leaseEntries(*m_timeline, moment));
     if (page == m_nodes)
-        m_nodes->showMoment(*m_timeline, moment);
+        m_nodes->showMoment(m_timeline, moment);
 }
 
 void SidePanel::forget()

@@ -35,14 +35,14 @@ std::vector<NodeMoment> nodesAt(const Timeline& timeline, Instant time)
         const auto after = std::ranges::upper_bound(history, time, {}, &NodeState::from);
         if (after == history.begin() || !(after - 1)->info)
             continue;
-        NodeMoment moment{*(after - 1)->info, isSeen};
+        NodeMoment moment{&*(after - 1)->info, isSeen};
         if (const auto found = kept.find(name); found != kept.end()) {
-            moment.cpu = partOf(found->cpuCores, moment.node.cpuCores);
-            moment.memory = partOf(found->memoryBytes, moment.node.memoryBytes);
-        } else if (usage != nullptr && usage->reporting > kept.size() && moment.node.ready
+            moment.cpu = partOf(found->cpuCores, moment.node->cpuCores);
+            moment.memory = partOf(found->memoryBytes, moment.node->memoryBytes);
+        } else if (usage != nullptr && usage->reporting > kept.size() && moment.node->ready
                    && (after - 1)->from < usage->time && usage->missing
                    && !std::ranges::binary_search(*usage->missing, name)) {
-            moment.cpu = partOf(usage->othersCpuCores, moment.node.cpuCores);
+            moment.cpu = partOf(usage->othersCpuCores, moment.node->cpuCores);
             moment.isQuiet = true;
         }
         nodes.push_back(std::move(moment));

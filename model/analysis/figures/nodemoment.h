@@ -7,7 +7,8 @@ namespace leaseline::analysis {
 
 /// A node as it stood at one time.
 struct NodeMoment {
-    NodeInfo node;
+    /// It points into `Nodes::history`, and is good as long as a copy of that is kept.
+    const NodeInfo* node = nullptr;
     /// Whether the node watch worked.
     bool isSeen = true;
     /// Shares of allocatable.

@@ -82,9 +82,9 @@ private slots:
         QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(SidePanel::Nodes).center());
         QTest::qWait(0);
         const auto* table = shown.find<QTableView>("Node table")->model();
-        QCOMPARE(table->index(0, NodesModel::Cpu).data(), "no data");
+        QTRY_COMPARE(table->index(0, NodesModel::Cpu).data(), "no data");
         clickAt(100);
-        QCOMPARE(table->index(0, NodesModel::Cpu).data(), "25%");
+        QTRY_COMPARE(table->index(0, NodesModel::Cpu).data(), "25%");
     }
 
     void nodesCanBeSortedAndFiltered()
@@ -97,7 +97,8 @@ private slots:
         story.add(nodes).at(1).add(
             UsageSampled{.busiest = {{"w-10", 1}, {"w-2", 0.9}}, .reporting = 2, .missing = QStringList("win-1")});
         NodesPanel panel(Theme::light());
-        panel.showMoment(story.timeline(), story.timeline().end);
+        const auto show = [&] { panel.showMoment(std::make_shared<Timeline>(story.timeline()), story.timeline().end); };
+        show();
         auto* table = panel.findChild<QTableView*>();
         const auto names = [&] {
             QStringList shown;
@@ -105,11 +106,19 @@ private slots:
                 shown << table->model()->index(row, 0).data().toString();
             return shown.join(' ');
         };
-        QCOMPARE(names(), "w-2 w-10 win-1");
+        QTRY_COMPARE(names(), "w-2 w-10 win-1");
         table->sortByColumn(NodesModel::Cpu, Qt::DescendingOrder);
         QCOMPARE(names(), "w-10 w-2 win-1");
         QTest::keyClicks(panel.findChild<QLineEdit*>(), "Windows");
         QCOMPARE(names(), "win-1");
+
+        // Rows that change are filtered and sorted anew, and the others outlive the timeline that they came from.
+        panel.findChild<QLineEdit*>()->setText("linux");
+        story.at(2).add(NodesSeen{.nodes = {{.name = "win-1", .ready = true, .os = "linux", .cpuCores = 10}}});
+        story.at(3).add(UsageSampled{.busiest = {{"w-2", 3}, {"win-1", 2}, {"w-10", 1}}, .reporting = 3});
+        show();
+        story.at(4).add(NodesSeen{.removed = {"w-10"}});
+        QTRY_COMPARE(names(), "w-2 win-1 w-10");
     }
 
     void anApiLaneNeedsNoFlag()
