@@ -136,10 +136,22 @@ private slots:
                     lab.run({"wait-leader", "--of", component});
                 runFor(5s);
             }
-            QVERIFY(eventually([&] {
-                return std::ranges::all_of(timeline.health,
-                                           [](const auto& each) { return each.second.openGap() == nullptr; });
-            }));
+            // A leader exits if etcd's election costs it its Lease. A kubelet would start it again.
+            const auto pids = lab.json({"status"}).value("pids").toObject();
+            for (const auto& name : pids.keys()) {
+                if (pids[name].isNull())
+                    lab.run({"restart", name});
+            }
+            QStringList unseen;
+            const auto seesAll = [&] {
+                unseen.clear();
+                for (const auto& [target, health] : timeline.health) {
+                    if (const auto* gap = health.openGap())
+                        unseen << target.name + ": " + gap->detail;
+                }
+                return unseen.isEmpty();
+            };
+            QVERIFY2(eventually(seesAll), qPrintable(unseen.join("; ")));
         };
         killEach();
         const auto before = settledUse();
