@@ -68,16 +68,16 @@ public:
     }
 
 private:
-    // After a fault in the stream Qt gives every value an invalid type, so each read's check of the type also notices
-    // the fault.
+    // After some faults Qt keeps the value's type, and reads past the data if it is asked again. So the result of each
+    // step through the stream must pass through here.
     bool require(bool condition) { return m_intact = m_intact && condition; }
-    bool enter() { return require(m_cbor.isArray()) && m_cbor.enterContainer(); }
+    bool enter() { return require(m_cbor.isArray()) && require(m_cbor.enterContainer()); }
     bool hasNext() { return m_intact && m_cbor.isValid(); }
 
     void leave()
     {
         if (require(isIntact() && !m_cbor.hasNext()))
-            m_cbor.leaveContainer();
+            require(m_cbor.leaveContainer());
     }
 
     template <size_t... Kinds>
@@ -123,7 +123,7 @@ private:
     {
         if (require(m_cbor.isBool())) {
             value = m_cbor.toBool();
-            m_cbor.next();
+            require(m_cbor.next());
         }
     }
 
@@ -131,7 +131,7 @@ private:
     {
         if (require(m_cbor.isInteger())) {
             value = m_cbor.toInteger();
-            m_cbor.next();
+            require(m_cbor.next());
         }
     }
 
@@ -139,7 +139,7 @@ private:
     {
         if (require(m_cbor.isDouble())) {
             value = m_cbor.toDouble();
-            m_cbor.next();
+            require(m_cbor.next());
         }
     }
 
@@ -187,8 +187,8 @@ private:
     template <typename Value>
     void read(std::optional<Value>& value)
     {
-        if (m_cbor.isNull())
-            m_cbor.next();
+        if (m_intact && m_cbor.isNull())
+            require(m_cbor.next());
         else
             read(value.emplace());
     }
@@ -262,8 +262,8 @@ private:
             return;
         const auto target = targetOf(*m_fact).value_or(Target());
         auto& last = m_state.scrapes[target];
-        if (m_cbor.isNull()) {
-            m_cbor.next();
+        if (m_intact && m_cbor.isNull()) {
+            require(m_cbor.next());
         } else {
             const auto& layout = readLayout(m_layouts[target]);
             last = {layout, std::vector<double>(layout->size())};

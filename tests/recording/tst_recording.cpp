@@ -93,6 +93,19 @@ private slots:
         QVERIFY(!recording::ChunkDecoder().decode(start + QByteArray::fromHex("6561")));
     }
 
+    void anImpossibleLengthInAListIsRefused()
+    {
+        // A list of nodes, which is first empty, and then has items of more fields than memory could hold.
+        recording::ChunkEncoder encoder;
+        const auto bytes = encoder.encode({1, {}, {}, NodesSeen{.removed = {"end"}}});
+        QVERIFY(recording::ChunkDecoder().decode(bytes));
+        const auto list = bytes.indexOf('\x80');
+        QVERIFY(list > 0);
+        // Wherever the data ends, nothing may be read past it. It takes valgrind to see such a read.
+        for (int length = 9; length < 60; ++length)
+            QVERIFY(!recording::ChunkDecoder().decode(bytes.first(list) + '\x94' + QByteArray(length, '\x9b')));
+    }
+
     void anyValueOfAScrapeSurvivesToTheBit()
     {
         QRandomGenerator random(1);
