@@ -45,7 +45,7 @@ std::vector<NodeMoment> nodesAt(const Timeline& timeline, Instant time)
             moment.cpu = partOf(usage->othersCpuCores, moment.node->cpuCores);
             moment.isQuiet = true;
         }
-        nodes.push_back(std::move(moment));
+        nodes.push_back(moment);
     }
     return nodes;
 }
