@@ -97,7 +97,9 @@ private slots:
         const double hours = toSeconds(shown.session.feed()->timeline().end - Instant()) / 3600;
         shown.session.close();
         feed::waitForBackgroundCleanUp();
-        printAndCheck("a recording, an hour", 1e-6 * double(QFileInfo(path).size()) / hours, "MB", 20);
+        const auto bytes = double(QFileInfo(path).size());
+        QVERIFY(bytes > 0);
+        printAndCheck("a recording, an hour", 1e-6 * bytes / hours, "MB", 20);
     }
 };
 
