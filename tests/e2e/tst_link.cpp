@@ -116,12 +116,15 @@ private slots:
         m_lab.run({"wait-bound", QString::number(m_created - 120)});
         m_lab.run({"link", "cut"});
         const auto dead = m_lab.run({"kill", "leader"});
-        m_lab.run({"wait-leader", "--other-than", dead});
+        const auto successor = m_lab.run({"wait-leader", "--other-than", dead});
         m_lab.run({"link", "resume"});
         awaitBinds();
         QVERIFY2(hasCounted(run, 140), qPrintable(toText(run.summary())));
+        // Each watch has a backoff of its own, so the pods' return says nothing of the Leases'.
+        QVERIFY2(eventually([&] { return run.timeline().schedulerLease()->terms.back().host == successor; }),
+                 qPrintable(run.gaps().join(", ")));
         VERIFY_CONTAINS(verdictOn("scheduling.podWait.max < 1h", run.timeline()), "FAIL");
-        QVERIFY(holds("max(leadershipChanges.leaderlessSeconds) > 7", run.timeline()));
+        VERIFY_CONTAINS(verdictOn("max(leadershipChanges.leaderlessSeconds) > 7", run.timeline()), "PASS");
         m_lab.run({"restart", dead});
     }
 
