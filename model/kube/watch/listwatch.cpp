@@ -217,6 +217,7 @@ void ListWatch::watchOpened(std::optional<WallTime> date)
 {
     const auto now = m_clock.now();
     m_openedAt = now;
+    m_group.m_roundTrip = std::min(m_group.m_roundTrip.value_or(Duration::max()), now - m_attemptStarted);
     m_firstWatchTimeout.stop();
     m_isStarting = m_isStarting && m_suspectsBuffering;
     m_channel.extendDeadline(m_streamLength + limits::answerTime);
@@ -296,7 +297,8 @@ void ListWatch::handleEvent(const Json& event, qsizetype bytes)
     m_listener.changed(type == "DELETED" ? Deleted : type == "ADDED" ? Added : Updated, object, replayed);
     if (m_spec.isYardstick)
         m_group.m_yardstick = m_version.toULongLong();
-    else if (const auto pace = m_pace.add(m_version.toULongLong(), replayed ? 0 : m_group.m_yardstick, bytes, now))
+    else if (const auto pace = m_pace.add(m_version.toULongLong(), replayed ? 0 : m_group.m_yardstick, bytes, now,
+                                          m_group.m_roundTrip))
         m_listener.overrun(*pace);
 }
 
@@ -387,6 +389,8 @@ void ListWatch::reportFailure(Failure failure, Instant since)
 {
     if (failure.status == 403)
         failure.nextStep = m_spec.rights;
+    if (failure.status == 0)
+        m_group.m_roundTrip.reset();
     m_broken = true;
     m_isStarting = false;
     m_listener.failed(failure, since);

@@ -13,8 +13,9 @@ namespace leaseline::kube {
 class PaceCheck {
 public:
     /// `yardstick` is the newest revision of the light watch, or 0. If this watch has been receiving older events for
-    /// half a second on end, the result is how many a second it gets through.
-    std::optional<double> add(quint64 revision, quint64 yardstick, qsizetype bytes, Instant now);
+    /// too long on end, the result is how many a second it gets through. `roundTrip` is the server's quickest answer.
+    std::optional<double> add(quint64 revision, quint64 yardstick, qsizetype bytes, Instant now,
+                              std::optional<Duration> roundTrip);
 
 private:
     /// The way to a revision that the light watch has passed.

@@ -3,6 +3,7 @@
 #include "model/base/times.h"
 
 #include <functional>
+#include <optional>
 #include <vector>
 
 namespace leaseline::kube {
@@ -33,6 +34,8 @@ private:
     std::vector<ListWatch*> m_watches;
     /// The revision of the last event on a watch that `isYardstick`.
     quint64 m_yardstick = 0;
+    /// The quickest that a watch has opened since the server was last out of reach, as its way may have changed.
+    std::optional<Duration> m_roundTrip;
     bool m_isBuffered = false;
 };
 

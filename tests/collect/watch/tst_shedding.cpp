@@ -26,12 +26,13 @@ std::optional<SeenPod> readRow(PodRows& rows, RowChange change, const QString& n
 /// The events of a watch, of which each is made at one time and arrives at another. A light watch brings a revision
 /// each second, without delay. Gives when the watch is found overrun.
 std::optional<double> overrunAt(const std::function<double(double made)>& arrival, qsizetype bytes,
-                                quint64 offsetOfYardstick = 0)
+                                quint64 offsetOfYardstick = 0, std::optional<Duration> roundTrip = 150ms)
 {
     kube::PaceCheck check;
     for (int event = 100; event < 1000; ++event) {
         const double now = arrival(event / 100.0);
-        if (check.add(quint64(event) + 1, quint64(now) * 100 + offsetOfYardstick, bytes, Instant(fromSeconds(now))))
+        if (check.add(quint64(event) + 1, quint64(now) * 100 + offsetOfYardstick, bytes, Instant(fromSeconds(now)),
+                      roundTrip))
             return now;
     }
     return std::nullopt;
@@ -58,6 +59,18 @@ private slots:
         QVERIFY(!overrunAt(atHalfSpeed, 100));
         // The Leases are in another etcd.
         QVERIFY(!overrunAt([](double made) { return made; }, 8000, 50000));
+    }
+
+    void aNearServerMayBeBehindForLonger()
+    {
+        const auto secondBehindInABurst = [](double made) {
+            return made < 3 ? made : std::max(made, std::min(3 + 3 * (made - 3), 4.5 + 0.7 * (made - 3.5)));
+        };
+        QVERIFY(!overrunAt(secondBehindInABurst, 8000, 0, 1ms));
+        QVERIFY(overrunAt(secondBehindInABurst, 8000, 0, 20ms));
+        QVERIFY(overrunAt(secondBehindInABurst, 8000, 0, std::nullopt));
+        // A local link can be too narrow as well.
+        QVERIFY(overrunAt([](double made) { return made < 3 ? made : 3 + 2 * (made - 3); }, 8000, 0, 1ms));
     }
 
     void aRowGivesThePodsState_data()
