@@ -12,9 +12,11 @@ namespace leaseline::app {
 
 QList<QCommandLineOption> pictureOptions()
 {
-    return {{"size", "A picture's layout, at least 320x200. Default: 1600x1000.", "WxH", "1600x1000"},
-            {"scale", "Pixels of a PNG for each unit of the size, from 0.25 to 8. Default: 1.", "NUMBER", "1"},
-            {"theme", "Default: light.", "light|dark", "light"}};
+    return {
+        {"size", "A picture's layout, " + ui::ExportOptions::sizeLimit() + ". Default: 1600x1000.", "WxH", "1600x1000"},
+        {"scale", "Pixels of a PNG for each unit of the size, " + ui::ExportOptions::scaleLimit() + ". Default: 1.",
+         "NUMBER", "1"},
+        {"theme", "Default: light.", "light|dark", "light"}};
 }
 
 Result<ui::ExportOptions> exportOptionsFrom(const QCommandLineParser& arguments, std::optional<ui::Format> format)

@@ -223,10 +223,10 @@ std::optional<Format> formatNamed(const QString& name)
 std::optional<Error> ExportOptions::problem() const
 {
     static const QRegularExpression safeName("^[A-Za-z0-9][A-Za-z0-9_.-]{0,99}\\z");
-    if (size.width() < leastWidth || (size.height() != 0 && size.height() < 200))
-        return Error{"The size must be at least 320x200."};
+    if (size.width() < leastWidth || (size.height() != 0 && size.height() < leastHeight))
+        return Error{"The size must be " + sizeLimit() + '.'};
     if (!(scale >= leastScale && scale <= mostScale))
-        return Error{"The scale must be a number from 0.25 to 8."};
+        return Error{"The scale must be a number " + scaleLimit() + '.'};
     if (std::max(size.width(), size.height()) * (format == Format::Png ? scale : 1) > longestSide)
         return Error{"The size times the scale may be at most 16,000 pixels each way."};
     if (format == Format::Clusterloader && !safeName.match(testName).hasMatch())

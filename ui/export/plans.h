@@ -29,9 +29,13 @@ std::optional<Format> formatNamed(const QString& name);
 
 struct ExportOptions {
     static constexpr int leastWidth = 320;
+    static constexpr int leastHeight = 200;
     static constexpr int longestSide = 16000;
     static constexpr double leastScale = 0.25;
     static constexpr double mostScale = 8;
+    /// The limits in words, for the help and for errors.
+    static QString sizeLimit() { return QString("at least %1x%2").arg(leastWidth).arg(leastHeight); }
+    static QString scaleLimit() { return QString("from %1 to %2").arg(leastScale).arg(mostScale); }
 
     Format format = Format::Png;
     /// For clusterloader2, a folder. A PNG without a path stays in the job's output.
