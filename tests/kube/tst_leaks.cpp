@@ -114,6 +114,7 @@ private slots:
         QVERIFY(server.listen(QHostAddress::LocalHost));
         connect(&server, &QWebSocketServer::newConnection, [&] {
             auto* socket = server.nextPendingConnection();
+            socket->setParent(&server);
             for (const auto& message : {QByteArray("\0PP", 3), QByteArray("\1PP"), QByteArray("\1no: Tunnel%2FHush5")})
                 socket->sendBinaryMessage(message);
         });

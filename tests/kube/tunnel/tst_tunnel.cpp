@@ -57,6 +57,7 @@ class TunnelTest : public QObject {
     static QWebSocket* acceptTunnel(QWebSocketServer& server)
     {
         auto* socket = server.nextPendingConnection();
+        socket->setParent(&server);
         socket->sendBinaryMessage(QByteArray("\0PP", 3));
         socket->sendBinaryMessage("\1PP");
         return socket;
