@@ -124,7 +124,8 @@ private slots:
         QVERIFY2(eventually([&] { return run.timeline().schedulerLease()->terms.back().host == successor; }),
                  qPrintable(run.gaps().join(", ")));
         VERIFY_CONTAINS(verdictOn("scheduling.podWait.max < 1h", run.timeline()), "FAIL");
-        VERIFY_CONTAINS(verdictOn("max(leadershipChanges.leaderlessSeconds) > 7", run.timeline()), "PASS");
+        QVERIFY2(holds("max(leadershipChanges.leaderlessSeconds) > 7", run.timeline()),
+                 qPrintable(toText(run.summary().value("leadershipChanges"))));
         m_lab.run({"restart", dead});
     }
 
