@@ -217,7 +217,7 @@ void ListWatch::watchOpened(std::optional<WallTime> date)
 {
     const auto now = m_clock.now();
     m_openedAt = now;
-    m_group.m_roundTrip = std::min(m_group.m_roundTrip.value_or(Duration::max()), now - m_attemptStarted);
+    m_group.m_roundTrip = std::min(m_group.m_roundTrip, now - m_attemptStarted);
     m_firstWatchTimeout.stop();
     m_isStarting = m_isStarting && m_suspectsBuffering;
     m_channel.extendDeadline(m_streamLength + limits::answerTime);
@@ -390,7 +390,7 @@ void ListWatch::reportFailure(Failure failure, Instant since)
     if (failure.status == 403)
         failure.nextStep = m_spec.rights;
     if (failure.status == 0)
-        m_group.m_roundTrip.reset();
+        m_group.m_roundTrip = Duration::max();
     m_broken = true;
     m_isStarting = false;
     m_listener.failed(failure, since);

@@ -5,12 +5,12 @@
 namespace leaseline::kube {
 
 std::optional<double> PaceCheck::add(quint64 revision, quint64 yardstick, qsizetype bytes, Instant now,
-                                     std::optional<Duration> roundTrip)
+                                     Duration roundTrip)
 {
     constexpr Duration standstill = 500ms;
     // On a local network, a short delay is far more often a burst in the watch cache than the link. A new watch opens
     // at once there, so the decision can wait until the watch is about to count as lagging.
-    const Duration patience = roundTrip && *roundTrip < 5ms ? 1500ms : 500ms;
+    const Duration patience = roundTrip < 5ms ? 1500ms : 500ms;
     // With less than this, it is not the watch that fills the link.
     constexpr qint64 fewestBytes = 32'000;
     m_firstYardstick = m_firstYardstick > 0 ? m_firstYardstick : yardstick;

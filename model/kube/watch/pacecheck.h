@@ -14,8 +14,7 @@ class PaceCheck {
 public:
     /// `yardstick` is the newest revision of the light watch, or 0. If this watch has been receiving older events for
     /// too long on end, the result is how many a second it gets through. `roundTrip` is the server's quickest answer.
-    std::optional<double> add(quint64 revision, quint64 yardstick, qsizetype bytes, Instant now,
-                              std::optional<Duration> roundTrip);
+    std::optional<double> add(quint64 revision, quint64 yardstick, qsizetype bytes, Instant now, Duration roundTrip);
 
 private:
     /// The way to a revision that the light watch has passed.

@@ -3,7 +3,6 @@
 #include "model/base/times.h"
 
 #include <functional>
-#include <optional>
 #include <vector>
 
 namespace leaseline::kube {
@@ -35,7 +34,7 @@ private:
     /// The revision of the last event on a watch that `isYardstick`.
     quint64 m_yardstick = 0;
     /// The quickest that a watch has opened since the server was last out of reach, as its way may have changed.
-    std::optional<Duration> m_roundTrip;
+    Duration m_roundTrip = Duration::max();
     bool m_isBuffered = false;
 };
 

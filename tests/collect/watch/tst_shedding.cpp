@@ -26,7 +26,7 @@ std::optional<SeenPod> readRow(PodRows& rows, RowChange change, const QString& n
 /// The events of a watch, of which each is made at one time and arrives at another. A light watch brings a revision
 /// each second, without delay. Gives when the watch is found overrun.
 std::optional<double> overrunAt(const std::function<double(double made)>& arrival, qsizetype bytes,
-                                quint64 offsetOfYardstick = 0, std::optional<Duration> roundTrip = 150ms)
+                                quint64 offsetOfYardstick = 0, Duration roundTrip = 150ms)
 {
     kube::PaceCheck check;
     for (int event = 100; event < 1000; ++event) {
@@ -68,7 +68,7 @@ private slots:
         };
         QVERIFY(!overrunAt(secondBehindInABurst, 8000, 0, 1ms));
         QVERIFY(overrunAt(secondBehindInABurst, 8000, 0, 20ms));
-        QVERIFY(overrunAt(secondBehindInABurst, 8000, 0, std::nullopt));
+        QVERIFY(overrunAt(secondBehindInABurst, 8000, 0, Duration::max()));
         // A local link can be too narrow as well.
         QVERIFY(overrunAt([](double made) { return made < 3 ? made : 3 + 2 * (made - 3); }, 8000, 0, 1ms));
     }
